@@ -1,0 +1,1 @@
+//! Tells you what Kubernetes will do before you do it.

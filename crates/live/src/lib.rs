@@ -1,0 +1,1 @@
+//! Reads a live Kubernetes cluster for kube-whatif.

@@ -1,0 +1,1 @@
+//! Reads dumps and manifests into the kube-whatif model.

@@ -1,0 +1,1 @@
+//! The compact cluster model of kube-whatif.

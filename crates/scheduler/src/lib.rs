@@ -1,0 +1,1 @@
+//! kube-scheduler's filters, scores and preemption, for kube-whatif.

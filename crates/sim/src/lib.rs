@@ -1,0 +1,1 @@
+//! The Kubernetes control plane on a virtual clock, for kube-whatif.
