@@ -1,0 +1,1 @@
+"""Changes to carry out on the real control plane. Each module but `build` has a list of SCENARIOS."""
