@@ -1,1 +1,48 @@
-//! The compact cluster model of kube-whatif.
+//! Nodes, pods, workloads, volumes and budgets, and the indexed [`Cluster`] that holds them.
+//!
+//! This crate knows nothing of files, JSON or clocks.
+
+mod cluster;
+mod demand;
+mod intern;
+mod kind;
+mod labels;
+mod node;
+mod node_set;
+mod placement;
+mod pod;
+mod pod_spec;
+mod policy;
+mod provenance;
+mod quantity;
+mod resources;
+mod selector;
+mod service;
+mod storage;
+mod version;
+mod workload;
+
+pub use cluster::*;
+pub use demand::*;
+pub use intern::*;
+pub use kind::*;
+pub use labels::*;
+pub use node::*;
+pub use node_set::*;
+pub use placement::*;
+pub use pod::*;
+pub use pod_spec::*;
+pub use policy::*;
+pub use provenance::*;
+pub use quantity::*;
+pub use resources::*;
+pub use selector::*;
+pub use service::*;
+pub use storage::*;
+pub use version::*;
+pub use workload::*;
+
+/// A length of time.
+pub type Seconds = i64;
+/// Seconds since the Unix epoch.
+pub type Timestamp = i64;

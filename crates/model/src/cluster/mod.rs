@@ -1,0 +1,165 @@
+//! A whole cluster, with the indexes that make questions fast.
+
+mod columns;
+mod index;
+mod nodes;
+mod object;
+mod pods;
+mod selecting;
+mod table;
+mod topology;
+mod usage;
+mod workloads;
+
+use std::sync::Arc;
+
+pub use index::ForkMap;
+pub use nodes::{Image, Nodes};
+pub use object::Object;
+pub use pods::{HeldTerm, Member, PodId, Pods};
+pub use selecting::{Selecting, SelectsPods};
+pub use table::Table;
+pub use topology::Topology;
+pub use usage::Usage;
+pub use workloads::{Workloads, implied_deployment};
+
+use crate::{
+    Autoscaler, Budget, Key, Labels, LimitRange, Namespace, Node, NodeId, Owner, Pod, PriorityClass, Provenance, Quota,
+    RuntimeClass, Service, Sym, WarningEvent, WebhookConfiguration, WorkloadKind, keys,
+};
+
+/// A clone is a fork: it shares all storage with the original, and copies only what it then changes.
+///
+/// The fields are for reading. Loading, watching and simulating all edit through [`Self::put`] and [`Self::remove`],
+/// or their forms for nodes and pods, which keep every index true.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Cluster {
+    pub provenance: Arc<Provenance>,
+    pub nodes: Nodes,
+    pub pods: Pods,
+    pub usage: Usage,
+    pub workloads: Workloads,
+    pub namespaces: Table<Sym, Namespace>,
+    pub budgets: Selecting<Budget>,
+    pub services: Selecting<Service>,
+    pub autoscalers: Table<Key, Autoscaler>,
+    pub priority_classes: Table<Sym, PriorityClass>,
+    pub runtime_classes: Table<Sym, RuntimeClass>,
+    pub limit_ranges: Table<Key, LimitRange>,
+    pub quotas: Table<Key, Quota>,
+    /// By whether they mutate, then by name.
+    pub webhooks: Table<(bool, Sym), WebhookConfiguration>,
+    pub events: Table<Key, WarningEvent>,
+}
+
+impl Cluster {
+    pub fn put_node(&mut self, node: impl Into<Arc<Node>>) -> NodeId {
+        let node = node.into();
+        let id = self.node_slot(&node.name);
+        self.nodes.set(id, Some(node));
+        id
+    }
+
+    pub fn edit_node(&mut self, id: NodeId, change: impl FnOnce(&mut Node)) {
+        if let Some(mut node) = self.nodes.get(id).cloned() {
+            change(Arc::make_mut(&mut node));
+            self.put_node(node);
+        }
+    }
+
+    /// Its pods stay until they are removed, and count towards no topology domain.
+    pub fn remove_node(&mut self, id: NodeId) -> Option<Arc<Node>> {
+        self.nodes.set(id, None)
+    }
+
+    pub fn put_pod(&mut self, pod: impl Into<Arc<Pod>>) -> PodId {
+        let pod = pod.into();
+        let id = self.pods.reserve(&pod.key);
+        self.set_pod(id, Some(pod));
+        id
+    }
+
+    /// `change` must leave the pod's name alone.
+    pub fn edit_pod(&mut self, id: PodId, change: impl FnOnce(&mut Pod)) {
+        if let Some(mut pod) = self.pods.get(id).cloned() {
+            change(Arc::make_mut(&mut pod));
+            self.set_pod(id, Some(pod));
+        }
+    }
+
+    pub fn remove_pod(&mut self, id: PodId) -> Option<Arc<Pod>> {
+        self.pods.get(id)?;
+        self.set_pod(id, None)
+    }
+
+    /// The node that a pod is bound to, if that exists.
+    pub fn node_of(&self, pod: &Pod) -> Option<NodeId> {
+        self.nodes.id(pod.node.as_ref()?)
+    }
+
+    /// A namespace that is missing from the input still has the label with its name.
+    pub fn namespace_labels(&self, name: &Sym) -> Labels {
+        let known = self.namespaces.get(name).map(|namespace| namespace.labels.clone());
+        known.unwrap_or_else(|| [(keys::NAMESPACE_NAME, name.clone())].into_iter().collect())
+    }
+
+    /// The direct controllers of a workload's pods: itself and those below it, and for a Deployment also the
+    /// ReplicaSets that are missing from the input and that its pods imply.
+    pub fn controllers_of(&self, workload: &Owner) -> Vec<Owner> {
+        let mut family = self.workloads.family(workload);
+        if workload.kind == WorkloadKind::Deployment && family.len() == 1 {
+            let is_implied = |owner: &&Owner| {
+                owner.namespace == workload.namespace
+                    && self.workloads.get(owner).is_none()
+                    && self
+                        .pods
+                        .resolve(self.pods.owned_by(owner))
+                        .next()
+                        .is_some_and(|(_, pod)| implied_deployment(pod, owner).as_ref() == Some(workload))
+            };
+            family.extend(self.pods.owners().filter(is_implied).cloned());
+            family[1..].sort();
+        }
+        family
+    }
+
+    /// The pods of a workload, of every revision and in any state.
+    pub fn pods_of(&self, workload: &Owner) -> Vec<PodId> {
+        if workload.kind == WorkloadKind::Pod {
+            return self.pods.id(&Key::new(workload.namespace.clone(), workload.name.clone())).into_iter().collect();
+        }
+        self.controllers_of(workload)
+            .iter()
+            .flat_map(|owner| self.pods.owned_by(owner))
+            .map(|member| member.pod)
+            .collect()
+    }
+
+    fn node_slot(&mut self, name: &Sym) -> NodeId {
+        let (id, is_new) = self.nodes.reserve(name);
+        if is_new {
+            self.usage.grow();
+        }
+        id
+    }
+
+    fn set_pod(&mut self, id: PodId, pod: Option<Arc<Pod>>) -> Option<Arc<Pod>> {
+        let replaced = self.pods.get(id).cloned();
+        let [old, new] = [&replaced, &pod].map(|pod| {
+            let pod = pod.as_ref()?;
+            Some((pod, pod.node.as_ref().map(|name| self.node_slot(name))))
+        });
+        self.pods.set(id, old, new);
+        let [held, holds] =
+            [old, new].map(|bound| bound.and_then(|(pod, node)| Some((pod, node.filter(|_| !pod.is_finished())?))));
+        let is_unchanged = held
+            .zip(holds)
+            .is_some_and(|((old, from), (new, to))| from == to && old.spec == new.spec && old.rare == new.rare);
+        if !is_unchanged {
+            held.inspect(|(pod, node)| self.usage.count(pod, *node, -1));
+            holds.inspect(|(pod, node)| self.usage.count(pod, *node, 1));
+        }
+        replaced
+    }
+}

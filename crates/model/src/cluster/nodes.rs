@@ -1,0 +1,294 @@
+//! The nodes of a cluster, indexed by name, label, taint and image.
+
+use std::collections::BTreeMap;
+use std::ops::Index;
+use std::sync::{Arc, LazyLock};
+
+use rustc_hash::FxHashMap;
+
+use super::columns::Columns;
+use crate::{
+    Node, NodeGroup, NodeId, NodeSet, NodeTerm, Operator, Placement, Requirement, Selector, Sym, Taint, Toleration,
+    Topology, resource,
+};
+
+/// A name gets its slot when a node or a pod first uses it, and keeps it when the node is removed.
+#[derive(Clone, Debug, Default)]
+pub struct Nodes {
+    slots: imbl::Vector<Option<Arc<Node>>>,
+    names: Arc<Names>,
+    present: NodeSet,
+    cordoned: NodeSet,
+    virtual_nodes: NodeSet,
+    labels: Arc<FxHashMap<Sym, Arc<Topology>>>,
+    taints: Arc<BTreeMap<Taint, NodeSet>>,
+    images: Arc<FxHashMap<Sym, Image>>,
+    allocatable: Columns,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Names {
+    ids: FxHashMap<Sym, NodeId>,
+    of_slot: Vec<Sym>,
+    sorted: Vec<NodeId>,
+    /// Each slot's position in `sorted`.
+    rank: Vec<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Image {
+    /// As reported by the first node that had it.
+    pub size: i64,
+    pub nodes: NodeGroup,
+}
+
+impl Nodes {
+    pub fn len(&self) -> usize {
+        self.present.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.present.is_empty()
+    }
+
+    /// The length of the per-node arrays.
+    pub fn slot_count(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub fn all(&self) -> &NodeSet {
+        &self.present
+    }
+
+    pub fn cordoned(&self) -> &NodeSet {
+        &self.cordoned
+    }
+
+    pub fn virtual_nodes(&self) -> &NodeSet {
+        &self.virtual_nodes
+    }
+
+    pub fn get(&self, id: NodeId) -> Option<&Arc<Node>> {
+        self.slots.get(id.index())?.as_ref()
+    }
+
+    /// The id of a node that exists.
+    pub fn id(&self, name: &Sym) -> Option<NodeId> {
+        self.slot(name).filter(|id| self.present.contains(*id))
+    }
+
+    /// The id of a name, even if only pods use it.
+    pub fn slot(&self, name: &Sym) -> Option<NodeId> {
+        self.names.ids.get(name).copied()
+    }
+
+    pub fn named(&self, name: &Sym) -> Option<&Arc<Node>> {
+        self.get(self.slot(name)?)
+    }
+
+    pub fn name(&self, id: NodeId) -> &Sym {
+        &self.names.of_slot[id.index()]
+    }
+
+    /// Orders nodes as their names do.
+    #[inline]
+    pub fn rank(&self, id: NodeId) -> u32 {
+        self.names.rank[id.index()]
+    }
+
+    /// In order of name.
+    pub fn ids(&self) -> impl Iterator<Item = NodeId> {
+        self.sorted(&self.present)
+    }
+
+    /// The members of `set`, in order of name.
+    pub fn sorted<'a>(&'a self, set: &'a NodeSet) -> impl Iterator<Item = NodeId> {
+        self.names.sorted.iter().copied().filter(|id| set.contains(*id))
+    }
+
+    /// In order of name.
+    pub fn iter(&self) -> impl Iterator<Item = (NodeId, &Arc<Node>)> {
+        self.ids().filter_map(|id| Some((id, self.get(id)?)))
+    }
+
+    /// By node index, in the scheduler's units.
+    pub fn allocatable(&self, resource: &str) -> &[i64] {
+        self.allocatable.get(resource)
+    }
+
+    /// Each resource that some node offers or offered, by name.
+    pub fn resource_names(&self) -> impl Iterator<Item = &Sym> {
+        self.allocatable.names()
+    }
+
+    pub fn topology(&self, key: &Sym) -> &Topology {
+        static UNUSED_KEY: LazyLock<Topology> = LazyLock::new(Topology::default);
+        self.labels.get(key).map_or(&UNUSED_KEY, |topology| topology)
+    }
+
+    pub fn image(&self, name: &Sym) -> Option<&Image> {
+        self.images.get(name)
+    }
+
+    /// Each distinct taint, with the nodes that have it.
+    pub fn taints(&self) -> impl Iterator<Item = (&Taint, &NodeSet)> {
+        self.taints.iter()
+    }
+
+    /// The nodes with a NoSchedule or NoExecute taint that these tolerations do not cover.
+    pub fn repelling(&self, tolerations: &[Toleration]) -> NodeSet {
+        let mut repelling = NodeSet::default();
+        for (taint, nodes) in self.taints() {
+            if taint.forbids_scheduling() && !taint.is_tolerated_by(tolerations) {
+                repelling.unite(nodes);
+            }
+        }
+        repelling
+    }
+
+    pub fn matching(&self, selector: &Selector) -> NodeSet {
+        self.meeting(selector.requirements())
+    }
+
+    /// The nodes whose labels meet every requirement.
+    pub fn meeting(&self, requirements: &[Requirement]) -> NodeSet {
+        let mut nodes = self.present.clone();
+        for requirement in requirements {
+            let topology = self.topology(&requirement.key);
+            match requirement.operator {
+                Operator::In => nodes.intersect(&labelled_with(topology, &requirement.values)),
+                Operator::NotIn => nodes.subtract(&labelled_with(topology, &requirement.values)),
+                Operator::Exists => nodes.intersect(topology.labelled()),
+                Operator::DoesNotExist => nodes.subtract(topology.labelled()),
+                Operator::Gt | Operator::Lt => nodes.retain(|node| requirement.accepts(topology.value_of(node))),
+            }
+        }
+        nodes
+    }
+
+    pub fn matching_term(&self, term: &NodeTerm) -> NodeSet {
+        let is_valid_field =
+            |r: &Requirement| matches!(r.operator, Operator::In | Operator::NotIn) && r.values.len() == 1;
+        let is_valid =
+            term.expressions.iter().all(Requirement::is_well_formed) && term.fields.iter().all(is_valid_field);
+        if !is_valid || (term.expressions.is_empty() && term.fields.is_empty()) {
+            return NodeSet::default();
+        }
+        let mut nodes = self.meeting(&term.expressions);
+        for field in &term.fields {
+            let named: NodeSet =
+                self.id(&field.values[0]).filter(|_| field.key == NodeTerm::NAME_FIELD).into_iter().collect();
+            if field.operator == Operator::In { nodes.intersect(&named) } else { nodes.subtract(&named) }
+        }
+        nodes
+    }
+
+    pub fn matching_any(&self, terms: &[NodeTerm]) -> NodeSet {
+        let mut nodes = NodeSet::default();
+        terms.iter().for_each(|term| nodes.unite(&self.matching_term(term)));
+        nodes
+    }
+
+    /// The nodes that pass a pod's node selector and required node affinity.
+    pub fn selected_by(&self, placement: &Placement) -> NodeSet {
+        let mut nodes = match &placement.required_nodes {
+            Some(terms) => self.matching_any(terms),
+            None => self.present.clone(),
+        };
+        for (key, value) in placement.node_selector.iter() {
+            nodes.intersect(&labelled_with(self.topology(key), std::slice::from_ref(value)));
+        }
+        nodes
+    }
+
+    /// Gives the name a slot, and says whether that is new.
+    pub(super) fn reserve(&mut self, name: &Sym) -> (NodeId, bool) {
+        if let Some(id) = self.slot(name) {
+            return (id, false);
+        }
+        let id = NodeId(self.slots.len() as u32);
+        self.slots.push_back(None);
+        self.allocatable.grow();
+        let Names { ids, of_slot, sorted, rank } = Arc::make_mut(&mut self.names);
+        let position = sorted.partition_point(|other| of_slot[other.index()] < *name);
+        ids.insert(name.clone(), id);
+        of_slot.push(name.clone());
+        sorted.insert(position, id);
+        rank.push(0);
+        for (i, moved) in sorted.iter().enumerate().skip(position) {
+            rank[moved.index()] = i as u32;
+        }
+        (id, true)
+    }
+
+    /// Touches only the indexes in which the old and the new node differ, so that a cordon in a fork is cheap.
+    pub(super) fn set(&mut self, id: NodeId, node: Option<Arc<Node>>) -> Option<Arc<Node>> {
+        static ABSENT: LazyLock<Node> = LazyLock::new(Node::default);
+        let replaced = self.slots.set(id.index(), node.clone());
+        let (old, new) = (replaced.as_deref().unwrap_or(&ABSENT), node.as_deref().unwrap_or(&ABSENT));
+        self.present.set(id, node.is_some());
+        self.cordoned.set(id, new.unschedulable);
+        self.virtual_nodes.set(id, new.is_virtual());
+        if old.labels != new.labels {
+            self.relabel(id, old, new);
+        }
+        if old.taints != new.taints {
+            let taints = Arc::make_mut(&mut self.taints);
+            old.taints.iter().for_each(|taint| taints.entry(taint.clone()).or_default().remove(id));
+            new.taints.iter().for_each(|taint| taints.entry(taint.clone()).or_default().insert(id));
+            if !old.taints.is_empty() {
+                taints.retain(|_, nodes| !nodes.is_empty());
+            }
+        }
+        if old.images != new.images {
+            self.reimage(id, old, new);
+        }
+        if old.allocatable != new.allocatable {
+            for (sign, node) in [(-1, old), (1, new)] {
+                for (name, quantity) in node.allocatable.iter() {
+                    self.allocatable.add(name, id, sign * resource::amount(name, quantity));
+                }
+            }
+        }
+        replaced
+    }
+
+    fn relabel(&mut self, id: NodeId, old: &Node, new: &Node) {
+        let labels = Arc::make_mut(&mut self.labels);
+        for (key, _) in old.labels.iter().chain(new.labels.iter()) {
+            let (topology, value) = (labels.entry(key.clone()).or_default(), new.labels.get(key));
+            if topology.value_of(id) != value {
+                Arc::make_mut(topology).set(id, value);
+            }
+        }
+    }
+
+    fn reimage(&mut self, id: NodeId, old: &Node, new: &Node) {
+        let images = Arc::make_mut(&mut self.images);
+        for (name, _) in old.images.iter() {
+            images.entry(name.clone()).and_modify(|image| image.nodes.remove(id));
+        }
+        for (name, size) in new.images.iter() {
+            let image =
+                images.entry(name.clone()).or_insert_with(|| Image { size: *size, nodes: NodeGroup::default() });
+            image.nodes.insert(id);
+        }
+    }
+}
+
+fn labelled_with(topology: &Topology, values: &[Sym]) -> NodeSet {
+    let mut nodes = NodeSet::default();
+    for domain in values.iter().filter_map(|value| topology.domain_named(value)) {
+        topology.members(domain).add_to(&mut nodes);
+    }
+    nodes
+}
+
+/// For an id taken from a set of existing nodes.
+impl Index<NodeId> for Nodes {
+    type Output = Arc<Node>;
+
+    fn index(&self, id: NodeId) -> &Arc<Node> {
+        self.get(id).expect("the id of a node that exists")
+    }
+}

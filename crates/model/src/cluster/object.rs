@@ -1,0 +1,181 @@
+//! The edits to a cluster: any object can be put or removed.
+
+use std::sync::Arc;
+
+use crate::{
+    Autoscaler, Budget, Cluster, Key, Kind, LimitRange, Namespace, Node, Pod, PriorityClass, Quota, RuntimeClass,
+    Service, WarningEvent, WebhookConfiguration, Workload, WorkloadKey, WorkloadKind,
+};
+
+/// Any object that a cluster holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Object {
+    Node(Arc<Node>),
+    Pod(Arc<Pod>),
+    Namespace(Arc<Namespace>),
+    Workload(Arc<Workload>),
+    Budget(Arc<Budget>),
+    Autoscaler(Arc<Autoscaler>),
+    Service(Arc<Service>),
+    PriorityClass(Arc<PriorityClass>),
+    RuntimeClass(Arc<RuntimeClass>),
+    LimitRange(Arc<LimitRange>),
+    Quota(Arc<Quota>),
+    Webhooks(Arc<WebhookConfiguration>),
+    Event(Arc<WarningEvent>),
+}
+
+macro_rules! into_object {
+    ($($variant:ident($type:ty),)*) => {
+        $(impl From<$type> for Object {
+            fn from(object: $type) -> Self {
+                Self::$variant(Arc::new(object))
+            }
+        })*
+    };
+}
+
+into_object! {
+    Node(Node),
+    Pod(Pod),
+    Namespace(Namespace),
+    Workload(Workload),
+    Budget(Budget),
+    Autoscaler(Autoscaler),
+    Service(Service),
+    PriorityClass(PriorityClass),
+    RuntimeClass(RuntimeClass),
+    LimitRange(LimitRange),
+    Quota(Quota),
+    Webhooks(WebhookConfiguration),
+    Event(WarningEvent),
+}
+
+const WORKLOAD_KINDS: [(Kind, WorkloadKind); 7] = [
+    (Kind::Deployment, WorkloadKind::Deployment),
+    (Kind::ReplicaSet, WorkloadKind::ReplicaSet),
+    (Kind::ReplicationController, WorkloadKind::ReplicationController),
+    (Kind::StatefulSet, WorkloadKind::StatefulSet),
+    (Kind::DaemonSet, WorkloadKind::DaemonSet),
+    (Kind::Job, WorkloadKind::Job),
+    (Kind::CronJob, WorkloadKind::CronJob),
+];
+
+impl Kind {
+    pub fn of_workload(kind: &WorkloadKind) -> Option<Self> {
+        WORKLOAD_KINDS.into_iter().find(|(_, known)| known == kind).map(|(kind, _)| kind)
+    }
+
+    pub fn as_workload(self) -> Option<WorkloadKind> {
+        WORKLOAD_KINDS.into_iter().find(|(kind, _)| *kind == self).map(|(_, kind)| kind)
+    }
+}
+
+impl Object {
+    /// What tells this object from every other. A cluster-scoped object has the empty namespace.
+    pub fn identity(&self) -> (Kind, Key) {
+        let global = |name: &crate::Sym| Key::new("", name.clone());
+        match self {
+            Self::Node(node) => (Kind::Node, global(&node.name)),
+            Self::Pod(pod) => (Kind::Pod, pod.key.clone()),
+            Self::Namespace(namespace) => (Kind::Namespace, global(&namespace.name)),
+            Self::Workload(workload) => {
+                let WorkloadKey { namespace, kind, name } = &*workload.key;
+                (Kind::of_workload(kind).unwrap_or(Kind::ReplicaSet), Key::new(namespace.clone(), name.clone()))
+            }
+            Self::Budget(budget) => (Kind::Budget, budget.key.clone()),
+            Self::Autoscaler(autoscaler) => (Kind::Autoscaler, autoscaler.key.clone()),
+            Self::Service(service) => (Kind::Service, service.key.clone()),
+            Self::PriorityClass(class) => (Kind::PriorityClass, global(&class.name)),
+            Self::RuntimeClass(class) => (Kind::RuntimeClass, global(&class.name)),
+            Self::LimitRange(range) => (Kind::LimitRange, range.key.clone()),
+            Self::Quota(quota) => (Kind::Quota, quota.key.clone()),
+            Self::Webhooks(hooks) if hooks.mutating => (Kind::MutatingWebhooks, global(&hooks.name)),
+            Self::Webhooks(hooks) => (Kind::ValidatingWebhooks, global(&hooks.name)),
+            Self::Event(event) => (Kind::Event, event.key.clone()),
+        }
+    }
+}
+
+impl Cluster {
+    /// Adds the object, or replaces the one of the same kind and name.
+    pub fn put(&mut self, object: impl Into<Object>) {
+        match object.into() {
+            Object::Node(node) => drop(self.put_node(node)),
+            Object::Pod(pod) => drop(self.put_pod(pod)),
+            Object::Namespace(namespace) => drop(self.namespaces.put(namespace.name.clone(), namespace)),
+            Object::Workload(workload) => self.workloads.set(&workload.key.clone(), Some(workload)),
+            Object::Budget(budget) => self.budgets.put(budget),
+            Object::Autoscaler(autoscaler) => drop(self.autoscalers.put(autoscaler.key.clone(), autoscaler)),
+            Object::Service(service) => self.services.put(service),
+            Object::PriorityClass(class) => drop(self.priority_classes.put(class.name.clone(), class)),
+            Object::RuntimeClass(class) => drop(self.runtime_classes.put(class.name.clone(), class)),
+            Object::LimitRange(range) => drop(self.limit_ranges.put(range.key.clone(), range)),
+            Object::Quota(quota) => drop(self.quotas.put(quota.key.clone(), quota)),
+            Object::Webhooks(hooks) => drop(self.webhooks.put((hooks.mutating, hooks.name.clone()), hooks)),
+            Object::Event(event) => drop(self.events.put(event.key.clone(), event)),
+        }
+    }
+
+    /// Removes the object with this [`Object::identity`], if there is one.
+    pub fn remove(&mut self, kind: Kind, key: &Key) {
+        match kind {
+            Kind::Node => drop(self.nodes.id(&key.name).map(|id| self.remove_node(id))),
+            Kind::Pod => drop(self.pods.id(key).map(|id| self.remove_pod(id))),
+            Kind::Namespace => drop(self.namespaces.remove(&key.name)),
+            Kind::Deployment
+            | Kind::ReplicaSet
+            | Kind::ReplicationController
+            | Kind::StatefulSet
+            | Kind::DaemonSet
+            | Kind::Job
+            | Kind::CronJob => {
+                if let Some(kind) = kind.as_workload() {
+                    self.workloads.set(&WorkloadKey::new(key.namespace.clone(), kind, key.name.clone()), None);
+                }
+            }
+            Kind::Budget => self.budgets.remove(key),
+            Kind::Autoscaler => drop(self.autoscalers.remove(key)),
+            Kind::Service => self.services.remove(key),
+            Kind::PriorityClass => drop(self.priority_classes.remove(&key.name)),
+            Kind::RuntimeClass => drop(self.runtime_classes.remove(&key.name)),
+            Kind::LimitRange => drop(self.limit_ranges.remove(key)),
+            Kind::Quota => drop(self.quotas.remove(key)),
+            Kind::ValidatingWebhooks => drop(self.webhooks.remove(&(false, key.name.clone()))),
+            Kind::MutatingWebhooks => drop(self.webhooks.remove(&(true, key.name.clone()))),
+            Kind::Event => drop(self.events.remove(key)),
+        }
+    }
+
+    /// Every object. Building a cluster from these sheds the index entries of objects that have gone.
+    pub fn objects(&self) -> Vec<Object> {
+        let mut objects = Vec::new();
+        objects.extend(self.nodes.iter().map(|(_, node)| Object::Node(node.clone())));
+        objects.extend(self.pods.iter().map(|(_, pod)| Object::Pod(pod.clone())));
+        objects.extend(self.namespaces.iter().cloned().map(Object::Namespace));
+        objects.extend(self.workloads.sorted().into_iter().cloned().map(Object::Workload));
+        objects.extend(self.budgets.iter().cloned().map(Object::Budget));
+        objects.extend(self.autoscalers.iter().cloned().map(Object::Autoscaler));
+        objects.extend(self.services.iter().cloned().map(Object::Service));
+        objects.extend(self.priority_classes.iter().cloned().map(Object::PriorityClass));
+        objects.extend(self.runtime_classes.iter().cloned().map(Object::RuntimeClass));
+        objects.extend(self.limit_ranges.iter().cloned().map(Object::LimitRange));
+        objects.extend(self.quotas.iter().cloned().map(Object::Quota));
+        objects.extend(self.webhooks.iter().cloned().map(Object::Webhooks));
+        objects.extend(self.events.iter().cloned().map(Object::Event));
+        objects
+    }
+}
+
+/// Builds the same cluster, ids included, from the same objects in any order. The last of a repeated object wins.
+impl FromIterator<Object> for Cluster {
+    fn from_iter<I: IntoIterator<Item = Object>>(objects: I) -> Self {
+        let mut objects: Vec<_> = objects.into_iter().map(|object| (object.identity(), object)).collect();
+        objects.reverse();
+        objects.sort_by(|(a, _), (b, _)| a.cmp(b));
+        objects.dedup_by(|(a, _), (b, _)| a == b);
+        let mut cluster = Self::default();
+        objects.into_iter().for_each(|(_, object)| cluster.put(object));
+        cluster
+    }
+}

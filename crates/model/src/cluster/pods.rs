@@ -1,0 +1,245 @@
+//! The pods of a cluster, indexed by name, node, owner, label, affinity term, host port and claim.
+
+use std::ops::Index;
+use std::sync::Arc;
+
+use super::index::{ForkMap, Lists, SelectorIndex};
+use crate::{HostPort, Key, Labels, NodeId, Operator, Owner, Pod, PodTerm, Selector, Shared, Sym};
+
+/// Never reused: a pod that is deleted and made again under the same name has a new id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct PodId(u32);
+
+impl PodId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A pod in an index, with all that counting needs, so that a count reads one flat list and no pod.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Member {
+    pub pod: PodId,
+    /// The node on which it holds room: `None` while it waits, and once it has finished.
+    pub node: Option<NodeId>,
+    pub terminating: bool,
+    pub finished: bool,
+    pub ready: bool,
+}
+
+impl Member {
+    #[inline]
+    pub fn is_active(self) -> bool {
+        !self.terminating && !self.finished
+    }
+
+    #[inline]
+    pub fn is_healthy(self) -> bool {
+        self.ready && self.is_active()
+    }
+}
+
+/// An affinity term, with the namespace of the pods that have it.
+pub type HeldTerm = (Sym, Shared<PodTerm>);
+
+#[derive(Clone, Debug, Default)]
+pub struct Pods {
+    slots: imbl::Vector<Option<Arc<Pod>>>,
+    ids: ForkMap<Key, PodId>,
+    by_node: Lists<NodeId, Member>,
+    by_owner: Lists<Owner, Member>,
+    /// Pods with the same namespace and labels form a group, which a selector matches or misses as a whole.
+    groups: Lists<(Sym, Labels), Member>,
+    groups_by_namespace: Lists<Sym, Labels>,
+    groups_by_label: Lists<(Sym, Sym, Sym), Labels>,
+    by_term: Lists<HeldTerm, Member>,
+    terms: SelectorIndex<HeldTerm>,
+    by_host_port: Lists<HostPort, Member>,
+    by_claim: Lists<Key, Member>,
+    unplaced: imbl::OrdSet<PodId>,
+    nominated: imbl::OrdSet<PodId>,
+}
+
+impl Pods {
+    pub fn len(&self) -> usize {
+        self.ids.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ids.is_empty()
+    }
+
+    /// The id that the next new pod will get. Every pod so far has a lower one.
+    pub fn next_id(&self) -> PodId {
+        PodId(self.slots.len() as u32)
+    }
+
+    pub fn get(&self, id: PodId) -> Option<&Arc<Pod>> {
+        self.slots.get(id.index())?.as_ref()
+    }
+
+    pub fn id(&self, key: &Key) -> Option<PodId> {
+        self.ids.get(key).copied()
+    }
+
+    pub fn named(&self, key: &Key) -> Option<&Arc<Pod>> {
+        self.get(self.id(key)?)
+    }
+
+    /// In order of id, which for a freshly built cluster is the order of namespace and name.
+    pub fn iter(&self) -> impl Iterator<Item = (PodId, &Arc<Pod>)> {
+        self.slots.iter().enumerate().filter_map(|(i, pod)| Some((PodId(i as u32), pod.as_ref()?)))
+    }
+
+    /// The pods behind a list of members.
+    pub fn resolve<'a>(&'a self, members: &'a [Member]) -> impl Iterator<Item = (PodId, &'a Arc<Pod>)> + Clone {
+        members.iter().map(|member| (member.pod, &self[member.pod]))
+    }
+
+    /// Every pod bound to the node, finished ones included.
+    pub fn on_node(&self, node: NodeId) -> &[Member] {
+        self.by_node.get(&node)
+    }
+
+    /// The pods whose direct controller is `owner`.
+    pub fn owned_by(&self, owner: &Owner) -> &[Member] {
+        self.by_owner.get(owner)
+    }
+
+    /// Each direct controller of a pod, in no fixed order.
+    pub fn owners(&self) -> impl Iterator<Item = &Owner> {
+        self.by_owner.iter().filter(|(_, members)| !members.is_empty()).map(|(owner, _)| owner)
+    }
+
+    pub fn using_claim(&self, claim: &Key) -> &[Member] {
+        self.by_claim.get(claim)
+    }
+
+    /// Each host port that some pod asks for, in no fixed order.
+    pub fn host_ports(&self) -> impl Iterator<Item = (&HostPort, &[Member])> {
+        self.by_host_port.iter()
+    }
+
+    /// Pods that have no node and have not finished.
+    pub fn unplaced(&self) -> impl Iterator<Item = (PodId, &Arc<Pod>)> {
+        self.unplaced.iter().map(|id| (*id, &self[*id]))
+    }
+
+    /// Waiting pods for which preemption is making room.
+    pub fn nominated(&self) -> impl Iterator<Item = (PodId, &Arc<Pod>)> {
+        self.nominated.iter().map(|id| (*id, &self[*id]))
+    }
+
+    /// Each namespace that has had a pod, in no fixed order.
+    pub fn namespaces(&self) -> impl Iterator<Item = &Sym> {
+        self.groups_by_namespace.iter().map(|(namespace, _)| namespace)
+    }
+
+    /// The matching pods of one namespace in any state, a group at a time. It reads only groups with a required label.
+    pub fn groups_matching(&self, namespace: &Sym, selector: &Selector) -> Vec<(&Labels, &[Member])> {
+        let with_label =
+            |key: &Sym, value: &Sym| self.groups_by_label.get(&(namespace.clone(), key.clone(), value.clone()));
+        let required = selector.requirements().iter().filter(|requirement| requirement.operator == Operator::In);
+        let candidates = required
+            .map(|r| r.values.iter().map(|value| with_label(&r.key, value)).collect::<Vec<_>>())
+            .min_by_key(|lists| lists.iter().map(|list| list.len()).sum::<usize>())
+            .unwrap_or_else(|| vec![self.groups_by_namespace.get(namespace)]);
+        let matching = candidates.into_iter().flatten().filter(|labels| selector.matches(labels));
+        matching.map(|labels| (labels, self.groups.get(&(namespace.clone(), labels.clone())))).collect()
+    }
+
+    /// The matching pods of one namespace, in any state and in no fixed order.
+    pub fn matching(&self, namespace: &Sym, selector: &Selector) -> impl Iterator<Item = Member> + use<'_> {
+        self.groups_matching(namespace, selector).into_iter().flat_map(|(_, members)| members.iter().copied())
+    }
+
+    /// Other pods' affinity terms whose selectors match these labels, in no fixed order.
+    /// The caller still has to test the namespaces of terms that name any.
+    pub fn terms_selecting(&self, namespace: &Sym, labels: &Labels) -> impl Iterator<Item = (&HeldTerm, &[Member])> {
+        let terms = [Some(namespace), None].map(|scope| self.terms.matching(scope, labels));
+        terms.into_iter().flatten().map(|term| (term, self.by_term.get(term)))
+    }
+
+    pub(super) fn reserve(&mut self, key: &Key) -> PodId {
+        let next = self.next_id();
+        let id = *self.ids.entry(key.clone()).or_insert(next);
+        if id == next {
+            self.slots.push_back(None);
+        }
+        id
+    }
+
+    /// Each pod comes with the slot of the node that it names.
+    pub(super) fn set(&mut self, id: PodId, old: Option<Bound<'_>>, new: Option<Bound<'_>>) {
+        self.slots.set(id.index(), new.map(|(pod, _)| Arc::clone(pod)));
+        if let Some((pod, node)) = old {
+            // A change of status only overwrites the pod's entries.
+            if new
+                .is_none_or(|(new, new_node)| !has_same_entries(pod, new) || node.is_some_and(|n| Some(n) != new_node))
+            {
+                self.file(id, pod, node, None);
+            }
+            if pod.node.is_none() {
+                self.unplaced.remove(&id);
+                self.nominated.remove(&id);
+            }
+            if new.is_none() {
+                self.ids.remove(&pod.key);
+            }
+        }
+        if let Some((pod, node)) = new {
+            let (terminating, finished) = (pod.is_terminating(), pod.is_finished());
+            let member = Member { pod: id, node: node.filter(|_| !finished), terminating, finished, ready: pod.ready };
+            self.file(id, pod, node, Some(member));
+            if pod.node.is_none() && !finished {
+                self.unplaced.insert(id);
+                if pod.nominated_node().is_some() {
+                    self.nominated.insert(id);
+                }
+            }
+        }
+    }
+
+    fn file(&mut self, id: PodId, pod: &Pod, node: Option<NodeId>, member: Option<Member>) {
+        let namespace = pod.namespace();
+        if let Some(node) = node {
+            self.by_node.set(&node, id, member);
+        }
+        if let Some(owner) = &pod.owner {
+            self.by_owner.set(owner, id, member);
+        }
+        let group = (namespace.clone(), pod.labels.clone());
+        if !self.groups.knows(&group) {
+            self.groups_by_namespace.edit(namespace, |groups| groups.push(pod.labels.clone()));
+            for (key, value) in pod.labels.iter() {
+                let label = (namespace.clone(), key.clone(), value.clone());
+                self.groups_by_label.edit(&label, |groups| groups.push(pod.labels.clone()));
+            }
+        }
+        self.groups.set(&group, id, member);
+        for term in &pod.spec.placement.pod_terms {
+            let held = (namespace.clone(), term.clone());
+            if let Some(selector) = term.selector.as_ref().filter(|_| !self.by_term.knows(&held)) {
+                self.terms.insert(term.is_own_namespace_only().then_some(namespace), selector, &held);
+            }
+            self.by_term.set(&held, id, member);
+        }
+        pod.spec.host_ports().for_each(|port| self.by_host_port.set(&port, id, member));
+        pod.claims().for_each(|claim| self.by_claim.set(&claim, id, member));
+    }
+}
+
+type Bound<'a> = (&'a Arc<Pod>, Option<NodeId>);
+
+fn has_same_entries(old: &Pod, new: &Pod) -> bool {
+    (&old.labels, &old.spec, &old.owner) == (&new.labels, &new.spec, &new.owner)
+}
+
+/// For an id taken from an index of the same cluster.
+impl Index<PodId> for Pods {
+    type Output = Arc<Pod>;
+
+    fn index(&self, id: PodId) -> &Arc<Pod> {
+        self.get(id).expect("the id of a pod that exists")
+    }
+}

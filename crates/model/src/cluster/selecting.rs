@@ -1,0 +1,77 @@
+//! Objects that select pods, found by the pod.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use super::index::SelectorIndex;
+use crate::{Budget, Key, Labels, Selector, Service, Sym, Table};
+
+pub trait SelectsPods {
+    fn key(&self) -> &Key;
+    fn selector(&self) -> Option<&Selector>;
+}
+
+impl SelectsPods for Budget {
+    fn key(&self) -> &Key {
+        &self.key
+    }
+
+    fn selector(&self) -> Option<&Selector> {
+        self.selector.as_ref()
+    }
+}
+
+impl SelectsPods for Service {
+    fn key(&self) -> &Key {
+        &self.key
+    }
+
+    fn selector(&self) -> Option<&Selector> {
+        self.selector.as_ref()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Selecting<T> {
+    table: Table<Key, T>,
+    index: SelectorIndex<Arc<T>>,
+}
+
+impl<T> Default for Selecting<T> {
+    fn default() -> Self {
+        Self { table: Table::default(), index: SelectorIndex::default() }
+    }
+}
+
+impl<T: SelectsPods + PartialEq> Selecting<T> {
+    /// Those that select a pod with these labels, by name.
+    pub fn selecting(&self, namespace: &Sym, labels: &Labels) -> Vec<&Arc<T>> {
+        let mut found = self.index.matching(Some(namespace), labels);
+        found.sort_unstable_by(|a, b| a.key().cmp(b.key()));
+        found
+    }
+
+    pub(super) fn put(&mut self, object: Arc<T>) {
+        self.remove(object.key());
+        if let Some(selector) = object.selector() {
+            self.index.insert(Some(&object.key().namespace), selector, &object);
+        }
+        self.table.put(object.key().clone(), object);
+    }
+
+    pub(super) fn remove(&mut self, key: &Key) {
+        if let Some(old) = self.table.remove(key)
+            && let Some(selector) = old.selector()
+        {
+            self.index.remove(Some(&key.namespace), selector, &old);
+        }
+    }
+}
+
+impl<T> Deref for Selecting<T> {
+    type Target = Table<Key, T>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.table
+    }
+}

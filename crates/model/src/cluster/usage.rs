@@ -1,0 +1,56 @@
+//! What the pods on each node have requested.
+
+use std::collections::BTreeMap;
+
+use super::columns::{Column, Columns};
+use crate::resource::{CPU, MEMORY, PODS};
+use crate::{Counting, NodeId, Pod};
+
+/// Totals by node index, over pods that have a node and have not finished.
+#[derive(Clone, Debug, Default)]
+pub struct Usage {
+    requested: Columns,
+    scored: Columns,
+    volumes: Column,
+    priorities: BTreeMap<i32, i64>,
+}
+
+impl Usage {
+    /// In the scheduler's units. `pods` gives the number of pods.
+    pub fn requested(&self, resource: &str) -> &[i64] {
+        self.requested.get(resource)
+    }
+
+    /// The totals that the NodeResourcesFit score reads, where a pod without a request still weighs something.
+    pub fn scored(&self, resource: &str) -> &[i64] {
+        if resource == CPU || resource == MEMORY { self.scored.get(resource) } else { self.requested(resource) }
+    }
+
+    /// How many volumes the pods list, of any kind: an upper bound on those attached for them.
+    pub fn volumes(&self) -> &[i64] {
+        self.volumes.as_slice()
+    }
+
+    pub fn lowest_priority(&self) -> Option<i32> {
+        self.priorities.iter().find(|(_, pods)| **pods > 0).map(|(priority, _)| *priority)
+    }
+
+    pub(super) fn grow(&mut self) {
+        self.requested.grow();
+        self.scored.grow();
+        self.volumes.grow();
+    }
+
+    /// Adds the pod when `sign` is 1, and takes it away when it is −1.
+    pub(super) fn count(&mut self, pod: &Pod, node: NodeId, sign: i64) {
+        self.requested.add(PODS, node, sign);
+        for (name, amount) in pod.demand(Counting::PLACED) {
+            self.requested.add(&name, node, sign * amount);
+        }
+        for name in [CPU, MEMORY] {
+            self.scored.add(name, node, sign * pod.scored_amount(name));
+        }
+        self.volumes.add(node, sign * pod.spec.volumes.len() as i64);
+        *self.priorities.entry(pod.priority()).or_default() += sign;
+    }
+}

@@ -1,0 +1,84 @@
+//! The workloads of a cluster, and who owns whom.
+
+use std::sync::Arc;
+
+use super::index::{ForkMap, Lists};
+use crate::{Owner, Pod, Workload, WorkloadKey, WorkloadKind, keys};
+
+/// Ends the walk up owner references even if they form a loop.
+const DEEPEST_OWNERSHIP: usize = 8;
+
+#[derive(Clone, Debug, Default)]
+pub struct Workloads {
+    all: ForkMap<Owner, Arc<Workload>>,
+    children: Lists<Owner, Owner>,
+}
+
+impl Workloads {
+    pub fn get(&self, key: &Owner) -> Option<&Arc<Workload>> {
+        self.all.get(key)
+    }
+
+    /// All of them, by namespace, kind and name.
+    pub fn sorted(&self) -> Vec<&Arc<Workload>> {
+        let mut all: Vec<_> = self.all.values().collect();
+        all.sort_unstable_by(|a, b| a.key.cmp(&b.key));
+        all
+    }
+
+    /// The workloads whose direct controller is `owner`, by name.
+    pub fn children(&self, owner: &Owner) -> impl Iterator<Item = &Arc<Workload>> + Clone + use<'_> {
+        self.children.get(owner).iter().filter_map(|child| self.get(child))
+    }
+
+    /// `key` and every workload below it.
+    pub fn family(&self, key: &Owner) -> Vec<Owner> {
+        let mut family = vec![key.clone()];
+        let mut next = 0;
+        while let Some(parent) = family.get(next).cloned() {
+            family.extend(self.children.get(&parent).iter().filter(|child| *child != key).cloned());
+            next += 1;
+        }
+        family
+    }
+
+    /// The workload that people know a controller by: a ReplicaSet's Deployment, a Job's CronJob.
+    pub fn top(&self, key: &Owner) -> Owner {
+        let chain = std::iter::successors(Some(key), |key| self.get(key)?.owner.as_ref());
+        chain.take(DEEPEST_OWNERSHIP).last().unwrap_or(key).clone()
+    }
+
+    /// The workload of a pod. A pod without a controller is its own, as is a static pod.
+    pub fn of_pod(&self, pod: &Pod) -> Owner {
+        match pod.owner.as_ref().filter(|owner| owner.kind != WorkloadKind::Node) {
+            None => WorkloadKey::new(pod.namespace().clone(), WorkloadKind::Pod, pod.key.name.clone()),
+            Some(owner) if self.all.contains_key(owner) => self.top(owner),
+            Some(owner) => implied_deployment(pod, owner).map_or_else(|| owner.clone(), |parent| self.top(&parent)),
+        }
+    }
+
+    pub(super) fn set(&mut self, key: &Owner, workload: Option<Arc<Workload>>) {
+        let parent = workload.as_ref().and_then(|workload| workload.owner.clone());
+        let old = match workload {
+            Some(workload) => self.all.insert(key.clone(), workload),
+            None => self.all.remove(key),
+        };
+        let old_parent = old.and_then(|old| old.owner.clone());
+        if old_parent == parent {
+            return;
+        }
+        if let Some(old_parent) = old_parent {
+            self.children.edit(&old_parent, |children| children.retain(|child| child != key));
+        }
+        if let Some(parent) = parent {
+            self.children.edit(&parent, |children| children.insert(children.partition_point(|c| c < key), key.clone()));
+        }
+    }
+}
+
+/// A Deployment names its ReplicaSets `<name>-<pod-template-hash>`, so a pod shows its Deployment even when neither is in the input.
+pub fn implied_deployment(pod: &Pod, owner: &WorkloadKey) -> Option<Owner> {
+    let hash = pod.labels.value(keys::TEMPLATE_HASH).filter(|_| owner.kind == WorkloadKind::ReplicaSet)?;
+    let name = owner.name.strip_suffix(hash.as_str())?.strip_suffix('-')?;
+    Some(WorkloadKey::new(owner.namespace.clone(), WorkloadKind::Deployment, name))
+}

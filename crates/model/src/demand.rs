@@ -1,0 +1,101 @@
+//! A pod's effective request.
+
+use smallvec::SmallVec;
+
+use crate::resource::{self, CPU, EPHEMERAL_STORAGE, MEMORY};
+use crate::{Container, Pod, PodSpec, Quantity, Role, Sym};
+
+/// Which parts of a pod are counted. The scheduler's plugins differ in this.
+#[derive(Clone, Copy, Debug)]
+pub struct Counting {
+    pub pod_level: bool,
+    pub resize: bool,
+    /// A container that names no CPU or no memory counts a small default.
+    pub non_zero: bool,
+}
+
+impl Counting {
+    /// A pod that holds room on a node.
+    pub const PLACED: Self = Self { pod_level: true, resize: true, non_zero: false };
+    /// A pod that is looking for a node.
+    pub const INCOMING: Self = Self { pod_level: true, resize: false, non_zero: false };
+}
+
+impl PodSpec {
+    /// The containers' peak: the larger of the steady state, and each init container with the sidecars before it.
+    pub fn peak(&self, of: impl Fn(&Container) -> Option<Quantity>) -> Option<Quantity> {
+        let (mut main, mut sidecars, mut init_peak, mut named) =
+            (Quantity::ZERO, Quantity::ZERO, Quantity::ZERO, false);
+        for container in self.containers.iter() {
+            let quantity = of(container);
+            named |= quantity.is_some();
+            let quantity = quantity.unwrap_or_default();
+            match container.role {
+                Role::Main => main += quantity,
+                Role::Sidecar => sidecars += quantity,
+                Role::Init => init_peak = init_peak.max(sidecars + quantity),
+            }
+        }
+        named.then(|| init_peak.max(main + sidecars))
+    }
+
+    pub fn pod_level_request(&self, name: &str) -> Option<Quantity> {
+        self.requests.get(name).filter(|_| name == CPU || name == MEMORY || resource::is_hugepages(name))
+    }
+}
+
+impl Pod {
+    /// The effective request for one resource, overhead included; `None` if no part of the pod names it.
+    pub fn request(&self, name: &str, counting: Counting) -> Option<Quantity> {
+        let default = match name {
+            CPU if counting.non_zero => Some(Quantity::from_milli(100)),
+            MEMORY if counting.non_zero => Some(Quantity::from_units(200 << 20)),
+            _ => None,
+        };
+        let resizing = self.rare.as_deref().filter(|_| counting.resize);
+        let of_container = |container: &Container| {
+            let wanted = container.requests.get(name);
+            let held = resizing.filter(|_| container.role != Role::Init).and_then(|status| {
+                let (_, held) = status.resizing.iter().find(|(name, _)| *name == container.name)?;
+                Some(if status.resize_infeasible { held.get(name) } else { held.get(name).max(wanted) })
+            });
+            held.unwrap_or(wanted).or(default)
+        };
+        let pod_level = self.spec.pod_level_request(name).filter(|_| counting.pod_level);
+        match (pod_level.or_else(|| self.spec.peak(of_container)), self.spec.overhead.get(name)) {
+            (None, None) => None,
+            (own, overhead) => Some(own.unwrap_or_default() + overhead.unwrap_or_default()),
+        }
+    }
+
+    /// [`Self::request`] in the scheduler's units.
+    pub fn amount(&self, name: &str, counting: Counting) -> i64 {
+        self.request(name, counting).map_or(0, |quantity| resource::amount(name, quantity))
+    }
+
+    /// Each resource that the scheduler tracks and the pod requests, with its amount:
+    /// CPU, memory and ephemeral storage first, then the others by name.
+    pub fn demand(&self, counting: Counting) -> Demand {
+        let rank = |name: &str| [CPU, MEMORY, EPHEMERAL_STORAGE].iter().position(|native| *native == name);
+        let lists = self.spec.containers.iter().map(|container| &container.requests);
+        let held = self.rare.iter().flat_map(|status| &status.resizing).map(|(_, held)| held);
+        let mut demand = Demand::new();
+        for name in lists.chain(held).chain([&self.spec.requests, &self.spec.overhead]).flat_map(|list| list.names()) {
+            if demand.iter().all(|(seen, _)| seen != name) && (rank(name).is_some() || resource::is_scalar(name)) {
+                demand.push((name.clone(), self.amount(name, counting)));
+            }
+        }
+        demand.retain(|(_, amount)| *amount > 0);
+        demand.sort_by(|(a, _), (b, _)| (rank(a).unwrap_or(3), a).cmp(&(rank(b).unwrap_or(3), b)));
+        demand
+    }
+
+    /// What a placed pod adds to its node's CPU or memory total for the NodeResourcesFit score.
+    pub fn scored_amount(&self, name: &str) -> i64 {
+        let has_pod_level = self.spec.requests.names().any(|name| self.spec.pod_level_request(name).is_some());
+        let non_zero = !has_pod_level || self.request(name, Counting::PLACED).is_none();
+        self.amount(name, Counting { non_zero, ..Counting::PLACED })
+    }
+}
+
+pub type Demand = SmallVec<[(Sym, i64); 3]>;

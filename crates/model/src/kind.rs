@@ -1,0 +1,85 @@
+//! The kinds of object that we read.
+
+macro_rules! kinds {
+    ($($kind:ident $name:literal $api_version:literal $plural:literal $namespaced:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum Kind {
+            $($kind,)*
+        }
+
+        impl Kind {
+            pub const ALL: &[Kind] = &[$(Kind::$kind,)*];
+
+            /// The `kind` field of its objects.
+            pub fn name(self) -> &'static str {
+                match self { $(Kind::$kind => $name,)* }
+            }
+
+            pub fn api_version(self) -> &'static str {
+                match self { $(Kind::$kind => $api_version,)* }
+            }
+
+            /// Its name in API paths and to kubectl.
+            pub fn plural(self) -> &'static str {
+                match self { $(Kind::$kind => $plural,)* }
+            }
+
+            pub fn is_namespaced(self) -> bool {
+                match self { $(Kind::$kind => $namespaced,)* }
+            }
+        }
+    };
+}
+
+kinds! {
+    Node "Node" "v1" "nodes" false,
+    Pod "Pod" "v1" "pods" true,
+    Namespace "Namespace" "v1" "namespaces" false,
+    Deployment "Deployment" "apps/v1" "deployments" true,
+    ReplicaSet "ReplicaSet" "apps/v1" "replicasets" true,
+    ReplicationController "ReplicationController" "v1" "replicationcontrollers" true,
+    StatefulSet "StatefulSet" "apps/v1" "statefulsets" true,
+    DaemonSet "DaemonSet" "apps/v1" "daemonsets" true,
+    Job "Job" "batch/v1" "jobs" true,
+    CronJob "CronJob" "batch/v1" "cronjobs" true,
+    Budget "PodDisruptionBudget" "policy/v1" "poddisruptionbudgets" true,
+    Autoscaler "HorizontalPodAutoscaler" "autoscaling/v2" "horizontalpodautoscalers" true,
+    Service "Service" "v1" "services" true,
+    PriorityClass "PriorityClass" "scheduling.k8s.io/v1" "priorityclasses" false,
+    RuntimeClass "RuntimeClass" "node.k8s.io/v1" "runtimeclasses" false,
+    LimitRange "LimitRange" "v1" "limitranges" true,
+    Quota "ResourceQuota" "v1" "resourcequotas" true,
+    ValidatingWebhooks "ValidatingWebhookConfiguration" "admissionregistration.k8s.io/v1" "validatingwebhookconfigurations" false,
+    MutatingWebhooks "MutatingWebhookConfiguration" "admissionregistration.k8s.io/v1" "mutatingwebhookconfigurations" false,
+    Event "Event" "v1" "events" true,
+}
+
+impl Kind {
+    /// The kind of an object. A custom resource that borrows a built-in kind's name is not that kind.
+    pub fn of(api_version: Option<&str>, name: &str) -> Option<Self> {
+        let in_group = |kind: &Self| match api_version.filter(|version| !version.is_empty()).map(group_of) {
+            None | Some("extensions") => !kind.is_custom(),
+            Some("events.k8s.io") => *kind == Self::Event,
+            Some(group) => group == kind.group(),
+        };
+        Self::ALL.iter().copied().find(|kind| kind.name() == name && in_group(kind))
+    }
+
+    pub fn group(self) -> &'static str {
+        group_of(self.api_version())
+    }
+
+    /// Defined by an add-on, so that most clusters do not have it.
+    pub fn is_custom(self) -> bool {
+        self.group().contains('.') && !self.group().ends_with(".k8s.io")
+    }
+
+    /// No answer can be given without it.
+    pub fn is_required(self) -> bool {
+        matches!(self, Self::Node | Self::Pod)
+    }
+}
+
+fn group_of(api_version: &str) -> &str {
+    api_version.split_once('/').map_or("", |(group, _)| group)
+}

@@ -1,0 +1,97 @@
+//! Nodes.
+
+use crate::{Effect, Labels, Resources, Shared, Sym, Taint, Timestamp, keys};
+
+/// The labels by which providers name a node's pool, most specific first.
+pub const POOL_LABELS: [&str; 12] = [
+    "karpenter.sh/nodepool",
+    "eks.amazonaws.com/nodegroup",
+    "alpha.eksctl.io/nodegroup-name",
+    "cloud.google.com/gke-nodepool",
+    "kubernetes.azure.com/agentpool",
+    "agentpool",
+    "karpenter.sh/provisioner-name",
+    "doks.digitalocean.com/node-pool",
+    "kops.k8s.io/instancegroup",
+    "nodepool",
+    "node-pool",
+    "pool",
+];
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Node {
+    pub name: Sym,
+    pub labels: Labels,
+    /// Only those that an answer reads.
+    pub annotations: Labels,
+    pub taints: Vec<Taint>,
+    pub unschedulable: bool,
+    pub allocatable: Resources,
+    /// Each name of each image, with its size in bytes.
+    pub images: Shared<Vec<(Sym, i64)>>,
+    pub condition: NodeCondition,
+    pub kubelet_version: Option<Sym>,
+    pub created: Option<Timestamp>,
+    pub deleting: bool,
+    /// Added by the question, not read from the cluster.
+    pub hypothetical: bool,
+}
+
+/// The `Ready` condition.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum NodeCondition {
+    #[default]
+    Ready,
+    NotReady,
+    /// Its kubelet does not answer.
+    Unknown,
+}
+
+impl Node {
+    pub fn is_ready(&self) -> bool {
+        self.condition == NodeCondition::Ready
+    }
+
+    pub fn zone(&self) -> Option<&Sym> {
+        self.first_label(&[keys::ZONE, keys::BETA_ZONE])
+    }
+
+    pub fn instance_type(&self) -> Option<&Sym> {
+        self.first_label(&[keys::INSTANCE_TYPE, keys::BETA_INSTANCE_TYPE])
+    }
+
+    pub fn pool(&self) -> Option<&Sym> {
+        self.first_label(&POOL_LABELS)
+    }
+
+    pub fn is_control_plane(&self) -> bool {
+        self.first_label(&["node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"]).is_some()
+    }
+
+    /// Fargate and virtual-kubelet nodes, which stand for a service rather than a machine.
+    pub fn is_virtual(&self) -> bool {
+        self.labels.value("eks.amazonaws.com/compute-type").is_some_and(|kind| kind == "fargate")
+            || self.labels.value("type").is_some_and(|kind| kind == "virtual-kubelet")
+    }
+
+    pub fn add_taint(&mut self, taint: Taint) {
+        if !self.taints.contains(&taint) {
+            self.taints.push(taint);
+        }
+    }
+
+    /// Marks it unschedulable, with the taint that the node controller then adds.
+    pub fn cordon(&mut self) {
+        self.unschedulable = true;
+        self.add_taint(Taint::new(keys::UNSCHEDULABLE, "", Effect::NoSchedule));
+    }
+
+    pub fn uncordon(&mut self) {
+        self.unschedulable = false;
+        self.taints.retain(|taint| taint.key != keys::UNSCHEDULABLE);
+    }
+
+    fn first_label(&self, keys: &[&str]) -> Option<&Sym> {
+        keys.iter().find_map(|key| self.labels.value(key))
+    }
+}

@@ -1,0 +1,180 @@
+//! Dense node ids, and sets of them.
+
+use fixedbitset::FixedBitSet;
+
+/// A node's place in the per-node arrays. It stays with the node's name for the life of the cluster and its forks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct NodeId(pub(crate) u32);
+
+impl NodeId {
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A set of nodes that grows as needed.
+#[derive(Clone, Debug, Default)]
+pub struct NodeSet(FixedBitSet);
+
+impl NodeSet {
+    #[inline]
+    pub fn contains(&self, node: NodeId) -> bool {
+        self.0.contains(node.index())
+    }
+
+    #[inline]
+    pub fn insert(&mut self, node: NodeId) {
+        self.0.grow_and_insert(node.index());
+    }
+
+    #[inline]
+    pub fn remove(&mut self, node: NodeId) {
+        if node.index() < self.0.len() {
+            self.0.remove(node.index());
+        }
+    }
+
+    pub fn set(&mut self, node: NodeId, member: bool) {
+        if member { self.insert(node) } else { self.remove(node) }
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.count_ones(..)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_clear()
+    }
+
+    /// In order of id, which is not the order of names once a node has been added.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = NodeId> {
+        self.0.as_slice().iter().enumerate().flat_map(|(i, &word)| {
+            let mut rest = word;
+            std::iter::from_fn(move || {
+                let bit = (rest != 0).then(|| rest.trailing_zeros())?;
+                rest &= rest - 1;
+                Some(NodeId(i as u32 * usize::BITS + bit))
+            })
+        })
+    }
+
+    pub fn intersect(&mut self, other: &Self) {
+        self.0.intersect_with(&other.0);
+    }
+
+    pub fn unite(&mut self, other: &Self) {
+        self.0.union_with(&other.0);
+    }
+
+    pub fn subtract(&mut self, other: &Self) {
+        self.0.difference_with(&other.0);
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        !self.0.is_disjoint(&other.0)
+    }
+
+    #[must_use]
+    pub fn intersection(&self, other: &Self) -> Self {
+        let mut both = self.clone();
+        both.intersect(other);
+        both
+    }
+
+    #[must_use]
+    pub fn difference(&self, other: &Self) -> Self {
+        let mut rest = self.clone();
+        rest.subtract(other);
+        rest
+    }
+
+    #[inline]
+    pub fn retain(&mut self, mut keep: impl FnMut(NodeId) -> bool) {
+        for (i, word) in self.0.as_mut_slice().iter_mut().enumerate() {
+            let (mut rest, mut kept) = (*word, 0);
+            while rest != 0 {
+                let bit = rest.trailing_zeros();
+                kept |= usize::from(keep(NodeId(i as u32 * usize::BITS + bit))) << bit;
+                rest &= rest - 1;
+            }
+            *word = kept;
+        }
+    }
+}
+
+impl PartialEq for NodeSet {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+impl Eq for NodeSet {}
+
+impl Extend<NodeId> for NodeSet {
+    fn extend<I: IntoIterator<Item = NodeId>>(&mut self, nodes: I) {
+        nodes.into_iter().for_each(|node| self.insert(node));
+    }
+}
+
+impl FromIterator<NodeId> for NodeSet {
+    fn from_iter<I: IntoIterator<Item = NodeId>>(nodes: I) -> Self {
+        let mut set = Self::default();
+        set.extend(nodes);
+        set
+    }
+}
+
+/// The nodes that share a label value or an image. Most such groups hold one node, where a bitset would be wasteful.
+#[derive(Clone, Debug)]
+pub enum NodeGroup {
+    Few(smallvec::SmallVec<[NodeId; 4]>),
+    Many(NodeSet),
+}
+
+impl Default for NodeGroup {
+    fn default() -> Self {
+        Self::Few(smallvec::SmallVec::new())
+    }
+}
+
+impl NodeGroup {
+    const MOST_IN_A_LIST: usize = 16;
+
+    pub(crate) fn insert(&mut self, node: NodeId) {
+        match self {
+            Self::Few(nodes) if nodes.contains(&node) => {}
+            Self::Few(nodes) if nodes.len() < Self::MOST_IN_A_LIST => nodes.push(node),
+            Self::Few(nodes) => *self = Self::Many(nodes.iter().copied().chain([node]).collect()),
+            Self::Many(nodes) => nodes.insert(node),
+        }
+    }
+
+    pub(crate) fn remove(&mut self, node: NodeId) {
+        match self {
+            Self::Few(nodes) => nodes.retain(|member| *member != node),
+            Self::Many(nodes) => nodes.remove(node),
+        }
+    }
+
+    pub fn add_to(&self, set: &mut NodeSet) {
+        match self {
+            Self::Few(nodes) => set.extend(nodes.iter().copied()),
+            Self::Many(nodes) => set.unite(nodes),
+        }
+    }
+
+    pub fn overlaps(&self, set: &NodeSet) -> bool {
+        match self {
+            Self::Few(nodes) => nodes.iter().any(|node| set.contains(*node)),
+            Self::Many(nodes) => nodes.overlaps(set),
+        }
+    }
+
+    pub fn to_set(&self) -> NodeSet {
+        let mut set = NodeSet::default();
+        self.add_to(&mut set);
+        set
+    }
+}

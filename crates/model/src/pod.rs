@@ -1,0 +1,156 @@
+//! Pods, as they stand in a cluster.
+
+use crate::{Key, Labels, Owner, PodSpec, PodTemplate, Resources, Shared, Sym, Timestamp, WorkloadKind, keys};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Pod {
+    pub key: Key,
+    pub labels: Labels,
+    /// Only those that an answer reads.
+    pub annotations: Labels,
+    pub finalizers: Vec<Sym>,
+    /// The owner reference with `controller: true`.
+    pub owner: Option<Owner>,
+    pub spec: Shared<PodSpec>,
+    pub node: Option<Sym>,
+    pub created: Option<Timestamp>,
+    /// `deletionTimestamp`: the moment at which its grace period ends.
+    pub deleted: Option<Timestamp>,
+    pub phase: Phase,
+    pub started: Option<Timestamp>,
+    pub ready: bool,
+    /// When the `Ready` condition last changed.
+    pub ready_changed: Option<Timestamp>,
+    /// When it got its node, by its `PodScheduled` condition.
+    pub scheduled: Option<Timestamp>,
+    /// The highest restart count among its containers.
+    pub restarts: u32,
+    pub rare: Option<Box<RareStatus>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Phase {
+    #[default]
+    Pending,
+    Unknown,
+    Running,
+    Succeeded,
+    Failed,
+}
+
+/// Status that few pods have, boxed to keep the others small.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct RareStatus {
+    pub nominated_node: Option<Sym>,
+    /// The `PodScheduled` condition, when it is false.
+    pub unscheduled: Option<Notice>,
+    /// The first container that is waiting, and why.
+    pub waiting: Option<(Sym, Notice)>,
+    /// Its `DisruptionTarget` condition says that the scheduler preempted it.
+    pub preempted: bool,
+    /// By container: the larger of its status's requests and `allocatedResources`, where that is not its spec's requests.
+    pub resizing: Vec<(Sym, Resources)>,
+    pub resize_infeasible: bool,
+}
+
+/// A reason and a message, in the cluster's own words.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Notice {
+    pub reason: Sym,
+    pub message: Sym,
+}
+
+/// An event of type `Warning`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct WarningEvent {
+    pub key: Key,
+    pub about_kind: Sym,
+    pub about: Key,
+    pub notice: Notice,
+    pub count: u32,
+    pub last_seen: Option<Timestamp>,
+}
+
+impl Pod {
+    /// A pod as its controller would submit it, before admission.
+    pub fn from_template(key: Key, owner: Option<Owner>, template: &PodTemplate) -> Self {
+        Self {
+            key,
+            owner,
+            labels: template.labels.clone(),
+            annotations: template.annotations.clone(),
+            finalizers: template.finalizers.clone(),
+            node: template.node.clone(),
+            spec: template.spec.clone(),
+            ..Self::default()
+        }
+    }
+
+    #[inline]
+    pub fn namespace(&self) -> &Sym {
+        &self.key.namespace
+    }
+
+    #[inline]
+    pub fn priority(&self) -> i32 {
+        self.spec.priority.unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn is_finished(&self) -> bool {
+        matches!(self.phase, Phase::Succeeded | Phase::Failed)
+    }
+
+    #[inline]
+    pub fn is_terminating(&self) -> bool {
+        self.deleted.is_some()
+    }
+
+    /// Neither finished nor terminating: a controller counts it as a replica.
+    #[inline]
+    pub fn is_active(&self) -> bool {
+        !self.is_finished() && !self.is_terminating()
+    }
+
+    pub fn is_healthy(&self) -> bool {
+        self.ready && self.is_active()
+    }
+
+    /// The API server's mirror of a pod that the kubelet runs from a file.
+    pub fn is_static(&self) -> bool {
+        self.is_owned_by(&WorkloadKind::Node) || self.annotations.has(keys::MIRROR)
+    }
+
+    pub fn is_daemon(&self) -> bool {
+        self.is_owned_by(&WorkloadKind::DaemonSet)
+    }
+
+    pub fn is_owned_by(&self, kind: &WorkloadKind) -> bool {
+        self.owner.as_ref().is_some_and(|owner| owner.kind == *kind)
+    }
+
+    pub fn is_gated(&self) -> bool {
+        !self.spec.scheduling_gates.is_empty()
+    }
+
+    pub fn nominated_node(&self) -> Option<&Sym> {
+        self.rare.as_ref()?.nominated_node.as_ref()
+    }
+
+    pub fn unscheduled(&self) -> Option<&Notice> {
+        self.rare.as_ref()?.unscheduled.as_ref()
+    }
+
+    pub fn waiting(&self) -> Option<&(Sym, Notice)> {
+        self.rare.as_ref()?.waiting.as_ref()
+    }
+
+    pub fn rare_mut(&mut self) -> &mut RareStatus {
+        self.rare.get_or_insert_default()
+    }
+
+    /// The claims that it mounts, those of generic ephemeral volumes included.
+    pub fn claims(&self) -> impl Iterator<Item = Key> {
+        self.spec.volumes.iter().filter_map(|volume| volume.claim_of(&self.key))
+    }
+}

@@ -1,0 +1,235 @@
+//! Controllers that make pods.
+
+use std::fmt;
+
+use crate::{ClaimTemplate, Key, Labels, PodTemplate, Seconds, Selector, Shared, Sym, Timestamp};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum WorkloadKind {
+    CronJob,
+    DaemonSet,
+    Deployment,
+    Job,
+    /// The owner of static pods.
+    Node,
+    /// A pod with no controller is its own workload.
+    Pod,
+    ReplicaSet,
+    ReplicationController,
+    StatefulSet,
+    /// A custom kind, even one that borrows a built-in name.
+    Other(Sym),
+}
+
+impl WorkloadKind {
+    const BUILT_IN: [Self; 9] = [
+        Self::CronJob,
+        Self::DaemonSet,
+        Self::Deployment,
+        Self::Job,
+        Self::Node,
+        Self::Pod,
+        Self::ReplicaSet,
+        Self::ReplicationController,
+        Self::StatefulSet,
+    ];
+
+    pub fn new(api_version: Option<&str>, kind: &str) -> Self {
+        let group = api_version.and_then(|version| version.split_once('/')).map_or("", |(group, _)| group);
+        let is_built_in = matches!(group, "" | "apps" | "batch" | "extensions");
+        let built_in = Self::BUILT_IN.into_iter().find(|known| is_built_in && known.as_str() == kind);
+        built_in.unwrap_or_else(|| Self::Other(kind.into()))
+    }
+
+    pub fn as_str(&self) -> &str {
+        match self {
+            Self::CronJob => "CronJob",
+            Self::DaemonSet => "DaemonSet",
+            Self::Deployment => "Deployment",
+            Self::Job => "Job",
+            Self::Node => "Node",
+            Self::Pod => "Pod",
+            Self::ReplicaSet => "ReplicaSet",
+            Self::ReplicationController => "ReplicationController",
+            Self::StatefulSet => "StatefulSet",
+            Self::Other(kind) => kind,
+        }
+    }
+}
+
+impl fmt::Display for WorkloadKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+/// It prints as `namespace/Kind/name`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct WorkloadKey {
+    pub namespace: Sym,
+    pub kind: WorkloadKind,
+    pub name: Sym,
+}
+
+/// A reference to a controller, which may be missing from the input.
+pub type Owner = Shared<WorkloadKey>;
+
+impl WorkloadKey {
+    pub fn new(namespace: impl Into<Sym>, kind: WorkloadKind, name: impl Into<Sym>) -> Owner {
+        Shared::new(Self { namespace: namespace.into(), kind, name: name.into() })
+    }
+}
+
+impl fmt::Display for WorkloadKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}/{}", self.namespace, self.kind, self.name)
+    }
+}
+
+/// An integer or a percentage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Portion {
+    Count(u32),
+    Percent(u32),
+}
+
+impl Portion {
+    pub fn rounded_up(self, total: u32) -> u32 {
+        self.of(total, 99)
+    }
+
+    pub fn rounded_down(self, total: u32) -> u32 {
+        self.of(total, 0)
+    }
+
+    fn of(self, total: u32, round: u64) -> u32 {
+        match self {
+            Self::Count(count) => count,
+            Self::Percent(percent) => {
+                u32::try_from((u64::from(percent) * u64::from(total) + round) / 100).unwrap_or(u32::MAX)
+            }
+        }
+    }
+}
+
+impl fmt::Display for Portion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Count(count) => write!(f, "{count}"),
+            Self::Percent(percent) => write!(f, "{percent}%"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Workload {
+    pub key: Owner,
+    pub owner: Option<Owner>,
+    pub labels: Labels,
+    /// Only those that an answer reads.
+    pub annotations: Labels,
+    pub created: Option<Timestamp>,
+    pub deleting: bool,
+    /// `spec.replicas`, or a Job's parallelism. `None` when omitted, and for a DaemonSet.
+    pub replicas: Option<u32>,
+    pub selector: Option<Selector>,
+    /// As written: without the defaults and admission that its pods get.
+    pub template: PodTemplate,
+    /// The revision label of up-to-date pods, where known: a StatefulSet's `updateRevision`, or that of a simulated change.
+    pub revision: Option<Sym>,
+    pub min_ready: Seconds,
+    /// The message of its `ReplicaFailure` condition.
+    pub failure: Option<Sym>,
+    pub controller: Controller,
+}
+
+/// What is particular to each kind.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Controller {
+    Deployment {
+        strategy: Strategy,
+        paused: bool,
+    },
+    /// Also a ReplicationController. `revision` is the number that its Deployment gave it, or 0.
+    ReplicaSet {
+        revision: i64,
+    },
+    StatefulSet(StatefulSet),
+    DaemonSet {
+        strategy: Strategy,
+    },
+    Job(Job),
+    CronJob(Job),
+}
+
+/// A Deployment's or DaemonSet's update strategy, with its defaults applied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strategy {
+    Rolling { max_surge: Portion, max_unavailable: Portion },
+    Recreate,
+    OnDelete,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct StatefulSet {
+    pub parallel: bool,
+    pub on_delete: bool,
+    pub partition: u32,
+    pub first_ordinal: u32,
+    pub claim_templates: Vec<ClaimTemplate>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Job {
+    pub completions: Option<u32>,
+    pub succeeded: u32,
+    pub failed: u32,
+    pub backoff_limit: u32,
+    /// It replaces a pod only once that has stopped: `podReplacementPolicy: Failed`, or any `podFailurePolicy`.
+    pub waits_for_failure: bool,
+    /// What its `podFailurePolicy` does with a pod that has the `DisruptionTarget` condition.
+    pub on_disruption: DisruptionAction,
+    pub suspended: bool,
+    pub finished: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum DisruptionAction {
+    #[default]
+    Count,
+    Ignore,
+    FailJob,
+}
+
+impl Workload {
+    pub fn new(key: Owner, template: PodTemplate, controller: Controller) -> Self {
+        Self {
+            key,
+            template,
+            controller,
+            owner: None,
+            labels: Labels::default(),
+            annotations: Labels::default(),
+            created: None,
+            deleting: false,
+            replicas: None,
+            selector: None,
+            revision: None,
+            min_ready: 0,
+            failure: None,
+        }
+    }
+
+    pub fn replicas(&self) -> u32 {
+        self.replicas.unwrap_or(1)
+    }
+}
+
+/// A HorizontalPodAutoscaler.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Autoscaler {
+    pub key: Key,
+    pub target: Owner,
+    pub min_replicas: u32,
+    pub max_replicas: u32,
+}
