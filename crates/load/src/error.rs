@@ -1,0 +1,97 @@
+//! Why input could not be read.
+
+use std::fmt;
+
+use crate::snapshot::FORMAT_VERSION;
+use crate::source::limits;
+
+/// A problem, and the file and line that have it.
+#[derive(Debug)]
+pub struct Error {
+    pub file: Option<String>,
+    pub line: Option<u64>,
+    pub problem: Problem,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Problem {
+    #[error("{0}")]
+    Io(#[from] std::io::Error),
+    #[error("{0}")]
+    Syntax(String),
+    /// An object that is well-formed text, but not what its kind requires.
+    #[error("{0}")]
+    Object(String),
+    #[error("the input is cut short: {0}. Copy it again, or make a new dump with `{DUMP}`")]
+    Truncated(&'static str),
+    #[error("this is a table that kubectl printed for reading. Add `-o json`, or dump the cluster with `{DUMP}`")]
+    Table,
+    #[error("this is the output of `kubectl describe`. Use `kubectl get -o json`, or dump the cluster with `{DUMP}`")]
+    Description,
+    #[error("this is a template that has not been rendered. Render it first, as with `helm template CHART`")]
+    Template,
+    #[error("{0} files cannot be read. Expected JSON or YAML, as it is or in gzip, zstd or tar")]
+    Unsupported(&'static str),
+    #[error("no Kubernetes objects were found. Expected JSON or YAML, as from `kubectl get … -o json`")]
+    NoObjects,
+    #[error("this object has no `kind`, and neither its list nor its fields tell which it is")]
+    NoKind,
+    #[error("{0}")]
+    Limit(String),
+    #[error("this snapshot has format {found}, and this release reads formats up to {FORMAT_VERSION}. Upgrade whatif")]
+    NewerSnapshot { found: u64 },
+}
+
+const DUMP: &str = "whatif snapshot cluster.json.gz";
+
+impl Problem {
+    pub(crate) fn lists_too_deep() -> Self {
+        Self::Limit(format!("Lists are nested more than {} deep", limits::LIST_NESTING))
+    }
+}
+
+impl Error {
+    pub fn new(problem: Problem) -> Self {
+        Self { file: None, line: None, problem }
+    }
+
+    pub fn at(file: &str, line: Option<u64>, problem: Problem) -> Self {
+        Self { file: Some(file.to_owned()), line, problem }
+    }
+
+    /// For code that knows the line but not the file, which its caller adds with [`Error::in_file`].
+    pub(crate) fn on_line(line: u64, problem: Problem) -> Self {
+        Self { file: None, line: Some(line), problem }
+    }
+
+    pub(crate) fn in_file(mut self, file: &str) -> Self {
+        self.file.get_or_insert_with(|| file.to_owned());
+        self
+    }
+}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::new(match error.downcast::<Problem>() {
+            Ok(problem) => problem,
+            Err(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => {
+                Problem::Truncated("the compressed data or archive ends early")
+            }
+            Err(error) => Problem::Io(error),
+        })
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = match (&self.file, self.line) {
+            (Some(file), Some(line)) => format!("{file}:{line}: {}", self.problem),
+            (Some(file), None) => format!("{file}: {}", self.problem),
+            (None, _) => self.problem.to_string(),
+        };
+        // File names and quoted input are the user's text, and this ends up on a terminal.
+        formatter.write_str(&text.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}"))
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,52 @@
+//! What a snapshot says about itself.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Problem;
+use crate::source::Inventory;
+
+/// Raised only when an older release would misread a newer file.
+pub const FORMAT_VERSION: u64 = 1;
+
+/// The annotation of the List that holds the header, as JSON text. There, other tools ignore it.
+pub(crate) const HEADER_ANNOTATION: &str = "kube-whatif.io/snapshot";
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Header {
+    pub format_version: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub server_version: Option<String>,
+    /// RFC 3339. Absent if the source was a dump, whose time is that of its latest timestamp.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub taken_at: Option<String>,
+    /// The kinds that were read, including those with no objects.
+    pub kinds: BTreeSet<String>,
+    pub forbidden: BTreeSet<String>,
+    /// The groups of fields that were kept, so that a later release can tell which of its own are missing.
+    pub field_groups: BTreeSet<String>,
+}
+
+impl Header {
+    pub(crate) fn parse(text: &str) -> Result<Self, Problem> {
+        let damaged = |error: serde_json::Error| Problem::Syntax(format!("the snapshot's header is damaged: {error}"));
+        // The version comes first, as a newer format may have changed any other field.
+        let fields: serde_json::Value = serde_json::from_str(text).map_err(damaged)?;
+        match fields["formatVersion"].as_u64() {
+            Some(found) if found > FORMAT_VERSION => Err(Problem::NewerSnapshot { found }),
+            _ => serde_json::from_value(fields).map_err(damaged),
+        }
+    }
+
+    pub(crate) fn add_to(self, inventory: &mut Inventory) {
+        for kind in &self.kinds {
+            inventory.known.entry(kind.clone()).or_default();
+        }
+        inventory.forbidden.extend(self.forbidden.iter().cloned());
+        inventory.server_version = self.server_version.clone().or(inventory.server_version.take());
+        inventory.taken_at = inventory.taken_at.max(self.taken_at.as_ref().and_then(|time| time.parse().ok()));
+        inventory.snapshot = Some(self);
+    }
+}

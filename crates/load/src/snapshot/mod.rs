@@ -1,0 +1,6 @@
+//! Our own snapshot files: an ordinary Kubernetes List, cut down to what answers need.
+
+mod header;
+
+pub(crate) use header::HEADER_ANNOTATION;
+pub use header::{FORMAT_VERSION, Header};
