@@ -111,7 +111,7 @@ class Recorder:
         wait_for("the scheduler", all_tried, seconds=300)
 
     def settle_after_evictions(self) -> None:
-        failures = max((job["status"].get("failed", 0) for job in self.plane.items("Job")), default=0)
+        failures = max((job["status"].get("failed", 1) for job in self.plane.items("Job")), default=0)
         self.settle(4 + (JOB_BACKOFF_SECONDS << min(failures - 1, 2) if failures else 0))
 
     def census(self, names: set[str]) -> dict:

@@ -10,10 +10,9 @@ from pathlib import Path
 
 import recording
 from controlplane import ApiError, ControlPlane
-from random_clusters import Cluster, fixtures
+from families import FAMILIES
+from families.base import Cluster, fixtures
 from scheduler_probe import Prober
-
-FAMILIES: dict[str, type[Cluster]] = dict.fromkeys(["resources", "topology", "preemption", "volumes"], Cluster)
 
 
 def link(item: dict, uids: dict[str, str]) -> dict:
@@ -38,7 +37,12 @@ def build(prober: Prober, cluster: Cluster) -> dict[str, str]:
     prober.use(cluster.scheduler_config)
     prober.catch_up()
     for pod, node in cluster.nominated:
-        prober.first_attempt(plane.create(pod))
+        try:
+            prober.first_attempt(plane.create(link(pod, uids)))
+        except ApiError as error:
+            if error.status != 422:
+                raise
+            continue
         plane.set_status(pod, {"nominatedNodeName": node})
     if cluster.nominated:
         prober.catch_up()
@@ -65,7 +69,7 @@ def clear(plane: ControlPlane, cluster: Cluster) -> None:
 def record(prober: Prober, family: str, seed: int) -> dict:
     cluster = FAMILIES[family](family, seed)
     uids = build(prober, cluster)
-    case: dict = {"name": f"{family}-{seed}", "kubeVersion": prober.version, "cluster": prober.plane.dump()}
+    case: dict = {"name": cluster.name, "kubeVersion": prober.version, "cluster": prober.plane.dump()}
     if cluster.scheduler_config:
         case["schedulerConfig"] = cluster.scheduler_config
     case["probes"] = []

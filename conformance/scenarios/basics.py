@@ -2,7 +2,9 @@
 
 from kubelet import CRASHES
 from scenarios.build import (
+    DOMAIN,
     HOST,
+    NEW,
     ZONE,
     apart,
     bare_pod,
@@ -19,11 +21,10 @@ from scenarios.build import (
     scenario,
     spread,
     stateful_set,
+    zones,
 )
 
-NEW = "example.com/app:2"
-DOMAIN = "topology.zfs.csi.randomvariable.co.uk/network-domain"
-THREE_ZONES = [node(f"n{i + 1}", zone=zone) for i, zone in enumerate("abc")]
+THREE_ZONES = zones(*"abc")
 
 SCENARIOS = [
     scenario(

@@ -6,6 +6,8 @@ from typing import Any
 
 ZONE, HOST = "topology.kubernetes.io/zone", "kubernetes.io/hostname"
 REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution"
+NEW = "example.com/app:2"
+DOMAIN = "topology.zfs.csi.randomvariable.co.uk/network-domain"
 CONTROL_PLANE = "node-role.kubernetes.io/control-plane"
 
 
@@ -93,7 +95,12 @@ def daemon_set(app: str, **pod: Any) -> dict:
 
 
 def job(app: str, **pod: Any) -> dict:
-    return {"kind": "Job", "metadata": meta(app), "spec": {"template": template(app, restartPolicy="Never", **pod)}}
+    return {
+        "apiVersion": "batch/v1",
+        "kind": "Job",
+        "metadata": meta(app),
+        "spec": {"template": template(app, restartPolicy="Never", **pod)},
+    }
 
 
 def bare_pod(name: str, app: str | None = None, **pod: Any) -> dict:
@@ -175,9 +182,64 @@ def rolling(surge: int | str, unavailable: int | str) -> dict:
     return {"type": "RollingUpdate", "rollingUpdate": {"maxSurge": surge, "maxUnavailable": unavailable}}
 
 
+def with_spec(item: dict, **spec: Any) -> dict:
+    """A field that is set to None is left out."""
+    return item | {"spec": {key: value for key, value in (item["spec"] | spec).items() if value is not None}}
+
+
+def with_meta(item: dict, **metadata: Any) -> dict:
+    return item | {"metadata": item["metadata"] | metadata}
+
+
+def with_pod_meta(item: dict, **metadata: Any) -> dict:
+    return with_spec(item, template=with_meta(item["spec"]["template"], **metadata))
+
+
+def cordoned(item: dict) -> dict:
+    return with_spec(item, unschedulable=True)
+
+
+def applied(item: dict) -> dict:
+    """In a stage: use `kubectl apply`, which can update an object and leaves its annotation on it."""
+    return {"applied": item}
+
+
+def zones(*names: str, cpu: str = "4") -> list[dict]:
+    """Nodes n1, n2 and so on, in these zones."""
+    return [node(f"n{i + 1}", cpu, zone) for i, zone in enumerate(names)]
+
+
+def control_plane(name: str = "cp") -> dict:
+    return node(name, labels={CONTROL_PLANE: ""}, taint=CONTROL_PLANE)
+
+
+def host_port(port: int) -> dict:
+    return {"container": {"ports": [{"containerPort": port, "hostPort": port}]}}
+
+
+def tolerates(key: str, **more: Any) -> dict:
+    return {"tolerations": [{"key": key, "operator": "Exists", **more}]}
+
+
+def claim(name: str, storage_class: str, mode: str) -> dict:
+    spec = {"accessModes": [mode], "storageClassName": storage_class, "resources": {"requests": {"storage": "1Gi"}}}
+    return {"kind": "PersistentVolumeClaim", "metadata": meta(name), "spec": spec}
+
+
+def shared_disk(name: str, mode: str, key: str = ZONE, value: str = "a") -> list[dict]:
+    """A class, one volume and its claim, all for `mounts(name)`."""
+    storage_class, volume = disks(name, key, [value])
+    return [storage_class, with_spec(volume, accessModes=[mode]), claim(name, name, mode)]
+
+
+def mounts(name: str) -> dict:
+    return {"volumes": [{"name": "data", "persistentVolumeClaim": {"claimName": name}}]}
+
+
 def scenario(name: str, *stages: list[dict], **action: Any) -> dict:
     """Each stage is created and left to settle before the next, which fixes where pods start out.
 
-    The action is one of drain=[nodes], outage=[nodes], apply=[objects], scale=(workload, replicas).
+    The action is one of drain=[nodes], outage=[nodes], apply=[objects], scale=(workload, replicas),
+    upgrade=[] and pending=[]. For the last, the final stage is created while the scheduler is stopped.
     """
     return {"name": name, "stages": stages, "action": action}

@@ -1,4 +1,4 @@
-"""Seeded random clusters, and pods to try on them, in four families."""
+"""The families resources, topology, preemption and volumes, on which the others build."""
 
 from __future__ import annotations
 
@@ -54,8 +54,13 @@ def only(key: str, values: list[str]) -> dict:
 
 
 class Cluster:
-    def __init__(self, family: str, seed: int) -> None:
-        self.family, self.r = family, Random(f"{family}-{seed}")
+    theme = ""  # within the corners family
+    like = ""  # the basic family that a subclass starts from
+
+    def __init__(self, family: str, seed: int, like: str = "") -> None:
+        self.name = f"{family}-{seed}"
+        self.family = family = like or self.like or family
+        self.r = Random(self.name)
         self.objects: list[dict] = []
         self.terminating: list[dict] = []
         self.nominated: list[tuple[dict, str]] = []  # Pending pods, each with the node that is held for it
@@ -75,6 +80,10 @@ class Cluster:
             for i in range(self.r.randint(len(self.nodes), 3 * len(self.nodes))):
                 self.resident(i, self.r.choice(self.nodes))
         self.probes = [self.probe(i) for i in range(1 if family == "preemption" else 8)]
+        self.finish()
+
+    def finish(self) -> None:
+        """For a subclass to change what has been generated."""
 
     def chance(self, p: float) -> bool:
         return self.r.random() < p
