@@ -91,6 +91,11 @@ impl Pods {
         self.slots.iter().enumerate().filter_map(|(i, pod)| Some((PodId(i as u32), pod.as_ref()?)))
     }
 
+    /// The pods that were added since [`Self::next_id`] returned `first`, and still exist.
+    pub fn since(&self, first: PodId) -> impl Iterator<Item = &Arc<Pod>> {
+        (first.index()..self.slots.len()).filter_map(|i| self.slots[i].as_ref())
+    }
+
     /// The pods behind a list of members.
     pub fn resolve<'a>(&'a self, members: &'a [Member]) -> impl Iterator<Item = (PodId, &'a Arc<Pod>)> + Clone {
         members.iter().map(|member| (member.pod, &self[member.pod]))

@@ -1,0 +1,107 @@
+//! The API's defaults, and what the pod registry changes on creation.
+
+use whatif_model::resource::{self, CPU, MEMORY};
+use whatif_model::{Operator, Placement, Quantity, Resources, Sym, Warning, edit};
+
+use super::{DefaultSource, Defaulted, Review};
+
+pub(super) fn apply(review: &mut Review<'_>) {
+    let host_network = review.spec.host_network;
+    review.spec.edit_containers(|containers| {
+        for container in containers {
+            let (name, limits) = (Some(&container.name), &container.limits);
+            fill(&mut container.requests, limits, name, &DefaultSource::Limit, &mut review.defaults);
+            for port in container.ports.iter_mut().filter(|port| host_network && port.host_port == 0) {
+                port.host_port = port.container_port;
+            }
+        }
+    });
+    if review.spec.requests.is_empty() && review.spec.limits.is_empty() {
+        return;
+    }
+    if review.is_at_least(34) || review.is_copy {
+        default_pod_level(review);
+    } else {
+        (review.spec.requests, review.spec.limits) = Default::default();
+        review.warnings.push(dropped("pod-level resources (spec.resources)", 34));
+    }
+}
+
+fn default_pod_level(review: &mut Review<'_>) {
+    let spec = &mut review.spec;
+    let total_limit = |name: &Sym| Some((name.clone(), spec.peak(|container| container.limits.get(name))?));
+    let names = spec.containers.iter().flat_map(|container| container.limits.names());
+    let unstated = names.filter(|name| resource::is_hugepages(name) && spec.requests.get(name).is_none());
+    let hugepages: Resources = unstated.filter_map(total_limit).collect();
+    spec.limits.fill_from(&hugepages);
+    if spec.limits.is_empty() {
+        return;
+    }
+    let total_request = |name| Some((name, spec.peak(|container| container.requests.get(name))?));
+    let totals: Resources = [CPU, MEMORY].into_iter().filter_map(total_request).collect();
+    fill(&mut spec.requests, &totals, None, &DefaultSource::Containers, &mut review.defaults);
+    let limits = spec.limits.iter().filter(|(name, _)| is_pod_level(name));
+    let limits: Resources = limits.map(|(name, limit)| (name.clone(), limit)).collect();
+    fill(&mut spec.requests, &limits, None, &DefaultSource::Limit, &mut review.defaults);
+}
+
+pub(super) fn is_pod_level(name: &str) -> bool {
+    name == CPU || name == MEMORY || resource::is_hugepages(name)
+}
+
+/// Takes each missing request from `defaults`, and records where it came from.
+pub(super) fn fill(
+    requests: &mut Resources,
+    defaults: &Resources,
+    container: Option<&Sym>,
+    source: &DefaultSource,
+    record: &mut Vec<Defaulted>,
+) {
+    let missing: Vec<(&Sym, Quantity)> = defaults.iter().filter(|(name, _)| requests.get(name).is_none()).collect();
+    for (name, quantity) in missing {
+        requests.set(name.clone(), quantity);
+        record.push(Defaulted {
+            container: container.cloned(),
+            resource: name.clone(),
+            quantity,
+            source: source.clone(),
+        });
+    }
+}
+
+/// Turns `matchLabelKeys` and `mismatchLabelKeys` into requirements on the pod's own values.
+pub(super) fn merge_label_keys(review: &mut Review<'_>) {
+    let Placement { pod_terms, spread, .. } = &*review.spec.placement;
+    let in_terms = pod_terms.iter().any(|term| term.match_label_keys.len() + term.mismatch_label_keys.len() > 0);
+    if !in_terms && spread.iter().all(|constraint| constraint.match_label_keys.is_empty()) {
+        return;
+    }
+    let (labels, merges_spread) = (&review.pod.labels, review.is_at_least(34));
+    let merges_terms = review.is_at_least(31) || review.is_copy;
+    if in_terms && !merges_terms {
+        review.warnings.push(dropped("matchLabelKeys and mismatchLabelKeys in pod affinity", 31));
+    }
+    review.spec.edit_placement(|placement| {
+        for term in &mut placement.pod_terms {
+            edit(term, |term| {
+                if !merges_terms {
+                    (term.match_label_keys, term.mismatch_label_keys) = Default::default();
+                }
+                term.selector = term.selector.as_ref().map(|selector| {
+                    let matching = selector.with_label_keys(&term.match_label_keys, Operator::In, labels);
+                    matching.with_label_keys(&term.mismatch_label_keys, Operator::NotIn, labels)
+                });
+            });
+        }
+        for constraint in placement.spread.iter_mut().filter(|_| merges_spread) {
+            let keys = &constraint.match_label_keys;
+            constraint.selector =
+                constraint.selector.as_ref().map(|own| own.with_label_keys(keys, Operator::In, labels));
+        }
+    });
+}
+
+fn dropped(fields: &str, since: u32) -> Warning {
+    let message = format!("Before 1.{since} the API server drops {fields} unless a feature gate is on; assumed off.");
+    Warning::unchecked("field-dropped", message)
+}

@@ -1,0 +1,124 @@
+//! What the API server does to a new pod, with a module for each admission plugin.
+
+mod default_tolerations;
+mod defaulting;
+mod extended_resource_toleration;
+mod limit_ranger;
+mod namespace_lifecycle;
+mod priority;
+mod refusal;
+mod resource_quota;
+mod runtime_class;
+mod validation;
+
+use std::fmt;
+
+use whatif_model::{Cluster, Key, Pod, PodSpec, Quantity, Shared, Sym, Warning};
+
+pub use refusal::{Cause, Excess, Refusal};
+pub use resource_quota::Quotas;
+
+/// A pod as the API server would store it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Admitted {
+    pub pod: Pod,
+    /// Each request that the pod did not state itself.
+    pub defaults: Vec<Defaulted>,
+    /// What had to be assumed.
+    pub warnings: Vec<Warning>,
+}
+
+/// A request that was filled in.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Defaulted {
+    /// `None` for the pod as a whole: its own request, or its overhead.
+    pub container: Option<Sym>,
+    pub resource: Sym,
+    pub quantity: Quantity,
+    pub source: DefaultSource,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum DefaultSource {
+    /// The limit beside it.
+    Limit,
+    /// A pod-level request that is the total of the containers'.
+    Containers,
+    LimitRange(Key),
+    /// The overhead of this class.
+    RuntimeClass(Sym),
+}
+
+impl fmt::Display for DefaultSource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Limit => f.write_str("its limit"),
+            Self::Containers => f.write_str("its containers' requests"),
+            Self::LimitRange(range) => write!(f, "LimitRange {range}"),
+            Self::RuntimeClass(class) => write!(f, "RuntimeClass {class}"),
+        }
+    }
+}
+
+/// A pod on its way through admission.
+struct Review<'a> {
+    cluster: &'a Cluster,
+    pod: &'a Pod,
+    spec: PodSpec,
+    /// It is a copy of a pod that was admitted before, so what admission wrote into it is not the user's mistake.
+    is_copy: bool,
+    defaults: Vec<Defaulted>,
+    warnings: Vec<Warning>,
+}
+
+impl Review<'_> {
+    fn forbid(&self, cause: Cause, why: impl Into<String>) -> Refusal {
+        Refusal::forbidden(self.pod, cause, why.into())
+    }
+
+    /// Without a version, the newest behaviour applies.
+    fn is_at_least(&self, minor: u32) -> bool {
+        self.cluster.provenance.server_version.is_none_or(|version| version.minor >= minor)
+    }
+}
+
+/// Defaults, admits and validates a new pod. A pod that was admitted before comes out unchanged.
+pub fn admit(cluster: &Cluster, pod: Pod) -> Result<Admitted, Refusal> {
+    let admitted = admit_without_quota(cluster, pod)?;
+    check_quota(cluster, &admitted.pod)?;
+    Ok(admitted)
+}
+
+/// All of [`admit`] but its last step. The result holds for every replica with the same labels.
+pub fn admit_without_quota(cluster: &Cluster, pod: Pod) -> Result<Admitted, Refusal> {
+    let mut review = Review {
+        cluster,
+        pod: &pod,
+        spec: PodSpec::clone(&pod.spec),
+        is_copy: priority::was_resolved(&pod.spec),
+        defaults: Vec::new(),
+        warnings: Vec::new(),
+    };
+    defaulting::apply(&mut review);
+    namespace_lifecycle::admit(&mut review)?;
+    limit_ranger::fill_defaults(&mut review);
+    priority::admit(&mut review)?;
+    default_tolerations::add(&mut review);
+    extended_resource_toleration::add(&mut review);
+    runtime_class::admit(&mut review)?;
+    defaulting::merge_label_keys(&mut review);
+    validation::validate(&review)?;
+    limit_ranger::validate(&review)?;
+    runtime_class::validate(&review)?;
+    let Review { spec, defaults, warnings, .. } = review;
+    Ok(Admitted { pod: Pod { spec: Shared::new(spec), ..pod }, defaults, warnings })
+}
+
+/// Whether the quotas have room for one more admitted pod, in a cluster as it was read.
+/// A simulation, in which pods come and go, keeps a [`Quotas`] instead.
+pub fn check_quota(cluster: &Cluster, pod: &Pod) -> Result<(), Refusal> {
+    if cluster.quotas.in_namespace(pod.namespace()).next().is_none() {
+        return Ok(());
+    }
+    Quotas::new(cluster).check(cluster, pod, cluster.provenance.now)
+}
