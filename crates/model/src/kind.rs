@@ -52,6 +52,10 @@ kinds! {
     ValidatingWebhooks "ValidatingWebhookConfiguration" "admissionregistration.k8s.io/v1" "validatingwebhookconfigurations" false,
     MutatingWebhooks "MutatingWebhookConfiguration" "admissionregistration.k8s.io/v1" "mutatingwebhookconfigurations" false,
     Event "Event" "v1" "events" true,
+    DeviceClass "DeviceClass" "resource.k8s.io/v1" "deviceclasses" false,
+    DeviceSlice "ResourceSlice" "resource.k8s.io/v1" "resourceslices" false,
+    DeviceTemplate "ResourceClaimTemplate" "resource.k8s.io/v1" "resourceclaimtemplates" true,
+    DeviceClaim "ResourceClaim" "resource.k8s.io/v1" "resourceclaims" true,
 }
 
 impl Kind {

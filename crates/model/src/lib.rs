@@ -4,6 +4,7 @@
 
 mod cluster;
 mod demand;
+mod devices;
 mod intern;
 mod kind;
 mod labels;
@@ -24,6 +25,7 @@ mod workload;
 
 pub use cluster::*;
 pub use demand::*;
+pub use devices::*;
 pub use intern::*;
 pub use kind::*;
 pub use labels::*;

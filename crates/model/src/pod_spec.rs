@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Labels, Placement, PodVolume, Resources, Seconds, Shared, Sym, Toleration};
+use crate::{DeviceUse, Labels, Placement, PodVolume, Resources, Seconds, Shared, Sym, Toleration};
 
 pub const DEFAULT_SCHEDULER: &str = "default-scheduler";
 pub const DEFAULT_GRACE: Seconds = 30;
@@ -27,6 +27,8 @@ pub struct PodSpec {
     pub tolerations: Shared<Vec<Toleration>>,
     /// Only the kinds that bear on placement or on a drain.
     pub volumes: Vec<PodVolume>,
+    /// `spec.resourceClaims`.
+    pub devices: Vec<DeviceUse>,
     /// `spec.resources`.
     pub requests: Resources,
     pub limits: Resources,

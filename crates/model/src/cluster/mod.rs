@@ -1,6 +1,7 @@
 //! A whole cluster, with the indexes that make questions fast.
 
 mod columns;
+mod devices;
 mod index;
 mod nodes;
 mod object;
@@ -13,6 +14,7 @@ mod workloads;
 
 use std::sync::Arc;
 
+pub use devices::Devices;
 pub use index::ForkMap;
 pub use nodes::{Image, Nodes};
 pub use object::Object;
@@ -51,6 +53,7 @@ pub struct Cluster {
     /// By whether they mutate, then by name.
     pub webhooks: Table<(bool, Sym), WebhookConfiguration>,
     pub events: Table<Key, WarningEvent>,
+    pub devices: Devices,
 }
 
 impl Cluster {

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use crate::{
-    Autoscaler, Budget, Cluster, Key, Kind, LimitRange, Namespace, Node, Pod, PriorityClass, Quota, RuntimeClass,
-    Service, WarningEvent, WebhookConfiguration, Workload, WorkloadKey, WorkloadKind,
+    Autoscaler, Budget, Cluster, DeviceClaim, DeviceClass, DeviceSlice, DeviceTemplate, Key, Kind, LimitRange,
+    Namespace, Node, Pod, PriorityClass, Quota, RuntimeClass, Service, WarningEvent, WebhookConfiguration, Workload,
+    WorkloadKey, WorkloadKind,
 };
 
 /// Any object that a cluster holds.
@@ -23,6 +24,10 @@ pub enum Object {
     Quota(Arc<Quota>),
     Webhooks(Arc<WebhookConfiguration>),
     Event(Arc<WarningEvent>),
+    DeviceClass(Arc<DeviceClass>),
+    DeviceSlice(Arc<DeviceSlice>),
+    DeviceTemplate(Arc<DeviceTemplate>),
+    DeviceClaim(Arc<DeviceClaim>),
 }
 
 macro_rules! into_object {
@@ -49,6 +54,10 @@ into_object! {
     Quota(Quota),
     Webhooks(WebhookConfiguration),
     Event(WarningEvent),
+    DeviceClass(DeviceClass),
+    DeviceSlice(DeviceSlice),
+    DeviceTemplate(DeviceTemplate),
+    DeviceClaim(DeviceClaim),
 }
 
 const WORKLOAD_KINDS: [(Kind, WorkloadKind); 7] = [
@@ -93,6 +102,10 @@ impl Object {
             Self::Webhooks(hooks) if hooks.mutating => (Kind::MutatingWebhooks, global(&hooks.name)),
             Self::Webhooks(hooks) => (Kind::ValidatingWebhooks, global(&hooks.name)),
             Self::Event(event) => (Kind::Event, event.key.clone()),
+            Self::DeviceClass(class) => (Kind::DeviceClass, global(&class.name)),
+            Self::DeviceSlice(slice) => (Kind::DeviceSlice, global(&slice.name)),
+            Self::DeviceTemplate(template) => (Kind::DeviceTemplate, template.key.clone()),
+            Self::DeviceClaim(claim) => (Kind::DeviceClaim, claim.key.clone()),
         }
     }
 }
@@ -114,6 +127,10 @@ impl Cluster {
             Object::Quota(quota) => drop(self.quotas.put(quota.key.clone(), quota)),
             Object::Webhooks(hooks) => drop(self.webhooks.put((hooks.mutating, hooks.name.clone()), hooks)),
             Object::Event(event) => drop(self.events.put(event.key.clone(), event)),
+            Object::DeviceClass(class) => drop(self.devices.classes.put(class.name.clone(), class)),
+            Object::DeviceSlice(slice) => self.devices.set_slice(&slice.name.clone(), Some(slice)),
+            Object::DeviceTemplate(template) => drop(self.devices.templates.put(template.key.clone(), template)),
+            Object::DeviceClaim(claim) => self.devices.set_claim(&claim.key.clone(), Some(claim)),
         }
     }
 
@@ -144,6 +161,10 @@ impl Cluster {
             Kind::ValidatingWebhooks => drop(self.webhooks.remove(&(false, key.name.clone()))),
             Kind::MutatingWebhooks => drop(self.webhooks.remove(&(true, key.name.clone()))),
             Kind::Event => drop(self.events.remove(key)),
+            Kind::DeviceClass => drop(self.devices.classes.remove(&key.name)),
+            Kind::DeviceSlice => self.devices.set_slice(&key.name, None),
+            Kind::DeviceTemplate => drop(self.devices.templates.remove(key)),
+            Kind::DeviceClaim => self.devices.set_claim(key, None),
         }
     }
 
@@ -163,6 +184,10 @@ impl Cluster {
         objects.extend(self.quotas.iter().cloned().map(Object::Quota));
         objects.extend(self.webhooks.iter().cloned().map(Object::Webhooks));
         objects.extend(self.events.iter().cloned().map(Object::Event));
+        objects.extend(self.devices.classes.iter().cloned().map(Object::DeviceClass));
+        objects.extend(self.devices.slices.iter().cloned().map(Object::DeviceSlice));
+        objects.extend(self.devices.templates.iter().cloned().map(Object::DeviceTemplate));
+        objects.extend(self.devices.claims.iter().cloned().map(Object::DeviceClaim));
         objects
     }
 }
