@@ -39,8 +39,9 @@ impl Member {
     }
 }
 
-/// An affinity term, with the namespace of the pods that have it.
-pub type HeldTerm = (Sym, Shared<PodTerm>);
+/// An affinity term, with the namespace of the pods that have it, and how many equal terms come before it in each:
+/// a pod that repeats a term weighs twice in the score.
+pub type HeldTerm = (Sym, Shared<PodTerm>, usize);
 
 #[derive(Clone, Debug, Default)]
 pub struct Pods {
@@ -222,8 +223,9 @@ impl Pods {
             }
         }
         self.groups.set(&group, id, member);
-        for term in &pod.spec.placement.pod_terms {
-            let held = (namespace.clone(), term.clone());
+        let terms = &pod.spec.placement.pod_terms;
+        for (i, term) in terms.iter().enumerate() {
+            let held = (namespace.clone(), term.clone(), terms[..i].iter().filter(|earlier| *earlier == term).count());
             if let Some(selector) = term.selector.as_ref().filter(|_| !self.by_term.knows(&held)) {
                 self.terms.insert(term.is_own_namespace_only().then_some(namespace), selector, &held);
             }

@@ -1,0 +1,198 @@
+//! One scheduling attempt: the prepared filters, and what they say about each node.
+
+use std::cell::RefCell;
+
+use smallvec::SmallVec;
+use whatif_model::{Cluster, NodeId, NodeSet, Pod, Warning};
+
+use crate::filter::{Context, Delta, Filter, Findings, Prepared, Trial};
+use crate::{Obstacle, Obstacles, Plugin, Reason, Scheduler, Scores};
+
+pub struct Attempt<'a> {
+    pub(crate) context: Context<'a>,
+    filters: Vec<(Plugin, Box<dyn Filter + 'a>)>,
+    /// Plugins that turned the pod away before looking at any node. Upstream stops at the first.
+    rejections: Vec<(Plugin, Reason)>,
+    /// Waiting pods of at least this priority, whose room on their nominated nodes is kept for them.
+    nominated: Vec<(NodeId, &'a Pod)>,
+}
+
+/// Pods imagined onto or off one node, with their effect on each filter.
+#[derive(Clone, Default)]
+pub(crate) struct Changes<'a> {
+    deltas: Effect,
+    added: Vec<&'a Pod>,
+    pub removed: Vec<&'a Pod>,
+}
+
+/// One [`Delta`] for each filter.
+pub(crate) type Effect = Vec<Delta>;
+
+impl Changes<'_> {
+    pub fn apply(&mut self, effect: &Effect, sign: i64) {
+        self.deltas.resize(effect.len(), Delta::default());
+        self.deltas.iter_mut().zip(effect).for_each(|(delta, change)| delta.add_all(change, sign));
+    }
+}
+
+impl<'a> Attempt<'a> {
+    pub(crate) fn new(scheduler: &'a Scheduler, cluster: &'a Cluster, pod: &'a Pod) -> Self {
+        let profile = scheduler.config.profile(pod.spec.scheduler_name());
+        let context = Context {
+            cluster,
+            pod,
+            profile: profile.unwrap_or(&scheduler.config.fallback),
+            behaviour: &scheduler.behaviour,
+            selected: cluster.nodes.selected_by(&pod.spec.placement),
+            repelling: cluster.nodes.repelling(&pod.spec.tolerations),
+            warnings: RefCell::default(),
+        };
+        if profile.is_none() {
+            let name = pod.spec.scheduler_name();
+            let message = format!(
+                "the scheduler {name:?} is not modelled, so the default scheduler's rules stand in for it; \
+                 if it is a kube-scheduler profile, pass its --scheduler-config"
+            );
+            context.warn(Warning::unchecked("other-scheduler", message));
+        }
+        if !pod.spec.unknown_fields.is_empty() {
+            let fields = itertools::join(&pod.spec.unknown_fields, ", ");
+            context.warn(Warning::unchecked("unknown-field", format!("pod fields that are not modelled: {fields}")));
+        }
+        let (mut filters, mut rejections) = (Vec::new(), Vec::new());
+        for &plugin in context.profile.filters.iter().chain([&Plugin::VirtualNodes]) {
+            match plugin.prepare(&context) {
+                Prepared::Skip => {}
+                Prepared::Reject(reason) => rejections.push((plugin, reason)),
+                Prepared::Ready(filter) => filters.push((plugin, filter)),
+            }
+        }
+        let nominated = (cluster.pods.nominated())
+            .filter(|(_, other)| other.priority() >= pod.priority() && other.key != pod.key)
+            .filter_map(|(_, other)| Some((cluster.nodes.id(other.nominated_node()?)?, &**other)))
+            .collect();
+        Self { context, filters, rejections, nominated }
+    }
+
+    pub fn pod(&self) -> &'a Pod {
+        self.context.pod
+    }
+
+    pub fn cluster(&self) -> &'a Cluster {
+        self.context.cluster
+    }
+
+    /// What could not be checked for this pod.
+    pub fn warnings(&self) -> Vec<Warning> {
+        self.context.warnings.borrow().clone()
+    }
+
+    /// Why the pod was turned away before any node was looked at.
+    pub fn rejection(&self) -> Option<&(Plugin, Reason)> {
+        self.rejections.first()
+    }
+
+    /// Every node that passes every filter.
+    pub fn feasible(&self) -> NodeSet {
+        if !self.rejections.is_empty() {
+            return NodeSet::default();
+        }
+        let mut nodes = self.cluster().nodes.all().clone();
+        for (_, filter) in &self.filters {
+            filter.candidates().inspect(|candidates| nodes.intersect(candidates));
+            filter.narrow(&mut nodes);
+        }
+        for &(node, _) in &self.nominated {
+            if nodes.contains(node) && !self.fits(node) {
+                nodes.remove(node);
+            }
+        }
+        nodes
+    }
+
+    pub fn fits(&self, node: NodeId) -> bool {
+        self.examine(node, &Changes::default(), false).is_empty()
+    }
+
+    /// Every obstacle on the node, so that fixing one does not uncover the next.
+    pub fn obstacles(&self, node: NodeId) -> Obstacles {
+        self.examine(node, &Changes::default(), true)
+    }
+
+    /// The obstacles that kube-scheduler would count.
+    pub fn first_obstacles(&self, node: NodeId) -> Obstacles {
+        let mut obstacles = self.examine(node, &Changes::default(), false);
+        obstacles.retain(|obstacle| obstacle.first);
+        obstacles
+    }
+
+    /// Scores are relative, so pass all the feasible nodes at once.
+    pub fn scores(&self, feasible: &NodeSet) -> Scores {
+        Scores::new(&self.context, feasible)
+    }
+
+    /// The nodes among which kube-scheduler would pick at random, in no fixed order. Empty if none fits.
+    pub fn best(&self) -> Vec<NodeId> {
+        let nominated = self.pod().nominated_node().and_then(|name| self.cluster().nodes.id(name));
+        if let Some(node) = nominated.filter(|node| self.fits(*node)) {
+            return vec![node];
+        }
+        let feasible = self.feasible();
+        if feasible.len() <= 1 { feasible.iter().collect() } else { self.scores(&feasible).best().collect() }
+    }
+
+    /// What adding the pod to the node would change.
+    pub(crate) fn effect(&self, pod: &Pod, node: NodeId) -> Effect {
+        let mut effect = vec![Delta::default(); self.filters.len()];
+        self.filters.iter().zip(&mut effect).for_each(|((_, filter), delta)| filter.tally(pod, node, 1, delta));
+        effect
+    }
+
+    /// With `every` false it stops, as upstream does, at the first plugin that fails.
+    pub(crate) fn examine(&self, node: NodeId, changes: &Changes<'a>, every: bool) -> Obstacles {
+        let mut obstacles = self.before_filters(node);
+        if !obstacles.is_empty() && !every {
+            return obstacles;
+        }
+        let before = obstacles.len();
+        let guests: SmallVec<[&Pod; 2]> =
+            self.nominated.iter().filter(|(home, _)| *home == node).map(|(_, guest)| *guest).collect();
+        if !guests.is_empty() {
+            let mut crowded = changes.clone();
+            guests.iter().for_each(|guest| crowded.apply(&self.effect(guest, node), 1));
+            crowded.added.extend(guests);
+            self.run_filters(node, &crowded, every, &mut obstacles);
+        }
+        // A nominated pod may never arrive, so the node must also do without it.
+        if obstacles.len() == before {
+            self.run_filters(node, changes, every, &mut obstacles);
+        }
+        obstacles
+    }
+
+    fn before_filters(&self, node: NodeId) -> Obstacles {
+        let mut obstacles = Obstacles::new();
+        for (plugin, reason) in &self.rejections {
+            Findings::new(&mut obstacles, *plugin).add(reason.clone());
+        }
+        let narrowing = self.filters.iter().filter_map(|(plugin, filter)| Some((*plugin, filter.candidates()?)));
+        if let Some((plugin, _)) = narrowing.clone().find(|(_, candidates)| !candidates.contains(node)) {
+            let first = obstacles.is_empty() && self.context.behaviour.counts_narrowed_nodes;
+            let reason = Reason::NotACandidate(narrowing.map(|(plugin, _)| plugin).collect());
+            obstacles.push(Obstacle { plugin, reason, first });
+        }
+        obstacles
+    }
+
+    fn run_filters(&self, node: NodeId, changes: &Changes<'a>, every: bool, obstacles: &mut Obstacles) {
+        let unchanged = Delta::default();
+        for (i, (plugin, filter)) in self.filters.iter().enumerate() {
+            let delta = changes.deltas.get(i).unwrap_or(&unchanged);
+            let trial = Trial { delta, added: &changes.added, removed: &changes.removed };
+            filter.check(node, &trial, &mut Findings::new(obstacles, *plugin));
+            if !every && !obstacles.is_empty() {
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! InterPodAffinity: which pods a term is about.
+
+pub(super) mod filtering;
+pub(super) mod scoring;
+
+use itertools::Itertools;
+use whatif_model::{Cluster, Labels, Member, Pod, PodTerm, Sym};
+
+use crate::domain_counts::DomainCounts;
+use crate::filter::Context;
+
+/// One of the incoming pod's terms, with its namespaces worked out.
+struct OwnTerm<'a> {
+    term: &'a PodTerm,
+    /// `None` is every namespace.
+    namespaces: Option<Vec<&'a Sym>>,
+}
+
+impl<'a> OwnTerm<'a> {
+    fn new(context: &Context<'a>, term: &'a PodTerm) -> Self {
+        let (cluster, own) = (context.cluster, context.pod.namespace());
+        let namespaces = match &term.namespace_selector {
+            None if term.namespaces.is_empty() => Some(vec![own]),
+            None => Some(term.namespaces.iter().unique().collect()),
+            Some(selector) if selector.is_empty() => None,
+            Some(selector)
+                if context.behaviour.negative_namespace_selectors_match_all && selector.matches(&Labels::default()) =>
+            {
+                None
+            }
+            Some(selector) => {
+                let all = cluster.pods.namespaces().chain([own]);
+                let selected = all.filter(|namespace| selector.matches(&cluster.namespace_labels(namespace)));
+                Some(term.namespaces.iter().chain(selected).unique().collect())
+            }
+        };
+        Self { term, namespaces }
+    }
+
+    fn matches(&self, namespace: &Sym, labels: &Labels) -> bool {
+        self.namespaces.as_ref().is_none_or(|namespaces| namespaces.contains(&namespace))
+            && self.term.selector.as_ref().is_some_and(|selector| selector.matches(labels))
+    }
+
+    /// The pods that it matches, a group at a time.
+    fn groups(&self, cluster: &'a Cluster) -> Vec<(&'a Sym, &'a Labels, &'a [Member])> {
+        let Some(selector) = &self.term.selector else { return Vec::new() };
+        let namespaces = self.namespaces.clone().unwrap_or_else(|| cluster.pods.namespaces().collect());
+        let in_namespace = |namespace: &'a Sym| {
+            let groups = cluster.pods.groups_matching(namespace, selector);
+            groups.into_iter().map(move |(labels, members)| (namespace, labels, members))
+        };
+        namespaces.into_iter().flat_map(in_namespace).collect()
+    }
+
+    fn members(&self, cluster: &'a Cluster) -> impl Iterator<Item = Member> + use<'a> {
+        self.groups(cluster).into_iter().flat_map(|(_, _, members)| members.iter().copied())
+    }
+}
+
+/// Whether a term of a pod in `holder`'s namespace reaches into the namespace of the incoming pod.
+fn reaches(cluster: &Cluster, holder: &Sym, term: &PodTerm, incoming: &Pod) -> bool {
+    let namespace = incoming.namespace();
+    if term.is_own_namespace_only() {
+        return holder == namespace;
+    }
+    term.namespaces.contains(namespace)
+        || term
+            .namespace_selector
+            .as_ref()
+            .is_some_and(|selector| selector.matches(&cluster.namespace_labels(namespace)))
+}
+
+/// The terms of other pods that match the incoming pod, each with the pods that have it.
+fn terms_about<'a>(context: &Context<'a>) -> impl Iterator<Item = (&'a PodTerm, &'a [Member])> + use<'a> {
+    let (cluster, pod) = (context.cluster, context.pod);
+    (cluster.pods.terms_selecting(pod.namespace(), &pod.labels))
+        .filter(move |((holder, term, _), _)| reaches(cluster, holder, term, pod))
+        .map(|((_, term, _), members)| (&**term, members))
+}
+
+/// Counts for several topology keys, in order of key.
+#[derive(Default)]
+struct CountsByKey<'a>(Vec<(&'a Sym, DomainCounts<'a>)>);
+
+impl<'a> CountsByKey<'a> {
+    fn add(&mut self, cluster: &'a Cluster, key: &'a Sym, members: impl IntoIterator<Item = Member>, weight: i64) {
+        let i = self.0.binary_search_by_key(&key, |(key, _)| key).unwrap_or_else(|i| {
+            self.0.insert(i, (key, DomainCounts::new(cluster.nodes.topology(key))));
+            i
+        });
+        self.0[i].1.add(members, cluster.nodes.all(), weight);
+    }
+
+    fn is_empty(&self) -> bool {
+        self.0.iter().all(|(_, counts)| counts.is_empty())
+    }
+}

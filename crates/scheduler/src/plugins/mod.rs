@@ -1,0 +1,83 @@
+//! A module for each upstream plugin, under its upstream name.
+
+mod image_locality;
+mod inter_pod_affinity;
+mod node_affinity;
+mod node_name;
+mod node_ports;
+mod node_resources;
+mod node_unschedulable;
+mod pod_topology_spread;
+mod taint_toleration;
+mod virtual_nodes;
+
+use crate::filter::{Context, Prepared};
+use crate::score::{Feasible, Scored};
+
+macro_rules! plugins {
+    ($($(#[$doc:meta])* $plugin:ident,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum Plugin {
+            $($(#[$doc])* $plugin,)*
+        }
+
+        impl Plugin {
+            pub const ALL: &[Plugin] = &[$(Plugin::$plugin,)*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Plugin::$plugin => stringify!($plugin),)* }
+            }
+        }
+    };
+}
+
+plugins! {
+    NodeUnschedulable,
+    NodeName,
+    TaintToleration,
+    NodeAffinity,
+    NodePorts,
+    NodeResourcesFit,
+    VolumeRestrictions,
+    NodeVolumeLimits,
+    VolumeBinding,
+    VolumeZone,
+    PodTopologySpread,
+    InterPodAffinity,
+    DynamicResources,
+    DefaultPreemption,
+    NodeResourcesBalancedAllocation,
+    ImageLocality,
+    /// Ours, not upstream's. It runs last, so it changes no message about a node that upstream rejects.
+    VirtualNodes,
+}
+
+impl Plugin {
+    pub(crate) fn prepare<'a>(self, context: &Context<'a>) -> Prepared<'a> {
+        match self {
+            Self::NodeUnschedulable => node_unschedulable::prepare(context),
+            Self::NodeName => node_name::prepare(context),
+            Self::TaintToleration => taint_toleration::prepare(context),
+            Self::NodeAffinity => node_affinity::prepare(context),
+            Self::NodePorts => node_ports::prepare(context),
+            Self::NodeResourcesFit => node_resources::fit::prepare(context),
+            Self::PodTopologySpread => pod_topology_spread::filtering::prepare(context),
+            Self::InterPodAffinity => inter_pod_affinity::filtering::prepare(context),
+            Self::VirtualNodes => virtual_nodes::prepare(context),
+            _ => Prepared::Skip,
+        }
+    }
+
+    pub(crate) fn score(self, context: &Context<'_>, nodes: &Feasible<'_>) -> Scored {
+        match self {
+            Self::TaintToleration => taint_toleration::score(context, nodes),
+            Self::NodeAffinity => node_affinity::score(context, nodes),
+            Self::NodeResourcesFit => node_resources::allocation::score(context, nodes),
+            Self::NodeResourcesBalancedAllocation => node_resources::balanced::score(context, nodes),
+            Self::PodTopologySpread => pod_topology_spread::scoring::score(context, nodes),
+            Self::InterPodAffinity => inter_pod_affinity::scoring::score(context, nodes),
+            Self::ImageLocality => image_locality::score(context, nodes),
+            _ => Scored::Skipped,
+        }
+    }
+}
