@@ -25,6 +25,9 @@ pub struct Header {
     /// The kinds that were read, including those with no objects.
     pub kinds: BTreeSet<String>,
     pub forbidden: BTreeSet<String>,
+    pub absent: BTreeSet<String>,
+    /// What the source's reader left out, which is then missing here too.
+    pub notes: Vec<String>,
     /// The groups of fields that were kept, so that a later release can tell which of its own are missing.
     pub field_groups: BTreeSet<String>,
 }
@@ -45,6 +48,8 @@ impl Header {
             inventory.known.entry(kind.clone()).or_default();
         }
         inventory.forbidden.extend(self.forbidden.iter().cloned());
+        inventory.absent.extend(self.absent.iter().cloned());
+        inventory.notes.extend(self.notes.iter().map(|note| note.replace(char::is_control, "\u{fffd}")));
         inventory.server_version = self.server_version.clone().or(inventory.server_version.take());
         inventory.taken_at = inventory.taken_at.max(self.taken_at.as_ref().and_then(|time| time.parse().ok()));
         inventory.snapshot = Some(self);

@@ -62,6 +62,7 @@ impl Findings {
             header.add_to(&mut inventory);
         }
         inventory.forbidden.retain(|kind| !inventory.known.contains_key(kind));
+        inventory.absent.retain(|kind| !inventory.known.contains_key(kind));
         inventory
     }
 }

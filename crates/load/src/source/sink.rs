@@ -49,6 +49,8 @@ pub struct Inventory {
     pub skipped: BTreeMap<String, u64>,
     /// Kinds that the API server refused to list.
     pub forbidden: BTreeSet<String>,
+    /// Built-in kinds that the API server does not serve.
+    pub absent: BTreeSet<String>,
     /// As the server gives it: `v1.34.3-eks-1234`.
     pub server_version: Option<String>,
     pub taken_at: Option<Timestamp>,

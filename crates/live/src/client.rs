@@ -1,0 +1,129 @@
+//! A client that can only read: kube's own stays private, and the one request that this builds is a GET.
+
+use std::error::Error as _;
+use std::time::Duration;
+
+use kube::client::{AuthError, Body, ConfigExt};
+use kube::config::ExecConfig;
+use serde_json::Value;
+use tower::Layer;
+
+use crate::connection::Connection;
+use crate::error::{Error, printable};
+
+/// Twice the time after which the API server gives up on a request itself.
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
+
+#[derive(Clone)]
+pub struct Client {
+    inner: kube::Client,
+    server: String,
+    timeout: Duration,
+    plugin: Option<ExecConfig>,
+}
+
+impl Client {
+    /// Runs the credential plugin, if there is one. Must be called within a Tokio runtime.
+    pub fn new(connection: &Connection) -> Result<Self, Error> {
+        let config = connection.config()?;
+        let server = config.cluster_url.to_string().trim_end_matches('/').to_owned();
+        let timeout = match connection.request_timeout {
+            Some(Duration::ZERO) => Duration::MAX,
+            timeout => timeout.unwrap_or(DEFAULT_TIMEOUT),
+        };
+        let plugin = config.auth_info.exec.clone();
+        let inner = build(config).map_err(|error| match error {
+            kube::Error::Auth(error) => credentials_error(&error, plugin.as_ref()),
+            error => Error::Settings(causes(&error)),
+        })?;
+        Ok(Self { inner, server, timeout, plugin })
+    }
+
+    pub fn server(&self) -> &str {
+        &self.server
+    }
+
+    /// `None` if the server does not tell this user.
+    pub async fn server_version(&self) -> Result<Option<String>, Error> {
+        match self.get_json("/version").await {
+            Ok(version) => Ok(version["gitVersion"].as_str().map(printable)),
+            Err(Error::Status { .. }) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Null if the body is not JSON.
+    pub(crate) async fn get_json(&self, path: &str) -> Result<Value, Error> {
+        Ok(serde_json::from_slice(&self.get(path).await?).unwrap_or_default())
+    }
+
+    /// Not public, so that no other crate can name a path, such as that of Secrets.
+    pub(crate) async fn get(&self, path: &str) -> Result<Vec<u8>, Error> {
+        let request = http::Request::get(path).header(http::header::ACCEPT, "application/json").body(Body::empty());
+        let request = request.map_err(|error| Error::Settings(error.to_string()))?;
+        let exchange = async {
+            let (head, body) = self.inner.send(request).await?.into_parts();
+            Ok((head.status, body.collect_bytes().await?))
+        };
+        let server = || self.server.clone();
+        let (status, body) = tokio::time::timeout(self.timeout, exchange)
+            .await
+            .map_err(|_| Error::TimedOut { server: server(), after: self.timeout })?
+            .map_err(|error| self.transport_error(&error))?;
+        match status.as_u16() {
+            200 => Ok(body.into()),
+            401 => Err(Error::Unauthorized { server: server() }),
+            code => {
+                let said: Value = serde_json::from_slice(&body).unwrap_or_default();
+                let message = printable(said["message"].as_str().or(status.canonical_reason()).unwrap_or_default());
+                Err(Error::Status { path: path.split('?').next().unwrap_or(path).to_owned(), code, message })
+            }
+        }
+    }
+
+    fn transport_error(&self, error: &kube::Error) -> Error {
+        let mut chain = std::iter::successors(error.source(), |error| (*error).source());
+        match chain.find_map(|error| error.downcast_ref::<AuthError>()) {
+            Some(error) => credentials_error(error, self.plugin.as_ref()),
+            None => Error::Unreachable { server: self.server.clone(), cause: causes(error) },
+        }
+    }
+}
+
+/// kube would run a credential plugin three times, which takes seconds with the clouds' plugins and can prompt each
+/// time. So a plugin that gives tokens goes in a layer of its own, around a client that knows nothing of it.
+fn build(mut config: kube::Config) -> Result<kube::Client, kube::Error> {
+    let tokens = if config.auth_info.exec.is_some() { config.auth_layer()? } else { None };
+    let Some(tokens) = tokens else { return config.try_into() };
+    config.auth_info.exec = None;
+    let namespace = config.default_namespace.clone();
+    let plain = kube::Client::try_from(config)?;
+    let send = tower::service_fn(move |request: http::Request<Body>| {
+        let plain = plain.clone();
+        async move { plain.send(request).await.map_err(tower::BoxError::from) }
+    });
+    Ok(kube::Client::new(tokens.layer(send), namespace))
+}
+
+fn credentials_error(error: &AuthError, plugin: Option<&ExecConfig>) -> Error {
+    let command = plugin.and_then(|plugin| plugin.command.as_deref()).unwrap_or_default();
+    Error::Credentials(match error {
+        // kube's own wording includes the plugin's standard output, where the credentials go.
+        AuthError::AuthExecRun { cmd, out } => {
+            let said = printable(&String::from_utf8_lossy(&out.stderr));
+            format!("the plugin {cmd:?} failed ({}). {said}", out.status).trim_end().to_owned()
+        }
+        AuthError::AuthExecParse(_) => format!("the plugin {command:?} did not print an ExecCredential"),
+        AuthError::AuthExecStart(cause) => {
+            let hint = plugin.and_then(|plugin| plugin.install_hint.as_deref()).unwrap_or("Is it installed?");
+            format!("the plugin {command:?} could not be started: {cause}. {}", printable(hint))
+        }
+        other => printable(&other.to_string()),
+    })
+}
+
+/// The innermost cause says the most: the layers above it only name themselves.
+fn causes(error: &kube::Error) -> String {
+    let innermost = std::iter::successors(error.source(), |error| (*error).source()).last();
+    printable(&innermost.map_or_else(|| error.to_string(), ToString::to_string))
+}

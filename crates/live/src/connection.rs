@@ -1,0 +1,161 @@
+//! kubectl's connection flags, applied to a kubeconfig or to a pod's service account.
+
+use std::env;
+use std::net::IpAddr;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use kube::Config;
+use kube::config::{AuthInfo, Cluster, Context, Kubeconfig, NamedAuthInfo, NamedCluster, NamedContext};
+
+use crate::error::Error;
+
+/// Each field is the kubectl flag of that name; `impersonate` is `--as`.
+#[derive(Clone, Default)]
+pub struct Connection {
+    pub kubeconfig: Option<PathBuf>,
+    pub context: Option<String>,
+    pub cluster: Option<String>,
+    pub user: Option<String>,
+    pub server: Option<String>,
+    pub token: Option<String>,
+    pub impersonate: Option<String>,
+    pub impersonate_groups: Vec<String>,
+    pub impersonate_uid: Option<String>,
+    pub certificate_authority: Option<PathBuf>,
+    pub client_certificate: Option<PathBuf>,
+    pub client_key: Option<PathBuf>,
+    pub insecure_skip_tls_verify: bool,
+    pub tls_server_name: Option<String>,
+    /// For each request. Zero means none, as in kubectl.
+    pub request_timeout: Option<Duration>,
+}
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+
+impl Connection {
+    /// The namespace that the context names. Nothing is contacted or run.
+    pub fn namespace(&self) -> Option<String> {
+        self.chosen_context(&self.read_kubeconfig().ok()?).ok()?.namespace
+    }
+
+    pub(crate) fn config(&self) -> Result<Config, Error> {
+        let kubeconfig = self.read_kubeconfig()?;
+        let context = self.chosen_context(&kubeconfig)?;
+        let clusters = kubeconfig.clusters.into_iter().map(|named| (named.name, named.cluster));
+        let mut cluster = pick("cluster", self.cluster.as_ref().or(Some(&context.cluster)), clusters)?;
+        let users = kubeconfig.auth_infos.into_iter().map(|named| (named.name, named.auth_info));
+        let mut user = pick("user", self.user.as_ref().or(context.user.as_ref()), users)?;
+        self.override_cluster(&mut cluster);
+        let mut config = if cluster.server.is_some() {
+            self.override_user(&mut user);
+            config_for(cluster, user)?
+        } else if env::var_os("KUBERNETES_SERVICE_HOST").is_some() {
+            let mut config = Config::incluster().map_err(Error::InCluster)?;
+            self.override_user(&mut config.auth_info);
+            config
+        } else {
+            return Err(Error::NoCluster);
+        };
+        config.connect_timeout = Some(CONNECT_TIMEOUT);
+        let agent = http::HeaderValue::from_static(concat!("kube-whatif/", env!("CARGO_PKG_VERSION")));
+        config.headers.push((http::header::USER_AGENT, agent));
+        Ok(config)
+    }
+
+    /// As in kubectl, a file that is only implied may be missing.
+    fn read_kubeconfig(&self) -> Result<Kubeconfig, Error> {
+        let mut paths: Vec<PathBuf> = match env::var_os("KUBECONFIG").filter(|list| !list.is_empty()) {
+            Some(list) => env::split_paths(&list).collect(),
+            None => env::home_dir().map(|home| home.join(".kube").join("config")).into_iter().collect(),
+        };
+        paths.retain(|path| path.exists());
+        let paths = self.kubeconfig.clone().map_or(paths, |path| vec![path]);
+        paths.into_iter().try_fold(Kubeconfig::default(), |merged, path| {
+            Kubeconfig::read_from(&path)
+                .and_then(|next| merged.merge(next))
+                .map_err(|cause| Error::kubeconfig(path, &cause))
+        })
+    }
+
+    fn chosen_context(&self, kubeconfig: &Kubeconfig) -> Result<Context, Error> {
+        let contexts = kubeconfig.contexts.iter().map(|named| (named.name.clone(), named.context.clone()));
+        pick("context", self.context.as_ref().or(kubeconfig.current_context.as_ref()), contexts)
+    }
+
+    fn override_cluster(&self, cluster: &mut Cluster) {
+        cluster.server = self.server.clone().or(cluster.server.take());
+        if let Some(server) = cluster.server.as_mut().filter(|server| !server.contains("://")) {
+            server.insert_str(0, "https://");
+        }
+        if self.insecure_skip_tls_verify || self.certificate_authority.is_some() {
+            cluster.insecure_skip_tls_verify = Some(self.insecure_skip_tls_verify);
+            cluster.certificate_authority = self.certificate_authority.as_ref().map(|path| path.display().to_string());
+            cluster.certificate_authority_data = None;
+        }
+        // The kubeconfig's name was for the kubeconfig's server.
+        if self.tls_server_name.is_some() || self.server.is_some() {
+            cluster.tls_server_name = self.tls_server_name.clone();
+        }
+    }
+
+    fn override_user(&self, user: &mut AuthInfo) {
+        if let Some(token) = &self.token {
+            user.token = Some(token.clone().into());
+            (user.token_file, user.exec, user.auth_provider, user.username) = (None, None, None, None);
+        }
+        if let Some(path) = &self.client_certificate {
+            (user.client_certificate, user.client_certificate_data) = (Some(path.display().to_string()), None);
+        }
+        if let Some(path) = &self.client_key {
+            (user.client_key, user.client_key_data) = (Some(path.display().to_string()), None);
+        }
+        user.impersonate = self.impersonate.clone().or(user.impersonate.take());
+        user.impersonate_uid = self.impersonate_uid.clone().or(user.impersonate_uid.take());
+        if !self.impersonate_groups.is_empty() {
+            user.impersonate_groups = Some(self.impersonate_groups.clone());
+        }
+    }
+}
+
+/// The entry called `name`, or an empty one if no name is given.
+fn pick<T: Default>(
+    what: &'static str,
+    name: Option<&String>,
+    entries: impl Iterator<Item = (String, Option<T>)>,
+) -> Result<T, Error> {
+    let Some(name) = name.filter(|name| !name.is_empty()) else { return Ok(T::default()) };
+    let mut known = Vec::new();
+    for (entry_name, entry) in entries {
+        if entry_name == *name {
+            return Ok(entry.unwrap_or_default());
+        }
+        known.push(entry_name);
+    }
+    Err(Error::NotInKubeconfig { what, name: name.clone(), known })
+}
+
+fn config_for(cluster: Cluster, user: AuthInfo) -> Result<Config, Error> {
+    let own_proxy = cluster.proxy_url.clone().filter(|url| !url.is_empty());
+    let name = || "chosen".to_owned();
+    let context = Context { cluster: name(), user: Some(name()), ..Context::default() };
+    let kubeconfig = Kubeconfig {
+        clusters: vec![NamedCluster { name: name(), cluster: Some(cluster), ..Default::default() }],
+        auth_infos: vec![NamedAuthInfo { name: name(), auth_info: Some(user), ..Default::default() }],
+        contexts: vec![NamedContext { name: name(), context: Some(context), ..Default::default() }],
+        current_context: Some(name()),
+        ..Kubeconfig::default()
+    };
+    let mut config = Config::try_from(kubeconfig).map_err(|cause| Error::Settings(cause.to_string()))?;
+    // kubectl differs from kube here: NO_PROXY does not cancel `proxy-url`, and HTTPS_PROXY spares this machine.
+    if let Some(url) = own_proxy {
+        config.proxy_url = url.parse().ok();
+    } else if config.cluster_url.host().is_some_and(is_loopback) {
+        config.proxy_url = None;
+    }
+    Ok(config)
+}
+
+fn is_loopback(host: &str) -> bool {
+    host == "localhost" || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
+}
