@@ -34,6 +34,8 @@ pub enum Problem {
     Unsupported(&'static str),
     #[error("no Kubernetes objects were found. Expected JSON or YAML, as from `kubectl get … -o json`")]
     NoObjects,
+    #[error("there are {pods} pods here, and no Nodes. Dump the whole cluster with `{DUMP}`, or with `{KUBECTL_DUMP}`")]
+    NoNodes { pods: usize },
     #[error("this object has no `kind`, and neither its list nor its fields tell which it is")]
     NoKind,
     #[error("{0}")]
@@ -42,6 +44,7 @@ pub enum Problem {
     NewerSnapshot { found: u64 },
 }
 
+const KUBECTL_DUMP: &str = "kubectl get nodes,pods,deploy,rs,sts,ds,jobs,pdb -A -o json";
 const DUMP: &str = "whatif snapshot cluster.json.gz";
 
 impl Problem {

@@ -1,9 +1,12 @@
 //! Reads dumps and manifests into the kube-whatif model.
 
+mod builder;
+pub mod convert;
 pub mod error;
 pub mod snapshot;
 pub mod source;
 pub mod tree;
 mod yaml;
 
+pub use builder::{Builder, fixture, load};
 pub use error::{Error, Problem};

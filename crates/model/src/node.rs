@@ -32,6 +32,8 @@ pub struct Node {
     pub condition: NodeCondition,
     pub kubelet_version: Option<Sym>,
     pub created: Option<Timestamp>,
+    /// The last time that its `Ready` condition was posted or changed.
+    pub last_report: Option<Timestamp>,
     pub deleting: bool,
     /// Added by the question, not read from the cluster.
     pub hypothetical: bool,

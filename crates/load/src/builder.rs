@@ -1,0 +1,177 @@
+//! Objects from any reader, gathered into a [`Cluster`].
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rayon::prelude::*;
+use whatif_model::{Cluster, Key, Kind, Object, Provenance, Timestamp, Warning};
+
+use crate::convert::{self, Input};
+use crate::error::{Error, Problem};
+use crate::source::{self, Inventory, Order, RawObject, Sink, Source};
+
+/// Reads dumps, snapshots, folders and archives as one cluster.
+pub fn load(sources: &[Source]) -> Result<Cluster, Error> {
+    let builder = Builder::new();
+    let inventory = source::read(sources, &builder)?;
+    builder.finish(&sources.iter().map(Source::name).collect::<Vec<_>>().join(", "), inventory)
+}
+
+/// For tests: the cluster that has just the objects in this YAML or JSON text, with every kind known.
+///
+/// # Panics
+/// If the text is not valid.
+#[track_caller]
+pub fn fixture(text: &str) -> Cluster {
+    let builder = Builder::new();
+    let sources = [Source::Bytes { name: "fixture".into(), bytes: text.as_bytes().into() }];
+    let cluster = source::read(&sources, &builder).and_then(|mut inventory| {
+        for kind in Kind::ALL {
+            inventory.known.entry(kind.name().to_owned()).or_default();
+        }
+        builder.finish("fixture", inventory)
+    });
+    match cluster {
+        Ok(cluster) => cluster,
+        Err(error) => panic!("{error}"),
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Builder {
+    entries: Mutex<Vec<Entry>>,
+}
+
+#[derive(Debug)]
+struct Entry {
+    identity: (Kind, Key),
+    order: Order,
+    object: Object,
+}
+
+impl Sink for Builder {
+    fn wants(&self, kind: &str, api_version: Option<&str>) -> bool {
+        Kind::of(api_version, kind).is_some()
+    }
+
+    fn object(&self, raw: RawObject<'_>) -> Result<(), String> {
+        let Some(kind) = Kind::of(raw.api_version, raw.kind) else { return Ok(()) };
+        let input = Input { api_version: raw.api_version, ..Input::new(kind, raw.json) };
+        if let Some(object) = convert::object(input).map_err(|invalid| invalid.to_string())? {
+            let entry = Entry { identity: object.identity(), order: raw.order, object };
+            self.entries.lock().unwrap_or_else(PoisonError::into_inner).push(entry);
+        }
+        Ok(())
+    }
+}
+
+impl Builder {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// `source` names the input for people. For a live cluster, the caller then sets `provenance.live`.
+    pub fn finish(self, source: &str, inventory: Inventory) -> Result<Cluster, Error> {
+        let mut entries = self.entries.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let known = kinds_named(inventory.known.keys().chain(&inventory.absent));
+        if !known.contains(&Kind::Node) {
+            let pods = entries.iter().filter(|entry| entry.identity.0 == Kind::Pod).count();
+            return Err(Error::at(source, None, Problem::NoNodes { pods }));
+        }
+        let conflicts = keep_last_copies(&mut entries);
+        let mut provenance = Provenance {
+            source: source.to_owned(),
+            live: false,
+            server_version: inventory.server_version.as_ref().and_then(|version| version.parse().ok()),
+            now: inventory.taken_at.map_or_else(|| latest_time(&entries), |time| time.as_second()),
+            counts: counts(&entries, &inventory),
+            known,
+            forbidden: kinds_named(&inventory.forbidden),
+            warnings: inventory.notes.iter().map(|note| Warning::unchecked("input-skipped", note)).collect(),
+        };
+        let mut cluster = Cluster::default();
+        entries.into_iter().for_each(|entry| cluster.put(entry.object));
+        provenance
+            .warnings
+            .extend([conflict_warning(&conflicts), unknown_node_warning(&cluster)].into_iter().flatten());
+        cluster.provenance = Arc::new(provenance);
+        Ok(cluster)
+    }
+}
+
+fn kinds_named<'a>(names: impl IntoIterator<Item = &'a String>) -> BTreeSet<Kind> {
+    names.into_iter().filter_map(|name| kind_named(name)).collect()
+}
+
+fn kind_named(name: &str) -> Option<Kind> {
+    Kind::ALL.iter().copied().find(|kind| kind.name() == name)
+}
+
+/// Sorts the entries, so that ids do not depend on the input's order. Returns the objects whose copies differed.
+fn keep_last_copies(entries: &mut Vec<Entry>) -> Vec<(Kind, Key)> {
+    entries.par_sort_unstable_by(|a, b| a.identity.cmp(&b.identity).then(b.order.cmp(&a.order)));
+    let mut conflicts = Vec::new();
+    entries.dedup_by(|earlier, last| {
+        let is_copy = earlier.identity == last.identity;
+        if is_copy && earlier.object != last.object && last.identity.0 != Kind::Event {
+            conflicts.push(last.identity.clone());
+        }
+        is_copy
+    });
+    conflicts.dedup();
+    conflicts
+}
+
+fn counts(entries: &[Entry], inventory: &Inventory) -> BTreeMap<String, usize> {
+    // A custom kind may share a name with one of ours, and must not be added to it.
+    let skipped = inventory.skipped.iter().filter(|(name, _)| kind_named(name).is_none());
+    let mut counts: BTreeMap<_, _> = skipped.map(|(name, count)| (name.clone(), *count as usize)).collect();
+    for same_kind in entries.chunk_by(|a, b| a.identity.0 == b.identity.0) {
+        counts.insert(same_kind[0].identity.0.name().to_owned(), same_kind.len());
+    }
+    // The model keeps only the warnings among events.
+    let events = inventory.known.get_key_value(Kind::Event.name());
+    counts.extend(events.map(|(name, count)| (name.clone(), *count as usize)));
+    counts.retain(|_, count| *count > 0);
+    counts
+}
+
+/// A `deletionTimestamp` is left out: it is the end of a grace period, which may be yet to come.
+fn latest_time(entries: &[Entry]) -> Timestamp {
+    let times = entries.iter().filter_map(|entry| match &entry.object {
+        Object::Pod(pod) => pod.created.max(pod.started).max(pod.scheduled).max(pod.ready_changed),
+        Object::Node(node) => node.created.max(node.last_report),
+        Object::Workload(workload) => workload.created,
+        Object::Event(event) => event.last_seen,
+        _ => None,
+    });
+    times.max().unwrap_or_default()
+}
+
+fn conflict_warning(conflicts: &[(Kind, Key)]) -> Option<Warning> {
+    let names = conflicts.iter().map(|(kind, key)| match kind.is_namespaced() {
+        true => format!("{} {key}", kind.name()),
+        false => format!("{} {}", kind.name(), key.name),
+    });
+    let message = format!("The input has differing copies of {}. The last copy counts.", some_of(names)?);
+    Some(Warning::note("duplicate-objects", message))
+}
+
+fn unknown_node_warning(cluster: &Cluster) -> Option<Warning> {
+    let unknown = |node: &&whatif_model::Sym| cluster.nodes.id(node).is_none();
+    let unfinished = cluster.pods.iter().map(|(_, pod)| pod).filter(|pod| !pod.is_finished());
+    let strays: Vec<String> =
+        unfinished.filter_map(|pod| Some(format!("{} (on {})", pod.key, pod.node.as_ref().filter(unknown)?))).collect();
+    let subject = match strays.len() {
+        1 => "1 pod is on a node that is".to_owned(),
+        count => format!("{count} pods are on nodes that are"),
+    };
+    let message = format!("{subject} not in the input: {}.", some_of(strays.into_iter())?);
+    Some(Warning::note("unknown-node", message))
+}
+
+/// `a, b, c and 4 more`; `None` if there are none.
+fn some_of(mut names: impl ExactSizeIterator<Item = String>) -> Option<String> {
+    let shown = names.by_ref().take(3).reduce(|list, name| format!("{list}, {name}"))?;
+    Some(if names.len() == 0 { shown } else { format!("{shown} and {} more", names.len()) })
+}

@@ -1,0 +1,121 @@
+//! Containers.
+
+use whatif_model::{self as model, PreStop, Protocol, Role};
+
+use super::scalars::{Amounts, Vocabulary, Word};
+use super::sleep::seconds_asleep;
+use super::wire::{Text, wire};
+
+wire! {
+    #[derive(Hash)]
+    pub(crate) struct Container<'a> {
+        name: Text<'a>,
+        image: Text<'a>,
+        restart_policy "restartPolicy": Text<'a>,
+        resources: Requirements<'a>,
+        ports: Vec<Port<'a>>,
+        readiness_probe "readinessProbe": Option<Probe>,
+        startup_probe "startupProbe": Option<Probe>,
+        lifecycle: Lifecycle<'a>,
+    }
+
+    #[derive(Hash)]
+    pub(crate) struct Requirements<'a> {
+        requests: Amounts<'a>,
+        limits: Amounts<'a>,
+    }
+
+    #[derive(Hash)]
+    pub(crate) struct Port<'a> {
+        container_port "containerPort": u16,
+        host_port "hostPort": u16,
+        host_ip "hostIP": Text<'a>,
+        protocol: Word<Protocol>,
+    }
+
+    #[derive(Hash)]
+    pub(crate) struct Probe {
+        initial_delay "initialDelaySeconds": u32,
+        period "periodSeconds": u32,
+        success_threshold "successThreshold": u32,
+    }
+
+    #[derive(Hash)]
+    pub(crate) struct Lifecycle<'a> {
+        pre_stop "preStop": Option<Hook<'a>>,
+    }
+
+    #[derive(Hash)]
+    pub(crate) struct Hook<'a> {
+        sleep: Option<Sleep>,
+        exec: Exec<'a>,
+    }
+
+    #[derive(Hash)]
+    pub(crate) struct Sleep {
+        seconds: u32,
+    }
+
+    #[derive(Hash)]
+    pub(crate) struct Exec<'a> {
+        command: Vec<Text<'a>>,
+    }
+}
+
+impl Vocabulary for Protocol {
+    const WORDS: &[(&str, Self)] = &[("TCP", Self::Tcp), ("UDP", Self::Udp), ("SCTP", Self::Sctp)];
+}
+
+pub(crate) fn containers(init: &[Container<'_>], main: &[Container<'_>]) -> Vec<model::Container> {
+    let role =
+        |container: &Container<'_>| if container.restart_policy == "Always" { Role::Sidecar } else { Role::Init };
+    let init = init.iter().map(|container| container.container(role(container)));
+    init.chain(main.iter().map(|container| container.container(Role::Main))).collect()
+}
+
+impl Container<'_> {
+    fn container(&self, role: Role) -> model::Container {
+        model::Container {
+            name: self.name.sym(),
+            image: self.image.sym(),
+            role,
+            requests: self.resources.requests.resources(),
+            limits: self.resources.limits.resources(),
+            ports: self.ports.iter().map(Port::port).collect(),
+            readiness_probe: self.readiness_probe.as_ref().map(Probe::probe),
+            startup_probe: self.startup_probe.as_ref().map(Probe::probe),
+            pre_stop: self.lifecycle.pre_stop.as_ref().map(Hook::pre_stop),
+        }
+    }
+}
+
+impl Port<'_> {
+    fn port(&self) -> model::Port {
+        model::Port {
+            container_port: self.container_port,
+            host_port: self.host_port,
+            host_ip: self.host_ip.optional_sym(),
+            protocol: self.protocol.0.unwrap_or_default(),
+        }
+    }
+}
+
+impl Probe {
+    fn probe(&self) -> model::Probe {
+        model::Probe {
+            initial_delay: self.initial_delay.into(),
+            period: if self.period == 0 { 10 } else { self.period.into() },
+            success_threshold: self.success_threshold.max(1).into(),
+        }
+    }
+}
+
+impl Hook<'_> {
+    fn pre_stop(&self) -> PreStop {
+        if let Some(sleep) = &self.sleep {
+            return PreStop::Sleep(sleep.seconds.into());
+        }
+        let command: Vec<&str> = self.exec.command.iter().map(|word| &**word).collect();
+        seconds_asleep(&command).map_or(PreStop::Opaque, PreStop::ExecSleep)
+    }
+}

@@ -1,0 +1,63 @@
+//! What the model takes from fields that a snapshot drops, written as annotations and read back.
+
+use whatif_model::{Kind, Object, PodSpec, PreStop, Shared, edit};
+
+use super::wire::Map;
+use super::{Input, object};
+
+/// `container=seconds,…`, with `?` for a hook of unknown length.
+const PRE_STOP: &str = "kube-whatif.io/pre-stop";
+const UNKNOWN_FIELDS: &str = "kube-whatif.io/unknown-fields";
+pub(super) const KEYS: [&str; 2] = [PRE_STOP, UNKNOWN_FIELDS];
+
+/// The annotations that a snapshot must add to an object's own metadata, so that it reads back the same.
+pub fn derived_annotations(kind: Kind, json: &[u8]) -> Vec<(String, String)> {
+    if kind != Kind::Pod && kind.as_workload().is_none() {
+        return Vec::new();
+    }
+    match object(Input::new(kind, json)) {
+        Ok(Some(Object::Pod(pod))) => describe(&pod.spec),
+        Ok(Some(Object::Workload(workload))) => describe(&workload.template.spec),
+        _ => Vec::new(),
+    }
+}
+
+fn describe(spec: &PodSpec) -> Vec<(String, String)> {
+    let hooks = spec.containers.iter().filter_map(|container| match container.pre_stop? {
+        PreStop::Sleep(_) => None,
+        PreStop::ExecSleep(seconds) => Some(format!("{}={seconds}", container.name)),
+        PreStop::Opaque => Some(format!("{}=?", container.name)),
+    });
+    let unknown = spec.unknown_fields.iter().map(ToString::to_string);
+    [(PRE_STOP, hooks.collect::<Vec<_>>()), (UNKNOWN_FIELDS, unknown.collect())]
+        .into_iter()
+        .filter(|(_, values)| !values.is_empty())
+        .map(|(key, values)| (key.to_owned(), values.join(",")))
+        .collect()
+}
+
+pub(super) fn restore(derived: &Map<'_>, spec: &mut Shared<PodSpec>) {
+    if derived.is_empty() {
+        return;
+    }
+    let values = |key| derived.get(key).into_iter().flat_map(|list| list.split(',')).filter(|value| !value.is_empty());
+    *spec = super::memo::memo!((Shared<PodSpec>, Shared<PodSpec>))
+        .get(&(&*spec, derived), || {
+            let mut restored = spec.clone();
+            edit(&mut restored, |spec| {
+                spec.edit_containers(|containers| {
+                    for (name, seconds) in values(PRE_STOP).filter_map(|hook| hook.split_once('=')) {
+                        if let Some(container) = containers.iter_mut().find(|container| container.name == name) {
+                            container.pre_stop = Some(seconds.parse().map_or(PreStop::Opaque, PreStop::ExecSleep));
+                        }
+                    }
+                });
+                spec.unknown_fields.extend(values(UNKNOWN_FIELDS).map(Into::into));
+                spec.unknown_fields.sort();
+                spec.unknown_fields.dedup();
+            });
+            // The original hashes by address, so it must live as long as this entry.
+            (spec.clone(), restored)
+        })
+        .1;
+}

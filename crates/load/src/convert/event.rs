@@ -1,0 +1,48 @@
+//! Events, in the core API's form and in that of events.k8s.io.
+
+use whatif_model::{Key, Notice, WarningEvent};
+
+use super::meta::Head;
+use super::scalars::Time;
+use super::wire::{Text, wire};
+
+wire! {
+    pub(super) struct Body<'a> {
+        kind "type": Text<'a>,
+        reason: Text<'a>,
+        message: Text<'a>,
+        note: Text<'a>,
+        involved "involvedObject": Option<Subject<'a>>,
+        regarding: Subject<'a>,
+        count: u32,
+        deprecated_count "deprecatedCount": u32,
+        series: Series,
+        time "eventTime": Time,
+        last "lastTimestamp": Time,
+        deprecated_last "deprecatedLastTimestamp": Time,
+    }
+
+    pub(super) struct Subject<'a> {
+        kind: Text<'a>,
+        namespace: Text<'a>,
+        name: Text<'a>,
+    }
+
+    pub(super) struct Series {
+        count: u32,
+        last "lastObservedTime": Time,
+    }
+}
+
+pub(super) fn warning(head: &Head<'_>, event: Body<'_>) -> Option<WarningEvent> {
+    let about = event.involved.as_ref().unwrap_or(&event.regarding);
+    let times = [event.series.last, event.last, event.deprecated_last, event.time];
+    (event.kind == "Warning").then(|| WarningEvent {
+        key: head.key(),
+        about_kind: about.kind.sym(),
+        about: Key::new(&*about.namespace, &*about.name),
+        notice: Notice { reason: event.reason.sym(), message: event.message.non_empty().unwrap_or(&event.note).into() },
+        count: event.count.max(event.deprecated_count).max(event.series.count).max(1),
+        last_seen: times.iter().filter_map(|time| time.0).max().or(head.metadata.created.0),
+    })
+}

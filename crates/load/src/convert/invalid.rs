@@ -1,0 +1,92 @@
+//! Why an object could not be converted.
+
+use std::fmt;
+
+use serde_json::Value;
+
+use super::Input;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Invalid {
+    /// Such as `Pod shop/web`.
+    pub object: String,
+    /// The steps from the object's root to the faulty value.
+    pub path: Vec<Step>,
+    pub reason: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Step {
+    Field(String),
+    Item(usize),
+}
+
+/// serde's names for types, and ours.
+const WORDING: [(&str, &str); 9] = [
+    ("invalid type:", "found"),
+    ("invalid value:", "found"),
+    ("found sequence", "found a list"),
+    ("found map", "found a map"),
+    ("a sequence", "a list"),
+    ("expected u16", "expected a port number"),
+    ("expected u32", "expected a whole number, 0 or more"),
+    ("expected i32", "expected a whole number"),
+    ("expected i64", "expected a whole number"),
+];
+
+impl Invalid {
+    pub(super) fn new(input: &Input<'_>, error: &serde_path_to_error::Error<serde_json::Error>) -> Self {
+        use serde_path_to_error::Segment;
+        let path = error.path().iter().filter_map(|segment| match segment {
+            Segment::Seq { index } => Some(Step::Item(*index)),
+            Segment::Map { key } => Some(Step::Field(key.clone())),
+            Segment::Enum { .. } | Segment::Unknown => None,
+        });
+        Self { object: describe(input), path: path.collect(), reason: reason(error.inner()) }
+    }
+}
+
+fn describe(input: &Input<'_>) -> String {
+    let object: Value = serde_json::from_slice(input.json).unwrap_or_default();
+    let field = |name: &str| object["metadata"][name].as_str().filter(|text| !text.is_empty());
+    match (field("namespace"), field("name").or(field("generateName"))) {
+        (Some(namespace), Some(name)) => format!("{} {namespace}/{name}", input.kind.name()),
+        (None, Some(name)) => format!("{} {name}", input.kind.name()),
+        (_, None) => input.kind.name().to_owned(),
+    }
+}
+
+fn reason(error: &serde_json::Error) -> String {
+    // The position is within this object's JSON, which may not be what the user wrote.
+    let text = error.to_string();
+    let text = text.strip_suffix(&format!(" at line {} column {}", error.line(), error.column())).unwrap_or(&text);
+    if !error.is_data() {
+        return format!("this is not valid JSON: {text}");
+    }
+    let reason = WORDING.iter().fold(text.to_owned(), |text, (theirs, ours)| text.replace(theirs, ours));
+    if reason.ends_with("`, expected a string") { format!("{reason}: put it in quotes") } else { reason }
+}
+
+/// As in `spec.containers[0].resources`.
+pub(crate) fn show_path(path: &[Step]) -> String {
+    let mut text = String::new();
+    for step in path {
+        match step {
+            Step::Field(name) if text.is_empty() => text.push_str(name),
+            Step::Field(name) => text.extend([".", name]),
+            Step::Item(index) => text.push_str(&format!("[{index}]")),
+        }
+    }
+    text
+}
+
+impl fmt::Display for Invalid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.path.as_slice() {
+            [] => write!(f, "{}: {}", self.object, self.reason),
+            path => write!(f, "{}: {}: {}", self.object, show_path(path), self.reason),
+        }
+    }
+}
+
+impl std::error::Error for Invalid {}

@@ -1,0 +1,97 @@
+//! One object's JSON to the model, with the API's defaults.
+//!
+//! To read a new kind, declare its fields with `wire!`, write a function from them to the model, and add its line to
+//! [`object`]. Each field that is read must also be in the snapshot's allow-list.
+
+mod annotations;
+mod budget;
+mod container;
+mod derived;
+mod event;
+mod invalid;
+mod job;
+mod memo;
+mod meta;
+mod node;
+mod placement;
+mod pod;
+mod pod_spec;
+mod policy;
+mod scalars;
+mod selectors;
+mod service;
+mod sleep;
+mod storage;
+mod webhook;
+mod wire;
+mod workload;
+
+use whatif_model::{Kind, Object};
+
+pub use annotations::keeps_annotation;
+pub use derived::derived_annotations;
+pub use invalid::{Invalid, Step};
+use meta::{Head, Whole};
+use wire::Fields;
+
+pub const DEFAULT_NAMESPACE: &str = "default";
+
+#[derive(Clone, Copy, Debug)]
+pub struct Input<'a> {
+    pub kind: Kind,
+    /// `None` is the current version.
+    pub api_version: Option<&'a str>,
+    pub json: &'a [u8],
+    /// For an object that names no namespace.
+    pub default_namespace: &'a str,
+}
+
+/// `None` for an object that no answer reads, such as an event that is not a warning.
+pub fn object(input: Input<'_>) -> Result<Option<Object>, Invalid> {
+    match input.kind {
+        Kind::Node => input.convert(node::node),
+        Kind::Pod => input.convert(pod::pod),
+        Kind::Namespace => input.convert(policy::namespace),
+        Kind::Deployment => input.convert(workload::deployment),
+        Kind::ReplicaSet => input.convert(workload::replica_set),
+        Kind::ReplicationController => input.convert(workload::replication_controller),
+        Kind::StatefulSet => input.convert(workload::stateful_set),
+        Kind::DaemonSet => input.convert(workload::daemon_set),
+        Kind::Job => input.convert(job::job),
+        Kind::CronJob => input.convert(job::cron_job),
+        Kind::Budget => input.convert(budget::budget),
+        Kind::Autoscaler => input.convert(workload::autoscaler),
+        Kind::Service => input.convert(service::service),
+        Kind::PriorityClass => input.convert(policy::priority_class),
+        Kind::RuntimeClass => input.convert(policy::runtime_class),
+        Kind::LimitRange => input.convert(policy::limit_range),
+        Kind::Quota => input.convert(policy::quota),
+        Kind::ValidatingWebhooks | Kind::MutatingWebhooks => input.convert(webhook::configuration),
+        Kind::DeviceClass | Kind::DeviceSlice | Kind::DeviceTemplate | Kind::DeviceClaim => Ok(None),
+        Kind::Event => input.read().map(|(head, body)| event::warning(&head, body).map(Object::from)),
+    }
+}
+
+impl<'a> Input<'a> {
+    pub fn new(kind: Kind, json: &'a [u8]) -> Self {
+        Self { kind, api_version: None, json, default_namespace: DEFAULT_NAMESPACE }
+    }
+
+    fn convert<Body: Fields<'a>, T: Into<Object>>(
+        self,
+        convert: impl FnOnce(&Head<'a>, Body) -> T,
+    ) -> Result<Option<Object>, Invalid> {
+        self.read().map(|(head, body)| Some(convert(&head, body).into()))
+    }
+
+    fn read<Body: Fields<'a>>(self) -> Result<(Head<'a>, Body), Invalid> {
+        // Tracking the path costs time, so only an object that has failed is read that way.
+        let quick = str::from_utf8(self.json).ok().and_then(|text| serde_json::from_str(text).ok());
+        let Whole { metadata, body } = match quick {
+            Some(whole) => whole,
+            None => serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(self.json))
+                .map_err(|error| Invalid::new(&self, &error))?,
+        };
+        Ok((Head { metadata, input: self }, body))
+    }
+}

@@ -1,0 +1,206 @@
+//! Deployments, ReplicaSets, ReplicationControllers, StatefulSets and DaemonSets, and their autoscalers.
+
+use whatif_model::{Autoscaler, Controller, Portion, StatefulSet, Strategy, Workload, WorkloadKey, WorkloadKind};
+
+use super::annotations::DEPLOYMENT_REVISION;
+use super::meta::{Condition, Head, Reference, condition};
+use super::pod_spec::Template;
+use super::scalars::{IntOrPercent, Word, words};
+use super::selectors::{LabelSelector, plain_selector};
+use super::storage::ClaimTemplate;
+use super::wire::{Checked, Map, Text, require, wire};
+
+/// The API version of before 1.9, whose defaults differ.
+const EXTENSIONS: &str = "extensions/v1beta1";
+
+wire! {
+    pub(super) struct Body<'a> {
+        spec: Spec<'a>,
+        status: Status<'a>,
+    }
+
+    pub(super) struct Spec<'a> {
+        replicas: Option<u32>,
+        selector: Option<LabelSelector<'a>>,
+        template: Template<'a>,
+        min_ready "minReadySeconds": u32,
+        paused: bool,
+        strategy: DeploymentStrategy,
+        update_strategy "updateStrategy": SetStrategy,
+        management "podManagementPolicy": Word<Management>,
+        ordinals: Ordinals,
+        claim_templates "volumeClaimTemplates": Vec<ClaimTemplate<'a>>,
+    }
+
+    pub(super) struct DeploymentStrategy {
+        kind "type": Word<DeploymentUpdate>,
+        rolling "rollingUpdate": Rolling,
+    }
+
+    pub(super) struct SetStrategy {
+        kind "type": Word<SetUpdate>,
+        rolling "rollingUpdate": Rolling,
+    }
+
+    pub(super) struct Rolling {
+        max_surge "maxSurge": IntOrPercent,
+        max_unavailable "maxUnavailable": IntOrPercent,
+        partition: u32,
+    }
+
+    pub(super) struct Ordinals {
+        start: u32,
+    }
+
+    pub(super) struct Status<'a> {
+        conditions: Vec<Condition<'a>>,
+        update_revision "updateRevision": Text<'a>,
+    }
+
+    pub(super) struct ReplicationBody<'a> {
+        spec: ReplicationSpec<'a>,
+        status: Status<'a>,
+    }
+
+    pub(super) struct ReplicationSpec<'a> {
+        replicas: Option<u32>,
+        selector: Map<'a>,
+        template: Template<'a>,
+        min_ready "minReadySeconds": u32,
+    }
+
+    pub(super) struct AutoscalerBody<'a> where check_autoscaler {
+        spec: AutoscalerSpec<'a>,
+    }
+
+    pub(super) struct AutoscalerSpec<'a> {
+        target "scaleTargetRef": Reference<'a>,
+        min_replicas "minReplicas": Option<u32>,
+        max_replicas "maxReplicas": u32,
+    }
+}
+
+words! {
+    pub(super) enum DeploymentUpdate { RollingUpdate, Recreate }
+    pub(super) enum SetUpdate { RollingUpdate, OnDelete }
+    pub(super) enum Management { OrderedReady, Parallel }
+}
+
+/// What every kind of workload takes from its metadata and its template.
+pub(super) fn workload(
+    head: &Head<'_>,
+    kind: WorkloadKind,
+    template: &Template<'_>,
+    controller: Controller,
+) -> Workload {
+    let metadata = &head.metadata;
+    Workload {
+        owner: head.controller(),
+        labels: metadata.labels.labels(),
+        annotations: metadata.annotations.labels(),
+        created: metadata.created.0,
+        deleting: metadata.deleted.0.is_some(),
+        ..Workload::new(WorkloadKey::new(head.namespace(), kind, head.name()), template.template(metadata), controller)
+    }
+}
+
+impl Body<'_> {
+    fn workload(&self, head: &Head<'_>, kind: WorkloadKind, controller: Controller) -> Workload {
+        let Self { spec, status } = self;
+        let selector = spec.selector.as_ref().map(LabelSelector::selector);
+        Workload {
+            replicas: spec.replicas.filter(|_| kind != WorkloadKind::DaemonSet),
+            // Older API versions default the selector. In apps/v1 it is required.
+            selector: selector.or_else(|| plain_selector(&spec.template.metadata.labels)),
+            revision: status.update_revision.optional_sym(),
+            min_ready: spec.min_ready.into(),
+            failure: status.failure(),
+            ..workload(head, kind, &spec.template, controller)
+        }
+    }
+}
+
+impl Status<'_> {
+    fn failure(&self) -> Option<whatif_model::Sym> {
+        condition(&self.conditions, "ReplicaFailure").filter(|failure| failure.is_true()).map(|c| c.message.sym())
+    }
+}
+
+impl Rolling {
+    fn with_defaults(&self, max_surge: Portion, max_unavailable: Portion) -> Strategy {
+        Strategy::Rolling {
+            max_surge: self.max_surge.0.unwrap_or(max_surge),
+            max_unavailable: self.max_unavailable.0.unwrap_or(max_unavailable),
+        }
+    }
+}
+
+impl SetStrategy {
+    /// `first_version` is the API version in which OnDelete was the default.
+    fn is_on_delete(&self, head: &Head<'_>, first_version: &str) -> bool {
+        self.kind.0.map_or(head.has_version(first_version), |kind| kind == SetUpdate::OnDelete)
+    }
+}
+
+pub(super) fn deployment(head: &Head<'_>, body: Body<'_>) -> Workload {
+    let DeploymentStrategy { kind, rolling } = &body.spec.strategy;
+    let default = if head.has_version(EXTENSIONS) { Portion::Count(1) } else { Portion::Percent(25) };
+    let strategy =
+        if kind.is(DeploymentUpdate::Recreate) { Strategy::Recreate } else { rolling.with_defaults(default, default) };
+    body.workload(head, WorkloadKind::Deployment, Controller::Deployment { strategy, paused: body.spec.paused })
+}
+
+pub(super) fn replica_set(head: &Head<'_>, body: Body<'_>) -> Workload {
+    let revision = head.metadata.annotations.kept.get(DEPLOYMENT_REVISION).and_then(|number| number.parse().ok());
+    body.workload(head, WorkloadKind::ReplicaSet, Controller::ReplicaSet { revision: revision.unwrap_or(0) })
+}
+
+pub(super) fn stateful_set(head: &Head<'_>, body: Body<'_>) -> Workload {
+    let spec = &body.spec;
+    let set = StatefulSet {
+        parallel: spec.management.is(Management::Parallel),
+        on_delete: spec.update_strategy.is_on_delete(head, "apps/v1beta1"),
+        partition: spec.update_strategy.rolling.partition,
+        first_ordinal: spec.ordinals.start,
+        claim_templates: spec.claim_templates.iter().map(ClaimTemplate::template).collect(),
+    };
+    body.workload(head, WorkloadKind::StatefulSet, Controller::StatefulSet(set))
+}
+
+pub(super) fn daemon_set(head: &Head<'_>, body: Body<'_>) -> Workload {
+    let strategy = match &body.spec.update_strategy {
+        strategy if strategy.is_on_delete(head, EXTENSIONS) => Strategy::OnDelete,
+        strategy => strategy.rolling.with_defaults(Portion::Count(0), Portion::Count(1)),
+    };
+    body.workload(head, WorkloadKind::DaemonSet, Controller::DaemonSet { strategy })
+}
+
+pub(super) fn replication_controller(
+    head: &Head<'_>,
+    ReplicationBody { spec, status }: ReplicationBody<'_>,
+) -> Workload {
+    Workload {
+        replicas: spec.replicas,
+        selector: plain_selector(&spec.selector).or_else(|| plain_selector(&spec.template.metadata.labels)),
+        min_ready: spec.min_ready.into(),
+        failure: status.failure(),
+        ..workload(head, WorkloadKind::ReplicationController, &spec.template, Controller::ReplicaSet { revision: 0 })
+    }
+}
+
+fn check_autoscaler(AutoscalerBody { spec }: &AutoscalerBody<'_>) -> Checked {
+    require(
+        !spec.target.kind.is_empty() && !spec.target.name.is_empty(),
+        "spec.scaleTargetRef needs a kind and a name",
+    )?;
+    require(spec.max_replicas > 0, "spec.maxReplicas must be 1 or more")
+}
+
+pub(super) fn autoscaler(head: &Head<'_>, AutoscalerBody { spec }: AutoscalerBody<'_>) -> Autoscaler {
+    Autoscaler {
+        key: head.key(),
+        target: spec.target.owner(head.namespace()),
+        min_replicas: spec.min_replicas.unwrap_or(1),
+        max_replicas: spec.max_replicas,
+    }
+}
