@@ -295,10 +295,16 @@ class ControlPlane:
 
     def watch(self, path: str) -> Iterator[dict]:
         """The events of a watch, until the control plane stops."""
-        connection = self._connect()
+
+        def opened() -> http.client.HTTPResponse | None:
+            connection = self._connect()
+            query = f"{path}&resourceVersion=0&timeoutSeconds=864000"
+            connection.request("GET", query, headers={"Authorization": f"Bearer {TOKEN}"})
+            response = connection.getresponse()
+            return response if response.status == 200 else None  # refused until the server's cache is filled
+
         try:
-            connection.request("GET", f"{path}&timeoutSeconds=864000", headers={"Authorization": f"Bearer {TOKEN}"})
-            yield from map(json.loads, connection.getresponse())
+            yield from map(json.loads, wait_for("a watch", opened, pause=0.5))
         except (OSError, ValueError, http.client.HTTPException):
             return
 

@@ -100,15 +100,18 @@ class Recorder:
         return seen and all(quota["status"] for quota in self.plane.items("ResourceQuota"))
 
     def settle(self, quiet: float) -> None:
-        """Wait until no pod has changed for a while, and the scheduler has tried each."""
+        """Wait until no pod has changed for a while, and none is waiting for the scheduler or its kubelet."""
 
-        def all_tried() -> bool:
+        def is_waiting(pod: dict) -> bool:
+            if node := pod["spec"].get("nodeName"):
+                return pod["status"]["phase"] == "Pending" and node not in self.kubelet.dead
+            return "kube-scheduler" in self.plane.processes and not pod["status"].get("conditions")
+
+        def at_rest() -> bool:
             self.kubelet.settle(quiet)
-            pods = list(self.kubelet.pods.values())
-            tried = all("nodeName" in pod["spec"] or pod["status"].get("conditions") for pod in pods)
-            return tried or "kube-scheduler" not in self.plane.processes
+            return not any(map(is_waiting, self.plane.items("Pod")))
 
-        wait_for("the scheduler", all_tried, seconds=300)
+        wait_for("the pods to settle", at_rest, seconds=180)
 
     def settle_after_evictions(self) -> None:
         failures = max((job["status"].get("failed", 1) for job in self.plane.items("Job")), default=0)
