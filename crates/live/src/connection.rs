@@ -39,6 +39,12 @@ impl Connection {
         self.chosen_context(&self.read_kubeconfig().ok()?).ok()?.namespace
     }
 
+    /// What people call the cluster: its server if that was given, else its context.
+    pub fn name(&self) -> String {
+        let context = || self.context.clone().or_else(|| self.read_kubeconfig().ok()?.current_context);
+        self.server.clone().or_else(context).unwrap_or_else(|| "this pod's cluster".to_owned())
+    }
+
     pub(crate) fn config(&self) -> Result<Config, Error> {
         let kubeconfig = self.read_kubeconfig()?;
         let context = self.chosen_context(&kubeconfig)?;

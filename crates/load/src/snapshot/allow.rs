@@ -9,6 +9,8 @@ use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
+use crate::convert::keeps_annotation;
+
 pub(super) static ALLOWED: LazyLock<AllowList> = LazyLock::new(|| AllowList::parse(include_str!("fields.txt")));
 
 pub(super) struct AllowList {
@@ -20,7 +22,7 @@ pub(super) struct AllowList {
 #[derive(Default)]
 pub(super) struct Fields {
     exact: BTreeMap<&'static str, Option<Fields>>,
-    prefixes: Vec<&'static str>,
+    keeps_annotations: bool,
     empties_others: bool,
 }
 
@@ -68,8 +70,8 @@ impl Fields {
         while let Some((name, body)) = take_field(&mut words) {
             if let Some(shared) = name.strip_prefix('@') {
                 self.add(&definitions[shared], definitions);
-            } else if let Some(prefix) = name.strip_suffix('*') {
-                self.prefixes.push(prefix);
+            } else if name == "=annotations" {
+                self.keeps_annotations = true;
             } else if name == "=empty" {
                 self.empties_others = true;
             } else if let Some(body) = body {
@@ -117,7 +119,7 @@ impl<'de> Visitor<'de> for &Fields {
             let value = match self.exact.get(&*key) {
                 Some(Some(inner)) => members.next_value_seed(inner)?,
                 Some(None) => members.next_value()?,
-                None if self.prefixes.iter().any(|prefix| key.starts_with(prefix)) => members.next_value()?,
+                None if self.keeps_annotations && keeps_annotation(&key) => members.next_value()?,
                 None => match members.next_value::<Option<IgnoredAny>>()? {
                     Some(_) if self.empties_others => Map::new().into(),
                     _ => continue,

@@ -11,6 +11,7 @@ use whatif_model::Kind;
 
 use super::allow::ALLOWED;
 use super::{FORMAT_VERSION, HEADER_ANNOTATION, Header};
+use crate::convert::derived_annotations;
 use crate::error::Error;
 use crate::source::{Inventory, Order, RawObject, Sink};
 
@@ -73,6 +74,12 @@ impl Sink for Writer {
         let name = text("name").or(text("generateName")).ok_or_else(|| format!("this {} has no name", object.kind))?;
         let key = (kind, text("namespace").unwrap_or_default(), name);
         drop_quoted_output(&mut kept);
+        let derived = derived_annotations(kind, object.json);
+        if !derived.is_empty() {
+            let mut annotations = kept["metadata"]["annotations"].as_object().cloned().unwrap_or_default();
+            annotations.extend(derived.into_iter().map(|(key, value)| (key, value.into())));
+            kept["metadata"]["annotations"] = annotations.into();
+        }
         kept["kind"] = kind.name().into();
         kept["apiVersion"] = object.api_version.unwrap_or(kind.api_version()).into();
         kept.sort_all_objects();
@@ -114,7 +121,10 @@ impl Writer {
         }
         let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         // The temporary file's name would only confuse.
-        let mut file = tempfile::NamedTempFile::new_in(folder).map_err(|error| io::Error::from(error.kind()))?;
+        let mut file = tempfile::NamedTempFile::new_in(folder).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => io::Error::other("its folder does not exist"),
+            kind => kind.into(),
+        })?;
         let objects = self.compress(inventory, path, file.as_file_mut())?;
         file.as_file().sync_all()?;
         Ok(Saved { objects, bytes: file.persist(target)?.metadata()?.len() })

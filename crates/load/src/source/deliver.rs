@@ -190,8 +190,7 @@ impl<'a> Delivery<'a> {
                 self.note(line, &format!("this {kind}List is one page of a longer list, so objects may be missing"));
             }
         }
-        if let Some(header) = envelope.snapshot_header() {
-            let header = Header::parse(header).map_err(Error::new)?;
+        if let Some(header) = envelope.snapshot_header()? {
             self.findings.headers.insert(self.order, header);
         }
         Ok(())

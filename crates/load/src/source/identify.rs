@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::scan::{Cursor, Malformed};
-use crate::snapshot::HEADER_ANNOTATION;
+use crate::error::Error;
+use crate::snapshot::{HEADER_ANNOTATION, Header};
 
 /// What the items of a typed List, such as a `PodList`, are.
 #[derive(Clone, Debug)]
@@ -59,7 +60,7 @@ fn name(value: &[u8]) -> Option<&str> {
 }
 
 /// The members of a JSON object, as far as it is well-formed.
-fn members(json: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
+pub(super) fn members(json: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
     let mut cursor = Cursor::new(json);
     std::iter::from_fn(move || Some((cursor.key().ok()??, cursor.value().ok()?)))
 }
@@ -122,7 +123,8 @@ impl Envelope {
         self.metadata.as_ref().and_then(|metadata| metadata["continue"].as_str()).is_some_and(|token| !token.is_empty())
     }
 
-    pub fn snapshot_header(&self) -> Option<&str> {
-        self.metadata.as_ref()?["annotations"][HEADER_ANNOTATION].as_str()
+    pub fn snapshot_header(&self) -> Result<Option<Header>, Error> {
+        let text = self.metadata.as_ref().and_then(|metadata| metadata["annotations"][HEADER_ANNOTATION].as_str());
+        text.map(Header::parse).transpose().map_err(Error::new)
     }
 }

@@ -101,10 +101,11 @@ fn read_file<'s>(
         }
         file.matters.store(sniff::first_kind(head).map_or(named_for_wanted, |kind| wanted(Some(kind))), Relaxed);
     }
+    let keeps_notes = file.matters.load(Relaxed);
     let mut out = Batcher::new(pipeline, scope, file.clone());
     let mut splitter = Splitter { window: &mut window, out: &mut out, between: Between::default() };
     let split = splitter.run();
-    if !found {
+    if keeps_notes {
         for (line, text) in splitter.between.notes {
             note(line, format!("{name}:{line}: {text}"));
         }

@@ -30,9 +30,16 @@ pub(super) struct List {
 }
 
 impl List {
-    /// Looks for the type in some of the List's members, given as a JSON object.
-    pub fn learn_type(&self, members: &[u8]) {
-        if let Some(item_type) = Envelope::parse(members).item_type() {
+    /// Takes the members that come before the items, as a JSON object.
+    pub fn open(&self, members: &[u8]) -> Result<(), Error> {
+        let envelope = Envelope::parse(members);
+        self.learn_type(&envelope);
+        // A newer snapshot is refused as such, before its items can fail for some other reason.
+        envelope.snapshot_header().map(drop)
+    }
+
+    fn learn_type(&self, envelope: &Envelope) {
+        if let Some(item_type) = envelope.item_type() {
             self.item_type.get_or_init(|| item_type);
         }
     }
@@ -188,9 +195,7 @@ impl<'p, 's> Batcher<'p, 's> {
     }
 
     fn record_list(&mut self, list: &List, envelope: Envelope, line: u64) -> Result<(), Error> {
-        if let Some(item_type) = envelope.item_type() {
-            list.item_type.get_or_init(|| item_type);
-        }
+        list.learn_type(&envelope);
         let mut delivery = Delivery::new(self.pipeline.sink, &self.batch.file);
         delivery.order = Order { file: self.batch.file.index, item: self.items, nested: 0 };
         delivery.list(&envelope, line)?;

@@ -3,19 +3,35 @@
 use memchr::memmem;
 
 use super::documents::{Between, Syntax};
+use super::identify::members;
+use super::scan::value_length;
 use super::window::Window;
 
 /// Whether a file that starts with `head` may hold Kubernetes objects, or the server's version.
 pub(crate) fn may_hold_objects(head: &[u8]) -> bool {
-    let has = |text: &str| memmem::find(head, text.as_bytes()).is_some();
-    let quoted_keys = ["\"apiVersion\"", "\"metadata\"", "\"kind\"", "\"gitVersion\""].into_iter().any(has);
-    if !(quoted_keys || has("apiVersion:") || has("metadata:") || has("gitVersion:")) {
+    let has = |word: &str| memmem::find(head, word.as_bytes()).is_some();
+    if !["apiVersion", "metadata", "List\"", "gitVersion"].into_iter().any(has) {
         return false;
     }
     let (mut reader, mut between) = (head, Between::default());
-    let syntax = between.next_document(&mut Window::new(&mut reader));
-    // A log may print an object too, but among lines of its own.
-    between.log_lines == 0 && (quoted_keys || !matches!(syntax, Ok(Some(Syntax::Json))))
+    let mut window = Window::new(&mut reader);
+    let syntax = between.next_document(&mut window);
+    let document = window.rest();
+    // A log may print an object too, but among lines of its own. One line may be a prompt, pasted with the output.
+    let is_output = ["{\n", "{\r", "apiVersion:"].iter().any(|start| document.starts_with(start.as_bytes()));
+    if between.log_lines > u64::from(is_output) {
+        return false;
+    }
+    match syntax {
+        Ok(Some(Syntax::Json)) => !starts_with_log_entry(document),
+        Ok(None) => false,
+        Ok(Some(Syntax::Yaml)) | Err(_) => ["apiVersion:", "metadata:", "gitVersion:"].into_iter().any(has),
+    }
+}
+
+fn starts_with_log_entry(json: &[u8]) -> bool {
+    const TELLING: [&[u8]; 6] = [b"metadata", b"items", b"apiVersion", b"gitVersion", b"serverVersion", b"info"];
+    json.starts_with(b"{") && value_length(json).is_some() && !members(json).any(|(key, _)| TELLING.contains(&key))
 }
 
 /// The first kind that `head` names, be it an object's or that of a typed List's items.

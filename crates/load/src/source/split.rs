@@ -70,7 +70,7 @@ impl Splitter<'_, '_, '_, '_> {
             this.window.consume(1);
             if this.next_byte()? == b'[' && key == b"\"items\"" {
                 let items = list.insert(Arc::new(List::default()));
-                items.learn_type(&braced(&members));
+                items.open(&braced(&members))?;
                 return this.json_items(items, depth);
             }
             members.extend([b",", &key[..], b":", &this.json_bytes()?[..]].concat());
@@ -155,7 +155,7 @@ impl Splitter<'_, '_, '_, '_> {
                 if list.is_none() {
                     let before = yaml::convert(&text, text_line, &mut anchors)?;
                     let items = Arc::new(List::default());
-                    items.learn_type(&before);
+                    items.open(&before)?;
                     list = Some((items, before));
                 }
                 if let Some((items, _)) = &list {

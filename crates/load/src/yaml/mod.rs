@@ -1,5 +1,7 @@
 //! YAML as kubectl reads it: YAML 1.1 scalars, merge keys, and the last of two equal keys.
 
+#[cfg(test)]
+mod agreement;
 mod block;
 mod resolve;
 mod scalar;

@@ -33,7 +33,6 @@ pub(crate) fn parse(text: &str, line: u64, anchors: &mut Anchors) -> Result<Node
         emit_comments: false,
         emit_anchor_events: true,
         emit_unresolved_aliases: true,
-        block_scalar_eof_without_line_feed: true,
         block_scalar_indent_at_least_one: true,
     };
     anchors.text_bytes += text.len() as u64;

@@ -1,0 +1,59 @@
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
+use whatif_model::Kind;
+
+use crate::lab::{Names, PODS, admin, as_user, failure, plane, read};
+
+#[test]
+fn every_page_is_read_and_reported() {
+    let Some(plane) = plane() else { return };
+    let (names, reports) = (Names::default(), Mutex::new(Vec::new()));
+    let inventory = whatif_live::load(&admin(plane), &names, &|report| reports.lock().unwrap().push(report)).unwrap();
+    names.assert_each_pod_once();
+    assert_eq!(names.of("Node"), ["n1"]);
+    assert_eq!((inventory.known["Pod"], inventory.known["PodDisruptionBudget"]), (PODS as u64, 0));
+    assert_eq!(inventory.known.len(), Kind::ALL.len(), "{inventory:?}");
+    assert_eq!(inventory.server_version, Some(format!("v{}", plane.version)));
+
+    let reports = reports.into_inner().unwrap();
+    let pod_pages: Vec<_> = reports.iter().filter(|report| report.kind == Kind::Pod).collect();
+    assert_eq!(pod_pages.len(), 2);
+    assert_eq!(pod_pages[0].expected - pod_pages[0].objects, 20);
+    assert_eq!(reports.last().unwrap().objects, inventory.known.values().sum::<u64>());
+}
+
+#[test]
+fn only_warnings_about_pods_are_listed() {
+    let Some(plane) = plane() else { return };
+    assert_eq!(read(&admin(plane)).unwrap().0.of("Event"), ["pod-never-created", "pod-warning"]);
+}
+
+#[test]
+fn a_forbidden_optional_kind_is_recorded() {
+    let Some(plane) = plane() else { return };
+    let (names, inventory) = read(&as_user(plane, "limited")).unwrap();
+    names.assert_each_pod_once();
+    assert!(inventory.forbidden.contains("PodDisruptionBudget"));
+    assert!(!inventory.known.contains_key("PodDisruptionBudget"));
+}
+
+#[test]
+fn rights_to_one_namespace_are_not_enough() {
+    let Some(plane) = plane() else { return };
+    let message = failure(&as_user(plane, "tenant"));
+    assert!(message.starts_with("pods is forbidden: User \"tenant\" cannot list"), "{message}");
+    assert!(message.contains("No answer can be given without all pods"), "{message}");
+}
+
+#[test]
+fn the_audit_log_shows_only_reads_and_no_secrets() {
+    let Some(plane) = plane() else { return };
+    read(&as_user(plane, "audited")).unwrap();
+    let events: Vec<_> =
+        plane.audit_events().into_iter().filter(|event| event["user"]["username"] == "audited").collect();
+    let values = |pointer| events.iter().filter_map(|event| event.pointer(pointer)?.as_str()).collect::<BTreeSet<_>>();
+    assert_eq!(values("/verb"), ["get", "list"].into());
+    let resources = values("/objectRef/resource");
+    assert!(resources.contains("nodes") && !resources.contains("secrets") && !resources.contains("configmaps"));
+}

@@ -1,0 +1,7 @@
+//! The client against a real kube-apiserver and etcd.
+
+mod connecting;
+mod faults;
+mod lab;
+mod listing;
+mod proxies;

@@ -1,0 +1,3 @@
+//! Tests of loading, through its public interface.
+
+mod readers;
