@@ -1,11 +1,11 @@
 //! One scheduling attempt: the prepared filters, and what they say about each node.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use smallvec::SmallVec;
 use whatif_model::{Cluster, NodeId, NodeSet, Pod, Warning};
 
-use crate::filter::{Context, Delta, Filter, Findings, Prepared, Trial};
+use crate::filter::{CandidatesOnly, Context, Delta, Filter, Findings, Prepared, Trial};
 use crate::{Obstacle, Obstacles, Plugin, Reason, Scheduler, Scores};
 
 pub struct Attempt<'a> {
@@ -46,7 +46,9 @@ impl<'a> Attempt<'a> {
             selected: cluster.nodes.selected_by(&pod.spec.placement),
             repelling: cluster.nodes.repelling(&pod.spec.tolerations),
             warnings: RefCell::default(),
+            devices: OnceCell::new(),
         };
+        context.profile.warnings.iter().for_each(|warning| context.warn(warning.clone()));
         if profile.is_none() {
             let name = pod.spec.scheduler_name();
             let message = format!(
@@ -60,18 +62,40 @@ impl<'a> Attempt<'a> {
             context.warn(Warning::unchecked("unknown-field", format!("pod fields that are not modelled: {fields}")));
         }
         let (mut filters, mut rejections) = (Vec::new(), Vec::new());
-        for &plugin in context.profile.filters.iter().chain([&Plugin::VirtualNodes]) {
+        let half_enabled = &context.profile.pre_filters_only;
+        for &plugin in context.profile.filters.iter().chain(half_enabled).chain([&Plugin::VirtualNodes]) {
             match plugin.prepare(&context) {
                 Prepared::Skip => {}
                 Prepared::Reject(reason) => rejections.push((plugin, reason)),
-                Prepared::Ready(filter) => filters.push((plugin, filter)),
+                Prepared::Ready(filter) if !half_enabled.contains(&plugin) => filters.push((plugin, filter)),
+                Prepared::Ready(filter) => {
+                    if let Some(nodes) = filter.candidates() {
+                        filters.push((plugin, Box::new(CandidatesOnly(nodes.clone()))));
+                    }
+                }
             }
         }
+        // PreFilters keep their default order when a profile reorders the Filters.
+        rejections.sort_by_key(|(plugin, reason)| (!reason.ends_attempt(), *plugin));
         let nominated = (cluster.pods.nominated())
             .filter(|(_, other)| other.priority() >= pod.priority() && other.key != pod.key)
             .filter_map(|(_, other)| Some((cluster.nodes.id(other.nominated_node()?)?, &**other)))
             .collect();
-        Self { context, filters, rejections, nominated }
+        let mut attempt = Self { context, filters, rejections, nominated };
+        if attempt.context.devices.get().is_some() && attempt.rejections.is_empty() {
+            let fault = attempt.reaching(Plugin::DynamicResources).and_then(|nodes| attempt.device_fault(&nodes));
+            attempt.rejections.extend(fault.map(|reason| (Plugin::DynamicResources, reason)));
+        }
+        attempt
+    }
+
+    /// The nodes that pass the filters before this one; `None` if it does not run.
+    fn reaching(&self, plugin: Plugin) -> Option<NodeSet> {
+        let earlier = &self.filters[..self.filters.iter().position(|(other, _)| *other == plugin)?];
+        let mut nodes = self.cluster().nodes.all().clone();
+        self.filters.iter().filter_map(|(_, filter)| filter.candidates()).for_each(|named| nodes.intersect(named));
+        earlier.iter().for_each(|(_, filter)| filter.narrow(&mut nodes));
+        Some(nodes)
     }
 
     pub fn pod(&self) -> &'a Pod {

@@ -1,7 +1,7 @@
 //! The settings of a KubeSchedulerConfiguration.
 
 use whatif_model::resource::{CPU, MEMORY};
-use whatif_model::{DEFAULT_SCHEDULER, NodeTerm, Spread, Sym};
+use whatif_model::{DEFAULT_SCHEDULER, NodeTerm, Spread, Sym, Warning};
 
 use crate::Plugin;
 
@@ -22,6 +22,13 @@ impl Config {
     pub fn profile(&self, scheduler_name: &str) -> Option<&Profile> {
         self.profiles.iter().find(|profile| profile.name == scheduler_name)
     }
+
+    /// Makes every profile prefer the fullest node.
+    pub fn pack(&mut self) {
+        for profile in self.profiles.iter_mut().chain([&mut self.fallback]) {
+            profile.fit_strategy = FitStrategy::MostAllocated;
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +36,8 @@ pub struct Profile {
     pub name: Sym,
     /// In the order in which they run.
     pub filters: Vec<Plugin>,
+    /// Plugins whose Filter is disabled, but whose PreFilter can still reject a pod or name its candidates.
+    pub pre_filters_only: Vec<Plugin>,
     pub post_filters: Vec<Plugin>,
     /// With their weights.
     pub scores: Vec<(Plugin, i64)>,
@@ -44,6 +53,8 @@ pub struct Profile {
     pub added_preferred_nodes: Vec<(i32, NodeTerm)>,
     pub hard_pod_affinity_weight: i32,
     pub ignores_preferred_terms_of_existing_pods: bool,
+    /// Its settings that are not modelled, for each answer about one of its pods.
+    pub warnings: Vec<Warning>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -75,6 +86,7 @@ impl Default for Profile {
                 InterPodAffinity,
                 DynamicResources,
             ],
+            pre_filters_only: Vec::new(),
             post_filters: vec![DynamicResources, DefaultPreemption],
             scores: vec![
                 (TaintToleration, 3),
@@ -82,6 +94,7 @@ impl Default for Profile {
                 (NodeResourcesFit, 1),
                 (PodTopologySpread, 2),
                 (InterPodAffinity, 2),
+                (DynamicResources, 2),
                 (NodeResourcesBalancedAllocation, 1),
                 (ImageLocality, 1),
             ],
@@ -95,6 +108,7 @@ impl Default for Profile {
             added_preferred_nodes: Vec::new(),
             hard_pod_affinity_weight: 1,
             ignores_preferred_terms_of_existing_pods: false,
+            warnings: Vec::new(),
         }
     }
 }

@@ -50,6 +50,7 @@ impl Attempt<'_> {
             Reason::RepelledBy { key, pod } => {
                 format!("{} repels it {}", self.name_of(*pod), self.same_domain(key, node))
             }
+            Reason::Devices(reason) => reason.detail(self.cluster(), self.pod()),
             Reason::VirtualNode => "a virtual node takes only the pods that ask for it".to_owned(),
         }
     }

@@ -1,10 +1,12 @@
 //! What a filter plugin is given, and what it must provide.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 
 use smallvec::SmallVec;
 use whatif_model::{Cluster, NodeId, NodeSet, Pod, Warning};
 
+use crate::plugins::dynamic_resources::Claims;
 use crate::{Behaviour, Plugin, Profile, Reason};
 
 /// What every plugin reads.
@@ -18,6 +20,8 @@ pub(crate) struct Context<'a> {
     /// The nodes with a taint that keeps the pod away.
     pub repelling: NodeSet,
     pub warnings: RefCell<Vec<Warning>>,
+    /// Set by DynamicResources, whose score and PostFilter read it.
+    pub devices: OnceCell<Rc<Claims<'a>>>,
 }
 
 impl Context<'_> {
@@ -119,6 +123,19 @@ impl<'o> Findings<'o> {
     /// An obstacle that upstream reports beside the others of the same plugin.
     pub fn add_alongside(&mut self, reason: Reason) {
         self.obstacles.push(Obstacle { plugin: self.plugin, reason, first: self.is_first_plugin });
+    }
+}
+
+/// What is left of a plugin whose Filter is disabled while its PreFilter still names the candidates.
+pub(crate) struct CandidatesOnly(pub NodeSet);
+
+impl Filter for CandidatesOnly {
+    fn check(&self, _: NodeId, _: &Trial<'_>, _: &mut Findings<'_>) {}
+
+    fn narrow(&self, _: &mut NodeSet) {}
+
+    fn candidates(&self) -> Option<&NodeSet> {
+        Some(&self.0)
     }
 }
 

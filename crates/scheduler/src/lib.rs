@@ -21,6 +21,7 @@ pub use config::*;
 pub use filter::{Obstacle, Obstacles};
 pub use message::Tally;
 pub use plugins::Plugin;
+pub use plugins::dynamic_resources::{DeviceReason, Shortfall};
 pub use preemption::{NoPreemption, Preemption, recorded_allowance};
 pub use reason::*;
 pub use score::Scores;

@@ -32,6 +32,7 @@ impl Attempt<'_> {
             return "no nodes available to schedule pods".to_owned();
         }
         let filters = match self.rejection() {
+            Some((_, reason)) if reason.ends_attempt() => return self.wording(reason).into_owned(),
             Some((_, reason)) => format!("0/{} nodes are available: {}.", nodes.len(), self.wording(reason)),
             None => {
                 let mut tally = Tally::default();
@@ -54,8 +55,10 @@ impl Attempt<'_> {
 
     /// DynamicResources fails for want of its own prepared state when an earlier plugin has rejected the pod.
     pub(crate) fn post_filter_aborts(&self) -> bool {
-        self.runs_post_filter(Plugin::DynamicResources)
-            && self.rejection().is_some_and(|(plugin, _)| *plugin != Plugin::DynamicResources)
+        self.rejection().is_some_and(|(plugin, reason)| {
+            reason.ends_attempt()
+                || (*plugin != Plugin::DynamicResources && self.runs_post_filter(Plugin::DynamicResources))
+        })
     }
 
     pub(crate) fn runs_post_filter(&self, plugin: Plugin) -> bool {
@@ -67,7 +70,7 @@ impl Attempt<'_> {
         if self.post_filter_aborts() {
             return "not found".to_owned();
         }
-        let devices = self.runs_post_filter(Plugin::DynamicResources).then(|| "no new claims to deallocate".to_owned());
+        let devices = self.deallocation_text().map(str::to_owned);
         let preemption = match failure {
             NoPreemption::NotRun => None,
             NoPreemption::PolicyNever => Some("not eligible due to preemptionPolicy=Never.".to_owned()),

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use whatif_model::resource::{CPU, MEMORY};
 use whatif_model::{HostPort, PodId, Sym, Taint};
 
-use crate::{Behaviour, Plugin};
+use crate::{Behaviour, DeviceReason, Plugin};
 
 /// A pod that is named as a cause is `None` when it is only nominated to the node.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,6 +49,7 @@ pub enum Reason {
         key: Sym,
         pod: Option<PodId>,
     },
+    Devices(DeviceReason),
     VirtualNode,
 }
 
@@ -108,8 +109,14 @@ impl Reason {
             Self::NoAffinePod { .. } => "node(s) didn't match pod affinity rules",
             Self::AntiAffinity { .. } => "node(s) didn't match pod anti-affinity rules",
             Self::RepelledBy { .. } => "node(s) didn't satisfy existing pods anti-affinity rules",
+            Self::Devices(reason) => return reason.message(),
             Self::VirtualNode => "node(s) were virtual",
         })
+    }
+
+    /// Its message stands alone, with no count of nodes, and nothing is tried after it.
+    pub(crate) fn ends_attempt(&self) -> bool {
+        matches!(self, Self::Devices(DeviceReason::Waiting(_) | DeviceReason::Error(_)))
     }
 
     /// Whether evicting pods from the node might remove it, so that preemption will try the node.

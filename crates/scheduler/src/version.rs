@@ -1,9 +1,12 @@
 //! What differs between Kubernetes versions, in one table.
 
-use whatif_model::Version;
+use whatif_model::{Version, Warning};
 
+/// From here to [`NEWEST`], behaviour is checked against recordings of the real scheduler.
 pub const OLDEST: Version = Version::new(30, 0);
 pub const NEWEST: Version = Version::new(34, Version::LATEST_PATCH);
+/// Up to here, later changes are modelled from upstream's source alone.
+const NEWEST_UNRECORDED: Version = Version::new(37, Version::LATEST_PATCH);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Behaviour {
@@ -22,10 +25,17 @@ pub struct Behaviour {
     /// A namespace selector of the incoming pod that matches no labels at all covers every namespace.
     pub negative_namespace_selectors_match_all: bool,
     pub names_taints: bool,
+    /// A node scores for meeting an earlier option of a `firstAvailable` request.
+    pub scores_device_preference: bool,
+    pub skips_incomplete_device_pools: bool,
+    /// BalancedAllocation scores how much the pod improves a node's balance, not the balance that results.
+    pub scores_change_of_balance: bool,
+    /// The message has DynamicResources' words even when it did nothing.
+    pub says_nothing_was_deallocated: bool,
 }
 
 impl Behaviour {
-    /// Versions outside [`OLDEST`] to [`NEWEST`] behave as the nearest one.
+    /// A version outside the table behaves as the nearest one in it.
     pub fn of(version: Version) -> Self {
         let since = |minor, patch| version >= Version::new(minor, patch);
         Self {
@@ -40,6 +50,26 @@ impl Behaviour {
             has_pod_level_resources: since(34, 0),
             negative_namespace_selectors_match_all: since(34, 0),
             names_taints: !since(34, 2),
+            scores_device_preference: since(35, 0),
+            skips_incomplete_device_pools: since(35, 0),
+            scores_change_of_balance: since(36, 0),
+            says_nothing_was_deallocated: !since(37, 0),
         }
+    }
+
+    /// For a version that no recording covers.
+    pub fn warning(&self) -> Option<Warning> {
+        let version = self.version;
+        let nearest = Version::new(version.minor.clamp(OLDEST.minor, NEWEST_UNRECORDED.minor), Version::LATEST_PATCH);
+        let message = if nearest.minor != version.minor {
+            format!("Kubernetes {version} is not modelled, so the answer follows {nearest}.")
+        } else if version > NEWEST {
+            format!(
+                "What Kubernetes {version} changes since {NEWEST} is modelled from its source, not from recordings."
+            )
+        } else {
+            return None;
+        };
+        Some(Warning::note("version-not-modelled", message))
     }
 }

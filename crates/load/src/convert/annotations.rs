@@ -12,6 +12,7 @@ const KEYS: &[&str] = &[
     keys::MIRROR,
     keys::DELETION_COST,
     DEPLOYMENT_REVISION,
+    super::devices::POD_CLAIM_NAME,
     "kubectl.kubernetes.io/restartedAt",
     "cluster-autoscaler.kubernetes.io/safe-to-evict",
     "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes",
@@ -33,7 +34,7 @@ const OUR_PREFIX: &str = "kube-whatif.io/";
 
 /// The allow-list, for the model and for snapshots alike.
 pub fn keeps_annotation(key: &str) -> bool {
-    KEYS.contains(&key) || key.starts_with(OUR_PREFIX)
+    KEYS.contains(&key) || super::storage::ANNOTATIONS.contains(&key) || key.starts_with(OUR_PREFIX)
 }
 
 #[derive(Default)]

@@ -35,24 +35,26 @@ const WORDING: [(&str, &str); 9] = [
 ];
 
 impl Invalid {
-    pub(super) fn new(input: &Input<'_>, error: &serde_path_to_error::Error<serde_json::Error>) -> Self {
+    pub(super) fn new(object: String, error: &serde_path_to_error::Error<serde_json::Error>) -> Self {
         use serde_path_to_error::Segment;
         let path = error.path().iter().filter_map(|segment| match segment {
             Segment::Seq { index } => Some(Step::Item(*index)),
             Segment::Map { key } => Some(Step::Field(key.clone())),
             Segment::Enum { .. } | Segment::Unknown => None,
         });
-        Self { object: describe(input), path: path.collect(), reason: reason(error.inner()) }
+        Self { object, path: path.collect(), reason: reason(error.inner()) }
     }
 }
 
-fn describe(input: &Input<'_>) -> String {
-    let object: Value = serde_json::from_slice(input.json).unwrap_or_default();
-    let field = |name: &str| object["metadata"][name].as_str().filter(|text| !text.is_empty());
-    match (field("namespace"), field("name").or(field("generateName"))) {
-        (Some(namespace), Some(name)) => format!("{} {namespace}/{name}", input.kind.name()),
-        (None, Some(name)) => format!("{} {name}", input.kind.name()),
-        (_, None) => input.kind.name().to_owned(),
+impl Input<'_> {
+    pub(super) fn describe(&self) -> String {
+        let object: Value = serde_json::from_slice(self.json).unwrap_or_default();
+        let field = |name: &str| object["metadata"][name].as_str().filter(|text| !text.is_empty());
+        match (field("namespace"), field("name").or(field("generateName"))) {
+            (Some(namespace), Some(name)) => format!("{} {namespace}/{name}", self.kind.name()),
+            (None, Some(name)) => format!("{} {name}", self.kind.name()),
+            (_, None) => self.kind.name().to_owned(),
+        }
     }
 }
 
@@ -68,7 +70,7 @@ fn reason(error: &serde_json::Error) -> String {
 }
 
 /// As in `spec.containers[0].resources`.
-pub(crate) fn show_path(path: &[Step]) -> String {
+pub fn show_path(path: &[Step]) -> String {
     let mut text = String::new();
     for step in path {
         match step {

@@ -7,6 +7,7 @@ mod annotations;
 mod budget;
 mod container;
 mod derived;
+mod devices;
 mod event;
 mod invalid;
 mod job;
@@ -26,11 +27,12 @@ mod webhook;
 mod wire;
 mod workload;
 
-use whatif_model::{Kind, Object};
+use serde::Deserialize;
+use whatif_model::{Kind, Object, PodTemplate};
 
 pub use annotations::keeps_annotation;
 pub use derived::derived_annotations;
-pub use invalid::{Invalid, Step};
+pub use invalid::{Invalid, Step, show_path};
 use meta::{Head, Whole};
 use wire::Fields;
 
@@ -67,8 +69,37 @@ pub fn object(input: Input<'_>) -> Result<Option<Object>, Invalid> {
         Kind::LimitRange => input.convert(policy::limit_range),
         Kind::Quota => input.convert(policy::quota),
         Kind::ValidatingWebhooks | Kind::MutatingWebhooks => input.convert(webhook::configuration),
-        Kind::DeviceClass | Kind::DeviceSlice | Kind::DeviceTemplate | Kind::DeviceClaim => Ok(None),
+        Kind::DeviceClass => input.convert(devices::class),
+        Kind::DeviceSlice => input.convert(devices::slice),
+        Kind::DeviceTemplate => input.convert(devices::template),
+        Kind::DeviceClaim => input.convert(devices::claim),
+        Kind::Claim => input.convert(storage::claim::claim),
+        Kind::Volume => input.convert(storage::volume::volume),
+        Kind::StorageClass => input.convert(storage::volume::class),
+        Kind::CsiDriver => input.convert(storage::csi::driver),
+        Kind::CsiNode => input.convert(storage::csi::node),
+        Kind::StorageCapacity => input.convert(storage::csi::capacity),
+        Kind::Attachment => input.convert(storage::csi::attachment),
+        Kind::VolumeSnapshot => input.convert(storage::claim::snapshot),
+        Kind::SnapshotContent => input.convert(storage::claim::snapshot_content),
+        Kind::ZfsOwner => input.convert(storage::zfs::owner),
+        Kind::ZfsVolume => input.convert(storage::zfs::volume),
+        Kind::ZfsSnapshot => input.convert(storage::zfs::snapshot),
         Kind::Event => input.read().map(|(head, body)| event::warning(&head, body).map(Object::from)),
+    }
+}
+
+/// A pod template on its own, as custom workloads hold one. `holder` names that workload in an error.
+pub(crate) fn template(holder: &str, json: &[u8]) -> Result<PodTemplate, Invalid> {
+    let template: pod_spec::Template<'_> = parse(json).map_err(|error| Invalid::new(holder.to_owned(), &error))?;
+    Ok(template.template(&template.metadata))
+}
+
+fn parse<'a, T: Deserialize<'a>>(json: &'a [u8]) -> Result<T, serde_path_to_error::Error<serde_json::Error>> {
+    // Tracking the path costs time, so only an object that has failed is read that way.
+    match str::from_utf8(json).ok().and_then(|text| serde_json::from_str(text).ok()) {
+        Some(parsed) => Ok(parsed),
+        None => serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(json)),
     }
 }
 
@@ -85,13 +116,7 @@ impl<'a> Input<'a> {
     }
 
     fn read<Body: Fields<'a>>(self) -> Result<(Head<'a>, Body), Invalid> {
-        // Tracking the path costs time, so only an object that has failed is read that way.
-        let quick = str::from_utf8(self.json).ok().and_then(|text| serde_json::from_str(text).ok());
-        let Whole { metadata, body } = match quick {
-            Some(whole) => whole,
-            None => serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(self.json))
-                .map_err(|error| Invalid::new(&self, &error))?,
-        };
+        let Whole { metadata, body } = parse(self.json).map_err(|error| Invalid::new(self.describe(), &error))?;
         Ok((Head { metadata, input: self }, body))
     }
 }

@@ -5,6 +5,7 @@ use whatif_model::{self as model, DEFAULT_SCHEDULER, Placement, PodTemplate, Sha
 
 use super::container::{Container, Requirements, containers};
 use super::derived;
+use super::devices::Use;
 use super::memo::memo;
 use super::meta::Metadata;
 use super::placement::{Affinity, Spread, Toleration, placement, tolerations};
@@ -52,6 +53,7 @@ wire! {
         spread "topologySpreadConstraints": Vec<Spread<'a>>,
         tolerations: Vec<Toleration<'a>>,
         volumes: Vec<Volume<'a>>,
+        devices "resourceClaims": Vec<Use<'a>>,
         resources: Requirements<'a>,
         overhead: Amounts<'a>,
         priority: Option<i32>,
@@ -146,7 +148,7 @@ impl PodSpec<'_> {
             // The API server turns a negative grace period into one second.
             termination_grace: shape.termination_grace.map(|seconds| if seconds < 0 { 1 } else { seconds }),
             active_deadline: shape.active_deadline,
-            devices: Default::default(),
+            devices: shape.devices.iter().map(Use::device_use).collect(),
             unknown_fields: self.unknown_fields(),
         }
     }

@@ -1,5 +1,6 @@
 //! A module for each upstream plugin, under its upstream name.
 
+pub(crate) mod dynamic_resources;
 mod image_locality;
 mod inter_pod_affinity;
 mod node_affinity;
@@ -63,6 +64,7 @@ impl Plugin {
             Self::NodeResourcesFit => node_resources::fit::prepare(context),
             Self::PodTopologySpread => pod_topology_spread::filtering::prepare(context),
             Self::InterPodAffinity => inter_pod_affinity::filtering::prepare(context),
+            Self::DynamicResources => dynamic_resources::prepare(context),
             Self::VirtualNodes => virtual_nodes::prepare(context),
             _ => Prepared::Skip,
         }
@@ -76,6 +78,7 @@ impl Plugin {
             Self::NodeResourcesBalancedAllocation => node_resources::balanced::score(context, nodes),
             Self::PodTopologySpread => pod_topology_spread::scoring::score(context, nodes),
             Self::InterPodAffinity => inter_pod_affinity::scoring::score(context, nodes),
+            Self::DynamicResources => dynamic_resources::score(context, nodes),
             Self::ImageLocality => image_locality::score(context, nodes),
             _ => Scored::Skipped,
         }

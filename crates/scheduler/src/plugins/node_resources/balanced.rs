@@ -14,8 +14,19 @@ pub(in crate::plugins) fn score(context: &Context<'_>, nodes: &Feasible<'_>) -> 
     if resources.iter().all(|resource| resource.incoming == 0) && !context.behaviour.balances_pods_without_requests {
         return Scored::Skipped;
     }
+    let mut scores = balances(&resources, nodes);
+    if context.behaviour.scores_change_of_balance {
+        let without_pod: Vec<_> = resources.iter().map(|resource| Weighed { incoming: 0, ..*resource }).collect();
+        let half = MAX_SCORE / 2;
+        let before = balances(&without_pod, nodes);
+        scores.iter_mut().zip(before).for_each(|(after, before)| *after = half + (half + *after - before) / 2);
+    }
+    Scored::Each(scores)
+}
+
+fn balances(resources: &[Weighed<'_>], nodes: &Feasible<'_>) -> Vec<i64> {
     let score = |deviation: f64| ((1.0 - deviation) * MAX_SCORE as f64) as i64;
-    Scored::Each(match resources.as_slice() {
+    match resources {
         // The default pair is worth a loop of its own.
         [a, b] => {
             nodes.each(|node| score(fraction(a, node).zip(fraction(b, node)).map_or(0.0, |(a, b)| deviation(&[a, b]))))
@@ -25,7 +36,7 @@ pub(in crate::plugins) fn score(context: &Context<'_>, nodes: &Feasible<'_>) -> 
                 &resources.iter().filter_map(|resource| fraction(resource, node)).collect::<SmallVec<[_; 4]>>(),
             ))
         }),
-    })
+    }
 }
 
 #[inline]

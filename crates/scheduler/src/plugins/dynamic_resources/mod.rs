@@ -1,0 +1,263 @@
+//! DynamicResources: the devices that a pod claims.
+//!
+//! A claim that has yet to be generated from its template is treated as if it had been.
+
+mod allocator;
+mod inventory;
+mod library;
+mod reason;
+mod selector;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use whatif_model::{Cluster, DeviceClaim, DeviceSource, DeviceUse, Key, Kind, NodeId, NodeSet, Pod, Warning};
+
+use self::allocator::{Allocator, Solution};
+use self::inventory::Inventory;
+pub use self::reason::{DeviceReason, Shortfall};
+use self::selector::Selectors;
+use crate::filter::{Context, Filter, Findings, Prepared, Trial};
+use crate::score::{Feasible, Scored, normalize};
+use crate::{Attempt, Behaviour, Plugin, Reason, Scheduler};
+
+/// The API's limit for `status.reservedFor`.
+const MOST_USERS: usize = 256;
+
+/// A pod's claims, and what each node can do for them.
+pub(crate) struct Claims<'a> {
+    cluster: &'a Cluster,
+    /// With the nodes that can use each.
+    allocated: Vec<(Arc<DeviceClaim>, NodeSet)>,
+    wanted: Vec<Arc<DeviceClaim>>,
+    inventory: Inventory<'a>,
+    selectors: Selectors,
+    /// The preference that each node meets. Pods coming and going change no outcome: preemption frees no device.
+    outcomes: RefCell<FxHashMap<NodeId, Result<i64, DeviceReason>>>,
+}
+
+pub(super) fn prepare<'a>(context: &Context<'a>) -> Prepared<'a> {
+    let Context { cluster, pod, behaviour, .. } = *context;
+    if !cluster.devices.classes.is_empty() {
+        warn_of_extended_resources(context);
+    }
+    if pod.spec.devices.is_empty() {
+        return Prepared::Skip;
+    }
+    match Claims::new(cluster, pod, behaviour, &|warning| context.warn(warning)) {
+        Ok(claims) => Prepared::ready(context.devices.get_or_init(|| Rc::new(claims)).clone()),
+        Err(reason) => Prepared::Reject(Reason::Devices(reason)),
+    }
+}
+
+pub(super) fn score(context: &Context<'_>, nodes: &Feasible<'_>) -> Scored {
+    let Some(claims) = context.devices.get().filter(|_| context.behaviour.scores_device_preference) else {
+        return Scored::Skipped;
+    };
+    let mut scores = nodes.each(|node| claims.outcome(node).unwrap_or(0));
+    normalize(&mut scores);
+    Scored::Each(scores)
+}
+
+fn warn_of_extended_resources(context: &Context<'_>) {
+    for class in context.cluster.devices.classes.iter() {
+        let is_requested =
+            |name: &&_| context.pod.spec.containers.iter().any(|one| one.requests.names().contains(name));
+        if let Some(name) = class.extended_resource.as_ref().filter(is_requested) {
+            let message = format!(
+                "DeviceClass {} can also supply {name}, which is not modelled: only nodes' allocatable was counted",
+                class.name
+            );
+            context.warn(Warning::unchecked("devices-not-checked", message));
+        }
+    }
+}
+
+/// The claim behind an entry, or else the kind of object that is missing and what the pod then waits for.
+fn claim_of(cluster: &Cluster, pod: &Pod, entry: &DeviceUse) -> Result<Arc<DeviceClaim>, (Kind, String)> {
+    let existing = cluster.devices.claim_for(&pod.key, entry).cloned();
+    match &entry.source {
+        DeviceSource::Claim(name) => existing.ok_or_else(|| {
+            (Kind::DeviceClaim, format!("could not find ResourceClaim \"{}\"", pod.key.sibling(name.clone())))
+        }),
+        DeviceSource::Template(name) => {
+            // A new pod does not inherit the claim of an older one with its name.
+            let is_stored = || cluster.pods.named(&pod.key).is_some_and(|stored| stored.created == pod.created);
+            if let Some(claim) = existing.filter(|_| is_stored()) {
+                return Ok(claim);
+            }
+            let missing = || (Kind::DeviceTemplate, format!("resource claim template {name:?}: not found"));
+            let template = cluster.devices.templates.get(&pod.key.sibling(name.clone())).ok_or_else(missing)?;
+            Ok(Arc::new(DeviceClaim {
+                key: pod.key.sibling(format!("{}-{}", pod.key.name, entry.name)),
+                needs: template.needs.clone(),
+                generated_for: Some((pod.key.name.clone(), entry.name.clone())),
+                ..DeviceClaim::default()
+            }))
+        }
+    }
+}
+
+impl<'a> Claims<'a> {
+    fn new(
+        cluster: &'a Cluster,
+        pod: &Pod,
+        behaviour: &Behaviour,
+        warn: &dyn Fn(Warning),
+    ) -> Result<Self, DeviceReason> {
+        let mut claims: Vec<Arc<DeviceClaim>> = Vec::new();
+        let is_off = !behaviour.has_dynamic_resources && cluster.devices.classes.is_empty();
+        if is_off {
+            let message =
+                "resourceClaims were not checked: before 1.34 they need a feature gate, and no DeviceClass was seen";
+            warn(Warning::unchecked("devices-not-checked", message));
+        }
+        for entry in pod.spec.devices.iter().filter(|_| !is_off) {
+            match claim_of(cluster, pod, entry) {
+                Ok(claim) if claim.deleting => {
+                    return Err(DeviceReason::Waiting(
+                        format!("resourceclaim {:?} is being deleted", claim.key.name).into(),
+                    ));
+                }
+                Ok(claim) if claims.iter().any(|other| other.key == claim.key) => {}
+                Ok(claim) => claims.push(claim),
+                Err((kind, why)) => warn(cluster.provenance.gap(kind).ok_or(DeviceReason::Waiting(why.into()))?),
+            }
+        }
+        let needed = [Kind::DeviceClass, Kind::DeviceSlice, Kind::DeviceClaim];
+        let gaps: Vec<Warning> = needed.iter().filter_map(|kind| cluster.provenance.gap(*kind)).collect();
+        let can_allocate = needed[..2].iter().all(|kind| cluster.provenance.knows(*kind));
+        let (mut allocated, mut wanted) = (Vec::new(), Vec::new());
+        for claim in claims {
+            if let Some(allocation) = &claim.allocation {
+                if claim.reserved_for.len() >= MOST_USERS && !claim.reserved_for.contains(&pod.key.name) {
+                    return Err(DeviceReason::InUse(claim.key.clone()));
+                }
+                let nodes = allocation.nodes.as_ref().map(|terms| cluster.nodes.matching_any(terms));
+                allocated.push((claim, nodes.unwrap_or_else(|| cluster.nodes.all().clone())));
+                continue;
+            }
+            gaps.iter().cloned().for_each(warn);
+            if can_allocate {
+                let mut options = claim.needs.requests.iter().flat_map(|request| &request.options);
+                if let Some(lost) = options.find(|option| !cluster.devices.classes.contains(&option.class)) {
+                    return Err(DeviceReason::UnknownClass { option: lost.name.clone(), class: lost.class.clone() });
+                }
+                wanted.push(claim);
+            }
+        }
+        let inventory = Inventory::new(cluster, behaviour.skips_incomplete_device_pools);
+        Ok(Self {
+            cluster,
+            allocated,
+            wanted,
+            inventory,
+            selectors: Selectors::default(),
+            outcomes: RefCell::default(),
+        })
+    }
+
+    fn solve(&self, node: NodeId) -> Result<Solution, DeviceReason> {
+        let offers = self.inventory.offers(node);
+        let is_shared = offers.0.iter().any(|offer| offer.device.shareable);
+        let solution = Allocator::new(self.cluster, &self.inventory, &self.selectors, &self.wanted, offers)?.solve();
+        let unknown = self.wanted.iter().flat_map(|claim| &claim.needs.unknown_fields).unique().join(", ");
+        match solution {
+            Ok(_) if !unknown.is_empty() => {
+                Err(DeviceReason::NotChecked(format!("a claim's {unknown} is not modelled").into()))
+            }
+            Err(DeviceReason::CannotAllocate(options))
+                if is_shared && (options.is_empty() || options.iter().any(|option| option.matching > 0)) =>
+            {
+                Err(DeviceReason::NotChecked("sharing a device (allowMultipleAllocations) is not modelled".into()))
+            }
+            solution => solution,
+        }
+    }
+
+    fn outcome(&self, node: NodeId) -> Result<i64, DeviceReason> {
+        if self.wanted.is_empty() {
+            return Ok(0);
+        }
+        let mut outcomes = self.outcomes.borrow_mut();
+        outcomes.entry(node).or_insert_with(|| self.solve(node).map(|solution| solution.preference)).clone()
+    }
+
+    fn out_of_reach(&self, node: NodeId) -> impl Iterator<Item = &Arc<DeviceClaim>> {
+        self.allocated.iter().filter(move |(_, nodes)| !nodes.contains(node)).map(|(claim, _)| claim)
+    }
+}
+
+impl Filter for Rc<Claims<'_>> {
+    fn check(&self, node: NodeId, _: &Trial<'_>, found: &mut Findings<'_>) {
+        let elsewhere = self.out_of_reach(node).map(|claim| DeviceReason::Elsewhere(claim.key.clone()));
+        self.outcome(node).err().into_iter().chain(elsewhere).for_each(|reason| found.add(Reason::Devices(reason)));
+    }
+
+    fn narrow(&self, nodes: &mut NodeSet) {
+        self.allocated.iter().for_each(|(_, reaching)| nodes.intersect(reaching));
+        nodes.retain(|node| self.outcome(node).is_ok());
+    }
+}
+
+impl Attempt<'_> {
+    /// The first fault that the real scheduler would meet among `nodes`, which have passed the earlier filters.
+    pub(crate) fn device_fault(&self, nodes: &NodeSet) -> Option<Reason> {
+        let claims = self.context.devices.get()?;
+        let mut unchecked = None;
+        for node in self.cluster().nodes.sorted(nodes) {
+            match claims.outcome(node) {
+                Err(fault @ DeviceReason::Error(_)) => return Some(Reason::Devices(fault)),
+                Err(DeviceReason::NotChecked(why)) => unchecked = unchecked.or(Some(why)),
+                _ => {}
+            }
+        }
+        let message = format!("some nodes' devices were not checked, and count as unavailable: {}", unchecked?);
+        self.context.warn(Warning::unchecked("devices-not-checked", message));
+        None
+    }
+
+    /// For a pod that no node can take: an allocated claim that kept it off a node and that no other pod uses.
+    /// The scheduler gives up that allocation, and tries the pod again.
+    pub fn idle_claim(&self) -> Option<&Key> {
+        let claims = self.context.devices.get().filter(|_| self.runs_post_filter(Plugin::DynamicResources))?;
+        let is_idle = |claim: &&Arc<DeviceClaim>| claim.reserved_for.iter().all(|user| *user == self.pod().key.name);
+        let was_the_cause = |node: NodeId| {
+            let obstacles = self.first_obstacles(node);
+            obstacles.iter().any(|obstacle| matches!(obstacle.reason, Reason::Devices(DeviceReason::Elsewhere(_))))
+        };
+        self.cluster().nodes.ids().find_map(|node| {
+            claims.out_of_reach(node).find(is_idle).filter(|_| was_the_cause(node)).map(|claim| &claim.key)
+        })
+    }
+
+    /// This plugin's part of the text that follows a failure.
+    pub(crate) fn deallocation_text(&self) -> Option<&'static str> {
+        let is_wordy = self.context.behaviour.says_nothing_was_deallocated;
+        match self.context.devices.get() {
+            _ if !self.runs_post_filter(Plugin::DynamicResources) => None,
+            Some(_) if self.idle_claim().is_some() => Some("deallocation of ResourceClaim completed"),
+            Some(_) => is_wordy.then_some("still not schedulable"),
+            None => is_wordy.then_some("no new claims to deallocate"),
+        }
+    }
+}
+
+impl Scheduler {
+    /// The pod's claims as they stand once it is bound to the node: generated, allocated and reserved.
+    /// Claims that cannot be met there, or that could not be checked, are left out.
+    pub fn claim_devices(&self, cluster: &Cluster, pod: &Pod, node: NodeId) -> Vec<DeviceClaim> {
+        let Ok(claims) = Claims::new(cluster, pod, &self.behaviour, &drop) else { return Vec::new() };
+        let allocations = claims.solve(node).map(|solution| solution.allocations).unwrap_or_default();
+        let fresh = claims.wanted.iter().zip(allocations.into_iter().map(Some));
+        let kept = claims.allocated.iter().map(|(claim, _)| (claim, claim.allocation.clone()));
+        let reserve = |(claim, allocation): (&Arc<DeviceClaim>, _)| {
+            let reserved_for = claim.reserved_for.iter().chain([&pod.key.name]).unique().cloned().collect();
+            DeviceClaim { allocation, reserved_for, ..DeviceClaim::clone(claim) }
+        };
+        fresh.chain(kept).map(reserve).collect()
+    }
+}
