@@ -39,6 +39,8 @@ pub enum Problem {
     #[error("this object has no `kind`, and neither its list nor its fields tell which it is")]
     NoKind,
     #[error("{0}")]
+    Demo(String),
+    #[error("{0}")]
     Limit(String),
     #[error("this snapshot has format {found}, and this release reads formats up to {FORMAT_VERSION}. Upgrade whatif")]
     NewerSnapshot { found: u64 },

@@ -2,7 +2,9 @@
 
 mod builder;
 pub mod convert;
+pub mod demo;
 pub mod error;
+pub mod manifest;
 pub mod snapshot;
 pub mod source;
 pub mod tree;

@@ -1,0 +1,44 @@
+//! Built-in clusters. Each is a [`Scene`] that becomes ordinary Kubernetes objects, the same ones every time.
+
+mod app;
+mod gpu;
+mod growth;
+mod node_group;
+mod objects;
+mod pods;
+mod scene;
+mod shop;
+
+use whatif_model::Cluster;
+
+use crate::builder::Builder;
+use crate::error::{Error, Problem};
+use crate::source::{Inventory, Sink};
+use scene::Scene;
+
+pub const NAMES: [&str; 2] = ["shop", "gpu"];
+
+/// The size of `shop` before it is grown.
+pub const FEWEST_NODES: u32 = 16;
+
+/// `nodes` grows `shop` to that many nodes.
+pub fn cluster(name: &str, nodes: Option<u32>) -> Result<Cluster, Error> {
+    let builder = Builder::new();
+    let inventory = feed(name, nodes, &builder)?;
+    builder.finish(&format!("the {name} demo"), inventory)
+}
+
+pub fn feed(name: &str, nodes: Option<u32>, sink: &dyn Sink) -> Result<Inventory, Error> {
+    let scene = scene(name, nodes).map_err(|problem| Error::new(Problem::Demo(problem)))?;
+    scene.feed(sink).map_err(|problem| Error::at(name, None, Problem::Object(problem)))
+}
+
+fn scene(name: &str, nodes: Option<u32>) -> Result<Scene, String> {
+    match (name, nodes) {
+        ("shop", Some(..FEWEST_NODES)) => Err(format!("the shop demo needs {FEWEST_NODES} nodes or more")),
+        ("shop", nodes) => Ok(shop::scene(nodes.map(|nodes| nodes as usize))),
+        ("gpu", None) => Ok(gpu::scene()),
+        _ if NAMES.contains(&name) => Err("only the shop demo can be grown".to_owned()),
+        _ => Err(format!("there is no demo named {name:?}. Choose one of {}", NAMES.join(", "))),
+    }
+}
