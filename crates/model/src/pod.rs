@@ -1,6 +1,6 @@
 //! Pods, as they stand in a cluster.
 
-use crate::{Key, Labels, Owner, PodSpec, PodTemplate, Resources, Shared, Sym, Timestamp, WorkloadKind, keys};
+use crate::{Key, Labels, Operator, Owner, PodSpec, PodTemplate, Resources, Shared, Sym, Timestamp, WorkloadKind, keys};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pod {
@@ -123,6 +123,13 @@ impl Pod {
 
     pub fn is_daemon(&self) -> bool {
         self.is_owned_by(&WorkloadKind::DaemonSet)
+    }
+
+    /// The node that a DaemonSet's pod is on, or that its controller has pinned it to.
+    pub fn daemon_node(&self) -> Option<&Sym> {
+        let fields = self.spec.placement.required_nodes.iter().flatten().flat_map(|term| &term.fields);
+        let mut named = fields.filter(|field| field.operator == Operator::In).filter_map(|field| field.values.first());
+        self.node.as_ref().or_else(|| named.next())
     }
 
     pub fn is_owned_by(&self, kind: &WorkloadKind) -> bool {

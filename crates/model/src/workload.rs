@@ -140,6 +140,8 @@ pub struct Workload {
     pub min_ready: Seconds,
     /// The message of its `ReplicaFailure` condition.
     pub failure: Option<Sym>,
+    /// Missing from the input, and made up from its pods: the template is a copy of one.
+    pub assumed: bool,
     pub controller: Controller,
 }
 
@@ -217,6 +219,7 @@ impl Workload {
             revision: None,
             min_ready: 0,
             failure: None,
+            assumed: false,
         }
     }
 

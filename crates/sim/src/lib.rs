@@ -1,3 +1,25 @@
-//! The Kubernetes control plane on a virtual clock, for kube-whatif.
+//! The Kubernetes control plane on a virtual clock: admission, controllers, eviction and provisioning.
+//!
+//! Every question forks a [`World`], changes something, lets it settle, and reads a [`report::Report`].
 
 pub mod admission;
+mod budgets;
+mod controllers;
+pub mod devices;
+pub mod diagnosis;
+pub mod drain;
+mod eviction;
+mod progress;
+pub mod questions;
+pub mod report;
+pub mod storage;
+pub mod templates;
+pub mod trace;
+mod webhooks;
+mod world;
+
+pub use budgets::Standing;
+pub use controllers::{Stall, daemon_nodes, daemon_pod};
+pub use eviction::Denial;
+pub use progress::{Halt, Progress};
+pub use world::{NotStarting, NotStopping, Unplaced, World, stop_time};

@@ -28,6 +28,12 @@ pub struct Member {
 }
 
 impl Member {
+    /// `node` is the slot of the node that the pod names.
+    pub fn new(id: PodId, pod: &Pod, node: Option<NodeId>) -> Self {
+        let (terminating, finished) = (pod.is_terminating(), pod.is_finished());
+        Self { pod: id, node: node.filter(|_| !finished), terminating, finished, ready: pod.ready }
+    }
+
     #[inline]
     pub fn is_active(self) -> bool {
         !self.terminating && !self.finished
@@ -59,6 +65,7 @@ pub struct Pods {
     by_claim: Lists<Key, Member>,
     unplaced: imbl::OrdSet<PodId>,
     nominated: imbl::OrdSet<PodId>,
+    resizing: imbl::OrdSet<PodId>,
 }
 
 impl Pods {
@@ -136,6 +143,11 @@ impl Pods {
         self.nominated.iter().map(|id| (*id, &self[*id]))
     }
 
+    /// Pods whose status shows other requests than their spec.
+    pub fn resizing(&self) -> impl Iterator<Item = PodId> {
+        self.resizing.iter().copied()
+    }
+
     /// Each namespace that has had a pod, in no fixed order.
     pub fn namespaces(&self) -> impl Iterator<Item = &Sym> {
         self.groups_by_namespace.iter().map(|(namespace, _)| namespace)
@@ -189,15 +201,19 @@ impl Pods {
                 self.unplaced.remove(&id);
                 self.nominated.remove(&id);
             }
+            if pod.rare.is_some() {
+                self.resizing.remove(&id);
+            }
             if new.is_none() {
                 self.ids.remove(&pod.key);
             }
         }
         if let Some((pod, node)) = new {
-            let (terminating, finished) = (pod.is_terminating(), pod.is_finished());
-            let member = Member { pod: id, node: node.filter(|_| !finished), terminating, finished, ready: pod.ready };
-            self.file(id, pod, node, Some(member));
-            if pod.node.is_none() && !finished {
+            self.file(id, pod, node, Some(Member::new(id, pod, node)));
+            if pod.rare.as_ref().is_some_and(|status| !status.resizing.is_empty()) {
+                self.resizing.insert(id);
+            }
+            if pod.node.is_none() && !pod.is_finished() {
                 self.unplaced.insert(id);
                 if pod.nominated_node().is_some() {
                     self.nominated.insert(id);

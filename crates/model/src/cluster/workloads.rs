@@ -12,6 +12,7 @@ const DEEPEST_OWNERSHIP: usize = 8;
 pub struct Workloads {
     all: ForkMap<Owner, Arc<Workload>>,
     children: Lists<Owner, Owner>,
+    daemon_sets: imbl::OrdSet<Owner>,
 }
 
 impl Workloads {
@@ -24,6 +25,11 @@ impl Workloads {
         let mut all: Vec<_> = self.all.values().collect();
         all.sort_unstable_by(|a, b| a.key.cmp(&b.key));
         all
+    }
+
+    /// By namespace and name.
+    pub fn daemon_sets(&self) -> impl Iterator<Item = &Arc<Workload>> {
+        self.daemon_sets.iter().filter_map(|key| self.get(key))
     }
 
     /// The workloads whose direct controller is `owner`, by name.
@@ -59,6 +65,9 @@ impl Workloads {
 
     pub(super) fn set(&mut self, key: &Owner, workload: Option<Arc<Workload>>) {
         let parent = workload.as_ref().and_then(|workload| workload.owner.clone());
+        if key.kind == WorkloadKind::DaemonSet {
+            self.daemon_sets.insert(key.clone());
+        }
         let old = match workload {
             Some(workload) => self.all.insert(key.clone(), workload),
             None => self.all.remove(key),

@@ -1,0 +1,100 @@
+//! The disruption controller: what a PodDisruptionBudget allows at this moment.
+
+use itertools::Itertools;
+use whatif_model::{Budget, Member, Owner, Portion, WorkloadKind};
+
+use crate::World;
+
+/// A budget's status, recomputed from pods and controllers.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Standing {
+    pub expected: u32,
+    pub desired: u32,
+    pub healthy: u32,
+    pub allowed: u32,
+    /// The controller's message, when it cannot work out the budget and so allows nothing.
+    pub failure: Option<String>,
+    /// The expected number comes from the recorded status or from counting pods, for want of a controller to ask.
+    pub estimated: bool,
+}
+
+enum Scale {
+    Known(u32),
+    Unknown,
+    Failed(String),
+}
+
+impl World {
+    pub fn budget_standing(&self, budget: &Budget) -> Standing {
+        let Some(selector) = &budget.selector else { return Standing::default() };
+        let members: Vec<Member> = self.cluster.pods.matching(&budget.key.namespace, selector).collect();
+        let mut standing =
+            Standing { healthy: members.iter().filter(|pod| pod.is_healthy()).count() as u32, ..Standing::default() };
+        let recorded = budget.status.as_ref();
+        standing.expected = match (budget.max_unavailable, budget.min_available) {
+            (None, None) => 0,
+            (None, Some(Portion::Count(_))) => members.len() as u32,
+            _ => match self.scale_of(&members, budget) {
+                Scale::Known(replicas) => replicas,
+                Scale::Unknown => {
+                    standing.estimated = true;
+                    let at_start = || {
+                        self.start.pods.matching(&budget.key.namespace, selector).filter(|pod| pod.is_active()).count()
+                    };
+                    recorded.map_or_else(|| at_start() as u32, |status| status.expected_pods)
+                }
+                // A failed sync leaves the other fields of the status as they were.
+                Scale::Failed(failure) => {
+                    let status = recorded.cloned().unwrap_or_default();
+                    let (expected, desired, healthy) =
+                        (status.expected_pods, status.desired_healthy, status.current_healthy);
+                    return Standing { expected, desired, healthy, failure: Some(failure), ..Standing::default() };
+                }
+            },
+        };
+        standing.desired = match (budget.max_unavailable, budget.min_available) {
+            (Some(most), _) => standing.expected.saturating_sub(most.rounded_up(standing.expected)),
+            (None, least) => least.map_or(0, |least| least.rounded_up(standing.expected)),
+        };
+        if standing.expected > 0 {
+            standing.allowed = standing.healthy.saturating_sub(standing.desired);
+        }
+        standing
+    }
+
+    /// The replicas that the distinct controllers of these pods want. Pods without a controller add nothing.
+    fn scale_of(&self, members: &[Member], budget: &Budget) -> Scale {
+        let owners = members.iter().filter_map(|member| self.cluster.pods[member.pod].owner.as_ref()).dedup();
+        let mut total = Scale::Known(0);
+        for controller in owners.map(|owner| self.scaled_controller(owner)).sorted().dedup() {
+            total = match (total, self.replicas_of(controller, budget)) {
+                (Scale::Failed(why), _) | (_, Scale::Failed(why)) => return Scale::Failed(why),
+                (Scale::Known(a), Scale::Known(b)) => Scale::Known(a.saturating_add(b)),
+                _ => Scale::Unknown,
+            };
+        }
+        total
+    }
+
+    /// A ReplicaSet answers through its Deployment, so surge pods enlarge the allowance.
+    fn scaled_controller<'a>(&'a self, owner: &'a Owner) -> &'a Owner {
+        let parent = self.cluster.workloads.get(owner).and_then(|controller| controller.owner.as_ref());
+        parent
+            .filter(|parent| owner.kind == WorkloadKind::ReplicaSet && parent.kind == WorkloadKind::Deployment)
+            .unwrap_or(owner)
+    }
+
+    fn replicas_of(&self, controller: &Owner, budget: &Budget) -> Scale {
+        let lacks_scale =
+            |resource: &str| Scale::Failed(format!("{resource} does not implement the scale subresource"));
+        let recorded_failure = || budget.status.as_ref()?.sync_failure.as_ref();
+        match (&controller.kind, self.cluster.workloads.get(controller).filter(|workload| !workload.assumed)) {
+            (WorkloadKind::Job, _) => lacks_scale("jobs.batch"),
+            (WorkloadKind::DaemonSet, _) => lacks_scale("daemonsets.apps"),
+            (WorkloadKind::Node, _) => lacks_scale("nodes"),
+            (_, Some(workload)) => Scale::Known(workload.replicas()),
+            (_, None) if let Some(failure) = recorded_failure() => Scale::Failed(failure.to_string()),
+            (_, None) => Scale::Unknown,
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Controllers that the input does not show, or that we do not know. Each is assumed to recreate its pods.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use whatif_model::{
+    ClaimTemplate, Cluster, Controller, Job, Kind, Owner, Pod, Portion, Selector, StatefulSet, Strategy, VolumeSource,
+    Warning, Workload, WorkloadKind, implied_deployment, keys,
+};
+
+use super::{active_pods, ordinal_of};
+use crate::{World, templates};
+
+const DEFAULT_BACKOFF_LIMIT: u32 = 6;
+
+/// Makes up, from its pods, each missing controller of a built-in kind.
+pub(crate) fn assume_missing(cluster: &mut Cluster) {
+    let is_missing =
+        |owner: &&Owner| Kind::of_workload(&owner.kind).is_some() && cluster.workloads.get(owner).is_none();
+    let missing: Vec<Owner> = cluster.pods.owners().filter(is_missing).cloned().sorted().collect();
+    let made: Vec<Workload> = missing.iter().filter_map(|owner| from_pods(cluster, owner)).collect();
+    made.into_iter().for_each(|workload| cluster.put(workload));
+
+    // A ReplicaSet that was dumped can lack its Deployment too.
+    let sets = cluster.pods.owners().filter_map(|owner| cluster.workloads.get(owner));
+    let sets = sets
+        .filter(|set| set.assumed || set.owner.as_ref().is_some_and(|parent| cluster.workloads.get(parent).is_none()));
+    let parents = sets.filter_map(|set| set.owner.clone()).filter(|parent| parent.kind == WorkloadKind::Deployment);
+    for parent in parents.sorted().dedup().collect::<Vec<_>>() {
+        complete_deployment(cluster, &parent);
+    }
+}
+
+pub(crate) fn from_pods(cluster: &Cluster, owner: &Owner) -> Option<Workload> {
+    let active = active_pods(cluster, owner);
+    let pods = || active.iter().map(|member| &cluster.pods[member.pod]);
+    let sample = pods().max_by_key(|pod| (pod.ready, pod.created, std::cmp::Reverse(&pod.key)))?;
+    let mut replicas = active.len() as u32;
+    let controller = match owner.kind {
+        WorkloadKind::StatefulSet => {
+            let (first, last) = pods().filter_map(|pod| ordinal_of(&pod.key, &owner.name)).minmax().into_option()?;
+            replicas = (last - first).saturating_add(1).min(replicas.saturating_mul(2));
+            Controller::StatefulSet(StatefulSet {
+                first_ordinal: first,
+                claim_templates: claim_templates(sample),
+                ..StatefulSet::default()
+            })
+        }
+        WorkloadKind::DaemonSet => Controller::DaemonSet { strategy: Strategy::OnDelete },
+        WorkloadKind::Job => Controller::Job(Job { backoff_limit: DEFAULT_BACKOFF_LIMIT, ..Job::default() }),
+        _ => Controller::ReplicaSet { revision: 0 },
+    };
+    let template = templates::copy_of(sample);
+    Some(Workload {
+        owner: implied_deployment(sample, owner),
+        created: pods().filter_map(|pod| pod.created).min(),
+        replicas: Some(replicas),
+        selector: Some(Selector::of_labels(&template.labels.without(keys::REVISION_HASH))),
+        assumed: true,
+        ..Workload::new(owner.clone(), template, controller)
+    })
+}
+
+/// A StatefulSet names a pod's own claims `<volume>-<pod>`.
+fn claim_templates(pod: &Pod) -> Vec<ClaimTemplate> {
+    let is_own = |volume: &&whatif_model::PodVolume| matches!(&volume.source, VolumeSource::Claim(claim) if **claim == *format!("{}-{}", volume.name, pod.key.name));
+    pod.spec
+        .volumes
+        .iter()
+        .filter(is_own)
+        .map(|volume| ClaimTemplate { name: volume.name.clone(), ..ClaimTemplate::default() })
+        .collect()
+}
+
+fn complete_deployment(cluster: &mut Cluster, key: &Owner) {
+    let sets: Vec<Arc<Workload>> = cluster.workloads.children(key).cloned().collect();
+    match (cluster.workloads.get(key).cloned(), sets.as_slice()) {
+        // With one ReplicaSet there is no rollout, so its template and size are the Deployment's.
+        (Some(deployment), [set]) => {
+            let mut template = deployment.template.clone();
+            template.labels = template.labels.merged(&set.template.labels);
+            cluster.put(Workload { template, replicas: deployment.replicas, assumed: false, ..Workload::clone(set) });
+        }
+        (Some(_), _) => {}
+        (None, _) => {
+            let Some(newest) = sets.iter().max_by_key(|set| (set.replicas() > 0, set.created)) else { return };
+            let mut template = newest.template.clone();
+            template.labels = template.labels.without(keys::TEMPLATE_HASH);
+            let strategy = Strategy::Rolling { max_surge: Portion::Percent(25), max_unavailable: Portion::Percent(25) };
+            cluster.put(Workload {
+                replicas: Some(sets.iter().map(|set| set.replicas()).fold(0, u32::saturating_add)),
+                selector: Some(Selector::of_labels(&template.labels)),
+                assumed: true,
+                ..Workload::new(key.clone(), template, Controller::Deployment { strategy, paused: false })
+            });
+        }
+    }
+}
+
+impl World {
+    pub(super) fn note_assumed(&mut self, controller: &Owner) {
+        let warning = match Kind::of_workload(&controller.kind) {
+            Some(kind) if !self.cluster.provenance.knows(kind) => self.cluster.provenance.gap(kind),
+            Some(_) => Some(Warning::unchecked(
+                "controller-missing",
+                format!(
+                    "{controller} is not in the input; it is assumed to exist, and to recreate its pods as they are"
+                ),
+            )),
+            None => Some(Warning::unchecked(
+                "controller-unknown",
+                format!("{controller} is not a built-in controller; it is assumed to recreate its pods as they are"),
+            )),
+        };
+        self.warn(warning);
+    }
+
+    /// An operator's pods often have a name and claims of their own, so each comes back as itself once it has gone.
+    pub(crate) fn recreate_for_unknown_controller(&mut self, gone: &Pod) {
+        let is_unknown = |owner: &&Owner| {
+            matches!(owner.kind, WorkloadKind::Other(_)) && self.cluster.workloads.get(owner).is_none()
+        };
+        let was_active = self.start.pods.named(&gone.key).is_none_or(|pod| pod.is_active());
+        if let Some(owner) = gone.owner.as_ref().filter(is_unknown).filter(|_| was_active) {
+            let pod = Pod::from_template(gone.key.clone(), Some(owner.clone()), &templates::copy_of(gone));
+            self.controllers.owed.entry(owner.clone()).or_default().push(pod);
+        }
+    }
+
+    pub(super) fn pay_owed_pods(&mut self, controller: &Owner) {
+        let Some(mut owed) = self.controllers.owed.remove(controller) else { return };
+        self.note_assumed(controller);
+        let mut result = Ok(());
+        owed.retain(|pod| self.create_pod(pod.clone(), &[]).map_err(|stall| result = Err(stall)).is_err());
+        if !owed.is_empty() {
+            self.controllers.owed.insert(controller.clone(), owed);
+        }
+        self.set_stall(controller, result);
+    }
+}

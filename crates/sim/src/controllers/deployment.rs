@@ -1,0 +1,157 @@
+//! The Deployment controller, which only ever resizes ReplicaSets.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use whatif_model::{Cluster, Controller, Requirement, Strategy, Sym, Workload, WorkloadKey, WorkloadKind, keys};
+
+use crate::World;
+
+fn revision_of(set: &Workload) -> i64 {
+    if let Controller::ReplicaSet { revision } = set.controller { revision } else { 0 }
+}
+
+/// Oldest first.
+fn replica_sets(cluster: &Cluster, deployment: &Workload) -> Vec<Arc<Workload>> {
+    let mut sets: Vec<_> = cluster.workloads.children(&deployment.key).cloned().collect();
+    sets.sort_by_key(|set| (set.created, revision_of(set)));
+    sets
+}
+
+/// The ReplicaSet that has the Deployment's present template.
+pub(crate) fn current_replica_set(cluster: &Cluster, deployment: &Workload) -> Option<Arc<Workload>> {
+    let mut sets = cluster.workloads.children(&deployment.key);
+    match &deployment.revision {
+        Some(hash) => sets.find(|set| set.template.labels.value(keys::TEMPLATE_HASH) == Some(hash)).cloned(),
+        None => sets.max_by_key(|set| (revision_of(set), set.replicas() > 0, set.created)).cloned(),
+    }
+}
+
+/// The ReplicaSet that the controller would make for the present template, with no replicas yet.
+pub(crate) fn new_replica_set(cluster: &Cluster, deployment: &Workload) -> Workload {
+    let hash = deployment.revision.clone().unwrap_or_else(|| Sym::new("new"));
+    let key = WorkloadKey::new(
+        deployment.key.namespace.clone(),
+        WorkloadKind::ReplicaSet,
+        format!("{}-{hash}", deployment.key.name),
+    );
+    let mut template = deployment.template.clone();
+    template.labels = template.labels.with(keys::TEMPLATE_HASH, hash.clone());
+    let revision =
+        cluster.workloads.children(&deployment.key).map(|set| revision_of(set)).max().unwrap_or(0).saturating_add(1);
+    Workload {
+        owner: Some(deployment.key.clone()),
+        replicas: Some(0),
+        selector: deployment
+            .selector
+            .as_ref()
+            .map(|selector| selector.and([Requirement::equals(keys::TEMPLATE_HASH, hash)])),
+        min_ready: deployment.min_ready,
+        ..Workload::new(key, template, Controller::ReplicaSet { revision })
+    }
+}
+
+/// Surge rounds up and unavailability down. If both come to 0, one pod may be unavailable.
+fn fenceposts(strategy: Strategy, replicas: u32) -> (i64, i64) {
+    let Strategy::Rolling { max_surge, max_unavailable } = strategy else { return (0, 0) };
+    match (max_surge.rounded_up(replicas), max_unavailable.rounded_down(replicas)) {
+        (0, 0) => (0, replicas.min(1).into()),
+        (surge, unavailable) => (surge.into(), unavailable.min(replicas).into()),
+    }
+}
+
+fn size(set: &Workload) -> i64 {
+    set.replicas().into()
+}
+
+impl World {
+    pub(super) fn sync_deployment(&mut self, deployment: &Workload, strategy: Strategy, paused: bool) {
+        let current = current_replica_set(&self.cluster, deployment);
+        let mut old = replica_sets(&self.cluster, deployment);
+        old.retain(|set| current.as_ref().is_none_or(|current| current.key != set.key));
+        let is_changed = self.controllers.goals.contains(&self.cluster.workloads.top(&deployment.key));
+        // Without its ReplicaSets, or with made-up ones, we cannot tell that a rollout is under way.
+        if paused || (!is_changed && (current.is_none() || deployment.assumed || old.iter().any(|set| set.assumed))) {
+            return;
+        }
+        let new = current.unwrap_or_else(|| {
+            let made = Arc::new(Workload { created: Some(self.now()), ..new_replica_set(&self.cluster, deployment) });
+            self.cluster.put(whatif_model::Object::Workload(made.clone()));
+            made
+        });
+        if matches!(strategy, Strategy::Rolling { .. }) {
+            self.roll(deployment, fenceposts(strategy, deployment.replicas()), &new, &old);
+        } else {
+            old.iter().for_each(|set| self.resize(set, 0));
+            if old.iter().all(|set| self.cluster.pods.owned_by(&set.key).iter().all(|member| member.finished)) {
+                self.resize(&new, size(deployment));
+            }
+        }
+    }
+
+    fn roll(&mut self, deployment: &Workload, (surge, unavailable): (i64, i64), new: &Workload, old: &[Arc<Workload>]) {
+        let (wanted, old_total) = (size(deployment), old.iter().map(|set| size(set)).sum::<i64>());
+        let total = old_total + size(new);
+        let grown = (size(new) + (wanted + surge - total).max(0)).min(wanted);
+        if grown != size(new) || old_total == 0 {
+            return self.resize(new, grown);
+        }
+        let (floor, new_available) = (wanted - unavailable, self.available(new));
+        let mut room = total - floor - (size(new) - new_available);
+        if room <= 0 {
+            return;
+        }
+        // Unavailable pods go first, so that a broken old revision cannot block the rollout.
+        let available: Vec<i64> = old.iter().map(|set| self.available(set).min(size(set))).collect();
+        let mut spare = (new_available + available.iter().sum::<i64>() - floor).max(0);
+        for (set, available) in old.iter().zip(available) {
+            let broken = (size(set) - available).min(room);
+            let healthy = (size(set) - broken).min(spare);
+            (room, spare) = (room - broken, spare - healthy);
+            self.resize(set, size(set) - broken - healthy);
+        }
+    }
+
+    /// A change of replicas is spread over the ReplicaSets that have any, in proportion to their sizes.
+    pub(super) fn rescale_replica_sets(&mut self, deployment: &Workload, previous: u32) {
+        let Controller::Deployment { strategy, paused } = deployment.controller else { return };
+        let all = replica_sets(&self.cluster, deployment);
+        let mut active: Vec<_> = all.iter().filter(|set| size(set) > 0).collect();
+        if active.len() <= 1 {
+            let only = active.pop().or(all.last().filter(|_| paused));
+            return only.into_iter().for_each(|set| self.resize(set, size(deployment)));
+        }
+        let ceiling =
+            |replicas: u32| if replicas == 0 { 0 } else { i64::from(replicas) + fenceposts(strategy, replicas).0 };
+        let (now, before) = (ceiling(deployment.replicas()), ceiling(previous).max(1));
+        let mut left = now - active.iter().map(|set| size(set)).sum::<i64>();
+        if left > 0 {
+            active.reverse();
+        }
+        active.sort_by_key(|set| Reverse(size(set)));
+        let mut sizes = Vec::new();
+        for set in &active {
+            let share = (size(set) as f64 * now as f64 / before as f64).round() as i64 - size(set);
+            let change = match left {
+                0 => 0,
+                1.. => share.min(left),
+                _ => share.max(left),
+            };
+            left -= change;
+            sizes.push(size(set) + change);
+        }
+        sizes[0] += left;
+        active.into_iter().zip(sizes).for_each(|(set, replicas)| self.resize(set, replicas));
+    }
+
+    fn available(&self, set: &Workload) -> i64 {
+        self.cluster.pods.owned_by(&set.key).iter().filter(|member| self.is_available(set, **member)).count() as i64
+    }
+
+    fn resize(&mut self, set: &Workload, replicas: i64) {
+        if replicas != size(set) {
+            self.cluster.put(Workload { replicas: Some(replicas.clamp(0, u32::MAX.into()) as u32), ..set.clone() });
+            self.controllers.touch(&set.key);
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! The Job controller. A Job's pods never finish in a simulation, so it only replaces those that are disrupted.
+
+use whatif_model::{Controller, DisruptionAction, Job, Pod, Seconds, Workload};
+
+use super::{Stall, active_pods};
+use crate::trace::Departure;
+use crate::world::{Timer, World};
+
+const FIRST_BACKOFF: Seconds = 10;
+const LONGEST_BACKOFF: Seconds = 600;
+
+/// How many pods it wants running, given that `active` are.
+pub(crate) fn wanted_by_job(workload: &Workload, job: &Job, active: u32) -> u32 {
+    match job.completions {
+        _ if job.suspended || job.finished => 0,
+        Some(completions) => completions.saturating_sub(job.succeeded).min(workload.replicas()),
+        // A work queue is empty once any pod has succeeded.
+        None if job.succeeded > 0 => active,
+        None => workload.replicas(),
+    }
+}
+
+impl World {
+    pub(crate) fn count_job_disruption(&mut self, pod: &Pod) {
+        let Some(mut workload) = pod.owner.as_ref().and_then(|owner| self.cluster.workloads.get(owner)).cloned() else {
+            return;
+        };
+        if !matches!(workload.controller, Controller::Job(_)) {
+            return;
+        }
+        let key = workload.key.clone();
+        let Controller::Job(job) = &mut std::sync::Arc::make_mut(&mut workload).controller else { return };
+        job.failed = job.failed.saturating_add(u32::from(job.on_disruption != DisruptionAction::Ignore));
+        if job.on_disruption == DisruptionAction::FailJob {
+            job.failed = job.failed.max(job.backoff_limit.saturating_add(1));
+        }
+        let pause = (FIRST_BACKOFF << job.failed.saturating_sub(1).min(6)).min(LONGEST_BACKOFF);
+        self.controllers.job_pauses.insert(key.clone(), self.now() + pause);
+        self.clock.set(pause, Timer::Sync(key));
+        self.cluster.put(whatif_model::Object::Workload(workload));
+    }
+
+    pub(super) fn sync_job(&mut self, workload: &Workload, job: &Job) -> Result<(), Stall> {
+        let active = active_pods(&self.cluster, &workload.key);
+        if job.failed > job.backoff_limit && !job.finished {
+            active.into_iter().for_each(|member| self.delete_pod(member.pod, Departure::JobFailed, None));
+            return Err(Stall::JobFailed);
+        }
+        let wanted = wanted_by_job(workload, job, active.len() as u32) as usize;
+        if active.len() > wanted && !job.finished {
+            self.retire_surplus(workload, &active, active.len() - wanted);
+        }
+        if self.controllers.job_pauses.get(&workload.key).is_some_and(|until| self.now() < *until) {
+            return Ok(());
+        }
+        let members = self.cluster.pods.owned_by(&workload.key).iter();
+        let stopping: Vec<_> =
+            members.filter(|member| job.waits_for_failure && member.terminating && !member.finished).collect();
+        let awaited = stopping.first().map(|member| Stall::WaitsFor(self.cluster.pods[member.pod].key.clone()));
+        self.create_replicas(workload, wanted.saturating_sub(active.len() + stopping.len()))?;
+        awaited.map_or(Ok(()), Err)
+    }
+}

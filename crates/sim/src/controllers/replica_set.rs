@@ -1,0 +1,67 @@
+//! The ReplicaSet controller, which also stands in for ReplicationControllers.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+use whatif_model::{Member, NodeId, Pod, Timestamp, Workload, keys};
+
+use super::{Stall, active_pods};
+use crate::trace::Departure;
+use crate::{World, templates};
+
+impl World {
+    pub(super) fn sync_replica_set(&mut self, set: &Workload) -> Result<(), Stall> {
+        if let Some(parent) = &set.owner {
+            self.controllers.touch(parent);
+        }
+        let (active, wanted) = (active_pods(&self.cluster, &set.key), set.replicas() as usize);
+        if active.len() > wanted {
+            self.retire_surplus(set, &active, active.len() - wanted);
+        }
+        self.create_replicas(set, wanted.saturating_sub(active.len()))
+    }
+
+    pub(super) fn create_replicas(&mut self, controller: &Workload, count: usize) -> Result<(), Stall> {
+        if count == 0 {
+            return Ok(());
+        }
+        let template = templates::effective(&self.start, controller);
+        (0..count).try_for_each(|_| {
+            let pod = Pod::from_template(self.generate_name(&controller.key), Some(controller.key.clone()), &template);
+            self.create_for(controller, pod, &[])
+        })
+    }
+
+    /// Upstream's ranking. It knows nothing of zones or spread constraints.
+    pub(super) fn retire_surplus(&mut self, controller: &Workload, active: &[Member], count: usize) {
+        let related = controller.owner.as_ref().map_or_else(Vec::new, |parent| self.cluster.workloads.family(parent));
+        let mut crowding: FxHashMap<Option<NodeId>, usize> = FxHashMap::default();
+        related
+            .iter()
+            .flat_map(|owner| active_pods(&self.cluster, owner))
+            .for_each(|member| *crowding.entry(member.node).or_default() += 1);
+        let now = self.now();
+        let age = |since: Option<Timestamp>| {
+            since.map(|since| (now.saturating_sub(since).clamp(0, 1 << 32) * 1_000_000_000).checked_ilog2())
+        };
+        let mut ranked = active.to_vec();
+        ranked.sort_by_cached_key(|member| {
+            let pod = &self.cluster.pods[member.pod];
+            let cost: i32 = pod.annotations.value(keys::DELETION_COST).and_then(|cost| cost.parse().ok()).unwrap_or(0);
+            let ready_for = age(pod.ready_changed.filter(|_| pod.ready));
+            let crowded = Reverse(crowding.get(&member.node));
+            (
+                pod.node.is_some(),
+                pod.phase,
+                pod.ready,
+                cost,
+                crowded,
+                ready_for,
+                Reverse(pod.restarts),
+                age(pod.created),
+                &pod.key,
+            )
+        });
+        ranked.into_iter().take(count).for_each(|member| self.delete_pod(member.pod, Departure::Retired, None));
+    }
+}

@@ -1,0 +1,112 @@
+//! The StatefulSet controller.
+
+use std::collections::BTreeMap;
+
+use whatif_model::{
+    Cluster, Key, Member, Pod, PodTemplate, PodVolume, StatefulSet, VolumeSource, Workload, edit, keys,
+};
+
+use super::Stall;
+use crate::trace::Departure;
+use crate::{World, templates};
+
+pub(crate) fn ordinal_of(pod: &Key, set: &str) -> Option<u32> {
+    pod.name.strip_prefix(set)?.strip_prefix('-')?.parse().ok()
+}
+
+/// The pod with this ordinal: its name, its identity labels and its own claims.
+pub(crate) fn stateful_pod(set: &Workload, spec: &StatefulSet, template: &PodTemplate, ordinal: u32) -> Pod {
+    let key = Key::new(set.key.namespace.clone(), format!("{}-{ordinal}", set.key.name));
+    let mut pod = Pod::from_template(key, Some(set.key.clone()), template);
+    pod.labels =
+        pod.labels.with(keys::STATEFUL_POD_NAME, pod.key.name.clone()).with(keys::POD_INDEX, ordinal.to_string());
+    if !spec.claim_templates.is_empty() {
+        edit(&mut pod.spec, |pod_spec| {
+            pod_spec.volumes.retain(|volume| spec.claim_templates.iter().all(|claim| claim.name != volume.name));
+            let claims = spec.claim_templates.iter().map(|claim| PodVolume {
+                name: claim.name.clone(),
+                source: VolumeSource::Claim(format!("{}-{}", claim.name, pod.key.name).into()),
+            });
+            pod_spec.volumes.splice(0..0, claims);
+        });
+    }
+    pod
+}
+
+fn is_current(set: &Workload, pod: &Pod) -> bool {
+    set.revision.as_ref().is_none_or(|revision| pod.labels.value(keys::REVISION_HASH) == Some(revision))
+}
+
+/// Below the partition a pod comes back as it was, and without the set's own template all we have is the old pod.
+fn template_for(start: &Cluster, set: &Workload, spec: &StatefulSet, ordinal: u32) -> PodTemplate {
+    let is_held_back = !spec.on_delete && ordinal - spec.first_ordinal < spec.partition;
+    let predecessor = start.pods.named(&Key::new(set.key.namespace.clone(), format!("{}-{ordinal}", set.key.name)));
+    match (predecessor, start.workloads.get(&set.key)) {
+        (Some(pod), _) if set.assumed || (is_held_back && !is_current(set, pod)) => templates::copy_of(pod),
+        (None, Some(earlier)) if is_held_back => templates::effective(start, earlier),
+        _ => templates::effective(start, set),
+    }
+}
+
+impl World {
+    pub(super) fn sync_stateful_set(&mut self, set: &Workload, spec: &StatefulSet) -> Result<(), Stall> {
+        let members = self.cluster.pods.owned_by(&set.key).iter();
+        let ordinal = |member: &Member| ordinal_of(&self.cluster.pods[member.pod].key, &set.key.name);
+        let pods: BTreeMap<u32, Member> = members.filter_map(|member| Some((ordinal(member)?, *member))).collect();
+        let wanted = spec.first_ordinal..spec.first_ordinal.saturating_add(set.replicas());
+        let waits_for =
+            |world: &Self, member: &Member| Err(Stall::WaitsFor(world.cluster.pods[member.pod].key.clone()));
+
+        let mut stall = Ok(());
+        for ordinal in wanted.clone() {
+            match pods.get(&ordinal) {
+                None => {
+                    let pod = stateful_pod(set, spec, &template_for(&self.start, set, spec, ordinal), ordinal);
+                    self.create_for(set, pod, &spec.claim_templates)?;
+                }
+                Some(member) if member.finished && !member.terminating => {
+                    self.delete_pod(member.pod, Departure::Retired, None)
+                }
+                Some(member) if self.is_available(set, *member) => continue,
+                Some(member) if member.terminating || !spec.parallel => stall = stall.and(waits_for(self, member)),
+                Some(_) => {}
+            }
+            if !spec.parallel {
+                return stall;
+            }
+        }
+
+        let condemned: Vec<Member> =
+            pods.iter().filter(|(ordinal, _)| !wanted.contains(ordinal)).map(|(_, member)| *member).collect();
+        let first_unhealthy = condemned.iter().find(|member| !member.is_healthy());
+        for member in condemned.iter().rev() {
+            if !spec.parallel
+                && (member.terminating || (!self.is_available(set, *member) && first_unhealthy != Some(member)))
+            {
+                return waits_for(self, member);
+            }
+            self.delete_pod(member.pod, Departure::Retired, None);
+            if !spec.parallel {
+                return Ok(());
+            }
+        }
+
+        if !spec.on_delete && set.revision.is_some() {
+            for ordinal in wanted.skip(spec.partition as usize).rev() {
+                let Some((member, pod)) =
+                    pods.get(&ordinal).and_then(|member| Some((member, self.cluster.pods.get(member.pod)?)))
+                else {
+                    break;
+                };
+                if !is_current(set, pod) && !member.terminating {
+                    self.delete_pod(member.pod, Departure::Retired, None);
+                    break;
+                }
+                if !self.is_available(set, *member) {
+                    return stall.and(waits_for(self, member));
+                }
+            }
+        }
+        stall
+    }
+}

@@ -1,0 +1,51 @@
+//! A handle by which another thread follows a long question, or stops it.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+/// Why a simulation stopped before its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Halt {
+    #[error("the question was cancelled")]
+    Cancelled,
+    #[error("the simulation did not settle within {0} pod events; ask about fewer nodes or replicas")]
+    TooManyEvents(usize),
+}
+
+#[derive(Debug, Default)]
+pub struct Progress {
+    done: AtomicU64,
+    total: AtomicU64,
+    cancelled: AtomicBool,
+}
+
+impl Progress {
+    pub fn set(&self, done: u64, total: u64) {
+        self.total.store(total, Relaxed);
+        self.done.store(done, Relaxed);
+    }
+
+    /// Counts one more step as done.
+    pub fn advance(&self) {
+        self.done.fetch_add(1, Relaxed);
+    }
+
+    /// The steps done, and the steps in all: 0 while that is not known.
+    pub fn get(&self) -> (u64, u64) {
+        (self.done.load(Relaxed), self.total.load(Relaxed))
+    }
+
+    /// The question ends with [`Halt::Cancelled`], at its next step.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed)
+    }
+
+    /// For a question to call between its steps.
+    pub fn check(&self) -> Result<(), Halt> {
+        if self.is_cancelled() { Err(Halt::Cancelled) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,124 @@
+//! How each workload fared.
+
+use std::collections::BTreeMap;
+
+use whatif_model::{Cluster, Controller, Member, Owner, Seconds, WorkloadKind};
+
+use super::{Fate, Outcome};
+use crate::World;
+use crate::controllers::{Stall, daemon_nodes, wanted_by_job};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Health {
+    pub workload: Owner,
+    pub desired: u32,
+    pub ready_before: u32,
+    /// At the end: of every revision, and not terminating.
+    pub ready: u32,
+    /// At the end: pods that exist and have no node.
+    pub pending: u32,
+    pub lowest_ready: u32,
+    /// The time that it spent with no Ready pod before one came back.
+    pub seconds_at_zero: Seconds,
+    /// Each moment at which the number of Ready pods changed, with the new number.
+    pub history: Vec<(Seconds, u32)>,
+    /// The question scaled or changed it, so it must reach `desired`.
+    pub is_goal: bool,
+    /// Why its controller is short of a pod.
+    pub stall: Option<Stall>,
+}
+
+impl Health {
+    pub fn is_ok(&self) -> bool {
+        self.ready >= if self.is_goal { self.desired } else { self.desired.min(self.ready_before) }
+    }
+
+    /// It had a Ready pod, still wants one, and for some time has none.
+    pub fn touches_zero(&self) -> bool {
+        self.ready_before > 0 && self.lowest_ready == 0 && self.desired > 0
+    }
+}
+
+fn members(cluster: &Cluster, workload: &Owner) -> Vec<Member> {
+    if workload.kind == WorkloadKind::Pod {
+        let node = |id| cluster.pods[id].node.as_ref().and_then(|name| cluster.nodes.slot(name));
+        return cluster.pods_of(workload).into_iter().map(|id| Member::new(id, &cluster.pods[id], node(id))).collect();
+    }
+    cluster.workloads.family(workload).iter().flat_map(|owner| cluster.pods.owned_by(owner)).copied().collect()
+}
+
+fn count(members: &[Member], test: impl Fn(&Member) -> bool) -> u32 {
+    members.iter().filter(|member| test(member)).count() as u32
+}
+
+impl World {
+    pub(super) fn health(&self, fates: &[Fate]) -> Vec<Health> {
+        let mut changes: BTreeMap<Owner, Vec<(Seconds, i8)>> = BTreeMap::new();
+        let touched = fates.iter().filter(|fate| fate.outcome != Outcome::Stays).map(|fate| &fate.workload);
+        changes.extend(touched.chain(self.controllers.goals()).map(|workload| (workload.clone(), Vec::new())));
+        for event in self.trace.iter().filter(|event| event.ready_delta != 0) {
+            changes.entry(self.cluster.workloads.of_pod(&event.pod)).or_default().push((event.at, event.ready_delta));
+        }
+        changes.into_iter().map(|(workload, changes)| self.health_of(workload, &changes)).collect()
+    }
+
+    fn health_of(&self, workload: Owner, changes: &[(Seconds, i8)]) -> Health {
+        let (before, after) = (members(&self.start, &workload), members(&self.cluster, &workload));
+        let ready_before = count(&before, |member| member.is_healthy());
+        let (mut ready, mut lowest_ready, mut seconds_at_zero) = (ready_before, ready_before, 0);
+        let mut history: Vec<(Seconds, u32)> = Vec::new();
+        for &(at, delta) in changes {
+            if let Some((since, 0)) = history.last() {
+                seconds_at_zero += at - since;
+            }
+            ready = ready.saturating_add_signed(delta.into());
+            lowest_ready = lowest_ready.min(ready);
+            // Changes within one second make one step, unless that would hide the lowest point.
+            history.pop_if(|(then, last)| *then == at && (*last > ready || *last > lowest_ready));
+            history.push((at, ready));
+        }
+        Health {
+            desired: self.desired(&workload, &before, &after),
+            ready_before,
+            ready: count(&after, |member| member.is_healthy()),
+            pending: count(&after, |member| member.is_active() && member.node.is_none()),
+            lowest_ready,
+            seconds_at_zero,
+            history,
+            is_goal: self.controllers.goals().contains(&workload),
+            stall: self.stall_of_workload(&workload).cloned(),
+            workload,
+        }
+    }
+
+    /// How many pods the workload wants now. DaemonSet and static pods are not wanted on a node that is down or gone.
+    pub fn desired_pods(&self, workload: &Owner) -> u32 {
+        self.desired(workload, &members(&self.start, workload), &members(&self.cluster, workload))
+    }
+
+    fn desired(&self, key: &Owner, before: &[Member], after: &[Member]) -> u32 {
+        let nodes = &self.cluster.nodes;
+        let is_up = |node| nodes.get(node).is_some_and(|node| node.is_ready());
+        let on_live_node = |member: &Member| member.is_active() && member.node.is_none_or(is_up);
+        let workload = self.cluster.workloads.get(key);
+        match workload.map(|workload| (workload, &workload.controller)) {
+            Some((set, Controller::DaemonSet { .. })) if self.controllers.goals().contains(key) => {
+                daemon_nodes(&self.cluster, &set.template).iter().filter(|node| is_up(*node)).count() as u32
+            }
+            Some((_, Controller::DaemonSet { .. })) => count(before, on_live_node).max(count(after, on_live_node)),
+            Some((job, Controller::Job(spec))) => wanted_by_job(job, spec, count(before, |member| member.is_active())),
+            Some((_, Controller::CronJob(_))) | None if self.cluster.workloads.family(key).len() > 1 => {
+                let children = self.cluster.workloads.children(key).filter(|child| child.key != *key);
+                let of_child = |child: &std::sync::Arc<whatif_model::Workload>| match child.controller {
+                    Controller::CronJob(_) => 0,
+                    _ => self.desired_pods(&child.key),
+                };
+                children.map(of_child).fold(0, u32::saturating_add)
+            }
+            Some((_, Controller::CronJob(_))) => 0,
+            Some((workload, _)) => workload.replicas(),
+            None if before.iter().any(|member| self.start.pods[member.pod].is_static()) => count(before, on_live_node),
+            None => count(before, |member| member.is_active()).max(count(after, |member| member.is_active())),
+        }
+    }
+}

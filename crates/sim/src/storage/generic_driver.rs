@@ -1,0 +1,115 @@
+//! Where a driver that we know nothing special about puts a volume: in the first topology that it is asked for.
+
+use itertools::Itertools;
+use whatif_model::{Cluster, Kind, Labels, NodeId, Reach, StorageClass, Sym, Warning, keys};
+
+use super::accessibility::topologies_in_use;
+use super::{Accessibility, Failure, inventory};
+
+/// Provisioners whose topology is known even when no CSINode tells it.
+const WELL_KNOWN: [(&str, &str); 9] = [
+    ("rancher.io/local-path", keys::HOSTNAME),
+    ("openebs.io/local", keys::HOSTNAME),
+    ("microk8s.io/hostpath", keys::HOSTNAME),
+    ("topolvm.io", keys::HOSTNAME),
+    ("ebs.csi.aws.com", keys::ZONE),
+    ("ebs.csi.eks.amazonaws.com", keys::ZONE),
+    ("pd.csi.storage.gke.io", keys::ZONE),
+    ("disk.csi.azure.com", keys::ZONE),
+    ("cinder.csi.openstack.org", keys::ZONE),
+];
+
+/// The labels by which a class's volumes are placed: as its driver registers them, or else as the evidence suggests.
+pub(crate) fn topology_keys(cluster: &Cluster, class: &StorageClass) -> Vec<Sym> {
+    let driver = class.driver();
+    if let Some(installation) = cluster.storage.installation(&driver) {
+        return installation.topology_keys().to_vec();
+    }
+    if let Some(example) = cluster.storage.example_of(&class.name) {
+        return example.reach.keys();
+    }
+    let allowed = class.allowed.keys();
+    let well_known = WELL_KNOWN.iter().find(|(name, _)| driver == *name).map(|(_, key)| *key);
+    let known = inventory::of(&driver).map(|inventory| inventory.topology_key()).or(well_known).map(Sym::new);
+    let in_use = known.filter(|key| !cluster.nodes.topology(key).labelled().is_empty());
+    if allowed.is_empty() { in_use.into_iter().collect() } else { allowed }
+}
+
+/// The keys for one request, with a warning if they are a guess.
+pub(super) fn keys_for(
+    cluster: &Cluster,
+    class: &StorageClass,
+    node: Option<NodeId>,
+    warnings: &mut Vec<Warning>,
+) -> Result<Vec<Sym>, Failure> {
+    let (driver, usual) = (class.driver(), topology_keys(cluster, class));
+    if cluster.storage.installation(&driver).is_none() {
+        warnings.extend(unregistered(cluster, class, &usual));
+        return Ok(usual);
+    }
+    let Some(node) = node.map(|node| &cluster.nodes[node]).filter(|_| !usual.is_empty()) else { return Ok(usual) };
+    match cluster.storage.csi_nodes.get(&node.name).and_then(|csi_node| csi_node.driver(&driver)) {
+        Some(registered) if !registered.topology_keys.is_empty() => Ok(registered.topology_keys.clone()),
+        None if node.hypothetical => Ok(usual),
+        _ => Err(Failure::said(
+            format!("no topology key found for node {}", node.name),
+            format!("the driver {driver} has registered no topology on {}", node.name),
+        )),
+    }
+}
+
+fn unregistered(cluster: &Cluster, class: &StorageClass, keys: &[Sym]) -> Option<Warning> {
+    let driver = class.driver();
+    let is_csi = cluster.storage.drivers.contains(&driver) || driver.split(['.', '-']).any(|word| word == "csi");
+    let placed = match keys {
+        [] => "reachable from every node".to_owned(),
+        keys => format!("placed by {}", keys.iter().join(" and ")),
+    };
+    if is_csi {
+        let message = format!(
+            "The CSI driver {driver} of the class {} is registered on no node, so it may not be installed. \
+             Its new volumes are taken to be {placed}.",
+            class.name
+        );
+        return cluster.provenance.gap(Kind::CsiNode).or(Some(Warning::unchecked("driver-not-on-node", message)));
+    }
+    let has_evidence = !keys.is_empty() || cluster.storage.example_of(&class.name).is_some();
+    let message = format!("The provisioner {driver} is not modelled: its new volumes are taken to be {placed}.");
+    (!has_evidence).then(|| Warning::unchecked("provisioner-not-modelled", message))
+}
+
+/// What the class's earlier volumes show: the keys that they are pinned by, and across how many topologies.
+pub(super) struct Habit {
+    keys: Vec<Sym>,
+    pub width: usize,
+}
+
+impl Habit {
+    pub fn of(cluster: &Cluster, class: &StorageClass, keys: &[Sym]) -> Self {
+        let plain = || Self { keys: keys.to_vec(), width: 1 };
+        let Some(example) = cluster.storage.example_of(&class.name) else { return plain() };
+        let used = example.reach.keys();
+        match example.location().is_everywhere() {
+            true => Self { keys: Vec::new(), width: 1 },
+            false if used.is_empty() || !used.iter().all(|key| keys.contains(key)) => plain(),
+            false => Self { keys: used, width: example.reach.topologies().len().max(1) },
+        }
+    }
+
+    /// With no requirement the driver may choose any topology; we take the first by name.
+    pub fn place(&self, cluster: &Cluster, accessibility: &Accessibility) -> Reach {
+        if self.keys.is_empty() {
+            return Reach::default();
+        }
+        let narrowed = |topology: &Labels| -> Labels {
+            let kept = topology.iter().filter(|(key, _)| self.keys.contains(key));
+            let kept: Labels = kept.map(|(key, value)| (key.clone(), value.clone())).collect();
+            if kept.is_empty() { topology.clone() } else { kept }
+        };
+        let mut chosen = accessibility.order().map(narrowed).unique().take(self.width).collect_vec();
+        if chosen.is_empty() {
+            chosen.extend(topologies_in_use(&cluster.nodes, &self.keys).into_iter().take(self.width));
+        }
+        Reach::of_topologies(&chosen)
+    }
+}

@@ -1,0 +1,118 @@
+//! Drivers that keep an inventory of their storage in the cluster, from which their choice can be predicted.
+//!
+//! To add one, read its kinds into the model, implement [`Inventory`] in a file here, and list it in [`ALL`].
+
+mod zfs;
+mod zfs_pools;
+
+use whatif_model::{Claim, Cluster, Object, StorageClass, Sym, Volume, Warning};
+
+pub use super::data_source::Source;
+use super::{Accessibility, Failure};
+
+pub const ALL: &[&dyn Inventory] = &[&zfs::Zfs];
+
+pub fn of(driver: &str) -> Option<&'static dyn Inventory> {
+    ALL.iter().copied().find(|inventory| inventory.driver() == driver)
+}
+
+pub trait Inventory: Sync {
+    fn driver(&self) -> &'static str;
+
+    /// The node label whose values are the domains.
+    fn topology_key(&self) -> &'static str;
+
+    /// Without its objects, the driver gets the generic CSI rules.
+    fn is_present(&self, cluster: &Cluster) -> bool;
+
+    /// What an answer about one of this driver's volumes could not see.
+    fn gaps(&self, cluster: &Cluster) -> Vec<Warning>;
+
+    /// By owner, then by name.
+    fn pools(&self, cluster: &Cluster) -> Vec<Pool>;
+
+    /// The driver's CreateVolume. It adds each pool that it weighs to `candidates`.
+    fn place(&self, cluster: &Cluster, request: &Request, candidates: &mut Vec<Candidate>) -> Result<Placed, Failure>;
+
+    fn home_of(&self, cluster: &Cluster, volume: &Volume) -> Option<Home>;
+
+    /// The CSI handle of one of the driver's own snapshot objects.
+    fn snapshot_named<'a>(&self, cluster: &'a Cluster, name: &Sym) -> Option<&'a Sym>;
+
+    /// The driver's DeleteVolume.
+    fn forget(&self, cluster: &mut Cluster, volume: &Volume);
+}
+
+pub struct Request<'a> {
+    /// Of the new PersistentVolume.
+    pub name: &'a Sym,
+    pub claim: &'a Claim,
+    pub class: &'a StorageClass,
+    pub accessibility: &'a Accessibility,
+    pub source: Option<Source<'a>>,
+}
+
+pub struct Placed {
+    pub home: Home,
+    pub handle: Sym,
+    pub bytes: i64,
+    /// The driver's own object for the volume, which reserves its space.
+    pub record: Object,
+}
+
+/// Where a volume lives, for good.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Home {
+    pub owner: Sym,
+    pub pool: Sym,
+    pub domain: Sym,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pool {
+    pub owner: Sym,
+    /// Empty for an owner that reports no pool.
+    pub name: Sym,
+    /// The domains that have a path to the owner, sorted.
+    pub reachable_from: Vec<Sym>,
+    /// In bytes, less what new volumes have reserved.
+    pub free: i64,
+    pub volumes: usize,
+    /// Why it takes no volume of any size.
+    pub fault: Option<(Verdict, String)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Candidate {
+    pub pool: Pool,
+    pub verdict: Verdict,
+    pub detail: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Chosen,
+    /// It qualifies, but another ranks higher.
+    Eligible,
+    Full,
+    Unreachable,
+    Stale,
+    /// Disabled, not ready or misconfigured.
+    Unavailable,
+    /// A clone or restore stays with its source.
+    NotTheSource,
+}
+
+impl Verdict {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Chosen => "chosen",
+            Self::Eligible => "eligible",
+            Self::Full => "full",
+            Self::Unreachable => "unreachable",
+            Self::Stale => "stale",
+            Self::Unavailable => "unavailable",
+            Self::NotTheSource => "not the source",
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! What a workload's next pod looks like.
+
+mod injection;
+
+use whatif_model::{Cluster, Controller, Key, Owner, Pod, PodTemplate, Workload, WorkloadKind, edit, keys};
+
+use crate::controllers::{self, current_replica_set, new_replica_set, ordinal_of, stateful_pod};
+
+/// The controller's template with its revision label, and whatever its live pods in `cluster` show was injected.
+pub fn effective(cluster: &Cluster, controller: &Workload) -> PodTemplate {
+    let mut template = controller.template.clone();
+    if let Some(revision) = controller.revision.clone().filter(|_| controller.key.kind != WorkloadKind::Deployment) {
+        template.labels = template.labels.with(keys::REVISION_HASH, revision);
+    }
+    if !controller.assumed {
+        injection::carry_over(cluster, controller, &mut template);
+    }
+    template
+}
+
+/// A template that makes the same pod again, somewhere else.
+pub fn copy_of(pod: &Pod) -> PodTemplate {
+    let mut spec = pod.spec.clone();
+    if pod.is_daemon() {
+        edit(&mut spec, |spec| spec.edit_placement(|placement| placement.required_nodes = None));
+    }
+    let labels = if pod.is_owned_by(&WorkloadKind::StatefulSet) {
+        pod.labels.without(keys::STATEFUL_POD_NAME).without(keys::POD_INDEX)
+    } else {
+        pod.labels.clone()
+    };
+    PodTemplate { labels, annotations: pod.annotations.clone(), finalizers: pod.finalizers.clone(), node: None, spec }
+}
+
+/// The controller that would make the workload's next pod. What is needed but missing is added to `cluster`, so pass
+/// a fork. `None` for a pod that has no controller, and for a workload with neither a template nor a pod.
+pub fn pod_maker(cluster: &mut Cluster, workload: &Owner) -> Option<Workload> {
+    if cluster.workloads.get(workload).is_none_or(|known| known.key.kind == WorkloadKind::Deployment) {
+        controllers::assume_missing(cluster);
+    }
+    let Some(found) = cluster.workloads.get(workload).cloned() else {
+        // A custom resource makes pods through its largest child, or by itself.
+        let child =
+            cluster.workloads.children(workload).max_by_key(|child| child.replicas()).map(|child| child.key.clone());
+        return match child {
+            Some(child) if child != *workload => pod_maker(cluster, &child),
+            _ => controllers::from_pods(cluster, workload),
+        };
+    };
+    if found.key.kind != WorkloadKind::Deployment {
+        return Some(Workload::clone(&found));
+    }
+    Some(current_replica_set(cluster, &found).map(|set| Workload::clone(&set)).unwrap_or_else(|| {
+        let set = new_replica_set(cluster, &found);
+        cluster.put(set.clone());
+        set
+    }))
+}
+
+/// The pod that `maker` would create next, before admission. For a DaemonSet use [`crate::daemon_pod`].
+pub fn next_pod(cluster: &Cluster, maker: &Workload) -> Pod {
+    let template = effective(cluster, maker);
+    let Controller::StatefulSet(spec) = &maker.controller else {
+        let key = Key::new(maker.key.namespace.clone(), format!("{}-new", maker.key.name));
+        return Pod::from_template(key, Some(maker.key.clone()), &template);
+    };
+    let pods = cluster.pods.resolve(cluster.pods.owned_by(&maker.key));
+    let highest = pods.filter_map(|(_, pod)| ordinal_of(&pod.key, &maker.key.name)).max();
+    stateful_pod(maker, spec, &template, highest.map_or(spec.first_ordinal, |ordinal| ordinal.saturating_add(1)))
+}

@@ -1,0 +1,91 @@
+//! Admission webhooks. What one would answer cannot be known; that it has no backend left to answer can.
+
+use std::sync::Arc;
+
+use whatif_model::{Cluster, Key, Pod, Warning, Webhook};
+
+use crate::World;
+use crate::controllers::Stall;
+use crate::trace::Event;
+
+fn webhooks(cluster: &Cluster) -> impl Iterator<Item = &Webhook> {
+    cluster.webhooks.iter().flat_map(|configuration| &configuration.webhooks)
+}
+
+fn covers(cluster: &Cluster, webhook: &Webhook, pod: &Pod) -> bool {
+    webhook.object_selector.matches(&pod.labels)
+        && webhook.namespace_selector.matches(&cluster.namespace_labels(pod.namespace()))
+}
+
+fn ready_backends(cluster: &Cluster, service: &Key) -> usize {
+    let selector = cluster.services.get(service).and_then(|service| service.selector.as_ref());
+    selector.map_or(0, |selector| {
+        cluster.pods.matching(&service.namespace, selector).filter(|pod| pod.is_healthy()).count()
+    })
+}
+
+impl World {
+    /// Refuses a new pod while a fail-closed webhook that covers it has lost all the backends that it had.
+    pub(crate) fn call_webhooks(&mut self, pod: &Pod) -> Result<(), Stall> {
+        let mut is_called = false;
+        for webhook in webhooks(&self.cluster).filter(|hook| hook.sees_pod_creation && covers(&self.cluster, hook, pod))
+        {
+            is_called = true;
+            if let Some(service) = webhook.service.as_ref().filter(|_| webhook.fails_closed)
+                && ready_backends(&self.cluster, service) == 0
+                && ready_backends(&self.start, service) > 0
+            {
+                return Err(Stall::WebhookDown { webhook: webhook.name.clone(), service: service.clone() });
+            }
+        }
+        if is_called {
+            let message = "admission webhooks see new pods; they are assumed to accept them, and to change them as they did the live ones";
+            self.warn([Warning::note("webhooks-assumed", message)]);
+        }
+        Ok(())
+    }
+
+    /// Names the webhooks that could refuse this pod's eviction.
+    pub(crate) fn note_eviction_webhooks(&mut self, pod: &Pod) {
+        // The object selector is tested against the Eviction, which has no labels, but may be meant for the pod.
+        let in_scope =
+            |hook: &&Webhook| hook.namespace_selector.matches(&self.cluster.namespace_labels(pod.namespace()));
+        let intercepting = webhooks(&self.cluster).filter(|hook| hook.sees_eviction).filter(in_scope);
+        let warnings: Vec<_> = intercepting
+            .map(|hook| {
+                format!(
+                    "the webhook {} intercepts evictions and may refuse or delay them; it is assumed to allow them",
+                    hook.name
+                )
+            })
+            .map(|message| Warning::unchecked("eviction-webhook", message))
+            .collect();
+        self.warn(warnings);
+    }
+
+    /// A warning for each fail-closed webhook that at some moment had no Ready backend left.
+    pub(crate) fn webhook_outages(&self) -> Vec<Warning> {
+        let loses_all = |service: &Key| {
+            let selector = self.start.services.get(service).and_then(|service| service.selector.as_ref());
+            let is_backend = |pod: &Arc<Pod>| {
+                *pod.namespace() == service.namespace && selector.is_some_and(|s| s.matches(&pod.labels))
+            };
+            let changes = self.trace.iter().filter(|event| event.ready_delta != 0 && is_backend(&event.pod));
+            let step = |ready: &mut i64, event: &Event| {
+                Some(*ready + i64::from(event.ready_delta)).inspect(|now| *ready = *now)
+            };
+            changes.scan(ready_backends(&self.start, service) as i64, step).any(|ready| ready == 0)
+        };
+        let fail_closed = webhooks(&self.start).filter(|hook| hook.fails_closed);
+        fail_closed
+            .filter_map(|hook| Some((hook, hook.service.as_ref().filter(|service| loses_all(service))?)))
+            .map(|(hook, service)| {
+                let message = format!(
+                    "the fail-closed webhook {} loses its last Ready backend (Service {service}); every request that it covers fails until one is back",
+                    hook.name
+                );
+                Warning::unchecked("webhook-loses-backend", message)
+            })
+            .collect()
+    }
+}

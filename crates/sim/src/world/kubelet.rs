@@ -1,0 +1,231 @@
+//! How long pods take to start and to stop, and when they never do.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use whatif_model::{Cluster, Key, NodeCondition, Owner, Phase, Pod, PodId, Probe, Seconds, Sym, Warning, keys};
+
+use super::{Timer, World};
+use crate::storage::{self, Attach};
+use crate::trace::Change;
+
+/// From the stop signal to the exit of a process that does not say how long it needs.
+const EXIT_TIME: Seconds = 5;
+/// From a node being chosen to the containers running, when no live pod shows it.
+const LAUNCH_TIME: Seconds = 2;
+const REATTACH_TIME: Seconds = 10;
+/// A pod that took longer than this to turn Ready has flapped since it started, and one still not started is stuck.
+const LONGEST_START: Seconds = 15 * 60;
+/// A pod this far past its grace period is held by something other than its processes.
+const OVERDUE: Seconds = 60;
+const PODS_TO_SAMPLE: usize = 15;
+/// Finalizers that built-in controllers remove promptly.
+const HARMLESS_FINALIZERS: [&str; 3] = ["batch.kubernetes.io/job-tracking", "foregroundDeletion", "orphan"];
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Kubelets {
+    /// By controller and revision.
+    startups: FxHashMap<(Owner, Option<Sym>), Option<Seconds>>,
+    not_starting: BTreeMap<PodId, NotStarting>,
+}
+
+/// Why a placed pod does not become Ready.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum NotStarting {
+    /// Pods of the same template are running, and none is Ready.
+    TemplateFails,
+    NodeDown,
+    /// A ReadWriteOnce volume is still attached to another node.
+    VolumeHeld {
+        claim: Key,
+        by: Key,
+        message: String,
+    },
+}
+
+/// Why a deleted pod does not go away.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum NotStopping {
+    Finalizers(Vec<Sym>),
+    /// No kubelet is there to confirm that it has stopped.
+    NodeDown,
+    /// It was already this long past its grace period.
+    Overdue(Seconds),
+}
+
+impl Kubelets {
+    pub fn forget(&mut self, pod: PodId) {
+        self.not_starting.remove(&pod);
+    }
+}
+
+/// How long a deleted pod holds its room: its longest preStop hook, then a prompt exit, within the grace period.
+pub fn stop_time(pod: &Pod, grace: Seconds) -> Seconds {
+    let hooks = pod.spec.running_containers().filter_map(|container| container.pre_stop);
+    let longest = hooks.map(|hook| hook.seconds().unwrap_or(grace)).max().unwrap_or(0);
+    longest.saturating_add(EXIT_TIME).min(grace).max(1)
+}
+
+impl World {
+    pub fn not_starting(&self, pod: PodId) -> Option<&NotStarting> {
+        self.kubelets.not_starting.get(&pod)
+    }
+
+    /// For a terminating pod, what keeps it from ever going.
+    pub fn not_stopping(&self, pod: &Pod) -> Option<NotStopping> {
+        let holding = pod.finalizers.iter().filter(|name| !HARMLESS_FINALIZERS.contains(&name.as_str()));
+        let holding: Vec<Sym> = holding.cloned().collect();
+        let was_deleted =
+            self.start.pods.named(&pod.key).and_then(|earlier| earlier.deleted).filter(|at| pod.deleted == Some(*at));
+        let overdue = was_deleted.map_or(0, |deadline| self.cluster.provenance.now.saturating_sub(deadline));
+        if !holding.is_empty() {
+            Some(NotStopping::Finalizers(holding))
+        } else if !pod.is_finished() && self.is_on_silent_node(pod) {
+            Some(NotStopping::NodeDown)
+        } else {
+            (overdue > OVERDUE).then_some(NotStopping::Overdue(overdue))
+        }
+    }
+
+    /// Sets timers for the pods that the input caught starting or stopping.
+    pub(super) fn adopt_moving_pods(&mut self) {
+        let start = self.start.clone();
+        let members = start.nodes.ids().flat_map(|node| start.pods.on_node(node));
+        for member in members.filter(|member| member.terminating || !(member.ready || member.finished)) {
+            let (id, pod) = (member.pod, &start.pods[member.pod]);
+            let age = pod.scheduled.or(pod.created).map(|since| self.now().saturating_sub(since));
+            match pod.deleted {
+                Some(_) if self.not_stopping(pod).is_some() => {}
+                Some(deadline) => self.clock.set(deadline.saturating_sub(self.now()).max(1), Timer::Stopped(id)),
+                None if is_launching(pod) && age.is_some_and(|age| age < LONGEST_START) => self.begin_starting(id),
+                None => {}
+            }
+        }
+    }
+
+    pub(super) fn begin_starting(&mut self, id: PodId) {
+        self.start_after(id, 0);
+    }
+
+    fn start_after(&mut self, id: PodId, delay: Seconds) {
+        let pod = self.cluster.pods[id].clone();
+        let node = self.cluster.node_of(&pod).filter(|node| self.cluster.nodes[*node].is_ready());
+        let startup = match node.map(|node| storage::attach_wait(&self.cluster, &pod, node)) {
+            None => Err(NotStarting::NodeDown),
+            Some(Attach::HeldBy { claim, pod: holder, message }) => {
+                Err(NotStarting::VolumeHeld { claim, by: self.cluster.pods[holder].key.clone(), message })
+            }
+            Some(Attach::NotNeeded | Attach::Free) => self.startup_time(&pod).ok_or(NotStarting::TemplateFails),
+        };
+        self.kubelets.forget(id);
+        match startup {
+            Ok(seconds) => self.clock.set(delay + seconds, Timer::Ready(id)),
+            Err(NotStarting::TemplateFails) => {
+                // It runs, so a budget guards it where it would let a Pending pod go.
+                self.cluster.edit_pod(id, |pod| pod.phase = Phase::Running);
+                self.kubelets.not_starting.insert(id, NotStarting::TemplateFails);
+            }
+            Err(why) => drop(self.kubelets.not_starting.insert(id, why)),
+        }
+    }
+
+    /// Pods that waited for a volume of this pod try again.
+    pub(super) fn retry_attachments(&mut self, released: &Pod) {
+        let waits = |why: &NotStarting| matches!(why, NotStarting::VolumeHeld { by, .. } if *by == released.key);
+        let waiting: Vec<PodId> =
+            self.kubelets.not_starting.iter().filter(|(_, why)| waits(why)).map(|(id, _)| *id).collect();
+        waiting.into_iter().for_each(|id| self.start_after(id, REATTACH_TIME));
+    }
+
+    pub(super) fn finish_starting(&mut self, id: PodId) {
+        let Some(pod) = self.cluster.pods.get(id).filter(|pod| pod.is_active()) else { return };
+        if !self.cluster.node_of(pod).is_some_and(|node| self.cluster.nodes[node].is_ready()) {
+            self.kubelets.not_starting.insert(id, NotStarting::NodeDown);
+            return;
+        }
+        let now = Some(self.now());
+        self.change_pod(id, Change::Ready, |pod| {
+            (pod.phase, pod.ready, pod.ready_changed, pod.started) = (Phase::Running, true, now, pod.started.or(now));
+        });
+        self.wake_controller_when_available(id);
+        // It may be a backend of a webhook that was refusing pods.
+        self.controllers.retry_webhook_refusals();
+    }
+
+    pub(super) fn begin_stopping(&mut self, id: PodId, grace: Seconds) {
+        let pod = self.cluster.pods[id].clone();
+        if self.cluster.node_of(&pod).is_none() || pod.is_finished() {
+            self.finish_stopping(id);
+        } else {
+            self.clock.set(stop_time(&pod, grace), Timer::Stopped(id));
+        }
+    }
+
+    pub(super) fn finish_stopping(&mut self, id: PodId) {
+        let Some(pod) = self.cluster.pods.get(id).cloned() else { return };
+        match self.not_stopping(&pod) {
+            None => self.remove_pod(id),
+            Some(NotStopping::Finalizers(_)) if !pod.is_finished() && !self.is_on_silent_node(&pod) => {
+                self.change_pod(id, Change::Stopped, |pod| (pod.phase, pod.ready) = (Phase::Failed, false));
+                self.room_was_freed(&pod);
+            }
+            Some(_) => {}
+        }
+    }
+
+    fn is_on_silent_node(&self, pod: &Pod) -> bool {
+        self.cluster.node_of(pod).is_some_and(|node| self.cluster.nodes[node].condition == NodeCondition::Unknown)
+    }
+
+    /// `None` if the pod would never be Ready.
+    fn startup_time(&mut self, pod: &Pod) -> Option<Seconds> {
+        let Some(owner) = &pod.owner else { return Some(time_by_probes(pod)) };
+        let template = (owner.clone(), pod.labels.value(keys::REVISION_HASH).cloned());
+        let start = &self.start;
+        let seconds = *self.kubelets.startups.entry(template).or_insert_with(|| {
+            (!template_fails(start, owner, pod))
+                .then(|| observed_time(start, pod).unwrap_or_else(|| time_by_probes(pod)))
+        });
+        if seconds.is_none() {
+            let workload = self.cluster.workloads.of_pod(pod);
+            let message = format!("no pod of {workload} is Ready now, so its new pods are assumed never to be");
+            self.warn([Warning::note("never-ready", message)]);
+        }
+        seconds
+    }
+}
+
+fn is_launching(pod: &Pod) -> bool {
+    let is_ordinary = |reason: &str| matches!(reason, "ContainerCreating" | "PodInitializing");
+    pod.phase == Phase::Pending && pod.waiting().is_none_or(|(_, notice)| is_ordinary(&notice.reason))
+}
+
+/// Whether pods of the same template have had their chance on healthy nodes, and none is Ready.
+fn template_fails(start: &Cluster, owner: &Owner, new: &Pod) -> bool {
+    let is_alike = |pod: &Pod| pod.labels.value(keys::REVISION_HASH) == new.labels.value(keys::REVISION_HASH);
+    let members = start.pods.owned_by(owner).iter().filter(|member| member.is_active());
+    let tried =
+        members.filter(|member| member.node.and_then(|node| start.nodes.get(node)).is_some_and(|node| node.is_ready()));
+    let mut tried =
+        tried.map(|member| &start.pods[member.pod]).filter(|pod| is_alike(pod) && !is_launching(pod)).peekable();
+    tried.peek().is_some() && tried.all(|pod| !pod.ready)
+}
+
+/// The median time from getting a node to turning Ready, among the workload's live pods.
+fn observed_time(start: &Cluster, new: &Pod) -> Option<Seconds> {
+    let controllers = start.workloads.family(&start.workloads.of_pod(new));
+    let members = controllers.iter().flat_map(|owner| start.pods.owned_by(owner)).filter(|member| member.is_healthy());
+    let time = |pod: &Pod| pod.ready_changed?.checked_sub(pod.scheduled.or(pod.started)?).filter(|_| pod.restarts == 0);
+    let times = members.take(PODS_TO_SAMPLE).filter_map(|member| time(&start.pods[member.pod]));
+    let mut times: Vec<Seconds> = times.filter(|seconds| (0..=LONGEST_START).contains(seconds)).collect();
+    times.sort_unstable();
+    times.get(times.len() / 2).map(|median| (*median).max(1))
+}
+
+fn time_by_probes(pod: &Pod) -> Seconds {
+    let passes =
+        |probe: Probe| probe.initial_delay.saturating_add(probe.period.saturating_mul(probe.success_threshold - 1));
+    let probes =
+        pod.spec.running_containers().flat_map(|container| [container.startup_probe, container.readiness_probe]);
+    LAUNCH_TIME.saturating_add(probes.flatten().map(passes).max().unwrap_or(0))
+}

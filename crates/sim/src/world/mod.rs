@@ -1,0 +1,195 @@
+//! A cluster with its control plane running, on a virtual clock.
+
+mod clock;
+mod kubelet;
+mod luck;
+mod nodes;
+mod pods;
+mod queue;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+pub(crate) use clock::Timer;
+pub use kubelet::{NotStarting, NotStopping, stop_time};
+pub use queue::Unplaced;
+pub(crate) use queue::{Shape, shape_of};
+use whatif_model::{Cluster, Kind, Seconds, Timestamp, Warning};
+use whatif_scheduler::Scheduler;
+
+use crate::admission::Quotas;
+use crate::controllers::{self, Controllers};
+use crate::drain::Drains;
+use crate::trace::Event;
+use crate::{Halt, Progress};
+
+/// Far more than replacing every pod of the largest cluster several times. It ends a simulation that would not settle.
+const MOST_EVENTS: usize = 20_000_000;
+
+/// A question makes its change through the methods here, calls [`Self::settle`], and reads the trace.
+///
+/// A clone is a fork. Make one `World` for a cluster, and fork it for each question.
+#[derive(Clone, Debug)]
+pub struct World {
+    pub(crate) cluster: Cluster,
+    /// The cluster before the change.
+    pub(crate) start: Arc<Cluster>,
+    pub(crate) scheduler: Arc<Scheduler>,
+    pub(crate) progress: Arc<Progress>,
+    pub(crate) clock: clock::Clock,
+    pub(crate) luck: luck::Luck,
+    pub(crate) queue: queue::Queue,
+    pub(crate) kubelets: kubelet::Kubelets,
+    pub(crate) controllers: Controllers,
+    pub(crate) drains: Drains,
+    pub(crate) quotas: Quotas,
+    pub(crate) trace: Vec<Event>,
+    warnings: BTreeSet<Warning>,
+}
+
+impl World {
+    /// Picks up what is under way in the cluster: pods that are waiting, starting or terminating.
+    pub fn new(cluster: &Cluster, scheduler: Scheduler) -> Self {
+        let mut cluster = cluster.clone();
+        controllers::assume_missing(&mut cluster);
+        let mut world = Self {
+            start: Arc::new(cluster.clone()),
+            scheduler: Arc::new(scheduler),
+            progress: Arc::default(),
+            clock: clock::Clock::starting_at(cluster.provenance.now),
+            luck: luck::Luck::default(),
+            queue: queue::Queue::default(),
+            kubelets: kubelet::Kubelets::default(),
+            controllers: Controllers::default(),
+            drains: Drains::default(),
+            quotas: Quotas::new(&cluster),
+            trace: Vec::new(),
+            warnings: BTreeSet::new(),
+            cluster,
+        };
+        world.adopt_waiting_pods();
+        world.adopt_moving_pods();
+        world
+    }
+
+    /// Lets another thread stop this world and its forks.
+    #[must_use]
+    pub fn watched_by(mut self, progress: Arc<Progress>) -> Self {
+        self.progress = progress;
+        self
+    }
+
+    /// Replaces our fixed choices, wherever Kubernetes races or rolls dice, with seeded random ones.
+    #[must_use]
+    pub fn seeded(mut self, seed: u64) -> Self {
+        self.luck = luck::Luck::seeded(seed);
+        self
+    }
+
+    pub fn cluster(&self) -> &Cluster {
+        &self.cluster
+    }
+
+    pub fn start(&self) -> &Cluster {
+        &self.start
+    }
+
+    pub fn scheduler(&self) -> &Scheduler {
+        &self.scheduler
+    }
+
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    pub fn trace(&self) -> &[Event] {
+        &self.trace
+    }
+
+    /// Seconds since the start.
+    pub fn elapsed(&self) -> Seconds {
+        self.clock.elapsed()
+    }
+
+    pub fn now(&self) -> Timestamp {
+        self.clock.now()
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = &Warning> {
+        self.warnings.iter()
+    }
+
+    pub fn warn(&mut self, warnings: impl IntoIterator<Item = Warning>) {
+        self.warnings.extend(warnings);
+    }
+
+    /// Says that the answer depends on this kind, if the input does not have it.
+    pub fn rely_on(&mut self, kind: Kind) {
+        self.warnings.extend(self.cluster.provenance.gap(kind));
+    }
+
+    /// Makes the present the start, so that the next report is of what follows, and forks stay cheap.
+    pub fn rebase(&mut self) {
+        self.start = Arc::new(self.cluster.clone());
+        self.trace.clear();
+        self.clock.rebase();
+        self.drains = Drains::default();
+        self.controllers.forget_goals();
+    }
+
+    /// Runs until nothing more would happen.
+    pub fn settle(&mut self) -> Result<(), Halt> {
+        self.run_until(|_| false).map(drop)
+    }
+
+    /// Runs until `done`, which is asked once for each moment at which something happens. False if it never is.
+    pub fn run_until(&mut self, mut done: impl FnMut(&Self) -> bool) -> Result<bool, Halt> {
+        loop {
+            self.react()?;
+            if done(self) {
+                return Ok(true);
+            }
+            match self.clock.next_due().into_iter().chain(self.drains.next_deadline()).min() {
+                Some(moment) => self.advance_to(moment),
+                None if self.abandon_stuck_drains() => {}
+                None => return Ok(false),
+            }
+        }
+    }
+
+    /// Makes [`Self::run_until`] ask again after this long, even if nothing else happens then.
+    pub fn wake_in(&mut self, seconds: Seconds) {
+        self.clock.set(seconds, Timer::Wake);
+    }
+
+    pub fn wait(&mut self, seconds: Seconds) -> Result<(), Halt> {
+        let end = self.elapsed().saturating_add(seconds);
+        self.wake_in(seconds);
+        self.run_until(|world| world.elapsed() >= end).map(drop)
+    }
+
+    /// Everything that takes no time.
+    fn react(&mut self) -> Result<(), Halt> {
+        loop {
+            self.progress.check()?;
+            if self.trace.len() > MOST_EVENTS {
+                return Err(Halt::TooManyEvents(MOST_EVENTS));
+            }
+            // Controllers finish first, so that the scheduler sees all the pods of one moment together.
+            if !(self.advance_drains() || self.sync_controllers() || self.schedule_waiting_pods()?) {
+                return Ok(());
+            }
+        }
+    }
+
+    fn advance_to(&mut self, moment: Seconds) {
+        for timer in self.clock.advance_to(moment) {
+            match timer {
+                Timer::Wake => {}
+                Timer::Ready(pod) => self.finish_starting(pod),
+                Timer::Stopped(pod) => self.finish_stopping(pod),
+                Timer::Sync(controller) => self.controllers.touch(&controller),
+            }
+        }
+    }
+}
