@@ -2,13 +2,16 @@
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use whatif_model::{HostPort, NodeId, NodeSet, Pod, PodId};
+use whatif_model::{Cluster, Container, HostPort, Member, NodeId, NodeSet, Pod, PodId, Role, Timestamp, Warning};
 
 use crate::Reason;
 use crate::filter::{Context, Delta, Filter, Findings, Prepared, Trial};
 
-/// Each port that the pod wants. Its counter in a [`Delta`] is the number of clashes.
-struct Ports(Vec<Wanted>);
+struct Ports {
+    /// Each one's counter in a [`Delta`] is its number of clashes.
+    wanted: Vec<Wanted>,
+    with_sidecars: bool,
+}
 
 struct Wanted {
     port: HostPort,
@@ -17,27 +20,53 @@ struct Wanted {
 }
 
 pub(super) fn prepare<'a>(context: &Context<'a>) -> Prepared<'a> {
-    let wanted: Vec<_> = context.pod.spec.host_ports().map(|port| Wanted::new(context, port)).collect();
-    if wanted.is_empty() { Prepared::Skip } else { Prepared::ready(Ports(wanted)) }
+    let with_sidecars = context.behaviour.counts_sidecar_ports;
+    let wanted: Vec<_> = ports_of(context.pod, with_sidecars).map(|port| Wanted::new(context, port)).collect();
+    if wanted.is_empty() { Prepared::Skip } else { Prepared::ready(Ports { wanted, with_sidecars }) }
+}
+
+fn ports_of(pod: &Pod, with_sidecars: bool) -> impl Iterator<Item = HostPort> {
+    let counted = pod.spec.running_containers().filter(move |container| with_sidecars || container.role == Role::Main);
+    counted.flat_map(Container::host_ports)
 }
 
 impl Wanted {
     fn new(context: &Context<'_>, port: HostPort) -> Self {
         let mut clashes: FxHashMap<NodeId, (i64, PodId)> = FxHashMap::default();
-        let clashing = context.cluster.pods.host_ports().filter(|(held, _)| held.clashes_with(&port));
-        for member in clashing.flat_map(|(_, members)| members) {
-            if let Some(node) = member.node {
-                let (count, witness) = clashes.entry(node).or_insert((0, member.pod));
-                (*count, *witness) = (*count + 1, member.pod.min(*witness));
+        for (held, members) in context.cluster.pods.host_ports().filter(|(held, _)| held.clashes_with(&port)) {
+            let last_finished = last_finished(context.cluster, members);
+            for (pod, node) in members.iter().filter_map(|member| Some((member.pod, member.node?))) {
+                let holder = || &context.cluster.pods[pod];
+                if !context.behaviour.counts_sidecar_ports && !ports_of(holder(), false).contains(held) {
+                    continue;
+                }
+                if last_finished.get(&node).is_some_and(|later| holder().started.is_some_and(|since| since < *later)) {
+                    let message = format!(
+                        "kube-scheduler has probably lost track of host port {held}, which {} still holds: \
+                         a later pod had it on the same node and has finished. The kubelet would reject a pod placed there",
+                        holder().key
+                    );
+                    context.warn(Warning::unchecked("port-forgotten", message));
+                    continue;
+                }
+                let (count, witness) = clashes.entry(node).or_insert((0, pod));
+                (*count, *witness) = (*count + 1, pod.min(*witness));
             }
         }
         Self { port, clashes }
     }
 }
 
+/// By node, when the latest of the finished pods started. Upstream keeps a node's ports as a set, not as counts, so
+/// a pod that finishes takes the port out of it even if an earlier pod still has the very same one.
+fn last_finished(cluster: &Cluster, members: &[Member]) -> FxHashMap<NodeId, Timestamp> {
+    let finished = members.iter().filter(|member| member.finished).map(|member| &cluster.pods[member.pod]);
+    finished.filter_map(|pod| cluster.node_of(pod).zip(pod.started)).sorted().collect()
+}
+
 impl Filter for Ports {
     fn check(&self, node: NodeId, trial: &Trial<'_>, found: &mut Findings<'_>) {
-        for (i, wanted) in self.0.iter().enumerate() {
+        for (i, wanted) in self.wanted.iter().enumerate() {
             let clash = wanted.clashes.get(&node);
             if clash.map_or(0, |(count, _)| *count) + trial.delta.get(i) > 0 {
                 found.add(Reason::PortTaken { port: wanted.port.clone(), by: clash.map(|(_, pod)| *pod) });
@@ -46,12 +75,12 @@ impl Filter for Ports {
     }
 
     fn narrow(&self, nodes: &mut NodeSet) {
-        self.0.iter().flat_map(|wanted| wanted.clashes.keys()).for_each(|node| nodes.remove(*node));
+        self.wanted.iter().flat_map(|wanted| wanted.clashes.keys()).for_each(|node| nodes.remove(*node));
     }
 
     fn tally(&self, pod: &Pod, _: NodeId, sign: i64, delta: &mut Delta) {
-        for held in pod.spec.host_ports().unique() {
-            for (i, wanted) in self.0.iter().enumerate() {
+        for held in ports_of(pod, self.with_sidecars).unique() {
+            for (i, wanted) in self.wanted.iter().enumerate() {
                 delta.add(i, sign * i64::from(wanted.port.clashes_with(&held)));
             }
         }
