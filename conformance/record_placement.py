@@ -22,10 +22,22 @@ def link(item: dict, uids: dict[str, str]) -> dict:
     return item
 
 
+def turn(item: dict) -> int:
+    """Finished pods come before the others.
+
+    Every pod starts out unfinished. When it finishes, the scheduler frees its host ports, even one that
+    another pod on the node holds too; a dump does not show that.
+    """
+    if item["kind"] == "Pod":
+        return 1 if item["status"]["phase"] in ("Succeeded", "Failed") else 2
+    names_a_pod = "ownerReferences" in item["metadata"] or "reservedFor" in item.get("status", {})
+    return 3 if names_a_pod else 0
+
+
 def build(prober: Prober, cluster: Cluster) -> dict[str, str]:
     """Returns the UIDs by name."""
     plane, uids = prober.plane, dict[str, str]()
-    for item in cluster.objects:
+    for item in sorted(cluster.objects, key=turn):
         try:
             uids[item["metadata"]["name"]] = plane.create(link(item, uids))["metadata"]["uid"]
         except ApiError as error:
