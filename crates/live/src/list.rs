@@ -24,8 +24,11 @@ pub(crate) type OnPage<'a> = dyn Fn(u64, u64) + Sync + 'a;
 
 /// `None` if the server has no such resource.
 pub(crate) async fn list(client: &Client, kind: Kind, on_page: &OnPage<'_>) -> Result<Option<List>, Error> {
-    if let Some(list) = list_version(client, kind, kind.api_version(), on_page).await? {
-        return Ok(Some(list));
+    match list_version(client, kind, kind.api_version(), on_page).await {
+        // The server checks rights first, so it also forbids what it does not have.
+        Err(error) if error.status_code() == Some(403) && lacks_group(client, kind).await => return Ok(None),
+        Ok(None) => {}
+        outcome => return outcome,
     }
     for api_version in other_versions(client, kind).await? {
         if let Some(list) = list_version(client, kind, &api_version, on_page).await? {
@@ -33,6 +36,11 @@ pub(crate) async fn list(client: &Client, kind: Kind, on_page: &OnPage<'_>) -> R
         }
     }
     Ok(None)
+}
+
+async fn lacks_group(client: &Client, kind: Kind) -> bool {
+    !kind.group().is_empty()
+        && client.get(&format!("/apis/{}", kind.group())).await.is_err_and(|error| error.status_code() == Some(404))
 }
 
 /// Such as `policy/v1beta1` on an old server, best first.
@@ -54,9 +62,10 @@ async fn list_version(
 ) -> Result<Option<List>, Error> {
     let root = if api_version.contains('/') { "apis" } else { "api" };
     let path = format!("/{root}/{api_version}/{}", kind.plural());
-    let mut all = Vec::new();
+    let mut all = Vec::<Page>::new();
     for selector in field_selectors(kind) {
-        match pages(client, kind, &path, selector, on_page).await {
+        let earlier: u64 = all.iter().map(|page| page.objects).sum();
+        match pages(client, kind, &path, selector, &|objects, left| on_page(earlier + objects, left)).await {
             Err(error) if error.status_code() == Some(404) => return Ok(None),
             pages => all.extend(pages?),
         }

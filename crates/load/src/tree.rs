@@ -7,7 +7,7 @@ use serde_json::Number;
 use crate::error::{Error, Problem};
 use crate::source::documents::{Between, Syntax, YamlEnd};
 use crate::source::files::{self, TextFile};
-use crate::source::identify::ItemType;
+use crate::source::identify::{ItemType, check_spelling};
 use crate::source::window::Window;
 use crate::source::{Source, limits, scan, sniff};
 use crate::yaml::{self, Anchors};
@@ -163,7 +163,8 @@ impl Reader {
             let surroundings = Surroundings { file: &name, found: file.found, source: &between.source };
             self.flatten(root, None, &surroundings)?;
         }
-        Ok(())
+        // An answer about part of a render would pass for one about all of it.
+        between.failure.map_or(Ok(()), |(line, text)| Err(Error::on_line(line, Problem::Syntax(text))))
     }
 
     fn flatten(&mut self, root: Node, listed: Option<&ItemType>, around: &Surroundings<'_>) -> Result<(), Error> {
@@ -182,6 +183,8 @@ impl Reader {
                 items.try_for_each(|items| self.flatten(items.value, item_type.as_ref(), around))
             }
             (value @ Value::Map(_), Some(kind)) => {
+                check_spelling(&kind, api_version.as_deref())
+                    .map_err(|problem| Error::on_line(root.at.line, problem))?;
                 let (file, source) = (around.file.clone(), around.source.clone());
                 self.documents.push(Document { file, source, kind, api_version, root: Node { at: root.at, value } });
                 Ok(())

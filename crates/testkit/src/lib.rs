@@ -38,12 +38,9 @@ pub struct User {
 impl ControlPlane {
     /// Starts one that holds `objects`, status included. `flags` are those of `serve.py`.
     ///
-    /// `None` means that the test must be skipped, as `K8S_BIN` does not name the folder of the binaries.
+    /// `None` means that the test must be skipped: see [`binaries`].
     pub fn start(objects: &[Value], flags: &[&str]) -> Option<Self> {
-        if env::var_os("K8S_BIN").is_none_or(|folder| folder.is_empty()) {
-            skip("K8S_BIN does not name a folder with kube-apiserver and etcd (scripts/test sets it)");
-            return None;
-        }
+        binaries()?;
         let file = tempfile::NamedTempFile::new().expect("a temporary file");
         std::fs::write(&file, Value::from(objects).to_string()).expect("writing the objects");
         let mut process = Command::new("python3")
@@ -97,6 +94,15 @@ impl Drop for ControlPlane {
             let _ = process.wait();
         }
     }
+}
+
+/// The folder with kube-apiserver, etcd and kubectl. `None` means that the test must be skipped.
+pub fn binaries() -> Option<PathBuf> {
+    let folder = env::var_os("K8S_BIN").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    if folder.is_none() {
+        skip("K8S_BIN does not name a folder with kube-apiserver and etcd (scripts/test sets it)");
+    }
+    folder
 }
 
 /// Says that a test cannot run here. With `WHATIF_REQUIRE_ALL=1` that is a failure.

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use whatif_live::Connection;
 use whatif_testkit::ControlPlane;
 
-use crate::lab::{admin, failure, plane, read};
+use crate::lab::{admin, client_file, failure, plane, read};
 use crate::proxies::Tunnel;
 
 /// A kubeconfig whose current context `lab` has this cluster and user, and whose context `other` leads nowhere.
@@ -73,6 +73,21 @@ fn flags_stand_in_for_a_kubeconfig() {
     assert!(
         failure(&Connection { tls_server_name: Some("elsewhere".into()), ..trusting }).contains("not valid for name")
     );
+}
+
+#[test]
+fn a_client_certificate_comes_from_flags_or_a_plugin() {
+    let Some(plane) = plane() else { return };
+    let folder = tempfile::tempdir().unwrap();
+    let anonymous = kubeconfig(folder.path(), cluster(plane), json!({}));
+    assert!(failure(&anonymous).contains("system:anonymous"));
+    let (client_certificate, client_key) = (Some(client_file("crt")), Some(client_file("key")));
+    read(&Connection { client_certificate, client_key, ..anonymous }).unwrap().0.assert_each_pod_once();
+
+    let [certificate, key] = ["crt", "key"].map(|extension| std::fs::read_to_string(client_file(extension)).unwrap());
+    let credential = json!({"status": {"clientCertificateData": certificate, "clientKeyData": key}});
+    let user = plugin(&format!("printf %s '{credential}'"));
+    read(&kubeconfig(folder.path(), cluster(plane), user)).unwrap().0.assert_each_pod_once();
 }
 
 #[test]

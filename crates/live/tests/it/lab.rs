@@ -1,5 +1,7 @@
 //! The control plane that all tests share, and a sink that remembers names.
 
+use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::{LazyLock, Mutex};
 
 use serde_json::{Value, json};
@@ -17,14 +19,28 @@ static PLANE: LazyLock<Option<ControlPlane>> = LazyLock::new(|| {
     };
     let mut objects: Vec<Value> = (0..PODS).map(pod).collect();
     objects.push(json!({"apiVersion": "v1", "kind": "Node", "metadata": {"name": "n1"}}));
-    let flags = ["--audit", "--user=limited", "--user=tenant", "--user=audited"];
+    let authority = format!("--apiserver-flag=--client-ca-file={}", make_client_certificate().display());
+    let flags = [&authority, "--audit", "--user=limited", "--user=tenant", "--user=audited"];
     let plane = ControlPlane::start(&objects, &flags)?;
     plane.kubectl(&["create", "-f", "-"], include_str!("lab.yaml"));
     Some(plane)
 });
 
+/// The `crt` or `key` of the user `limited`. The certificate is its own authority.
+pub fn client_file(extension: &str) -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("client-{}", std::process::id())).with_extension(extension)
+}
+
+fn make_client_certificate() -> PathBuf {
+    let mut openssl = Command::new("openssl");
+    openssl.args(["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=limited"]);
+    let made = openssl.arg("-out").arg(client_file("crt")).arg("-keyout").arg(client_file("key")).output();
+    assert!(made.expect("openssl runs").status.success());
+    client_file("crt")
+}
+
 pub fn plane() -> Option<&'static ControlPlane> {
-    PLANE.as_ref()
+    whatif_testkit::binaries().and_then(|_| PLANE.as_ref())
 }
 
 pub fn admin(plane: &ControlPlane) -> Connection {

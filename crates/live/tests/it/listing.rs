@@ -23,6 +23,17 @@ fn every_page_is_read_and_reported() {
     assert_eq!(reports.last().unwrap().objects, inventory.known.values().sum::<u64>());
 }
 
+#[tokio::test]
+async fn a_server_can_fetch_in_a_task_and_watch_from_there() {
+    let Some(plane) = plane() else { return };
+    let client = whatif_live::Client::new(&admin(plane)).unwrap();
+    let task = tokio::spawn(async move { whatif_live::fetch(&client, &[Kind::Pod], &|_| {}).await });
+    let fetched = task.await.unwrap().unwrap();
+    let [first, last] = &fetched.lists[&Kind::Pod].pages[..] else { panic!("expected two pages") };
+    assert!(first.metadata.resource_version.parse::<u64>().is_ok());
+    assert_eq!(first.metadata.resource_version, last.metadata.resource_version);
+}
+
 #[test]
 fn only_warnings_about_pods_are_listed() {
     let Some(plane) = plane() else { return };
@@ -36,6 +47,7 @@ fn a_forbidden_optional_kind_is_recorded() {
     names.assert_each_pod_once();
     assert!(inventory.forbidden.contains("PodDisruptionBudget"));
     assert!(!inventory.known.contains_key("PodDisruptionBudget"));
+    assert_eq!(inventory.known.get("VolumeSnapshot"), Some(&0), "its add-on is not installed, so there are none");
 }
 
 #[test]

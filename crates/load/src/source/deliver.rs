@@ -169,7 +169,7 @@ impl<'a> Delivery<'a> {
         let wanted = self.sink.wants(kind, api_version);
         self.count(kind, wanted, 1);
         if !wanted {
-            return Ok(());
+            return identify::check_spelling(kind, api_version).map_err(|problem| Error::on_line(place.line, problem));
         }
         self.order.nested += 1;
         let origin = Origin { file: &self.file.name, line: Some(place.line) };

@@ -17,7 +17,8 @@ const LOG_END: &[u8] = b"==== END logs for ";
 /// Helm follows these with free text, up to the next `---`.
 const HELM_SECTIONS: [&str; 3] = ["NOTES:", "USER-SUPPLIED VALUES:", "COMPUTED VALUES:"];
 const FAILURES: [&str; 3] = ["Error from server", "error: ", "Error: "];
-const CHATTER: [&str; 19] = [
+const CHATTER: [&str; 20] = [
+    "```",
     "Warning: ",
     "WARNING: ",
     "warning: ",
@@ -47,6 +48,8 @@ pub(crate) struct Between {
     pub source: Option<String>,
     /// Lines that were skipped and may matter, by number.
     pub notes: Vec<(u64, String)>,
+    /// The first error message of the tool that wrote the file. It is among the notes too.
+    pub failure: Option<(u64, String)>,
     /// How many lines were prose or log entries, other than the warnings and errors that kubectl logs.
     pub log_lines: u64,
 }
@@ -112,7 +115,9 @@ impl Between {
         let failure = starts_with_any(line, &FAILURES);
         if failure {
             let said: String = String::from_utf8_lossy(line).chars().filter(|c| !c.is_control()).take(300).collect();
-            self.note(number, format!("the command that wrote this file reported: {said}"));
+            let text = format!("the command that wrote this file reported: {said}");
+            self.failure.get_or_insert_with(|| (number, text.clone()));
+            self.note(number, text);
         }
         let klog = matches!(line, [b'I' | b'W' | b'E', b'0' | b'1', _, _, b'0'..=b'9', b' ', _, _, b':', ..]);
         self.log_lines += u64::from(klog && line[0] == b'I');
@@ -196,6 +201,8 @@ fn looks_like_yaml(line: &[u8]) -> bool {
     let after_word = line[first_word.len()..].trim_ascii_start();
     matches!(first_word, b"-" | b"?" | b"[" | [b'{' | b'"' | b'\'' | b'&' | b'!', ..] | [b'[', b'{', ..] | [.., b':'])
         || after_word.starts_with(b": ")
+        // Mistyped, which the parser will then point out.
+        || starts_with_any(line, &["apiVersion:", "kind:"])
 }
 
 /// Recognises the first line of output that people mistake for a dump or a manifest.

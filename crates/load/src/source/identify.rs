@@ -1,9 +1,10 @@
 //! What a JSON value says that it is, read from as few bytes as possible.
 
 use serde_json::Value;
+use whatif_model::Kind;
 
 use super::scan::{Cursor, Malformed};
-use crate::error::Error;
+use crate::error::{Error, Problem};
 use crate::snapshot::{HEADER_ANNOTATION, Header};
 
 /// What the items of a typed List, such as a `PodList`, are.
@@ -17,6 +18,17 @@ impl ItemType {
     pub fn of_list(kind: &str, api_version: Option<&str>) -> Option<Self> {
         let kind = kind.strip_suffix("List").filter(|kind| !kind.is_empty())?;
         Some(Self { kind: kind.to_owned(), api_version: api_version.map(str::to_owned) })
+    }
+}
+
+/// A mistyped `kind` would otherwise be skipped like any other that we do not know.
+pub(crate) fn check_spelling(kind: &str, api_version: Option<&str>) -> Result<(), Problem> {
+    let letters = kind.trim_matches(|c: char| !c.is_ascii_alphanumeric());
+    let meant = Kind::ALL.iter().map(|known| known.name()).find(|name| name.eq_ignore_ascii_case(letters));
+    match meant.filter(|name| *name != kind && Kind::of(api_version, name).is_some()) {
+        Some(name) => Err(Problem::Object(format!("there is no kind {kind:?}. Did you mean {name:?}?"))),
+        None if !kind.is_ascii() => Err(Problem::Object(format!("the kind {kind:?} has letters that are not ASCII"))),
+        None => Ok(()),
     }
 }
 

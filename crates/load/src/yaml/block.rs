@@ -15,7 +15,7 @@ pub(super) fn convert(text: &str) -> Option<Vec<u8>> {
     let lone_return = |at: usize| text.as_bytes().get(at + 1) != Some(&b'\n');
     if text.as_bytes().iter().fold(false, |any, byte| any | unusual(byte))
         || memchr::memchr_iter(b'\r', text.as_bytes()).any(lone_return)
-        || (!text.is_ascii() && text.contains(['\u{feff}', '\u{85}', '\u{2028}', '\u{2029}']))
+        || (!text.is_ascii() && text.contains(['\u{a0}', '\u{feff}', '\u{85}', '\u{2028}', '\u{2029}']))
     {
         return None;
     }

@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod agreement;
 mod block;
+mod explain;
 mod resolve;
 mod scalar;
 

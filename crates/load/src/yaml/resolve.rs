@@ -3,6 +3,7 @@
 use granit_parser::{ErrorKind, Event, Parser, ScanError, Span, StrInput};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::explain::{NO_BREAK_SPACE, explain};
 use super::scalar;
 use crate::error::{Error, Problem};
 use crate::source::limits;
@@ -38,28 +39,7 @@ pub(crate) fn parse(text: &str, line: u64, anchors: &mut Anchors) -> Result<Node
     anchors.text_bytes += text.len() as u64;
     let parser = Parser::new_from_str_with_options(text, options);
     let mut resolver = Resolver { parser, lines_before: line - 1, anchors, names: FxHashMap::default() };
-    resolver.document().map_err(|error| match template_line(text) {
-        Some(index) if matches!(error.problem, Problem::Syntax(_)) && error.line >= Some(line + index) => {
-            Error::on_line(line + index, Problem::Template)
-        }
-        _ => error,
-    })
-}
-
-/// The first line where `{{` stands in place of a key or a value, and not within a string.
-fn template_line(text: &str) -> Option<u64> {
-    let is_action = |line: &str| line.split_once("{{").is_some_and(|(before, _)| !before.contains(['"', '\'', '#']));
-    // What is indented under `key: |` is a string, such as an alert's own template.
-    let mut string_indent = None;
-    let index = text.lines().position(|line| {
-        let indent = line.len() - line.trim_start().len();
-        if line.trim().is_empty() || string_indent.is_some_and(|opened| indent > opened) {
-            return false;
-        }
-        string_indent = line.trim_end().trim_end_matches(['-', '+']).ends_with(['|', '>']).then_some(indent);
-        is_action(line)
-    });
-    index.map(|index| index as u64)
+    resolver.document().map_err(|error| explain(error, text, line))
 }
 
 struct Resolver<'a, 't> {
@@ -181,6 +161,10 @@ impl<'t> Resolver<'_, 't> {
             }
             let merges = event.scalar().is_some_and(|(text, style)| text == "<<" && style.is_plain());
             let key = match self.node(event, at, depth + 1)?.value {
+                // It looks indented, but would land in some outer map and be ignored there.
+                Value::String(text) if text.starts_with(NO_BREAK_SPACE) => {
+                    return Err(syntax(at, "a key is out of place"));
+                }
                 Value::String(text) => text,
                 Value::Bool(flag) => flag.to_string(),
                 Value::Number(number) => number.to_string(),

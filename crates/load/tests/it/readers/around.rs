@@ -8,7 +8,10 @@ fn warnings_and_helm_text_change_nothing() {
                   W0102 15:04:05.000000    7 warnings.go:70] unknown field \"x\"\n\
                   Pulled: example.org/chart:1.0\nDigest: sha256:abc\nNAME: web\nLAST DEPLOYED: today\nHOOKS:\nMANIFEST:\n";
     let after = "Warning: one more: thing\n\nNOTES:\nThanks: now run\n  {{ this }}\nkind: Pod\n";
-    for body in [format!("{:#}\n", pod("a")), pod_yaml("a"), format!("---\n# Source: t.yaml\n{}", pod_yaml("a"))] {
+    let fenced = format!("```yaml\n{}```\n", pod_yaml("a"));
+    for body in
+        [format!("{:#}\n", pod("a")), pod_yaml("a"), fenced, format!("---\n# Source: t.yaml\n{}", pod_yaml("a"))]
+    {
         let noisy = read(format!("{before}{body}{after}"));
         assert_eq!(noisy.objects[0].value, read(&body).objects[0].value);
         assert_eq!((noisy.names(), noisy.inventory.notes.len()), (vec!["Pod/a"], 0));

@@ -43,12 +43,28 @@ fn faults_have_their_line() {
     let json = format!("{:#}", list("List", [pod("a"), pod("b")]));
     assert_refused(json.replace("\"b\"", "b"), "dump:18: invalid JSON: expected value");
     assert_refused(json.replace("\"b\"", "7"), "dump:14: it has no name");
-    assert_refused(format!("{}---\nkind: Pod\nmetadata:\n\tname: b\n", pod_yaml("a")), "dump:8: invalid YAML");
+    assert_refused(
+        format!("{}---\nkind: Pod\nmetadata:\n\tname: b\n", pod_yaml("a")),
+        "dump:8: invalid YAML: this line is indented with a tab",
+    );
     assert_refused(
         "kind: List\nitems:\n- kind: Pod\n  metadata: *none\n",
         "dump:4: invalid YAML at column 13: no anchor",
     );
     assert_refused("apiVersion: v1\nmetadata: {name: a}\n", "dump:1: this object has no `kind`");
+}
+
+#[test]
+fn typing_slips_are_not_skipped() {
+    let no_break = "invalid YAML: this line has a no-break space";
+    assert_refused(pod_yaml("a").replace(": v1", ":\u{a0}v1"), &format!("dump:1: {no_break}"));
+    assert_refused(pod_yaml("a") + "\u{a0}\u{a0}namespace: shop\n", &format!("dump:5: {no_break}"));
+    for kind in ["pod", "POD", "Pod."] {
+        let text = pod_yaml("a").replace("Pod", kind);
+        let message = format!("dump:1: there is no kind {kind:?}. Did you mean \"Pod\"?");
+        assert_eq!(error(&text), message);
+        assert_eq!(whatif_load::tree::parse("dump", text.as_bytes()).unwrap_err().to_string(), message);
+    }
 }
 
 #[test]

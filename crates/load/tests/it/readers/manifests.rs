@@ -46,6 +46,9 @@ fn what_is_no_manifest_is_refused() {
     assert!(
         message("kind: Pod\n---\napiVersion: v1\nKind: Pod\n").starts_with("app.yaml:3: this object has no `kind`")
     );
+    assert!(
+        message("kind: Pod\n---\nError: parse error\n").starts_with("app.yaml:3: the command that wrote this file")
+    );
     assert!(message("kind: Pod\nrule: |\n  {{ $x }}\nbad: [\n").contains("invalid YAML"));
 }
 
@@ -90,10 +93,10 @@ fn yaml_follows_version_1_1() {
 
 #[test]
 fn kubectl_reads_yaml_the_same_way() {
-    let Some(folder) = std::env::var_os("K8S_BIN") else { return whatif_testkit::skip("K8S_BIN is not set") };
+    let Some(folder) = whatif_testkit::binaries() else { return };
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, AWKWARD).unwrap();
-    let mut kubectl = std::process::Command::new(std::path::Path::new(&folder).join("kubectl"));
+    let mut kubectl = std::process::Command::new(folder.join("kubectl"));
     let output = kubectl.args(["label", "--local", "-o=json", "absent-", "-f"]).arg(file.path()).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let mut theirs: Value = serde_json::from_slice(&output.stdout).unwrap();
