@@ -9,6 +9,7 @@ pub mod devices;
 pub mod diagnosis;
 pub mod drain;
 mod eviction;
+pub mod hypothetical;
 mod progress;
 pub mod questions;
 pub mod report;
