@@ -75,8 +75,8 @@ impl Builder {
         let mut entries = self.entries.into_inner().unwrap_or_else(PoisonError::into_inner);
         let known = kinds_named(inventory.known.keys().chain(&inventory.absent));
         if !known.contains(&Kind::Node) {
-            let pods = entries.iter().filter(|entry| entry.identity.0 == Kind::Pod).count();
-            return Err(Error::at(source, None, Problem::NoNodes { pods }));
+            let has_pods = entries.iter().any(|entry| entry.identity.0 == Kind::Pod);
+            return Err(Error::at(source, None, Problem::NoNodes { has_pods }));
         }
         let conflicts = keep_last_copies(&mut entries);
         let mut provenance = Provenance {
@@ -143,6 +143,7 @@ fn latest_time(entries: &[Entry]) -> Timestamp {
         Object::Node(node) => node.created.max(node.last_report),
         Object::Workload(workload) => workload.created,
         Object::Event(event) => event.last_seen,
+        Object::Storage(whatif_model::StorageObject::ZfsOwner(owner)) => owner.last_observed,
         _ => None,
     });
     times.max().unwrap_or_default()

@@ -56,6 +56,18 @@ kinds! {
     DeviceSlice "ResourceSlice" "resource.k8s.io/v1" "resourceslices" false,
     DeviceTemplate "ResourceClaimTemplate" "resource.k8s.io/v1" "resourceclaimtemplates" true,
     DeviceClaim "ResourceClaim" "resource.k8s.io/v1" "resourceclaims" true,
+    Claim "PersistentVolumeClaim" "v1" "persistentvolumeclaims" true,
+    Volume "PersistentVolume" "v1" "persistentvolumes" false,
+    StorageClass "StorageClass" "storage.k8s.io/v1" "storageclasses" false,
+    CsiDriver "CSIDriver" "storage.k8s.io/v1" "csidrivers" false,
+    CsiNode "CSINode" "storage.k8s.io/v1" "csinodes" false,
+    StorageCapacity "CSIStorageCapacity" "storage.k8s.io/v1" "csistoragecapacities" true,
+    Attachment "VolumeAttachment" "storage.k8s.io/v1" "volumeattachments" false,
+    VolumeSnapshot "VolumeSnapshot" "snapshot.storage.k8s.io/v1" "volumesnapshots" true,
+    SnapshotContent "VolumeSnapshotContent" "snapshot.storage.k8s.io/v1" "volumesnapshotcontents" false,
+    ZfsOwner "StorageNode" "zfs.csi.randomvariable.co.uk/v1alpha1" "storagenodes" false,
+    ZfsVolume "Volume" "zfs.csi.randomvariable.co.uk/v1alpha1" "volumes" false,
+    ZfsSnapshot "Snapshot" "zfs.csi.randomvariable.co.uk/v1alpha1" "snapshots" false,
 }
 
 impl Kind {
@@ -75,7 +87,8 @@ impl Kind {
 
     /// Defined by an add-on, so that most clusters do not have it.
     pub fn is_custom(self) -> bool {
-        self.group().contains('.') && !self.group().ends_with(".k8s.io")
+        matches!(self, Self::VolumeSnapshot | Self::SnapshotContent)
+            || (self.group().contains('.') && !self.group().ends_with(".k8s.io"))
     }
 
     /// No answer can be given without it.

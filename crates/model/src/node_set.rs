@@ -158,6 +158,13 @@ impl NodeGroup {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        match self {
+            Self::Few(nodes) => nodes.is_empty(),
+            Self::Many(nodes) => nodes.is_empty(),
+        }
+    }
+
     pub fn add_to(&self, set: &mut NodeSet) {
         match self {
             Self::Few(nodes) => set.extend(nodes.iter().copied()),

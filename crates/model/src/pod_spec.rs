@@ -63,13 +63,7 @@ impl PodSpec {
     }
 
     pub fn host_ports(&self) -> impl Iterator<Item = HostPort> {
-        self.running_containers().flat_map(|container| &container.ports).filter(|port| port.host_port > 0).map(|port| {
-            HostPort {
-                number: port.host_port,
-                protocol: port.protocol,
-                address: port.host_ip.clone().filter(|ip| ip != "0.0.0.0" && !ip.is_empty()),
-            }
-        })
+        self.running_containers().flat_map(Container::host_ports)
     }
 
     pub fn edit_containers(&mut self, change: impl FnOnce(&mut Vec<Container>)) {
@@ -112,6 +106,16 @@ pub struct Container {
     pub readiness_probe: Option<Probe>,
     pub startup_probe: Option<Probe>,
     pub pre_stop: Option<PreStop>,
+}
+
+impl Container {
+    pub fn host_ports(&self) -> impl Iterator<Item = HostPort> {
+        self.ports.iter().filter(|port| port.host_port > 0).map(|port| HostPort {
+            number: port.host_port,
+            protocol: port.protocol,
+            address: port.host_ip.clone().filter(|ip| ip != "0.0.0.0" && !ip.is_empty()),
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

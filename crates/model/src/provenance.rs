@@ -27,6 +27,11 @@ impl Provenance {
         self.known.contains(&kind)
     }
 
+    /// The warning for an answer that objects of this kind could have changed, unless all of them were seen.
+    pub fn gap(&self, kind: Kind) -> Option<Warning> {
+        (!self.knows(kind)).then(|| Warning::unchecked(Warning::KIND_NOT_CHECKED, kind.name()))
+    }
+
     /// Takes each absent kind to have no objects.
     pub fn assume_complete(&mut self) {
         self.known.extend(Kind::ALL);
@@ -43,6 +48,9 @@ pub struct Warning {
 }
 
 impl Warning {
+    /// Its message is only the kind's name: an answer words all of these together.
+    pub const KIND_NOT_CHECKED: &str = "kind-not-checked";
+
     pub fn unchecked(code: &'static str, message: impl Into<String>) -> Self {
         Self { code, message: message.into(), undermines_yes: true }
     }

@@ -18,7 +18,7 @@ impl Attempt<'_> {
                 let named = terms.flat_map(|term| &term.fields).filter(|field| field.operator == Operator::In);
                 format!("the pod is pinned by name to {}", named.flat_map(|field| &field.values).unique().join(", "))
             }
-            Reason::NotACandidate(_) => "the pod's local volume is on another node".to_owned(),
+            Reason::NotACandidate(_) => crate::VolumeReason::local_volumes(self.cluster(), self.pod()),
             Reason::Cordoned => "the node is cordoned".to_owned(),
             Reason::OtherNodeNamed => format!("spec.nodeName is {}", self.pod().node.as_deref().unwrap_or_default()),
             Reason::Taint(taint) => format!("does not tolerate {taint}"),
@@ -50,6 +50,7 @@ impl Attempt<'_> {
             Reason::RepelledBy { key, pod } => {
                 format!("{} repels it {}", self.name_of(*pod), self.same_domain(key, node))
             }
+            Reason::Volume(reason) => reason.detail(self.cluster(), self.pod(), node),
             Reason::Devices(reason) => reason.detail(self.cluster(), self.pod()),
             Reason::VirtualNode => "a virtual node takes only the pods that ask for it".to_owned(),
         }

@@ -22,6 +22,7 @@ pub use filter::{Obstacle, Obstacles};
 pub use message::Tally;
 pub use plugins::Plugin;
 pub use plugins::dynamic_resources::{DeviceReason, Shortfall};
+pub use plugins::volumes::VolumeReason;
 pub use preemption::{NoPreemption, Preemption, recorded_allowance};
 pub use reason::*;
 pub use score::Scores;

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use whatif_model::resource::{CPU, MEMORY};
 use whatif_model::{HostPort, PodId, Sym, Taint};
 
-use crate::{Behaviour, DeviceReason, Plugin};
+use crate::{Behaviour, DeviceReason, Plugin, VolumeReason};
 
 /// A pod that is named as a cause is `None` when it is only nominated to the node.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,6 +49,7 @@ pub enum Reason {
         key: Sym,
         pod: Option<PodId>,
     },
+    Volume(VolumeReason),
     Devices(DeviceReason),
     VirtualNode,
 }
@@ -109,6 +110,7 @@ impl Reason {
             Self::NoAffinePod { .. } => "node(s) didn't match pod affinity rules",
             Self::AntiAffinity { .. } => "node(s) didn't match pod anti-affinity rules",
             Self::RepelledBy { .. } => "node(s) didn't satisfy existing pods anti-affinity rules",
+            Self::Volume(reason) => return reason.message(behaviour),
             Self::Devices(reason) => return reason.message(),
             Self::VirtualNode => "node(s) were virtual",
         })
@@ -125,6 +127,7 @@ impl Reason {
             Self::Insufficient { wanted, allocatable, .. } => {
                 wanted <= allocatable || !behaviour.oversized_is_unresolvable
             }
+            Self::Volume(reason) => reason.is_resolvable(),
             Self::PortTaken { .. }
             | Self::TooManyPods { .. }
             | Self::Skew(_)

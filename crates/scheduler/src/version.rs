@@ -15,11 +15,16 @@ pub struct Behaviour {
     pub local_volumes_narrow: bool,
     /// Nodes that narrowing excluded appear in the message.
     pub counts_narrowed_nodes: bool,
+    /// A VolumeAttachment counts against the attach limit even when no pod uses it.
+    pub counts_volume_attachments: bool,
     pub says_volume_affinity_conflict: bool,
     pub balances_pods_without_requests: bool,
     pub says_node_has_pod_using_claim: bool,
     /// Preemption leaves alone a node that could not hold the pod even when empty.
     pub oversized_is_unresolvable: bool,
+    /// A container holds the larger of its spec's and its status's requests.
+    pub has_in_place_resize: bool,
+    pub counts_sidecar_ports: bool,
     pub has_dynamic_resources: bool,
     pub has_pod_level_resources: bool,
     /// A namespace selector of the incoming pod that matches no labels at all covers every namespace.
@@ -28,6 +33,8 @@ pub struct Behaviour {
     /// A node scores for meeting an earlier option of a `firstAvailable` request.
     pub scores_device_preference: bool,
     pub skips_incomplete_device_pools: bool,
+    /// Under `firstAvailable`, an option that asks for all devices is mixed up with the first option.
+    pub confuses_device_options: bool,
     /// BalancedAllocation scores how much the pod improves a node's balance, not the balance that results.
     pub scores_change_of_balance: bool,
     /// The message has DynamicResources' words even when it did nothing.
@@ -42,16 +49,20 @@ impl Behaviour {
             version,
             local_volumes_narrow: !since(31, 0),
             counts_narrowed_nodes: since(32, 0),
+            counts_volume_attachments: since(32, 0),
             says_volume_affinity_conflict: !since(33, 0),
             balances_pods_without_requests: !since(33, 0),
             says_node_has_pod_using_claim: !since(34, 0),
             oversized_is_unresolvable: since(34, 0),
+            has_in_place_resize: since(33, 0),
+            counts_sidecar_ports: since(34, 0),
             has_dynamic_resources: since(34, 0),
             has_pod_level_resources: since(34, 0),
             negative_namespace_selectors_match_all: since(34, 0),
             names_taints: !since(34, 2),
             scores_device_preference: since(35, 0),
             skips_incomplete_device_pools: since(35, 0),
+            confuses_device_options: !since(36, 0),
             scores_change_of_balance: since(36, 0),
             says_nothing_was_deallocated: !since(37, 0),
         }

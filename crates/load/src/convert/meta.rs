@@ -14,6 +14,8 @@ wire! {
         name: Text<'a>,
         generate_name "generateName": Text<'a>,
         namespace: Text<'a>,
+        uid: Text<'a>,
+        generation: i64,
         labels: Map<'a>,
         annotations: Annotations<'a>,
         finalizers: Vec<Text<'a>>,

@@ -28,6 +28,7 @@ mod wire;
 mod workload;
 
 use serde::Deserialize;
+use serde_path_to_error::Track;
 use whatif_model::{Kind, Object, PodTemplate};
 
 pub use annotations::keeps_annotation;
@@ -99,7 +100,12 @@ fn parse<'a, T: Deserialize<'a>>(json: &'a [u8]) -> Result<T, serde_path_to_erro
     // Tracking the path costs time, so only an object that has failed is read that way.
     match str::from_utf8(json).ok().and_then(|text| serde_json::from_str(text).ok()) {
         Some(parsed) => Ok(parsed),
-        None => serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_slice(json)),
+        None => {
+            let (mut reader, mut track) = (serde_json::Deserializer::from_slice(json), Track::new());
+            let parsed = T::deserialize(serde_path_to_error::Deserializer::new(&mut reader, &mut track));
+            let parsed = parsed.and_then(|parsed| reader.end().map(|()| parsed));
+            parsed.map_err(|error| serde_path_to_error::Error::new(track.path(), error))
+        }
     }
 }
 

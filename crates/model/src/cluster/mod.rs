@@ -7,10 +7,13 @@ mod nodes;
 mod object;
 mod pods;
 mod selecting;
+mod storage;
+mod storage_object;
 mod table;
 mod topology;
 mod usage;
 mod workloads;
+mod zfs_inventory;
 
 use std::sync::Arc;
 
@@ -20,10 +23,13 @@ pub use nodes::{Image, Nodes};
 pub use object::Object;
 pub use pods::{HeldTerm, Member, PodId, Pods};
 pub use selecting::{Selecting, SelectsPods};
+pub use storage::{FreeVolumes, Installation, Storage};
+pub use storage_object::StorageObject;
 pub use table::Table;
 pub use topology::Topology;
 pub use usage::Usage;
 pub use workloads::{Workloads, implied_deployment};
+pub use zfs_inventory::ZfsInventory;
 
 use crate::{
     Autoscaler, Budget, Key, Labels, LimitRange, Namespace, Node, NodeId, Owner, Pod, PriorityClass, Provenance, Quota,
@@ -54,6 +60,7 @@ pub struct Cluster {
     pub webhooks: Table<(bool, Sym), WebhookConfiguration>,
     pub events: Table<Key, WarningEvent>,
     pub devices: Devices,
+    pub storage: Storage,
 }
 
 impl Cluster {

@@ -266,7 +266,12 @@ impl Nodes {
     fn reimage(&mut self, id: NodeId, old: &Node, new: &Node) {
         let images = Arc::make_mut(&mut self.images);
         for (name, _) in old.images.iter() {
-            images.entry(name.clone()).and_modify(|image| image.nodes.remove(id));
+            if let Some(image) = images.get_mut(name) {
+                image.nodes.remove(id);
+                if image.nodes.is_empty() {
+                    images.remove(name);
+                }
+            }
         }
         for (name, size) in new.images.iter() {
             let image =

@@ -28,6 +28,7 @@ pub enum Object {
     DeviceSlice(Arc<DeviceSlice>),
     DeviceTemplate(Arc<DeviceTemplate>),
     DeviceClaim(Arc<DeviceClaim>),
+    Storage(crate::StorageObject),
 }
 
 macro_rules! into_object {
@@ -106,6 +107,7 @@ impl Object {
             Self::DeviceSlice(slice) => (Kind::DeviceSlice, global(&slice.name)),
             Self::DeviceTemplate(template) => (Kind::DeviceTemplate, template.key.clone()),
             Self::DeviceClaim(claim) => (Kind::DeviceClaim, claim.key.clone()),
+            Self::Storage(object) => object.identity(),
         }
     }
 }
@@ -131,6 +133,7 @@ impl Cluster {
             Object::DeviceSlice(slice) => self.devices.set_slice(&slice.name.clone(), Some(slice)),
             Object::DeviceTemplate(template) => drop(self.devices.templates.put(template.key.clone(), template)),
             Object::DeviceClaim(claim) => self.devices.set_claim(&claim.key.clone(), Some(claim)),
+            Object::Storage(object) => self.put_storage(object),
         }
     }
 
@@ -165,6 +168,18 @@ impl Cluster {
             Kind::DeviceSlice => self.devices.set_slice(&key.name, None),
             Kind::DeviceTemplate => drop(self.devices.templates.remove(key)),
             Kind::DeviceClaim => self.devices.set_claim(key, None),
+            Kind::Claim
+            | Kind::Volume
+            | Kind::StorageClass
+            | Kind::CsiDriver
+            | Kind::CsiNode
+            | Kind::StorageCapacity
+            | Kind::Attachment
+            | Kind::VolumeSnapshot
+            | Kind::SnapshotContent
+            | Kind::ZfsOwner
+            | Kind::ZfsVolume
+            | Kind::ZfsSnapshot => self.remove_storage(kind, key),
         }
     }
 
@@ -188,6 +203,7 @@ impl Cluster {
         objects.extend(self.devices.slices.iter().cloned().map(Object::DeviceSlice));
         objects.extend(self.devices.templates.iter().cloned().map(Object::DeviceTemplate));
         objects.extend(self.devices.claims.iter().cloned().map(Object::DeviceClaim));
+        objects.extend(self.storage_objects().map(Object::Storage));
         objects
     }
 }

@@ -26,7 +26,7 @@ impl Usage {
         if resource == CPU || resource == MEMORY { self.scored.get(resource) } else { self.requested(resource) }
     }
 
-    /// How many volumes the pods list, of any kind: an upper bound on those attached for them.
+    /// How many claims and disks the pods list: an upper bound on those attached for them.
     pub fn volumes(&self) -> &[i64] {
         self.volumes.as_slice()
     }
@@ -50,7 +50,7 @@ impl Usage {
         for name in [CPU, MEMORY] {
             self.scored.add(name, node, sign * pod.scored_amount(name));
         }
-        self.volumes.add(node, sign * pod.spec.volumes.len() as i64);
+        self.volumes.add(node, sign * pod.spec.volumes.iter().filter(|volume| volume.may_attach()).count() as i64);
         *self.priorities.entry(pod.priority()).or_default() += sign;
     }
 }

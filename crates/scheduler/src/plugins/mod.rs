@@ -11,6 +11,7 @@ mod node_unschedulable;
 mod pod_topology_spread;
 mod taint_toleration;
 mod virtual_nodes;
+pub(crate) mod volumes;
 
 use crate::filter::{Context, Prepared};
 use crate::score::{Feasible, Scored};
@@ -62,6 +63,10 @@ impl Plugin {
             Self::NodeAffinity => node_affinity::prepare(context),
             Self::NodePorts => node_ports::prepare(context),
             Self::NodeResourcesFit => node_resources::fit::prepare(context),
+            Self::VolumeRestrictions => volumes::volume_restrictions::prepare(context),
+            Self::NodeVolumeLimits => volumes::node_volume_limits::prepare(context),
+            Self::VolumeBinding => volumes::volume_binding::prepare(context),
+            Self::VolumeZone => volumes::volume_zone::prepare(context),
             Self::PodTopologySpread => pod_topology_spread::filtering::prepare(context),
             Self::InterPodAffinity => inter_pod_affinity::filtering::prepare(context),
             Self::DynamicResources => dynamic_resources::prepare(context),

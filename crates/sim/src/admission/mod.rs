@@ -5,6 +5,7 @@ mod defaulting;
 mod extended_resource_toleration;
 mod limit_ranger;
 mod namespace_lifecycle;
+mod pod_node_selector;
 mod priority;
 mod refusal;
 mod resource_quota;
@@ -15,6 +16,7 @@ use std::fmt;
 
 use whatif_model::{Cluster, Key, Pod, PodSpec, Quantity, Shared, Sym, Warning};
 
+pub(crate) use refusal::spell;
 pub use refusal::{Cause, Excess, Refusal};
 pub use resource_quota::Quotas;
 
@@ -102,6 +104,7 @@ pub fn admit_without_quota(cluster: &Cluster, pod: Pod) -> Result<Admitted, Refu
     defaulting::apply(&mut review);
     namespace_lifecycle::admit(&mut review)?;
     limit_ranger::fill_defaults(&mut review);
+    pod_node_selector::admit(&mut review)?;
     priority::admit(&mut review)?;
     default_tolerations::add(&mut review);
     extended_resource_toleration::add(&mut review);
@@ -110,6 +113,8 @@ pub fn admit_without_quota(cluster: &Cluster, pod: Pod) -> Result<Admitted, Refu
     validation::validate(&review)?;
     limit_ranger::validate(&review)?;
     runtime_class::validate(&review)?;
+    // The stored pod is defaulted again whenever it is read.
+    defaulting::apply(&mut review);
     let Review { spec, defaults, warnings, .. } = review;
     Ok(Admitted { pod: Pod { spec: Shared::new(spec), ..pod }, defaults, warnings })
 }

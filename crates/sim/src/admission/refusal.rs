@@ -16,6 +16,8 @@ pub struct Refusal {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Cause {
     NamespaceTerminating(Sym),
+    /// Its node selector contradicts its namespace's.
+    NamespaceNodeSelector(Sym),
     LimitRange(Key),
     UnknownPriorityClass(Sym),
     /// Its own priority or preemption policy is not its class's.
@@ -71,7 +73,7 @@ pub(super) fn aggregate(faults: Vec<String>) -> Option<String> {
 
 /// A quantity as the API server prints it. The model forgets the suffix that the user wrote,
 /// so bytes get the likelier one and everything else is decimal.
-pub(super) fn spell(name: &str, quantity: Quantity) -> String {
+pub(crate) fn spell(name: &str, quantity: Quantity) -> String {
     let is_bytes = name.ends_with(resource::MEMORY) || name.ends_with("storage") || name.contains("hugepages-");
     let units = quantity.units();
     if units == 0 || Quantity::from_units(units) != quantity || (is_bytes && units % 1024 == 0) {

@@ -54,7 +54,10 @@ impl Accessibility {
         };
         if requisite.is_empty() {
             let cause = format!("no node has the driver's topology labels ({})", keys.iter().join(", "));
-            return Err(Failure::said(format!("topologyKeys [{}] were not found on any nodes", keys.iter().join(" ")), cause));
+            return Err(Failure::said(
+                format!("topologyKeys [{}] were not found on any nodes", keys.iter().join(" ")),
+                cause,
+            ));
         }
         sort(&mut requisite);
         let first = match &selected {

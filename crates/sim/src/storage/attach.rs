@@ -88,7 +88,11 @@ pub(super) fn detach(cluster: &mut Cluster, pod: &Pod) {
     };
     let unneeded = bound_volumes(cluster, pod).filter(|(claim, _)| !is_needed(claim));
     let attachments = unneeded.flat_map(|(_, volume)| {
-        cluster.storage.attachments_on(node).iter().filter(|attachment| attachment.volume.as_ref() == Some(&volume.name))
+        cluster
+            .storage
+            .attachments_on(node)
+            .iter()
+            .filter(|attachment| attachment.volume.as_ref() == Some(&volume.name))
     });
     for key in attachments.map(|attachment| Key::new("", attachment.name.clone())).collect_vec() {
         cluster.remove(Kind::Attachment, &key);

@@ -65,5 +65,6 @@ fn over_quota(cluster: &Cluster, quota: &Quota, claim: &Claim) -> Option<String>
     let [requested, used, hard] = [0, 1, 2]
         .map(|i| excesses.iter().map(|(name, amounts)| format!("{name}={}", spell(name, amounts[i]))).join(","));
     let name = &quota.key.name;
-    (!excesses.is_empty()).then(|| format!("exceeded quota: {name}, requested: {requested}, used: {used}, limited: {hard}"))
+    (!excesses.is_empty())
+        .then(|| format!("exceeded quota: {name}, requested: {requested}, used: {used}, limited: {hard}"))
 }

@@ -54,7 +54,8 @@ pub(crate) fn submit_claim(cluster: &mut Cluster, claim: Claim) -> Result<Vec<Wa
         return Ok(Vec::new());
     }
     let class = cluster.storage.class_of(&claim);
-    let Some(class) = class.filter(|class| class.provisions() && !class.waits_for_consumer && claim.spec.volume.is_none())
+    let Some(class) =
+        class.filter(|class| class.provisions() && !class.waits_for_consumer && claim.spec.volume.is_none())
     else {
         cluster.put(claim);
         return Ok(Vec::new());
@@ -100,7 +101,12 @@ pub(crate) fn bind(
     Ok(warnings)
 }
 
-fn provision_for(cluster: &mut Cluster, claim: &Claim, node: NodeId, warnings: &mut Vec<Warning>) -> Result<(), String> {
+fn provision_for(
+    cluster: &mut Cluster,
+    claim: &Claim,
+    node: NodeId,
+    warnings: &mut Vec<Warning>,
+) -> Result<(), String> {
     let class = cluster.storage.class_of(claim).filter(|class| class.provisions());
     // The scheduler only lets a claim with neither a volume nor a provisioner through when volumes were not read.
     let Some(class) = class.filter(|_| claim.spec.volume.is_none()) else { return Ok(()) };
@@ -127,7 +133,8 @@ fn link(cluster: &mut Cluster, claim: &Claim, volume: &Volume) {
 /// A pod object is gone: its volumes detach, and its ephemeral claims go with it.
 pub(crate) fn release(cluster: &mut Cluster, pod: &Pod) {
     attach::detach(cluster, pod);
-    for key in pod.spec.volumes.iter().filter(|volume| volume.is_ephemeral_claim()).filter_map(|v| v.claim_of(&pod.key)) {
+    for key in pod.spec.volumes.iter().filter(|volume| volume.is_ephemeral_claim()).filter_map(|v| v.claim_of(&pod.key))
+    {
         let claim = cluster.storage.claims.get(&key);
         let Some(claim) = claim.filter(|claim| claim.owner_pod.as_ref() == Some(&pod.key.name)).cloned() else {
             continue;

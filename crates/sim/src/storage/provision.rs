@@ -88,7 +88,12 @@ impl Provisioning {
         let mut attempt =
             Attempt { cluster, claim, class, node, accessibility: None, candidates: Vec::new(), warnings: Vec::new() };
         let outcome = attempt.run(flags);
-        Self { accessibility: attempt.accessibility, candidates: attempt.candidates, outcome, warnings: attempt.warnings }
+        Self {
+            accessibility: attempt.accessibility,
+            candidates: attempt.candidates,
+            outcome,
+            warnings: attempt.warnings,
+        }
     }
 
     /// Where only the node's own topology can be chosen, this spares listing the others, which may be one per node.
@@ -115,7 +120,8 @@ impl Attempt<'_> {
         if let Some(inventory) = inventory.filter(|inventory| inventory.is_present(cluster)) {
             let request = Request { name: &name, claim, class, accessibility, source };
             let placed = inventory.place(cluster, &request, &mut self.candidates)?;
-            let reach = Reach::of_topologies(&[[(inventory.topology_key(), placed.home.domain.clone())].into_iter().collect()]);
+            let reach =
+                Reach::of_topologies(&[[(inventory.topology_key(), placed.home.domain.clone())].into_iter().collect()]);
             let volume = Volume { size: Quantity::from_units(placed.bytes), ..self.volume(name, placed.handle, reach) };
             return Ok(NewVolume { volume, home: Some(placed.home), record: Some(placed.record) });
         }

@@ -28,7 +28,8 @@ impl Inventory for Zfs {
     }
 
     fn gaps(&self, cluster: &Cluster) -> Vec<Warning> {
-        let mut gaps = Vec::from_iter([Kind::ZfsOwner, Kind::ZfsVolume].into_iter().filter_map(|k| cluster.provenance.gap(k)));
+        let mut gaps =
+            Vec::from_iter([Kind::ZfsOwner, Kind::ZfsVolume].into_iter().filter_map(|k| cluster.provenance.gap(k)));
         if gaps.is_empty() && !self.is_present(cluster) {
             let message = "zfs-csi has no StorageNode here, so its volumes are placed by the generic CSI rules.";
             gaps.push(Warning::unchecked("no-storage-inventory", message));
@@ -120,7 +121,9 @@ impl Order {
         let filesystem = match parameter("type").map(|kind| kind.to_lowercase()).as_deref() {
             None | Some("block") => false,
             Some("filesystem") if spec.raw_block => {
-                return Err(invalid(format!("the class {class} makes filesystems, which cannot have volumeMode Block")));
+                return Err(invalid(format!(
+                    "the class {class} makes filesystems, which cannot have volumeMode Block"
+                )));
             }
             Some("filesystem") => true,
             Some(other) => return Err(invalid(format!("the class {class} has type {other}, not block or filesystem"))),
@@ -154,7 +157,9 @@ impl Order {
         self.is_like(&source.pool, type_name(source.filesystem))?;
         if source.imported {
             let message = "cloning imported volumes is not supported".to_owned();
-            return Err(Failure::said(message, "the source was imported, and cannot be cloned").with_code("FailedPrecondition"));
+            return Err(
+                Failure::said(message, "the source was imported, and cannot be cloned").with_code("FailedPrecondition")
+            );
         }
         self.pinned = Some((source.owner.clone(), source.pool_guid.clone()));
         self.block_size = source.block_size.clone();
@@ -168,7 +173,8 @@ impl Order {
     fn restore_of(&mut self, cluster: &Cluster, handle: &Sym) -> Result<(), Failure> {
         let inventory = &cluster.storage.zfs;
         let source = inventory.snapshots.iter().find(|snapshot| snapshot.id == *handle);
-        let source = source.ok_or_else(|| refusal("NotFound", format!("zfs-csi has no Snapshot with the id {handle}")))?;
+        let source =
+            source.ok_or_else(|| refusal("NotFound", format!("zfs-csi has no Snapshot with the id {handle}")))?;
         let parent = inventory.volumes.get(&source.volume);
         match (handle.split(':').collect_vec().as_slice(), parent) {
             (["csi", pool, kind, _], _) => self.is_like(pool, kind)?,
@@ -185,7 +191,10 @@ impl Order {
         if self.pool == pool && own == kind {
             return Ok(());
         }
-        Err(invalid(format!("the source is a {kind} volume in pool {pool}, and the class makes {own} volumes in {}", self.pool)))
+        Err(invalid(format!(
+            "the source is a {kind} volume in pool {pool}, and the class makes {own} volumes in {}",
+            self.pool
+        )))
     }
 
     fn align(&mut self) -> Result<(), Failure> {

@@ -1,0 +1,246 @@
+//! The storage objects of a cluster, indexed so that a pod's volumes are checked without a scan.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::index::Lists;
+use super::{ForkMap, Table, ZfsInventory};
+use crate::{
+    Attachment, Backing, Claim, CsiDriver, CsiNode, InTree, Key, NodeId, NodeSet, Nodes, SnapshotContent,
+    StorageCapacity, StorageClass, Sym, Volume, VolumeSnapshot, keys,
+};
+
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Storage {
+    pub claims: Table<Key, Claim>,
+    pub volumes: Table<Sym, Volume>,
+    pub classes: Table<Sym, StorageClass>,
+    pub drivers: Table<Sym, CsiDriver>,
+    pub csi_nodes: Table<Sym, CsiNode>,
+    pub capacities: Table<Key, StorageCapacity>,
+    pub attachments: Table<Sym, Attachment>,
+    pub snapshots: Table<Key, VolumeSnapshot>,
+    pub snapshot_contents: Table<Sym, SnapshotContent>,
+    pub zfs: ZfsInventory,
+    free: ForkMap<Sym, FreeVolumes>,
+    reserved: Lists<Key, Arc<Volume>>,
+    /// By class, the first by name of the volumes that its provisioner has made.
+    examples: ForkMap<Sym, Arc<Volume>>,
+    installations: Arc<BTreeMap<Sym, Installation>>,
+    migrated: Arc<BTreeMap<InTree, NodeSet>>,
+    capacities_by_class: Lists<Sym, Arc<StorageCapacity>>,
+    attachments_by_node: Lists<NodeId, Arc<Attachment>>,
+    attachment_counts: Arc<Vec<i64>>,
+}
+
+/// The volumes of one class that any claim may take, in no fixed order.
+#[derive(Clone, Debug, Default)]
+pub struct FreeVolumes {
+    by_host: Lists<Sym, Arc<Volume>>,
+    others: Arc<Vec<Arc<Volume>>>,
+    count: usize,
+}
+
+impl FreeVolumes {
+    /// Those that only the node with this hostname label can reach.
+    pub fn on_host(&self, hostname: &Sym) -> &[Arc<Volume>] {
+        self.by_host.get(hostname)
+    }
+
+    pub fn by_host(&self) -> impl Iterator<Item = (&Sym, &[Arc<Volume>])> {
+        self.by_host.iter()
+    }
+
+    /// Those that are not tied to one hostname.
+    pub fn others(&self) -> &[Arc<Volume>] {
+        &self.others
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Volume>> {
+        self.by_host().flat_map(|(_, volumes)| volumes).chain(self.others())
+    }
+
+    fn edit(&mut self, volume: &Volume, change: impl FnOnce(&mut Vec<Arc<Volume>>)) {
+        match volume.reach.sole_label().filter(|(key, _)| *key == keys::HOSTNAME) {
+            Some((_, host)) => self.by_host.edit(host, change),
+            None => change(Arc::make_mut(&mut self.others)),
+        }
+    }
+}
+
+/// What the CSINodes say of one driver.
+#[derive(Clone, Debug, Default)]
+pub struct Installation {
+    /// The nodes on which it has registered, whether or not they still exist.
+    pub nodes: NodeSet,
+    /// Those of them that have an attach limit.
+    pub limited: NodeSet,
+    limits: Vec<i64>,
+    /// How many nodes register each set of topology keys.
+    key_sets: BTreeMap<Vec<Sym>, usize>,
+}
+
+impl Installation {
+    #[inline]
+    pub fn limit(&self, node: NodeId) -> Option<i64> {
+        self.limited.contains(node).then(|| self.limits[node.index()])
+    }
+
+    /// The keys that most nodes register, among those that register any.
+    pub fn topology_keys(&self) -> &[Sym] {
+        let in_use = self.key_sets.iter().filter(|(keys, nodes)| !keys.is_empty() && **nodes > 0);
+        in_use.min_by_key(|(_, nodes)| Reverse(**nodes)).map_or(&[], |(keys, _)| keys)
+    }
+}
+
+impl Storage {
+    pub fn class_of(&self, claim: &Claim) -> Option<&Arc<StorageClass>> {
+        self.classes.get(claim.class()?)
+    }
+
+    /// The volume that a claim is bound to, if that is in the input.
+    pub fn volume_of(&self, claim: &Claim) -> Option<&Arc<Volume>> {
+        self.volumes.get(claim.spec.volume.as_ref()?)
+    }
+
+    /// Of several defaults, the API server takes the newest.
+    pub fn default_class(&self) -> Option<&Arc<StorageClass>> {
+        self.classes.iter().filter(|class| class.is_default).min_by_key(|class| Reverse(class.created))
+    }
+
+    /// `None` if the class has none.
+    pub fn free_volumes(&self, class: &Sym) -> Option<&FreeVolumes> {
+        self.free.get(class).filter(|free| free.count > 0)
+    }
+
+    /// The volumes whose `claimRef` names this claim and that could hold it, by name.
+    pub fn reserved_for<'a>(&'a self, claim: &Claim) -> impl Iterator<Item = &'a Arc<Volume>> {
+        self.reserved.get(&claim.key).iter().filter(|volume| volume.is_reserved_for(claim) && volume.can_hold(claim))
+    }
+
+    /// A volume that the class's provisioner has made.
+    pub fn example_of(&self, class: &Sym) -> Option<&Arc<Volume>> {
+        self.examples.get(class)
+    }
+
+    pub fn installation(&self, driver: &Sym) -> Option<&Installation> {
+        self.installations.get(driver).filter(|installation| !installation.nodes.is_empty())
+    }
+
+    /// The nodes whose CSINode lists the plugin as migrated.
+    pub fn migrated(&self, plugin: InTree) -> Option<&NodeSet> {
+        self.migrated.get(&plugin)
+    }
+
+    /// In order of namespace and name.
+    pub fn capacities_of(&self, class: &Sym) -> &[Arc<StorageCapacity>] {
+        self.capacities_by_class.get(class)
+    }
+
+    pub fn attachments_on(&self, node: NodeId) -> &[Arc<Attachment>] {
+        self.attachments_by_node.get(&node)
+    }
+
+    #[inline]
+    pub fn attachment_count(&self, node: NodeId) -> i64 {
+        self.attachment_counts.get(node.index()).copied().unwrap_or(0)
+    }
+
+    /// The nodes that pass a bound volume's node affinity.
+    pub fn within_affinity(&self, volume: &Volume, nodes: &Nodes) -> NodeSet {
+        let mut within = volume.reach.nodes(nodes);
+        if let Backing::Disk(disk) = &volume.backing
+            && let Some(migrated) = self.migrated(disk.plugin)
+            && let Some(translated) = volume.translated_reach()
+        {
+            within.subtract(migrated);
+            within.unite(&translated.nodes(nodes).intersection(migrated));
+        }
+        within
+    }
+
+    /// The nodes on which the scheduler lets a pod use the volume: by its affinity and by its zone labels.
+    pub fn usable_from(&self, volume: &Volume, nodes: &Nodes) -> NodeSet {
+        let mut usable = self.within_affinity(volume, nodes);
+        volume.zone_labels().for_each(|(key, values)| usable.subtract(&nodes.outside_zones(key, &values)));
+        usable
+    }
+
+    pub(super) fn set_volume(&mut self, name: &Sym, volume: Option<Arc<Volume>>) {
+        if let Some(old) = self.volumes.remove(name) {
+            let forget = |list: &mut Vec<Arc<Volume>>| list.retain(|other| other.name != *name);
+            if let Some(claim) = &old.claim {
+                self.reserved.edit(&claim.key, forget);
+            } else if let Some(free) = self.free.get_mut(&old.class).filter(|_| old.is_free()) {
+                free.edit(&old, forget);
+                free.count -= 1;
+            }
+        }
+        let Some(new) = volume else { return };
+        if let Some(claim) = &new.claim {
+            self.reserved.edit(&claim.key, |list| list.insert(list.partition_point(|v| v.name < *name), new.clone()));
+        } else if new.is_free() {
+            let free = self.free.entry(new.class.clone()).or_default();
+            free.edit(&new, |list| list.push(new.clone()));
+            free.count += 1;
+        }
+        if new.provisioned && self.examples.get(&new.class).is_none_or(|example| *name <= example.name) {
+            self.examples.insert(new.class.clone(), new.clone());
+        }
+        self.volumes.put(name.clone(), new);
+    }
+
+    pub(super) fn set_csi_node(&mut self, node: NodeId, name: &Sym, new: Option<Arc<CsiNode>>) {
+        let old = self.csi_nodes.remove(name);
+        for (csi_node, is_added) in [(&old, false), (&new, true)] {
+            let Some(csi_node) = csi_node else { continue };
+            for driver in &csi_node.drivers {
+                let installation = Arc::make_mut(&mut self.installations).entry(driver.name.clone()).or_default();
+                installation.nodes.set(node, is_added);
+                installation.limited.set(node, is_added && driver.limit.is_some());
+                *slot(&mut installation.limits, node) = driver.limit.unwrap_or(0);
+                let nodes = installation.key_sets.entry(driver.topology_keys.clone()).or_default();
+                *nodes = if is_added { *nodes + 1 } else { *nodes - 1 };
+            }
+            for plugin in &csi_node.migrated {
+                Arc::make_mut(&mut self.migrated).entry(*plugin).or_default().set(node, is_added);
+            }
+        }
+        if let Some(new) = new {
+            self.csi_nodes.put(name.clone(), new);
+        }
+    }
+
+    pub(super) fn set_capacity(&mut self, key: &Key, capacity: Option<Arc<StorageCapacity>>) {
+        let position = |list: &[Arc<StorageCapacity>]| list.partition_point(|other| other.key < *key);
+        if let Some(old) = self.capacities.remove(key) {
+            self.capacities_by_class.edit(&old.class, |list| drop(list.remove(position(list))));
+        }
+        if let Some(new) = capacity {
+            self.capacities_by_class.edit(&new.class, |list| list.insert(position(list), new.clone()));
+            self.capacities.put(key.clone(), new);
+        }
+    }
+
+    pub(super) fn add_attachment(&mut self, node: NodeId, attachment: Arc<Attachment>) {
+        self.attachments_by_node.edit(&node, |list| list.push(attachment.clone()));
+        *slot(Arc::make_mut(&mut self.attachment_counts), node) += 1;
+        self.attachments.put(attachment.name.clone(), attachment);
+    }
+
+    pub(super) fn remove_attachment(&mut self, name: &Sym, nodes: &Nodes) {
+        if let Some(node) = self.attachments.remove(name).and_then(|old| nodes.slot(&old.node)) {
+            self.attachments_by_node.edit(&node, |list| list.retain(|other| other.name != *name));
+            *slot(Arc::make_mut(&mut self.attachment_counts), node) -= 1;
+        }
+    }
+}
+
+fn slot(column: &mut Vec<i64>, node: NodeId) -> &mut i64 {
+    if column.len() <= node.index() {
+        column.resize(node.index() + 1, 0);
+    }
+    &mut column[node.index()]
+}

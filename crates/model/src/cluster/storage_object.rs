@@ -1,0 +1,122 @@
+//! The edits to a cluster's storage.
+
+use std::sync::Arc;
+
+use crate::{
+    Attachment, Claim, Cluster, CsiDriver, CsiNode, Key, Kind, Object, SnapshotContent, StorageCapacity, StorageClass,
+    Sym, Volume, VolumeSnapshot, zfs,
+};
+
+/// Each line is a [`Kind`], its type, the field that names it, and its table in [`crate::Storage`].
+macro_rules! storage_objects {
+    ($($kind:ident($type:ty) by $name:ident in $($table:ident).+,)*) => {
+        #[derive(Clone, Debug, PartialEq, Eq)]
+        pub enum StorageObject {
+            $($kind(Arc<$type>),)*
+        }
+
+        $(impl From<$type> for Object {
+            fn from(object: $type) -> Self {
+                Self::Storage(StorageObject::$kind(Arc::new(object)))
+            }
+        })*
+
+        impl StorageObject {
+            pub(super) fn identity(&self) -> (Kind, Key) {
+                match self { $(Self::$kind(object) => (Kind::$kind, object.$name.key()),)* }
+            }
+        }
+
+        impl Cluster {
+            pub(super) fn storage_objects(&self) -> impl Iterator<Item = StorageObject> {
+                std::iter::empty()$(.chain(self.storage.$($table).+.iter().cloned().map(StorageObject::$kind)))*
+            }
+        }
+    };
+}
+
+storage_objects! {
+    Claim(Claim) by key in claims,
+    Volume(Volume) by name in volumes,
+    StorageClass(StorageClass) by name in classes,
+    CsiDriver(CsiDriver) by name in drivers,
+    CsiNode(CsiNode) by name in csi_nodes,
+    StorageCapacity(StorageCapacity) by key in capacities,
+    Attachment(Attachment) by name in attachments,
+    VolumeSnapshot(VolumeSnapshot) by key in snapshots,
+    SnapshotContent(SnapshotContent) by name in snapshot_contents,
+    ZfsOwner(zfs::Owner) by name in zfs.owners,
+    ZfsVolume(zfs::Volume) by name in zfs.volumes,
+    ZfsSnapshot(zfs::Snapshot) by name in zfs.snapshots,
+}
+
+trait Name {
+    fn key(&self) -> Key;
+}
+
+impl Name for Key {
+    fn key(&self) -> Key {
+        self.clone()
+    }
+}
+
+impl Name for Sym {
+    fn key(&self) -> Key {
+        Key::new("", self.clone())
+    }
+}
+
+impl Cluster {
+    /// Gives a node that is a copy of another the same drivers, topology keys and attach limits.
+    pub fn copy_csi_node(&mut self, from: &Sym, to: &Sym) {
+        if let Some(original) = self.storage.csi_nodes.get(from) {
+            self.put(CsiNode { name: to.clone(), ..CsiNode::clone(original) });
+        }
+    }
+
+    pub(super) fn put_storage(&mut self, object: StorageObject) {
+        let storage = &mut self.storage;
+        match object {
+            StorageObject::Claim(claim) => drop(storage.claims.put(claim.key.clone(), claim)),
+            StorageObject::Volume(volume) => storage.set_volume(&volume.name.clone(), Some(volume)),
+            StorageObject::StorageClass(class) => drop(storage.classes.put(class.name.clone(), class)),
+            StorageObject::CsiDriver(driver) => drop(storage.drivers.put(driver.name.clone(), driver)),
+            StorageObject::CsiNode(csi_node) => {
+                let node = self.node_slot(&csi_node.name);
+                self.storage.set_csi_node(node, &csi_node.name.clone(), Some(csi_node));
+            }
+            StorageObject::StorageCapacity(capacity) => storage.set_capacity(&capacity.key.clone(), Some(capacity)),
+            StorageObject::Attachment(attachment) => {
+                let node = self.node_slot(&attachment.node);
+                self.storage.remove_attachment(&attachment.name, &self.nodes);
+                self.storage.add_attachment(node, attachment);
+            }
+            StorageObject::VolumeSnapshot(snapshot) => drop(storage.snapshots.put(snapshot.key.clone(), snapshot)),
+            StorageObject::SnapshotContent(content) => {
+                storage.snapshot_contents.put(content.name.clone(), content);
+            }
+            StorageObject::ZfsOwner(owner) => drop(storage.zfs.owners.put(owner.name.clone(), owner)),
+            StorageObject::ZfsVolume(volume) => storage.zfs.set_volume(&volume.name.clone(), Some(volume)),
+            StorageObject::ZfsSnapshot(snapshot) => drop(storage.zfs.snapshots.put(snapshot.name.clone(), snapshot)),
+        }
+    }
+
+    pub(super) fn remove_storage(&mut self, kind: Kind, key: &Key) {
+        let (storage, name) = (&mut self.storage, &key.name);
+        match kind {
+            Kind::Claim => drop(storage.claims.remove(key)),
+            Kind::Volume => storage.set_volume(name, None),
+            Kind::StorageClass => drop(storage.classes.remove(name)),
+            Kind::CsiDriver => drop(storage.drivers.remove(name)),
+            Kind::CsiNode => self.nodes.slot(name).into_iter().for_each(|node| storage.set_csi_node(node, name, None)),
+            Kind::StorageCapacity => storage.set_capacity(key, None),
+            Kind::Attachment => storage.remove_attachment(name, &self.nodes),
+            Kind::VolumeSnapshot => drop(storage.snapshots.remove(key)),
+            Kind::SnapshotContent => drop(storage.snapshot_contents.remove(name)),
+            Kind::ZfsOwner => drop(storage.zfs.owners.remove(name)),
+            Kind::ZfsVolume => storage.zfs.set_volume(name, None),
+            Kind::ZfsSnapshot => drop(storage.zfs.snapshots.remove(name)),
+            _ => {}
+        }
+    }
+}

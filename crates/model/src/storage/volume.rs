@@ -1,0 +1,122 @@
+//! PersistentVolumes and StorageClasses.
+
+use crate::{AccessModes, Claim, Disk, InTree, Key, Labels, Quantity, Reach, Sym, Timestamp, keys};
+
+/// A PersistentVolume.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Volume {
+    pub name: Sym,
+    pub labels: Labels,
+    /// Empty for none.
+    pub class: Sym,
+    pub size: Quantity,
+    pub modes: AccessModes,
+    pub raw_block: bool,
+    pub attributes_class: Option<Sym>,
+    /// Its required node affinity.
+    pub reach: Reach,
+    pub backing: Backing,
+    pub claim: Option<ClaimRef>,
+    pub available: bool,
+    pub deleting: bool,
+    /// It outlives its claim.
+    pub retained: bool,
+    /// A provisioner made it, so it shows what the class's next volume will be like.
+    pub provisioned: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Backing {
+    Csi {
+        driver: Sym,
+        handle: Sym,
+    },
+    Disk(Disk),
+    /// One that is mounted without being attached, such as a local folder or NFS.
+    #[default]
+    Mounted,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ClaimRef {
+    pub key: Key,
+    /// With one, a later claim of the same name is another claim.
+    pub uid: Option<Sym>,
+}
+
+impl Volume {
+    pub fn is_reserved_for(&self, claim: &Claim) -> bool {
+        self.claim.as_ref().is_some_and(|held| held.key == claim.key && (held.uid.is_none() || held.uid == claim.uid))
+    }
+
+    pub fn is_free(&self) -> bool {
+        self.claim.is_none() && self.available && !self.deleting
+    }
+
+    /// What a volume must satisfy even when it is reserved for the claim.
+    pub fn can_hold(&self, claim: &Claim) -> bool {
+        self.size >= claim.spec.size
+            && self.raw_block == claim.spec.raw_block
+            && self.attributes_class == claim.spec.attributes_class
+            && !self.deleting
+    }
+
+    /// Whether a free volume of the claim's class may be bound to it.
+    pub fn suits(&self, claim: &Claim) -> bool {
+        self.can_hold(claim)
+            && self.modes.covers(claim.spec.modes)
+            && claim.spec.selector.as_ref().is_none_or(|selector| selector.matches(&self.labels))
+    }
+
+    /// The CSI driver that serves it, directly or by migration.
+    pub fn driver(&self) -> Option<&str> {
+        match &self.backing {
+            Backing::Csi { driver, .. } => Some(driver),
+            Backing::Disk(disk) => disk.plugin.driver(),
+            Backing::Mounted => None,
+        }
+    }
+
+    /// Each of its zone and region labels, with the values that it lists. A list with an empty item is ignored.
+    pub fn zone_labels(&self) -> impl Iterator<Item = (&Sym, Vec<Sym>)> {
+        let labels = self.labels.iter().filter(|(key, _)| ZONE_LABELS.contains(&key.as_str()));
+        labels.filter_map(|(key, list)| {
+            let values = list.split("__").map(|value| Some(value.trim()).filter(|v| !v.is_empty()).map(Sym::new));
+            Some((key, values.collect::<Option<_>>()?))
+        })
+    }
+}
+
+pub const ZONE_LABELS: [&str; 4] = [keys::BETA_ZONE, keys::BETA_REGION, keys::ZONE, keys::REGION];
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct StorageClass {
+    pub name: Sym,
+    pub provisioner: Sym,
+    /// `WaitForFirstConsumer`, rather than `Immediate`.
+    pub waits_for_consumer: bool,
+    /// `allowedTopologies`.
+    pub allowed: Reach,
+    /// Only those that an answer reads, under lower-case keys.
+    pub parameters: Labels,
+    pub retains: bool,
+    pub is_default: bool,
+    pub created: Option<Timestamp>,
+}
+
+impl StorageClass {
+    pub const NO_PROVISIONER: &str = "kubernetes.io/no-provisioner";
+
+    pub fn provisions(&self) -> bool {
+        !self.provisioner.is_empty() && self.provisioner != Self::NO_PROVISIONER
+    }
+
+    /// Its provisioner, or the CSI driver that an in-tree one was migrated to.
+    pub fn driver(&self) -> Sym {
+        InTree::named(&self.provisioner).and_then(InTree::driver).map_or_else(|| self.provisioner.clone(), Sym::new)
+    }
+
+    pub fn binding_mode(&self) -> &'static str {
+        if self.waits_for_consumer { "WaitForFirstConsumer" } else { "Immediate" }
+    }
+}
