@@ -34,8 +34,11 @@ pub enum Problem {
     Unsupported(&'static str),
     #[error("no Kubernetes objects were found. Expected JSON or YAML, as from `kubectl get … -o json`")]
     NoObjects,
-    #[error("there are {pods} pods here, and no Nodes. Dump the whole cluster with `{DUMP}`, or with `{KUBECTL_DUMP}`")]
-    NoNodes { pods: usize },
+    #[error(
+        "this has {}no Nodes. Dump the whole cluster with `{DUMP}`, or with `{KUBECTL_DUMP}`",
+        if *.has_pods { "pods but " } else { "" }
+    )]
+    NoNodes { has_pods: bool },
     #[error("this object has no `kind`, and neither its list nor its fields tell which it is")]
     NoKind,
     #[error("{0}")]

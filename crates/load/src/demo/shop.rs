@@ -161,7 +161,7 @@ fn pending(scene: &Scene) -> Vec<App> {
     let reasons =
         |last| [(1, "node(s) were unschedulable"), (tainted, "node(s) had untolerated taint(s)"), (open, last)];
     vec![
-        App::new(Pod, "data/quarterly-backfill", 7000, 8192).unschedulable(&reasons("Insufficient cpu"), tainted + 1),
+        App::new(Pod, "data/quarterly-backfill", 7000, 2048).unschedulable(&reasons("Insufficient cpu"), tainted + 1),
         App::new(Pod, "shop/web-arm-canary", 500, 768)
             .spec(json!({"nodeSelector": {"kubernetes.io/arch": "arm64"}}))
             .unschedulable(&reasons("node(s) didn't match Pod's node affinity/selector"), scene.machines.len()),

@@ -119,7 +119,8 @@ impl Walk {
     fn unknown(&mut self, part: &Part, entry: &Entry) {
         let key = entry.key.as_str();
         let message = if part.name == QUANTITIES {
-            let advice = nearest(part, key).map(|name| format!("Did you mean `{name}`?"));
+            let advice = nearest(part, key).filter(|_| !key.to_lowercase().contains("gpu"));
+            let advice = advice.map(|name| format!("Did you mean `{name}`?"));
             let advice = advice.unwrap_or("A vendor's resource has a domain, as in `nvidia.com/gpu`.".to_owned());
             Some(format!("there is no such resource, so it was ignored. {advice}"))
         } else {

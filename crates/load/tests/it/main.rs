@@ -1,3 +1,4 @@
 //! Tests of loading, through its public interface.
 
+mod objects;
 mod readers;
