@@ -85,6 +85,13 @@ fn recorded_clusters_read_back_the_same() {
 }
 
 #[test]
+fn demos_read_back_the_same() {
+    for name in whatif_load::demo::NAMES {
+        assert_same_model(|sink| whatif_load::demo::feed(name, None, sink).unwrap());
+    }
+}
+
+#[test]
 fn secrets_are_left_out_and_what_they_told_is_kept() {
     let text = snapshot(SECRETS);
     assert!(!text.contains("PLANTED"), "{text}");
