@@ -1,5 +1,7 @@
 //! A real kube-apiserver and etcd for tests, through `conformance/serve.py`.
 
+pub mod sketch;
+
 use std::collections::BTreeMap;
 use std::env;
 use std::io::{BufRead, BufReader, Write};

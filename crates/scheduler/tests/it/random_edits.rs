@@ -1,0 +1,204 @@
+//! The indexed cluster, however it was edited and forked, against plain lists and against one built afresh.
+
+use fastrand::Rng;
+use whatif_model::*;
+use whatif_scheduler::{Scheduler, recorded_allowance};
+
+use crate::plain::Plain;
+
+const KEYS: [&str; 3] = [keys::HOSTNAME, keys::ZONE, "rack"];
+
+fn pick<T: Clone>(rng: &mut Rng, items: &[T]) -> T {
+    items[rng.usize(..items.len())].clone()
+}
+
+fn rarely(rng: &mut Rng) -> bool {
+    rng.u8(..6) == 0
+}
+
+fn node_name(rng: &mut Rng) -> Sym {
+    format!("n{}", rng.u8(..24)).into()
+}
+
+fn node(rng: &mut Rng) -> Node {
+    let name = node_name(rng);
+    let labels =
+        [(keys::HOSTNAME, name.as_str()), (keys::ZONE, pick(rng, &["a", "b", "c"])), ("rack", pick(rng, &["1", "2"]))];
+    let taint = Taint::new("spot", "", pick(rng, &[Effect::NoSchedule, Effect::PreferNoSchedule]));
+    Node {
+        labels: labels.into_iter().filter(|_| rng.u8(..10) > 0).collect(),
+        taints: rarely(rng).then_some(taint).into_iter().collect(),
+        unschedulable: rarely(rng),
+        allocatable: [("cpu", rng.i64(1..6)), ("pods", rng.i64(2..8))]
+            .map(|(name, n)| (name, Quantity::from_units(n)))
+            .into_iter()
+            .collect(),
+        images: rarely(rng).then(|| ("app:1".into(), 900 << 20)).into_iter().collect::<Vec<_>>().into(),
+        name,
+        ..Node::default()
+    }
+}
+
+fn selector(rng: &mut Rng) -> Selector {
+    let operator = pick(rng, &[Operator::In, Operator::In, Operator::NotIn]);
+    [Requirement { key: "app".into(), operator, values: vec![app(rng), app(rng)] }].into_iter().collect()
+}
+
+fn app(rng: &mut Rng) -> Sym {
+    pick(rng, &["web", "db", "cache", "api"]).into()
+}
+
+fn placement(rng: &mut Rng) -> Placement {
+    use TermKind::*;
+    let mut placement = Placement::default();
+    if rarely(rng) {
+        placement.node_selector = [(keys::ZONE, pick(rng, &["a", "b"]))].into_iter().collect();
+    }
+    if rarely(rng) {
+        let operator = pick(rng, &[Operator::In, Operator::NotIn, Operator::Gt]);
+        let expressions = vec![Requirement { key: "rack".into(), operator, values: vec!["1".into()] }];
+        placement.required_nodes = Some(vec![NodeTerm { expressions, fields: Vec::new() }]);
+    }
+    for kind in
+        [RequiredAffinity, RequiredAffinity, RequiredAntiAffinity, PreferredAffinity(7), PreferredAntiAffinity(30)]
+    {
+        if rng.u8(..9) == 0 {
+            let namespaces = if rarely(rng) { vec!["shop".into(), "data".into()] } else { Vec::new() };
+            placement
+                .pod_terms
+                .push(PodTerm { namespaces, ..PodTerm::new(kind, pick(rng, &KEYS), selector(rng)) }.into());
+        }
+    }
+    for key in KEYS {
+        if rng.u8(..4) == 0 {
+            let rule = Spread::new(key, rng.i32(1..3), rng.bool(), Some(selector(rng)));
+            placement.spread.push(Spread {
+                min_domains: pick(rng, &[1, 1, 4]),
+                honors_node_affinity: rng.bool(),
+                honors_taints: rng.bool(),
+                ..rule
+            });
+        }
+    }
+    placement
+}
+
+/// A pod's namespace follows from its name, so that the name alone tells pods apart.
+fn pod(rng: &mut Rng, number: u8) -> Pod {
+    let container = Container {
+        image: "app:1".into(),
+        requests: [("cpu", Quantity::from_milli(rng.i64(100..1500)))].into_iter().collect(),
+        ports: rarely(rng).then(|| Port { host_port: 80, ..Port::default() }).into_iter().collect(),
+        ..Container::default()
+    };
+    let spec = PodSpec {
+        containers: vec![container].into(),
+        placement: placement(rng).into(),
+        tolerations: rarely(rng)
+            .then(|| Toleration::of_key("spot", Effect::NoSchedule))
+            .into_iter()
+            .collect::<Vec<_>>()
+            .into(),
+        priority: Some(rng.i32(0..3)),
+        ..PodSpec::default()
+    };
+    Pod {
+        key: Key::new(if number.is_multiple_of(4) { "data" } else { "shop" }, format!("p{number}")),
+        labels: [("app", app(rng))].into_iter().collect(),
+        spec: spec.into(),
+        ..Pod::default()
+    }
+}
+
+fn edit_both(rng: &mut Rng, cluster: &mut Cluster, plain: &mut Plain) {
+    let number = rng.u8(..60);
+    match rng.u8(..12) {
+        0..3 => {
+            let node = node(rng);
+            cluster.put(node.clone());
+            plain.nodes.insert(node.name.clone(), node);
+        }
+        3 => {
+            let name = node_name(rng);
+            cluster.remove(Kind::Node, &Key::new("", name.clone()));
+            plain.nodes.remove(&name);
+        }
+        4..6 => {
+            let key = pod(rng, number).key;
+            cluster.remove(Kind::Pod, &key);
+            plain.pods.remove(&key.name);
+        }
+        _ => {
+            let phase = if rarely(rng) { Phase::Succeeded } else { Phase::Running };
+            let pod = Pod { node: Some(node_name(rng)), phase, deleted: rarely(rng).then_some(1), ..pod(rng, number) };
+            cluster.put(pod.clone());
+            plain.pods.insert(pod.key.name.clone(), pod);
+        }
+    }
+}
+
+/// Each feasible node by name, with its score.
+fn ranking(cluster: &Cluster, pod: &Pod) -> Vec<(Sym, Option<i64>)> {
+    let scheduler = Scheduler::default();
+    let attempt = scheduler.attempt(cluster, pod);
+    let feasible = attempt.feasible();
+    for node in cluster.nodes.ids() {
+        assert_eq!(feasible.contains(node), attempt.obstacles(node).is_empty(), "the bulk and the single test differ");
+    }
+    let scores = attempt.scores(&feasible);
+    cluster.nodes.sorted(&feasible).map(|node| (cluster.nodes.name(node).clone(), scores.total(node))).collect()
+}
+
+/// Every so many edits: the cluster, its plain twin, and a pod to place.
+fn cases(mut test: impl FnMut(&Cluster, &Plain, &Pod, u64)) {
+    for seed in 0..25 {
+        let (mut rng, mut cluster, mut plain) = (Rng::with_seed(seed), Cluster::default(), Plain::default());
+        for _ in 0..24 {
+            // Edits to a fork that is then dropped must leave no trace.
+            let (mut fork, mut unused) = (cluster.clone(), plain.clone());
+            for _ in 0..10 {
+                edit_both(&mut rng, &mut fork, &mut unused);
+                edit_both(&mut rng, &mut cluster, &mut plain);
+            }
+            test(&cluster, &plain, &pod(&mut rng, 101), seed);
+        }
+    }
+}
+
+#[test]
+fn filters_agree_with_plain_lists_and_scores_with_a_fresh_build() {
+    let mut sizes = [0; 2];
+    cases(|cluster, plain, pod, seed| {
+        let ranked = ranking(cluster, pod);
+        assert_eq!(ranked.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>(), plain.feasible(pod), "seed {seed}");
+        let nodes = plain.nodes.values().cloned().map(Object::from);
+        let fresh: Cluster = nodes.chain(plain.pods.values().cloned().map(Object::from)).collect();
+        assert_eq!(ranked, ranking(&fresh, pod), "seed {seed}");
+        sizes[usize::from(ranked.len() > 1)] += 1;
+    });
+    assert!(sizes.iter().all(|cases| *cases > 100), "too one-sided: {sizes:?}");
+}
+
+#[test]
+fn the_pod_fits_once_its_victims_have_gone() {
+    let (scheduler, mut preemptions) = (Scheduler::default(), 0);
+    cases(|cluster, plain, pod, seed| {
+        let mut pod = pod.clone();
+        edit(&mut pod.spec, |spec| spec.overhead.set("cpu", Quantity::from_units(3)));
+        let pod = &pod;
+        let attempt = scheduler.attempt(cluster, pod);
+        let Some(Ok(preemption)) = attempt.feasible().is_empty().then(|| attempt.preempt(&recorded_allowance)) else {
+            return;
+        };
+        let victims = || preemption.victims.iter().map(|victim| &cluster.pods[*victim]);
+        assert!(victims().all(|victim| victim.priority() < pod.priority()), "seed {seed}");
+        // Upstream takes a terminating pod off a spread count that it was never in, and so can be wrong.
+        if cluster.pods.on_node(preemption.node).iter().all(|member| !member.terminating) {
+            let mut after = plain.clone();
+            victims().for_each(|victim| drop(after.pods.remove(&victim.key.name)));
+            assert!(after.feasible(pod).contains(cluster.nodes.name(preemption.node)), "seed {seed}");
+            preemptions += 1;
+        }
+    });
+    assert!(preemptions > 10, "only {preemptions} preemptions");
+}

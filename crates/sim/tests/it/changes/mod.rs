@@ -1,0 +1,59 @@
+//! Drains, scale-ups and rollouts on small clusters. End states are also compared with the real control plane in
+//! `conformance/`; these cover what it cannot record: time, causes, and inputs with gaps.
+
+mod budgets;
+mod drains;
+mod pending;
+mod properties;
+mod replacements;
+mod rollouts;
+mod scale;
+
+use whatif_model::{NodeId, Owner, WorkloadKey, WorkloadKind};
+use whatif_scheduler::Scheduler;
+use whatif_sim::World;
+use whatif_sim::drain::DrainOptions;
+use whatif_sim::questions::drain::{self, DrainReport};
+use whatif_sim::report::{Fate, Health, Outcome, Report};
+use whatif_testkit::sketch::Sketch;
+
+pub fn world(sketch: &Sketch) -> World {
+    World::new(&whatif_load::fixture(&sketch.text()), Scheduler::default())
+}
+
+pub fn node(world: &World, name: &str) -> NodeId {
+    world.cluster().nodes.id(&name.into()).unwrap()
+}
+
+pub fn owner(kind: WorkloadKind, name: &str) -> Owner {
+    WorkloadKey::new("shop", kind, name)
+}
+
+pub fn drain_with(sketch: &Sketch, nodes: &[&str], options: DrainOptions) -> DrainReport {
+    let mut world = world(sketch);
+    let nodes: Vec<_> = nodes.iter().map(|name| node(&world, name)).collect();
+    drain::drain(&mut world, &nodes, options).unwrap()
+}
+
+/// Drains `n1`.
+pub fn drain(sketch: &Sketch) -> Report {
+    drain_with(sketch, &["n1"], DrainOptions::default()).report
+}
+
+#[track_caller]
+pub fn fate<'a>(report: &'a Report, pod: &str) -> &'a Fate {
+    report.pods.iter().find(|fate| fate.pod.key.name == pod).unwrap_or_else(|| panic!("no {pod} in {report:#?}"))
+}
+
+#[track_caller]
+pub fn health<'a>(report: &'a Report, workload: &str) -> &'a Health {
+    report.workloads.iter().find(|health| health.workload.name == workload).unwrap()
+}
+
+pub fn outcomes(report: &Report) -> Vec<Outcome> {
+    report.pods.iter().map(|fate| fate.outcome).collect()
+}
+
+pub fn warns(report: &Report, code: &str) -> bool {
+    report.warnings.iter().any(|warning| warning.code == code)
+}
