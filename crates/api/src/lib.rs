@@ -1,1 +1,26 @@
-//! The questions and answers of kube-whatif.
+//! The questions and answers of kube-whatif, and the one function from one to the other: [`answer`].
+//!
+//! This crate does not know who is asking. A question never names a path, and an answer carries all that is shown.
+
+mod ask;
+pub mod change;
+pub mod diagnosis;
+mod error;
+mod manifest;
+mod name;
+pub mod names;
+pub mod near;
+mod node_labels;
+pub mod questions;
+pub mod scheduler_config;
+pub mod syntax;
+mod warnings;
+pub mod words;
+
+pub use ask::{Answer, Ask, Context, Options, ask, refuse_if_undermined};
+pub use error::{Error, ErrorKind, Pointer};
+pub use manifest::Manifest;
+pub use name::Name;
+pub use questions::{Question, Report, answer};
+pub use warnings::Warning;
+pub use whatif_sim::Progress;

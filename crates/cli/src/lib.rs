@@ -1,1 +1,81 @@
-//! Tells you what Kubernetes will do before you do it.
+//! The command line of kube-whatif: flags to a question, and its answer to text.
+
+mod commands;
+mod connection;
+mod failure;
+mod flags;
+mod output;
+mod progress;
+mod session;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{Args, CommandFactory, FromArgMatches, Parser};
+
+use crate::commands::Command;
+use crate::flags::Flags;
+
+const EXAMPLES: &str = "\
+Examples:
+  whatif drain ip-10-0-1-17                  Would this drain finish, and what would it cost?
+  whatif fit --cpu 4 --memory 16Gi           Is there room for such a pod?
+  whatif pending                             Why are pods Pending?
+  whatif scale deploy/web -n shop            Could this workload double?
+  whatif summary --demo shop                 Try it without a cluster
+
+It only ever reads: from the current kubectl context, or from --snapshot or --demo.
+Exit code: 0 for yes, 1 for no, 2 if there is no answer.";
+
+/// Tells you what Kubernetes will do before you do it.
+#[derive(Parser)]
+#[command(name = "whatif", version, after_help = EXAMPLES, max_term_width = 120, arg_required_else_help = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+/// Runs the program, which help and errors call `name`.
+pub fn main(name: &'static str) -> ExitCode {
+    let mut parser = Cli::command().bin_name(name);
+    let arguments = command_first(std::env::args_os().collect(), &parser);
+    let cli = parser.try_get_matches_from_mut(arguments).and_then(|matches| Cli::from_arg_matches(&matches));
+    let cli = match cli {
+        Ok(cli) => cli,
+        Err(error) => return failure::report_usage(error),
+    };
+    match cli.command.run(&cli.flags) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::from(1),
+        Err(failure) => failure.report(),
+    }
+}
+
+/// Moves the subcommand before the common flags. Otherwise clap would let a `--snapshot` after it silently replace
+/// one before it, and would miss conflicts between the two sides.
+fn command_first(mut arguments: Vec<OsString>, parser: &clap::Command) -> Vec<OsString> {
+    let are_common_flags =
+        |arguments: &[OsString]| Flags::augment_args(clap::Command::new("")).try_get_matches_from(arguments).is_ok();
+    let is_command =
+        |at: &usize| parser.find_subcommand(&arguments[*at]).is_some() && are_common_flags(&arguments[..*at]);
+    if let Some(position) = (1..arguments.len()).find(is_command) {
+        arguments[1..=position].rotate_right(1);
+    }
+    arguments
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn flags_are_consistent_and_each_command_has_examples() {
+        Cli::command().debug_assert();
+        for command in Cli::command().get_subcommands() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            assert!(help.contains(&format!("whatif {}", command.get_name())), "{}", command.get_name());
+        }
+    }
+}

@@ -8,11 +8,11 @@ use crate::World;
 use crate::controllers::Stall;
 use crate::trace::Event;
 
-fn webhooks(cluster: &Cluster) -> impl Iterator<Item = &Webhook> {
+pub(crate) fn webhooks(cluster: &Cluster) -> impl Iterator<Item = &Webhook> {
     cluster.webhooks.iter().flat_map(|configuration| &configuration.webhooks)
 }
 
-fn covers(cluster: &Cluster, webhook: &Webhook, pod: &Pod) -> bool {
+pub(crate) fn covers(cluster: &Cluster, webhook: &Webhook, pod: &Pod) -> bool {
     webhook.object_selector.matches(&pod.labels)
         && webhook.namespace_selector.matches(&cluster.namespace_labels(pod.namespace()))
 }

@@ -1,0 +1,297 @@
+//! The fates of pods and workloads, grouped and worded for a person.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use schemars::JsonSchema;
+use serde::Serialize;
+use whatif_model::{Cluster, Owner, Sym, VolumeSource, WorkloadKind};
+use whatif_sim::drain::Exemption;
+use whatif_sim::report::{Fate, Health, Outcome, Report};
+
+use super::{Why, health_of};
+use crate::diagnosis::Diagnosis;
+use crate::words::{self, agree, count};
+
+/// How many names a finding's text lists.
+const FEW: usize = 3;
+
+/// One line of the answer.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Finding {
+    pub topic: Topic,
+    /// The topic, as a heading.
+    pub label: &'static str,
+    pub severity: Severity,
+    /// A pod, or a workload with how many of its pods. Empty when the finding sums up many workloads.
+    pub subject: String,
+    pub text: String,
+    pub details: Vec<String>,
+    /// The pods that it is about, as `namespace/name`.
+    pub pods: Vec<String>,
+    /// For pods that no node takes.
+    pub diagnosis: Option<Diagnosis>,
+}
+
+/// Gravest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Topic {
+    Blocked,
+    Pending,
+    Refused,
+    Lost,
+    /// A new pod gets a node and never turns Ready.
+    NotReady,
+    /// A pod has a node already, and is still Pending.
+    NotStarted,
+    /// A workload has fewer pods than it wants.
+    NeverCreated,
+    /// A pod fits here, although the real scheduler turned it away.
+    FitsHereOnly,
+    Preempted,
+    /// A workload has no Ready pod for some time.
+    Down,
+    Gated,
+    LocalData,
+    Waits,
+    /// Workloads that have fewer Ready pods for some time.
+    Dips,
+    Moves,
+    Placed,
+    Removed,
+    Stays,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Severity {
+    Error,
+    Warning,
+    Info,
+    Good,
+}
+
+impl Topic {
+    fn style(self) -> (&'static str, Severity) {
+        match self {
+            Self::Blocked => ("Blocked", Severity::Error),
+            Self::Pending => ("Pending", Severity::Error),
+            Self::Refused => ("Refused", Severity::Error),
+            Self::Lost => ("Lost", Severity::Error),
+            Self::NotReady => ("Not Ready", Severity::Error),
+            Self::NotStarted => ("Not started", Severity::Warning),
+            Self::NeverCreated => ("Not created", Severity::Warning),
+            Self::FitsHereOnly => ("Fits here", Severity::Warning),
+            Self::Preempted => ("Preempted", Severity::Warning),
+            Self::Down => ("Down", Severity::Warning),
+            Self::Gated => ("Gated", Severity::Info),
+            Self::LocalData => ("Data", Severity::Info),
+            Self::Waits => ("Waits", Severity::Info),
+            Self::Dips => ("Dips", Severity::Info),
+            Self::Moves => ("Moves", Severity::Good),
+            Self::Placed => ("Placed", Severity::Good),
+            Self::Removed => ("Removed", Severity::Info),
+            Self::Stays => ("Stays", Severity::Info),
+        }
+    }
+}
+
+impl Finding {
+    pub fn new(topic: Topic, subject: impl Into<String>, text: impl Into<String>) -> Self {
+        let ((label, severity), subject, text) = (topic.style(), subject.into(), text.into());
+        Self { topic, label, severity, subject, text, details: Vec::new(), pods: Vec::new(), diagnosis: None }
+    }
+
+    pub(crate) fn because(topic: Topic, subject: impl Into<String>, why: &Why) -> Self {
+        let diagnosis = why.unschedulable.as_ref().map(|unschedulable| unschedulable.diagnosis.clone().into());
+        Self { details: why.details.clone(), diagnosis, ..Self::new(topic, subject, &why.text) }
+    }
+
+    fn about(self, fates: &[&Fate]) -> Self {
+        Self { pods: fates.iter().map(|fate| fate.pod.key.to_string()).collect(), ..self }
+    }
+}
+
+/// `whys` has an entry for each of the report's pods.
+pub(super) fn find(start: &Cluster, report: &Report, whys: &[Option<Why>]) -> Vec<Finding> {
+    let finder = Finder { start, report };
+    let mut findings = finder.troubles(whys);
+    findings.extend(report.workloads.iter().filter_map(down));
+    findings.extend(finder.waits().into_iter().chain(finder.placed()));
+    findings.extend(
+        [finder.local_data(), finder.dips(), finder.moves(), finder.removed(), finder.stays()].into_iter().flatten(),
+    );
+    findings.sort_by_key(|finding| finding.topic);
+    findings
+}
+
+pub(super) fn loses_local_data(fate: &Fate) -> bool {
+    let mut volumes = fate.pod.spec.volumes.iter();
+    fate.departure.is_some()
+        && !fate.pod.is_finished()
+        && volumes.any(|it| matches!(it.source, VolumeSource::EmptyDir { .. }))
+}
+
+/// `namespace/name`, which is enough for a person.
+fn short(workload: &Owner) -> String {
+    format!("{}/{}", workload.namespace, workload.name)
+}
+
+fn down(health: &Health) -> Option<Finding> {
+    let text = match health.ready {
+        // A pod that is its own workload is reported as lost.
+        _ if !health.touches_zero() || health.workload.kind == WorkloadKind::Pod => return None,
+        0 => "has no Ready pod, for good".to_owned(),
+        _ => format!("has no Ready pod for about {}", words::duration(health.seconds_at_zero)),
+    };
+    Some(Finding::new(Topic::Down, short(&health.workload), text))
+}
+
+struct Finder<'a> {
+    start: &'a Cluster,
+    report: &'a Report,
+}
+
+impl<'a> Finder<'a> {
+    fn fates(&self, keep: impl Fn(&Fate) -> bool) -> Vec<&'a Fate> {
+        self.report.pods.iter().filter(|fate| keep(fate)).collect()
+    }
+
+    /// For pods of one workload. A made-up name would tell nobody anything, so a new pod goes by its workload.
+    fn subject(&self, fates: &[&Fate]) -> String {
+        let keeps_its_name = |fate: &Fate| {
+            let is_replaced =
+                fate.from.is_some() && matches!(fate.outcome, Outcome::Pending | Outcome::Refused | Outcome::Gated);
+            fate.workload.kind == WorkloadKind::StatefulSet
+                || (!is_replaced && self.start.pods.id(&fate.pod.key).is_some())
+        };
+        match fates {
+            [only] if keeps_its_name(only) => only.pod.key.to_string(),
+            _ => {
+                let total =
+                    health_of(self.report, fates[0]).map_or(0, |health| health.desired as usize).max(fates.len());
+                format!(
+                    "{} ({} of {})",
+                    short(&fates[0].workload),
+                    words::thousands(fates.len()),
+                    words::thousands(total)
+                )
+            }
+        }
+    }
+
+    fn troubles(&self, whys: &[Option<Why>]) -> Vec<Finding> {
+        let mut groups: BTreeMap<_, (&Why, Vec<&Fate>)> = BTreeMap::new();
+        for (fate, why) in self.report.pods.iter().zip(whys).filter_map(|(fate, why)| Some((fate, why.as_ref()?))) {
+            let topic = match fate.outcome {
+                Outcome::Blocked => Topic::Blocked,
+                Outcome::Pending => Topic::Pending,
+                Outcome::Refused => Topic::Refused,
+                Outcome::Lost => Topic::Lost,
+                Outcome::Preempted => Topic::Preempted,
+                Outcome::Gated => Topic::Gated,
+                Outcome::Moves | Outcome::Placed if fate.trouble.is_some() => Topic::NotReady,
+                Outcome::Moves | Outcome::Placed | Outcome::Removed | Outcome::Stays => continue,
+            };
+            groups.entry((topic, &fate.workload, &why.text, &why.details)).or_insert((why, Vec::new())).1.push(fate);
+        }
+        let finding = |((topic, ..), (why, fates)): ((Topic, _, _, _), (&Why, Vec<&Fate>))| {
+            Finding::because(topic, self.subject(&fates), why).about(&fates)
+        };
+        groups.into_iter().map(finding).collect()
+    }
+
+    fn waits(&self) -> Vec<Finding> {
+        let fates = self.fates(|fate| fate.waited_for.is_some() && fate.outcome != Outcome::Blocked);
+        let finding = |fates: &[&Fate]| {
+            let budget = &fates[0].waited_for.as_ref()?.name;
+            let last = fates.iter().filter_map(|fate| Some(fate.departure.as_ref()?.0)).max()?;
+            let (waits, until) = (agree(fates.len(), "waits its", "wait their"), words::duration(last));
+            let text = format!("{waits} turn under budget {budget}, until about {until} in");
+            Some(Finding::new(Topic::Waits, self.subject(fates), text).about(fates))
+        };
+        fates
+            .chunk_by(|a, b| (&a.workload, &a.waited_for) == (&b.workload, &b.waited_for))
+            .filter_map(finding)
+            .collect()
+    }
+
+    fn placed(&self) -> Vec<Finding> {
+        let finding = |fates: &[&Fate]| {
+            let nodes: Vec<&Sym> = fates.iter().filter_map(|fate| fate.to.as_ref()).collect();
+            let zones: Vec<&Sym> = nodes.iter().filter_map(|node| self.start.nodes.named(node)?.zone()).collect();
+            let mut finding = Finding::new(Topic::Placed, self.subject(fates), format!("on {}", tally(&nodes)));
+            finding
+                .details
+                .extend((zones.len() > 1 && !nodes.iter().all_equal()).then(|| format!("in {}", tally(&zones))));
+            finding.about(fates)
+        };
+        self.fates(|fate| fate.outcome == Outcome::Placed)
+            .chunk_by(|a, b| a.workload == b.workload)
+            .map(finding)
+            .collect()
+    }
+
+    fn local_data(&self) -> Option<Finding> {
+        let fates = self.fates(loses_local_data);
+        let workloads = words::some_of(fates.iter().map(|fate| short(&fate.workload)).dedup(), FEW);
+        let text = format!("{} emptyDir data: {workloads}", verb(&fates, "loses its", "lose their"));
+        summary(Topic::LocalData, text, &fates)
+    }
+
+    fn dips(&self) -> Option<Finding> {
+        let dips =
+            self.report.workloads.iter().filter(|it| (1..it.ready_before.min(it.desired)).contains(&it.lowest_ready));
+        let deepest =
+            dips.sorted_by_key(|health| u64::from(health.lowest_ready) * 1000 / u64::from(health.ready_before));
+        let dips = deepest.enumerate().map(|(position, it)| {
+            let unit = if position == 0 { " Ready" } else { "" };
+            format!("{} to {} of {}{unit}", short(&it.workload), it.lowest_ready, it.desired)
+        });
+        Some(words::some_of(dips, FEW)).filter(|text| !text.is_empty()).map(|text| Finding::new(Topic::Dips, "", text))
+    }
+
+    fn moves(&self) -> Option<Finding> {
+        let fates = self.fates(|fate| fate.outcome == Outcome::Moves);
+        let nodes: Vec<&Sym> = fates.iter().filter_map(|fate| fate.to.as_ref()).collect();
+        summary(Topic::Moves, format!("{}, to {}", count(fates.len(), "pod"), tally(&nodes)), &fates)
+    }
+
+    fn removed(&self) -> Option<Finding> {
+        let fates = self.fates(|fate| fate.outcome == Outcome::Removed);
+        let finished = fates.iter().filter(|fate| fate.pod.is_finished()).count();
+        let text = counts([(fates.len() - finished, "pod"), (finished, "finished pod")]);
+        summary(Topic::Removed, text, &fates)
+    }
+
+    fn stays(&self) -> Option<Finding> {
+        let fates = self.fates(|fate| fate.outcome == Outcome::Stays);
+        let with = |exemption| fates.iter().filter(|fate| fate.exemption == Some(exemption)).count();
+        let (daemons, statics) = (with(Exemption::DaemonSet), with(Exemption::Static));
+        let others = (fates.len() - daemons - statics, if daemons + statics == 0 { "pod" } else { "other pod" });
+        summary(Topic::Stays, counts([(daemons, "DaemonSet pod"), (statics, "static pod"), others]), &fates)
+    }
+}
+
+fn summary(topic: Topic, text: String, fates: &[&Fate]) -> Option<Finding> {
+    (!fates.is_empty()).then(|| Finding::new(topic, "", text).about(fates))
+}
+
+fn verb(fates: &[&Fate], one: &str, many: &str) -> String {
+    format!("{} {}", count(fates.len(), "pod"), agree(fates.len(), one, many))
+}
+
+fn counts<const N: usize>(counts: [(usize, &str); N]) -> String {
+    words::all_of(counts.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun)))
+}
+
+/// `a (3), b (2) and 4 more`, commonest first.
+fn tally(names: &[&Sym]) -> String {
+    let counted = names.iter().sorted().dedup_with_count().sorted_by_key(|(times, _)| std::cmp::Reverse(*times));
+    let show = |(times, name): (usize, &&Sym)| {
+        if times == 1 || times == names.len() { name.to_string() } else { format!("{name} ({times})") }
+    };
+    words::some_of(counted.map(show), FEW)
+}

@@ -1,0 +1,48 @@
+//! The parts of a headline that every change shares.
+
+use super::{Change, Outcome, Topic};
+use crate::words::{self, count, thousands};
+
+/// How many workloads a headline names.
+const FEW: usize = 3;
+
+impl Change {
+    /// A clause for each sort of harm, such as `2 pods cannot be evicted` and `1 would stay Pending`.
+    pub fn harms(&self) -> Vec<String> {
+        let pods_under = |topic| self.findings.iter().filter(move |it| it.topic == topic).flat_map(|it| &it.pods);
+        let mut harms = Vec::new();
+        for (pods, harm) in [
+            (self.count(Outcome::Blocked), "cannot be evicted"),
+            (self.count(Outcome::Pending), "would stay Pending"),
+            (self.count(Outcome::Refused), "would be refused"),
+            (self.count(Outcome::Gated), "would be gated"),
+            (pods_under(Topic::NotReady).count(), "would never turn Ready"),
+            (self.count(Outcome::Preempted), "would be preempted"),
+        ] {
+            if pods > 0 {
+                harms.push(format!("{} {harm}", if harms.is_empty() { count(pods, "pod") } else { thousands(pods) }));
+            }
+        }
+        if self.count(Outcome::Lost) > 0 {
+            harms.push(format!("{} would be lost", words::some_of(pods_under(Topic::Lost), FEW)));
+        }
+        if let Some(short) = self.workloads.iter().find(|workload| !workload.ok).filter(|_| harms.is_empty()) {
+            harms.push(format!("{} would end with {} of {} Ready", short.workload, short.ready, short.desired));
+        }
+        harms.extend(self.downtime());
+        harms
+    }
+
+    /// The clause that names the workloads that touch zero Ready pods, which no headline may go without.
+    pub fn downtime(&self) -> Option<String> {
+        let down: Vec<_> = self.findings.iter().filter(|finding| finding.topic == Topic::Down).collect();
+        let at_zero =
+            || self.workloads.iter().filter(|it| it.ready_before > 0 && it.lowest_ready == 0 && it.desired > 0);
+        let longest =
+            at_zero().map(|workload| workload.seconds_at_zero).max().filter(|_| at_zero().all(|it| it.ready > 0));
+        let about = words::agree(down.len(), "about", "up to");
+        let time = longest.map(|seconds| format!(" for {about} {}", words::duration(seconds))).unwrap_or_default();
+        let names = words::some_of(down.iter().map(|finding| &finding.subject), FEW);
+        (!down.is_empty()).then(|| format!("{names} would have no Ready pod{time}"))
+    }
+}

@@ -1,0 +1,170 @@
+//! The answer that every question about a change gives.
+
+mod findings;
+mod headline;
+mod troubles;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use whatif_model::{Seconds, Warning};
+use whatif_sim::report::{self as sim, Fate, Health};
+
+pub use self::findings::{Finding, Severity, Topic};
+pub(crate) use self::troubles::{Why, stall};
+use crate::{Context, Name};
+
+const TIMING: &str = "Times assume that pods start as fast as their siblings did, and stop soon after preStop.";
+
+/// What the cluster comes to once nothing more would happen. Times are in simulated seconds from the start.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Change {
+    /// The real command would return successfully. It may still leave pods Pending.
+    pub completes: bool,
+    /// Until the last drain ends; with no drain, until the last pod changes.
+    pub seconds: Seconds,
+    /// Until the last pod changes.
+    pub settled_seconds: Seconds,
+    /// The pods and workloads in words, gravest first. Replicas with the same fate share one.
+    pub findings: Vec<Finding>,
+    /// Each workload that the change touched, by name.
+    pub workloads: Vec<WorkloadChange>,
+    /// By workload, then by name.
+    pub pods: Vec<PodChange>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct WorkloadChange {
+    /// `namespace/Kind/name`.
+    pub workload: String,
+    pub desired: u32,
+    /// Ready pods at the end, of every revision and not terminating.
+    pub ready: u32,
+    /// Pods that exist at the end and have no node.
+    pub pending: u32,
+    pub lowest_ready: u32,
+    pub ready_before: u32,
+    /// The time that it spent with no Ready pod before one came back.
+    pub seconds_at_zero: Seconds,
+    /// It ends with as many Ready pods as it had, or if it was scaled or applied, as it wants.
+    pub ok: bool,
+    /// Each time at which the number of Ready pods changed, with the new number.
+    pub history: Vec<(Seconds, u32)>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PodChange {
+    /// `namespace/name`. A new pod has a made-up name.
+    pub pod: String,
+    pub workload: String,
+    pub from: Option<Name>,
+    /// Where it, or its replacement, ends up.
+    pub to: Option<Name>,
+    pub outcome: Outcome,
+    /// Why. For a pod that no node takes, kube-scheduler's whole text.
+    pub message: Option<String>,
+    /// When it was deleted.
+    pub leaves_at: Option<Seconds>,
+    /// When it, or its replacement, turned Ready.
+    pub ready_at: Option<Seconds>,
+    /// The budget that made it wait its turn, as `namespace/name`.
+    pub waited_for: Option<String>,
+    /// It is deleted with an emptyDir volume.
+    pub loses_local_data: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Outcome {
+    /// The drain waits for it for ever.
+    Blocked,
+    Pending,
+    /// Admission or a quota rejects the new pod.
+    Refused,
+    /// Nothing replaces it.
+    Lost,
+    Preempted,
+    Gated,
+    /// Its replacement is placed.
+    Moves,
+    /// A new pod, or one that was waiting, gets a node.
+    Placed,
+    /// By a rollout or a scale-down, or because it had finished.
+    Removed,
+    Stays,
+}
+
+impl Change {
+    /// Also passes the report's warnings on to the answer.
+    pub fn new(context: &mut Context<'_>, report: &sim::Report) -> Self {
+        context.warn(report.warnings.iter().cloned());
+        if report.pods.iter().any(|fate| fate.departure.is_some() && fate.ready_at.is_some()) {
+            context.warn([Warning::note("timing-assumed", TIMING)]);
+        }
+        let whys: Vec<Option<Why>> = report.pods.iter().map(|fate| Why::of(fate, report)).collect();
+        Self {
+            completes: report.completes,
+            seconds: report.seconds,
+            settled_seconds: report.settled_seconds,
+            findings: findings::find(context.cluster, report, &whys),
+            workloads: report.workloads.iter().map(workload).collect(),
+            pods: report.pods.iter().zip(&whys).map(|(fate, why)| pod(fate, why.as_ref())).collect(),
+        }
+    }
+
+    pub fn count(&self, outcome: Outcome) -> usize {
+        self.pods.iter().filter(|pod| pod.outcome == outcome).count()
+    }
+
+    /// Adds findings of the question's own, each in its place.
+    pub fn add_findings(&mut self, findings: impl IntoIterator<Item = Finding>) {
+        self.findings.extend(findings);
+        self.findings.sort_by_key(|finding| finding.topic);
+    }
+}
+
+fn health_of<'r>(report: &'r sim::Report, fate: &Fate) -> Option<&'r Health> {
+    report.workloads.binary_search_by(|health| health.workload.cmp(&fate.workload)).ok().map(|i| &report.workloads[i])
+}
+
+fn workload(health: &Health) -> WorkloadChange {
+    WorkloadChange {
+        workload: health.workload.to_string(),
+        desired: health.desired,
+        ready: health.ready,
+        pending: health.pending,
+        lowest_ready: health.lowest_ready,
+        ready_before: health.ready_before,
+        seconds_at_zero: health.seconds_at_zero,
+        ok: health.is_ok(),
+        history: health.history.clone(),
+    }
+}
+
+fn pod(fate: &Fate, why: Option<&Why>) -> PodChange {
+    PodChange {
+        pod: fate.pod.key.to_string(),
+        workload: fate.workload.to_string(),
+        from: fate.from.as_ref().map(Name::from),
+        to: fate.to.as_ref().map(Name::from),
+        outcome: match fate.outcome {
+            sim::Outcome::Blocked => Outcome::Blocked,
+            sim::Outcome::Pending => Outcome::Pending,
+            sim::Outcome::Refused => Outcome::Refused,
+            sim::Outcome::Lost => Outcome::Lost,
+            sim::Outcome::Preempted => Outcome::Preempted,
+            sim::Outcome::Gated => Outcome::Gated,
+            sim::Outcome::Moves => Outcome::Moves,
+            sim::Outcome::Placed => Outcome::Placed,
+            sim::Outcome::Removed => Outcome::Removed,
+            sim::Outcome::Stays => Outcome::Stays,
+        },
+        message: why.map(|why| why.message().to_owned()),
+        leaves_at: fate.departure.as_ref().map(|(at, _)| *at),
+        ready_at: fate.ready_at,
+        waited_for: fate.waited_for.as_ref().map(ToString::to_string),
+        loses_local_data: findings::loses_local_data(fate),
+    }
+}

@@ -1,0 +1,155 @@
+//! Why a pod met its fate, in words.
+
+use std::sync::Arc;
+
+use whatif_sim::drain::{Block, Exemption};
+use whatif_sim::report::{Fate, Outcome, Report, Trouble, Unschedulable};
+use whatif_sim::trace::Departure;
+use whatif_sim::{Denial, NotStarting, NotStopping, Stall, Standing, Unplaced};
+
+use super::health_of;
+use crate::words::{self, count};
+
+/// How the part of kube-scheduler's message after the filters' reasons may begin.
+const POST_FILTER_TEXTS: [&str; 5] =
+    [". no new claims", ". preemption: ", ". not found", ". still not schedulable", ". deallocation of"];
+
+/// The same for replicas that share a fate.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Why {
+    pub text: String,
+    pub details: Vec<String>,
+    pub unschedulable: Option<Arc<Unschedulable>>,
+}
+
+impl Why {
+    pub fn of(fate: &Fate, report: &Report) -> Option<Self> {
+        let trouble = fate.trouble.as_ref().map(|trouble| Self::of_trouble(trouble, fate, report));
+        match (&fate.departure, fate.exemption) {
+            (Some((_, Departure::PreemptedBy(by))), _) if fate.outcome != Outcome::Blocked => {
+                let mut why = trouble.map_or_else(
+                    || {
+                        Self::from(
+                            fate.to.as_ref().map_or("is not replaced".into(), |to| format!("is replaced on {to}")),
+                        )
+                    },
+                    |why| Self { text: format!("is not replaced by a running pod: {}", why.text), ..why },
+                );
+                why.text = format!("makes room for {by}, and {}", why.text);
+                Some(why)
+            }
+            _ if trouble.is_some() => trouble,
+            (_, Some(Exemption::DaemonSet)) => Some("a DaemonSet's pod is not evicted".into()),
+            (_, Some(Exemption::Static)) => Some("a static pod is not evicted".into()),
+            (_, Some(Exemption::NotSelected)) => Some("the pod selector leaves it out".into()),
+            (_, Some(Exemption::LongTerminating)) => Some("it has been terminating for too long to wait for".into()),
+            _ if fate.pod.is_finished() => Some("it had finished".into()),
+            _ => None,
+        }
+    }
+
+    /// kube-scheduler's whole text where there is one, and ours otherwise.
+    pub fn message(&self) -> &str {
+        self.unschedulable.as_ref().map_or(&self.text, |unschedulable| &unschedulable.message)
+    }
+
+    fn of_trouble(trouble: &Trouble, fate: &Fate, report: &Report) -> Self {
+        match trouble {
+            Trouble::Blocked(Block::Denied(Denial::Budget { budget, standing, pod_is_ready })) => {
+                Self::budget(&budget.name, standing, *pod_is_ready, fate, report)
+            }
+            Trouble::Blocked(Block::Denied(Denial::SeveralBudgets(budgets))) => {
+                let names = words::all_of(budgets.iter().map(|budget| &budget.name));
+                format!("the budgets {names} overlap, and the Eviction API refuses a pod that has more than one").into()
+            }
+            Trouble::Blocked(Block::NeverGoes(why)) => {
+                format!("is evicted and never goes: {}", not_stopping(why)).into()
+            }
+            Trouble::Blocked(Block::TooSlow) => "is still there when the timeout ends".into(),
+            Trouble::Blocked(Block::MissingFlag(flag)) => flag.error().into(),
+            Trouble::Unschedulable(Some(unschedulable)) => {
+                let message = &unschedulable.message;
+                let end = POST_FILTER_TEXTS.iter().filter_map(|text| message.find(text)).min();
+                let text = end.map_or(message.as_str(), |period| &message[..=period]);
+                Self { unschedulable: Some(unschedulable.clone()), ..text.into() }
+            }
+            Trouble::Unschedulable(None) => "no node takes it".into(),
+            Trouble::Unplaced(Unplaced::Held) => "fits here, but the real scheduler has turned it away".into(),
+            Trouble::Unplaced(Unplaced::Provisioning(why)) => format!("its volume cannot be made: {why}").into(),
+            Trouble::Gated(gates) => format!(
+                "held by the scheduling {} {}",
+                words::agree(gates.len(), "gate", "gates"),
+                words::all_of(gates)
+            )
+            .into(),
+            Trouble::NotStarting(why) => format!("gets a node, and never turns Ready: {}", not_starting(why)).into(),
+            Trouble::NotCreated(why) => stall(why).into(),
+            Trouble::NeverGoes(why) => format!("is not replaced until it has gone, and {}", not_stopping(why)).into(),
+            Trouble::NoController => "no controller recreates it".into(),
+        }
+    }
+
+    fn budget(name: &str, standing: &Standing, pod_is_ready: bool, fate: &Fate, report: &Report) -> Self {
+        if let Some(failure) = &standing.failure {
+            return format!("budget {name} allows no eviction, because its controller fails: {failure}").into();
+        }
+        let Standing { expected, desired, healthy, .. } = *standing;
+        let health = health_of(report, fate);
+        let cause = match health {
+            _ if expected == 0 => Some("it expects no pods, and so allows no eviction"),
+            _ if desired >= expected => Some("it allows no eviction even when every pod is Ready"),
+            _ if !pod_is_ready => {
+                Some("this pod is not Ready, and is protected unless unhealthyPodEvictionPolicy is AlwaysAllow")
+            }
+            Some(health) if health.pending > 0 => Some("it waits for a pod that cannot be scheduled"),
+            Some(health) if health.stall.is_some() => Some("it waits for a pod that is never created"),
+            Some(health) if health.ready < health.desired => Some("it waits for a pod that never turns Ready"),
+            _ => None,
+        };
+        let text = format!("budget {name} needs {} and has {healthy}", count(desired as usize, "healthy pod"));
+        Self { details: cause.into_iter().map(str::to_owned).collect(), ..text.into() }
+    }
+}
+
+impl From<String> for Why {
+    fn from(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
+}
+
+impl From<&str> for Why {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
+}
+
+/// Why a controller does not make a pod.
+pub(crate) fn stall(stall: &Stall) -> String {
+    match stall {
+        Stall::Refused(refusal) => refusal.why.clone(),
+        Stall::ClaimRefused(message) => message.clone(),
+        Stall::WebhookDown { webhook, service } => {
+            format!("the fail-closed webhook {webhook} has no Ready pod left behind the Service {service}")
+        }
+        Stall::FailsInCluster(message) => format!("its controller already fails to create pods: {message}"),
+        Stall::WaitsFor(pod) => format!("its StatefulSet creates pods in order, and waits for {}", pod.name),
+        Stall::JobFailed => "its Job counts the disruption as a failure, and fails".to_owned(),
+    }
+}
+
+fn not_stopping(why: &NotStopping) -> String {
+    match why {
+        NotStopping::Finalizers(names) if names.len() == 1 => format!("the finalizer {} holds it", names[0]),
+        NotStopping::Finalizers(names) => format!("the finalizers {} hold it", words::all_of(names)),
+        NotStopping::NodeDown => "its node is down, so no kubelet confirms that it has stopped".to_owned(),
+        NotStopping::Overdue(seconds) => format!("it is already {} past its grace period", words::duration(*seconds)),
+    }
+}
+
+fn not_starting(why: &NotStarting) -> String {
+    match why {
+        NotStarting::TemplateFails => "none of the running pods of its template is Ready".to_owned(),
+        NotStarting::NodeDown => "its node is down".to_owned(),
+        NotStarting::VolumeHeld { claim, by, message } => format!("{by} holds the claim {}. {message}", claim.name),
+    }
+}

@@ -1,0 +1,165 @@
+//! What would `kubectl drain` do?
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use whatif_model::{Cluster, Seconds, Selector, Warning};
+use whatif_sim::drain::{self as sim, DrainOptions, Flag, NodeDrain};
+use whatif_sim::questions::drain::drain;
+
+use crate::change::{Change, Outcome};
+use crate::words::{self, agree, count};
+use crate::{Answer, Ask, Context, Error, Name, names, syntax};
+
+/// What would `kubectl drain` do? The fields are its flags.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+pub struct DrainQuestion {
+    /// All are cordoned first, and then drained one by one in this order.
+    pub nodes: Vec<String>,
+    /// A label selector for the nodes, instead of their names.
+    pub selector: Option<String>,
+    /// A label selector: only these pods are evicted.
+    pub pod_selector: Option<String>,
+    /// Seconds that replace each pod's own grace period.
+    pub grace_period: Option<u32>,
+    /// Seconds after which kubectl gives up on a node. 0 is never.
+    pub timeout: Option<u32>,
+    /// Delete the pods, whatever their budgets say.
+    pub disable_eviction: bool,
+    /// Do not wait for a pod that has been terminating for this many seconds.
+    pub skip_wait_for_delete_timeout: Option<u32>,
+    /// True by default, unlike in kubectl.
+    pub ignore_daemonsets: Option<bool>,
+    /// True by default, unlike in kubectl.
+    pub delete_emptydir_data: Option<bool>,
+    /// True by default, unlike in kubectl.
+    pub force: Option<bool>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Drain {
+    #[serde(flatten)]
+    pub change: Change,
+    /// How it went on each node, in order.
+    pub nodes: Vec<DrainedNode>,
+    /// The flags without which kubectl would refuse.
+    pub needs: Vec<&'static str>,
+    /// The real command, with those flags, quoted for a shell.
+    pub command: String,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct DrainedNode {
+    pub name: Name,
+    pub ending: Ending,
+    /// How long it took, or when the last thing happened.
+    pub seconds: Seconds,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Ending {
+    Drained,
+    /// kubectl would wait for ever. The simulation goes on to the next node, to find every sticking point.
+    Hangs,
+    TimedOut,
+    /// kubectl reports an error.
+    Failed,
+}
+
+impl Ask for DrainQuestion {
+    type Report = Drain;
+
+    fn validate(&self) -> Result<(), Error> {
+        self.options().and(parse(self.selector.as_deref(), "selector")).map(drop)
+    }
+
+    fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Drain>, Error> {
+        let nodes = names::nodes(context.cluster, &self.nodes, self.selector.as_deref())?;
+        let result = drain(&mut context.world(), &nodes, self.options()?)?;
+        context.warn(control_plane_warning(context.cluster, &result.drain.nodes));
+        let report = Drain {
+            change: Change::new(context, &result.report),
+            nodes: result.drain.nodes.iter().map(drained_node).collect(),
+            needs: result.flags.iter().map(|flag| flag.name()).collect(),
+            command: self.command(&result.drain.nodes, &result.flags, &context.options.kubectl_flags)?,
+        };
+        Ok(Answer::new(result.report.is_ok(), report.headline(), report))
+    }
+}
+
+fn parse(selector: Option<&str>, field: &str) -> Result<Option<Selector>, Error> {
+    selector.map(syntax::label_selector).transpose().map_err(|error| error.in_field(field))
+}
+
+impl DrainQuestion {
+    fn options(&self) -> Result<DrainOptions, Error> {
+        let flags = [
+            (self.ignore_daemonsets, Flag::IgnoreDaemonSets),
+            (self.delete_emptydir_data, Flag::DeleteEmptyDirData),
+            (self.force, Flag::Force),
+        ];
+        Ok(DrainOptions {
+            withheld: flags.into_iter().filter(|(given, _)| *given == Some(false)).map(|(_, flag)| flag).collect(),
+            pod_selector: parse(self.pod_selector.as_deref(), "podSelector")?,
+            grace_period: self.grace_period.map(Seconds::from),
+            timeout: self.timeout.map(Seconds::from),
+            disable_eviction: self.disable_eviction,
+            skip_wait_for_delete_timeout: self.skip_wait_for_delete_timeout.map(Seconds::from),
+        })
+    }
+
+    fn command(&self, nodes: &[NodeDrain], needs: &[Flag], connection: &[String]) -> Result<String, Error> {
+        let mut command = vec!["kubectl".to_owned(), "drain".to_owned()];
+        match parse(self.selector.as_deref(), "selector")? {
+            Some(selector) => command.extend(["-l".to_owned(), selector.to_string()]),
+            None => command.extend(nodes.iter().map(|node| node.name.to_string())),
+        }
+        command.extend(needs.iter().map(|flag| flag.name().to_owned()));
+        command.extend(self.options()?.pod_selector.map(|selector| format!("--pod-selector={selector}")));
+        command.extend(self.grace_period.map(|seconds| format!("--grace-period={seconds}")));
+        command.extend(self.timeout.map(|seconds| format!("--timeout={seconds}s")));
+        command.extend(self.disable_eviction.then(|| "--disable-eviction".to_owned()));
+        command.extend(self.skip_wait_for_delete_timeout.map(|it| format!("--skip-wait-for-delete-timeout={it}")));
+        Ok(words::command(command.iter().chain(connection)))
+    }
+}
+
+fn drained_node(node: &NodeDrain) -> DrainedNode {
+    let (ending, at) = node.ending.unwrap_or((sim::Ending::Hangs, node.started));
+    let ending = match ending {
+        sim::Ending::Drained => Ending::Drained,
+        sim::Ending::Hangs => Ending::Hangs,
+        sim::Ending::TimedOut => Ending::TimedOut,
+        sim::Ending::Failed => Ending::Failed,
+    };
+    DrainedNode { name: Name::from(&node.name), ending, seconds: at - node.started }
+}
+
+fn control_plane_warning(cluster: &Cluster, drained: &[NodeDrain]) -> Option<Warning> {
+    let names: Vec<_> =
+        drained.iter().filter(|it| cluster.nodes[it.node].is_control_plane()).map(|it| &it.name).collect();
+    let (list, verb) = (words::some_of(&names, 3), agree(names.len(), "is", "are"));
+    let message = format!("{list} {verb} part of the control plane, whose own health and quorum are not simulated.");
+    (!names.is_empty()).then(|| Warning::note("control-plane-node", message))
+}
+
+impl Drain {
+    fn headline(&self) -> String {
+        let subject = match self.nodes.len() {
+            1 => "The drain".to_owned(),
+            nodes => format!("The drain of {}", count(nodes, "node")),
+        };
+        let ends = |ending| self.nodes.iter().any(|node| node.ending == ending);
+        let (harms, time) = (words::clauses(self.change.harms()), words::duration(self.change.seconds));
+        match self.change.count(Outcome::Moves) {
+            _ if ends(Ending::Hangs) => format!("{subject} would hang: {harms}."),
+            _ if ends(Ending::TimedOut) => format!("{subject} would time out: {harms}."),
+            _ if ends(Ending::Failed) => format!("{subject} would fail: {harms}."),
+            _ if !harms.is_empty() => format!("{subject} would finish in about {time}, but {harms}."),
+            0 => format!("{subject} would finish at once: no pod has to move."),
+            moves => format!("{subject} would finish in about {time}: {} would move.", count(moves, "pod")),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Would one more pod fit?
+
+mod report;
+mod shape;
+mod subjects;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use whatif_model::{Kind, Pod, Warning};
+use whatif_sim::questions::fit as sim;
+
+pub use self::report::*;
+use self::shape::Shape;
+use crate::{Answer, Ask, Context, Error, ErrorKind, Manifest};
+
+/// Would one more pod fit, and where?
+///
+/// The pod comes from `manifest` or `like`. The other fields change that pod, or without either, describe it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+pub struct FitQuestion {
+    /// Pods and workloads, as YAML or JSON. Its other objects count as being in the cluster.
+    pub manifest: Option<Manifest>,
+    /// A workload or pod of the cluster, such as `deploy/web`.
+    pub like: Option<String>,
+    /// Where to find `like`, or to put a pod that names no namespace.
+    pub namespace: Option<String>,
+    /// Such as `2` or `500m`.
+    pub cpu: Option<String>,
+    /// Such as `4Gi`.
+    pub memory: Option<String>,
+    /// Such as `nvidia.com/gpu=1`.
+    pub resources: Vec<String>,
+    /// A node selector, such as `zone=a, disk=ssd`.
+    pub selector: Vec<String>,
+    /// Such as `dedicated=gpu:NoSchedule`, `spot` for any value and effect, or `*` for every taint.
+    pub tolerations: Vec<String>,
+    /// Required node affinity terms, of which one must hold, such as `zone in (a,b), !spot`.
+    pub affinity: Vec<String>,
+    /// The name of a PriorityClass.
+    pub priority_class: Option<String>,
+}
+
+impl Ask for FitQuestion {
+    type Report = Fit;
+
+    fn validate(&self) -> Result<(), Error> {
+        match (&self.manifest, &self.like, Shape::parse(self)?.is_empty()) {
+            (Some(_), Some(_), _) => Err(Error::invalid("like", "give either a manifest or a workload, not both")),
+            (None, None, true) => Err(Error::invalid("manifest", "give a manifest, a workload, or the pod's requests")),
+            _ => Ok(()),
+        }
+    }
+
+    fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Fit>, Error> {
+        let shape = Shape::parse(self)?;
+        context.warn(shape.warnings(context.cluster));
+        let (cluster, subjects) = subjects::gather(self, context)?;
+        context.progress.set(0, subjects.len() as u64);
+        let mut report = Fit { pods: Vec::new() };
+        for subject in &subjects {
+            context.progress.check()?;
+            let mut fork = cluster.clone();
+            let candidate =
+                sim::Candidate::new(&mut fork, &subject.origin, |spec| shape.apply(spec)).ok_or_else(|| {
+                    let message = format!("{} has no template in the input, and no pod to copy", subject.name);
+                    Error::new(ErrorKind::Unanswerable, message).in_field("like")
+                })?;
+            let mut fit = sim::fit(&mut fork, context.scheduler, candidate);
+            context.warn(std::mem::take(&mut fit.warnings));
+            warn_of_gaps(context, &fit);
+            report.pods.push(PodFit::new(&fork, subject, fit));
+            context.progress.advance();
+        }
+        Ok(Answer::new(report.is_ok(), report.headline(), report))
+    }
+}
+
+fn warn_of_gaps(context: &mut Context<'_>, fit: &sim::Fit) {
+    let Pod { key, node, spec, .. } = &fit.pod;
+    context.depends_on(&[Kind::LimitRange, Kind::Quota, Kind::ValidatingWebhooks, Kind::MutatingWebhooks]);
+    if spec.placement.pod_terms.iter().any(|term| term.namespace_selector.is_some()) {
+        context.depends_on(&[Kind::Namespace]);
+    }
+    if fit.preemption.is_some() {
+        context.depends_on(&[Kind::Budget]);
+    }
+    if let Some(node) = node {
+        let message = format!(
+            "{key} has spec.nodeName {node}, so it would bypass the scheduler, and only the kubelet could refuse it. \
+             Remove that field to ask about every node."
+        );
+        context.warn([Warning::note("node-name-set", message)]);
+    }
+}

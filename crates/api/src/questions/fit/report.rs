@@ -1,0 +1,223 @@
+//! The answer to `fit`.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use schemars::JsonSchema;
+use serde::{Serialize, Serializer};
+use smallvec::SmallVec;
+use whatif_model::{Cluster, Role, Sym, resource};
+use whatif_scheduler::Plugin;
+use whatif_sim::questions::fit as sim;
+
+use super::subjects::Subject;
+use crate::Name;
+use crate::diagnosis::{Diagnosis, Reason};
+use crate::words::{self, count, thousands};
+
+const GATED: &str = "Scheduling is blocked due to non-empty scheduling gates";
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Fit {
+    /// Each pod or pod template, answered alone, in the manifest's order.
+    pub pods: Vec<PodFit>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PodFit {
+    /// `namespace/name`. The pod of a workload has the workload's name.
+    pub pod: String,
+    /// `namespace/Kind/name`, if the pod was made from a workload's template.
+    pub workload: Option<String>,
+    pub verdict: Verdict,
+    /// The verdict, as one sentence.
+    pub headline: String,
+    /// kube-scheduler's whole text, or the API server's for a pod that is refused or gated. Null when it fits.
+    pub message: Option<String>,
+    /// The nodes that tie for the highest score, by name.
+    pub best: Vec<Name>,
+    /// Null unless the scheduler would evict pods to make room.
+    pub preemption: Option<Preemption>,
+    /// The effective request, after defaults and admission.
+    pub requests: Vec<Request>,
+    pub diagnosis: Diagnosis,
+    /// Every node, by name. For a DaemonSet only those that should run it, and none for a pod that is refused.
+    pub nodes: Vec<NodeFit>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Verdict {
+    Fits,
+    /// It fits only if other pods are evicted.
+    Preempts,
+    /// No node can take it, or for a DaemonSet, not every node that should.
+    Unschedulable,
+    /// The API server would not create it.
+    Refused,
+    /// A scheduling gate holds it. The nodes are answered as if that were lifted.
+    Gated,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Preemption {
+    pub node: Name,
+    /// The most important first.
+    pub victims: Vec<String>,
+    /// The priority of each victim.
+    pub priorities: Vec<i32>,
+    /// How many of the victims a budget would have protected from a drain. It does not stop the scheduler.
+    pub violations: usize,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Request {
+    pub resource: Name,
+    /// In millicores for `cpu`, and in bytes or whole units for the rest.
+    pub amount: i64,
+    /// The amount for people, such as `1200m` or `3.5Gi`.
+    pub text: String,
+    /// How it came about. Null when one container states it.
+    pub origin: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct NodeFit {
+    pub name: Name,
+    pub fits: bool,
+    /// Null on a node that does not fit, and for a DaemonSet.
+    pub score: Option<Score>,
+    /// Every obstacle, so that fixing one does not uncover the next.
+    pub reasons: Vec<Reason>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Score {
+    pub total: i64,
+    /// The weighted score of each plugin that was not skipped.
+    #[serde(serialize_with = "by_name")]
+    #[schemars(with = "BTreeMap<String, i64>")]
+    pub plugins: SmallVec<[(Plugin, i64); 8]>,
+}
+
+fn by_name<S: Serializer>(scores: &[(Plugin, i64)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(scores.iter().map(|(plugin, score)| (plugin.name(), score)))
+}
+
+impl PodFit {
+    pub(super) fn new(cluster: &Cluster, subject: &Subject, fit: sim::Fit) -> Self {
+        let (verdict, predicate) = judge(&fit);
+        let node = |node: sim::NodeFit| NodeFit {
+            name: cluster.nodes.name(node.id).into(),
+            fits: node.obstacles.is_empty(),
+            score: (fit.scores.as_ref()).and_then(|scores| {
+                Some(Score { total: scores.total(node.id)?, plugins: scores.by_plugin(node.id).collect() })
+            }),
+            reasons: node.obstacles.into_iter().map(Reason::from).collect(),
+        };
+        let gated = (verdict == Verdict::Gated).then(|| GATED.to_owned());
+        Self {
+            pod: subject.name.to_string(),
+            workload: subject.workload.as_ref().map(ToString::to_string),
+            verdict,
+            headline: format!("{} {predicate}.", subject.title(fit.is_per_node)),
+            message: fit.refusal.or(gated).or(fit.message),
+            best: fit.best.into_iter().map(Name).collect(),
+            preemption: fit.preemption.map(|preempted| Preemption {
+                node: Name(preempted.node),
+                victims: preempted.victims.iter().map(|victim| victim.key.to_string()).collect(),
+                priorities: preempted.victims.iter().map(|victim| victim.priority()).collect(),
+                violations: preempted.violations,
+            }),
+            requests: fit.requests.iter().map(Request::from).collect(),
+            diagnosis: fit.diagnosis.into(),
+            nodes: fit.nodes.into_iter().map(node).collect(),
+        }
+    }
+}
+
+/// The verdict, and the part of a sentence that gives it.
+fn judge(fit: &sim::Fit) -> (Verdict, String) {
+    let (total, fitting) = (fit.nodes.len(), fit.nodes.iter().filter(|node| node.obstacles.is_empty()).count());
+    let share = |nodes: usize| match (nodes, total) {
+        (0, 2..) => format!("none of the {}", count(total, "node")),
+        (0, _) => "no node".to_owned(),
+        (_, 1) => "the only node".to_owned(),
+        _ if nodes == total => format!("all {}", count(total, "node")),
+        _ => format!("{} of {}", thousands(nodes), count(total, "node")),
+    };
+    if fit.refusal.is_some() {
+        return (Verdict::Refused, "would be refused by the API server".to_owned());
+    } else if fit.pod.is_gated() {
+        let gates = words::all_of(&fit.pod.spec.scheduling_gates);
+        return (Verdict::Gated, format!("is gated by {gates}; once that is lifted it fits on {}", share(fitting)));
+    }
+    match (&fit.pod.node, &fit.preemption) {
+        _ if fit.is_per_node && total == 0 => {
+            (Verdict::Unschedulable, "would run nowhere: no node suits its selector and tolerations".to_owned())
+        }
+        _ if fit.is_per_node && fitting < total => {
+            (Verdict::Unschedulable, format!("does not fit on {} that should run it", share(total - fitting)))
+        }
+        _ if fit.is_per_node => (Verdict::Fits, format!("fits on {} that should run it", share(fitting))),
+        (Some(node), _) if fitting == 0 => {
+            (Verdict::Unschedulable, format!("does not fit on {node}, to which its nodeName binds it"))
+        }
+        (_, Some(sim::Preempted { node, victims, .. })) => {
+            (Verdict::Preempts, format!("fits only by preempting {} on {node}", count(victims.len(), "pod")))
+        }
+        _ if fitting == 0 => (Verdict::Unschedulable, format!("fits on {}", share(0))),
+        _ => (Verdict::Fits, format!("fits on {}", share(fitting))),
+    }
+}
+
+impl From<&sim::Request> for Request {
+    fn from(request: &sim::Request) -> Self {
+        let name: &Sym = &request.resource;
+        let part = |part: &sim::Part| {
+            let source = match &part.source {
+                sim::Source::Container(Role::Main, name) => format!("container {name}"),
+                sim::Source::Container(Role::Init, name) => format!("init container {name}"),
+                sim::Source::Container(Role::Sidecar, name) => format!("sidecar {name}"),
+                sim::Source::Pod => "the pod-level request".to_owned(),
+                sim::Source::Overhead => "overhead".to_owned(),
+            };
+            let amount = (request.parts.len() > 1).then(|| format!(" {}", resource::show(name, part.amount)));
+            let default = part.default.as_ref().map(|source| format!(" (from {source})"));
+            source + &amount.unwrap_or_default() + &default.unwrap_or_default()
+        };
+        let is_plain = matches!(
+            request.parts[..],
+            [sim::Part { source: sim::Source::Container(Role::Main, _), default: None, .. }]
+        );
+        let later = request
+            .once_running
+            .map(|amount| format!("; its running containers need {}", resource::show(name, amount)));
+        Self {
+            resource: name.into(),
+            amount: request.amount,
+            text: resource::show(name, request.amount),
+            origin: (!is_plain).then(|| request.parts.iter().map(part).join(" + ") + &later.unwrap_or_default()),
+        }
+    }
+}
+
+impl Fit {
+    pub(super) fn is_ok(&self) -> bool {
+        self.pods.iter().all(|pod| pod.verdict == Verdict::Fits)
+    }
+
+    pub(super) fn headline(&self) -> String {
+        let failing = self.pods.iter().filter(|pod| pod.verdict != Verdict::Fits);
+        let names: Vec<&String> = failing.map(|pod| pod.workload.as_ref().unwrap_or(&pod.pod)).collect();
+        match (&self.pods[..], names.len()) {
+            ([only], _) => only.headline.clone(),
+            (all, 0) => format!("Each of the {} fits, taken alone.", count(all.len(), "pod")),
+            (all, failing) => {
+                let (of, verb) = (count(all.len(), "pod"), words::agree(failing, "does", "do"));
+                format!("{} of {of} {verb} not fit: {}.", thousands(failing), words::some_of(names, 2))
+            }
+        }
+    }
+}

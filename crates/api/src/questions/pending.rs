@@ -1,0 +1,223 @@
+//! Why are pods Pending, and would they fit now?
+
+use itertools::Itertools;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use whatif_model::{Key, Notice, Phase, Pod, Sym, WarningEvent};
+use whatif_sim::questions::pending::{self as sim, PendingReport};
+use whatif_sim::report::Fate;
+use whatif_sim::trace::Departure;
+
+use crate::change::{self, Change, Finding, Outcome, Topic};
+use crate::words::{self, agree, count, thousands};
+use crate::{Answer, Ask, Context, Error, names};
+
+/// How many of a pod's events its finding quotes.
+const FEW_EVENTS: usize = 3;
+
+/// Why are pods Pending, and would they fit now? Those that are not asked about still compete for room.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+pub struct PendingQuestion {
+    /// Ask about this pod alone.
+    pub pod: Option<String>,
+    /// Ask about this namespace alone.
+    pub namespace: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Pending {
+    #[serde(flatten)]
+    pub change: Change,
+    /// The pods that have no node, without the gated ones.
+    pub waiting: Vec<String>,
+    /// Pods that fit here although the real scheduler turned them away.
+    pub fit_here_only: Vec<FitsHereOnly>,
+    /// Pods that have a node and are still Pending, so that scheduling is not the cause.
+    pub not_started: Vec<NotStarted>,
+    /// Workloads that have fewer pods than they want.
+    pub never_created: Vec<NeverCreated>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct FitsHereOnly {
+    pub pod: String,
+    /// The real scheduler's words.
+    pub message: String,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct NotStarted {
+    pub pod: String,
+    pub node: String,
+    /// Its first waiting container, with the reason and message.
+    pub waiting: Option<String>,
+    /// Its warning events, newest first.
+    pub events: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct NeverCreated {
+    pub workload: String,
+    pub missing: u32,
+    /// What stops its controller in the simulation.
+    pub cause: Option<String>,
+    /// What the cluster itself says.
+    pub reported: Option<String>,
+}
+
+impl Ask for PendingQuestion {
+    type Report = Pending;
+
+    fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Pending>, Error> {
+        let (cluster, scope) = (context.cluster, context.scope(self.namespace.as_deref()));
+        let only = self
+            .pod
+            .as_ref()
+            .map(|pod| names::pod(cluster, pod, scope))
+            .transpose()
+            .map_err(|it| it.in_field("pod"))?;
+        let namespace = scope.namespace.map(|name| names::namespace(cluster, name)).transpose();
+        let namespace = namespace.map_err(|error| error.in_field("namespace"))?;
+        let mut result = sim::pending(&mut context.world(), only)?;
+        namespace.inspect(|namespace| keep_namespace(&mut result, namespace));
+        let fits_here =
+            |(pod, notice): &(Key, Notice)| FitsHereOnly { pod: pod.to_string(), message: notice.message.to_string() };
+        let mut report = Pending {
+            change: Change::new(context, &result.report),
+            waiting: result.waiting.iter().map(Key::to_string).collect(),
+            fit_here_only: result.fit_here_only.iter().map(fits_here).collect(),
+            not_started: result.not_started.iter().map(not_started).collect(),
+            never_created: result.never_created.iter().map(never_created).collect(),
+        };
+        report.change.add_findings(report.findings());
+        let headline = match only {
+            Some(id) => report.headline_of(&cluster.pods[id]),
+            None => report.headline(),
+        };
+        Ok(Answer::new(result.all_placed, headline, report))
+    }
+}
+
+fn keep_namespace(result: &mut PendingReport, namespace: &Sym) {
+    let is_victim =
+        |fate: &Fate| matches!(&fate.departure, Some((_, Departure::PreemptedBy(by))) if by.namespace == *namespace);
+    let report = &mut result.report;
+    report.pods.retain(|fate| fate.pod.namespace() == namespace || is_victim(fate));
+    report.workloads.retain(|health| report.pods.binary_search_by(|fate| fate.workload.cmp(&health.workload)).is_ok());
+    result.waiting.retain(|pod| pod.namespace == *namespace);
+    result.fit_here_only.retain(|(pod, _)| pod.namespace == *namespace);
+    result.not_started.retain(|it| it.pod.namespace() == namespace);
+    result.never_created.retain(|it| it.workload.namespace == *namespace);
+    let is_left = |fate: &Fate| {
+        fate.pod.namespace() == namespace && fate.from.is_none() && fate.to.is_none() && !fate.pod.is_gated()
+    };
+    result.all_placed |= !report.pods.iter().any(is_left);
+    report.warnings.retain(|warning| warning.code != "pending-there" || !result.fit_here_only.is_empty());
+}
+
+fn notice(Notice { reason, message }: &Notice) -> String {
+    [reason, message].iter().filter(|part| !part.is_empty()).join(": ")
+}
+
+fn not_started(it: &sim::NotStarted) -> NotStarted {
+    let event = |event: &WarningEvent| match event.count {
+        0 | 1 => notice(&event.notice),
+        times => format!("{} ({})", notice(&event.notice), count(times as usize, "time")),
+    };
+    NotStarted {
+        pod: it.pod.key.to_string(),
+        node: it.pod.node.as_deref().unwrap_or_default().to_owned(),
+        waiting: it.pod.waiting().map(|(container, why)| format!("container {container} waits with {}", notice(why))),
+        events: it.events.iter().map(|it| event(it)).unique().collect(),
+    }
+}
+
+fn never_created(it: &sim::NeverCreated) -> NeverCreated {
+    let (workload, cause) = (it.workload.to_string(), it.stall.as_ref().map(change::stall));
+    NeverCreated { workload, missing: it.missing, cause, reported: it.reported.clone() }
+}
+
+impl Pending {
+    fn findings(&self) -> Vec<Finding> {
+        let about = |pod: &String, finding: Finding| Finding { pods: vec![pod.clone()], ..finding };
+        let fits = self.fit_here_only.iter().map(|it| {
+            about(&it.pod, Finding::new(Topic::FitsHereOnly, &it.pod, format!("but the cluster says: {}", it.message)))
+        });
+        let not_started = self.not_started.iter().map(|it| {
+            let details = it.waiting.iter().chain(it.events.iter().take(FEW_EVENTS)).cloned().collect();
+            let text = format!("is on {}, so scheduling is not the cause", it.node);
+            about(&it.pod, Finding { details, ..Finding::new(Topic::NotStarted, &it.pod, text) })
+        });
+        let never_created = self.never_created.iter().map(|it| {
+            let cause = it.cause.as_deref().or(it.reported.as_deref());
+            let text = format!(
+                "is {} short: {}",
+                count(it.missing as usize, "pod"),
+                cause.unwrap_or("nothing in the input says why")
+            );
+            let news = it
+                .reported
+                .iter()
+                .filter(|reported| !text.contains(*reported) && cause.is_none_or(|cause| !reported.contains(cause)));
+            let details = news.map(|reported| format!("the cluster says: {reported}")).collect();
+            Finding { details, ..Finding::new(Topic::NeverCreated, &it.workload, text) }
+        });
+        fits.chain(not_started).chain(never_created).collect()
+    }
+
+    fn headline(&self) -> String {
+        let is_left = |pod: &&change::PodChange| pod.from.is_none() && pod.outcome == Outcome::Pending;
+        let (waiting, left) = (self.waiting.len(), self.change.pods.iter().filter(is_left).count());
+        let mut parts = vec![match (waiting, left) {
+            (0, _) => "No pod waits for a node".to_owned(),
+            (1, 0) => "The 1 waiting pod fits now".to_owned(),
+            (2, 0) => "Both waiting pods fit now".to_owned(),
+            (_, 0) => format!("All {} fit now", count(waiting, "waiting pod")),
+            (1, _) => "The 1 waiting pod does not fit".to_owned(),
+            (2, 2) => "Neither of the 2 waiting pods fits".to_owned(),
+            _ if left >= waiting => format!("None of the {} fits", count(waiting, "waiting pod")),
+            _ => format!(
+                "{} of {} {} not fit",
+                thousands(left),
+                count(waiting, "waiting pod"),
+                agree(left, "does", "do")
+            ),
+        }];
+        let others = [
+            (self.change.count(Outcome::Preempted), "would be preempted", "would be preempted"),
+            (self.fit_here_only.len(), "fits here but is Pending there", "fit here but are Pending there"),
+            (self.not_started.len(), "has a node and has not started", "have a node and have not started"),
+            (self.never_created.iter().map(|it| it.missing as usize).sum(), "was never created", "were never created"),
+            (self.change.count(Outcome::Gated), "is gated", "are gated"),
+        ];
+        let others = others.iter().filter(|(pods, ..)| *pods > 0);
+        let mut others: Vec<_> =
+            others.map(|(pods, one, many)| format!("{} {}", count(*pods, "pod"), agree(*pods, one, many))).collect();
+        others.extend(self.change.downtime());
+        parts.extend((!others.is_empty()).then(|| words::clauses(others)));
+        parts.join("; ") + "."
+    }
+
+    fn headline_of(&self, pod: &Pod) -> String {
+        let name = pod.key.to_string();
+        let to = self.change.pods.iter().find(|it| it.pod == name).and_then(|it| it.to.as_ref());
+        let harms = words::clauses(self.change.harms());
+        match (&pod.node, to) {
+            _ if pod.is_finished() => format!("{name} is not Pending: it has finished."),
+            _ if pod.is_terminating() => format!("{name} is not waiting: it is being deleted."),
+            (Some(node), _) if pod.phase == Phase::Pending => {
+                format!("{name} is on {node} and has not started, so scheduling is not the cause.")
+            }
+            (Some(node), _) => format!("{name} is not Pending: it runs on {node}."),
+            _ if pod.is_gated() => format!("{name} is gated, so the scheduler has not looked at it."),
+            (_, Some(node)) if !harms.is_empty() => format!("{name} fits on {node}, but {harms}."),
+            (_, Some(node)) if !self.fit_here_only.is_empty() => {
+                format!("{name} fits on {node} here, but the real scheduler has turned it away.")
+            }
+            (_, Some(node)) => format!("{name} fits now, on {node}."),
+            (_, None) => format!("{name} does not fit."),
+        }
+    }
+}

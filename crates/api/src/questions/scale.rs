@@ -1,0 +1,187 @@
+//! Can this workload have more replicas, and how many?
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use whatif_model::{Cluster, Owner, Warning, WorkloadKind};
+use whatif_sim::questions::fit::requests_of;
+use whatif_sim::questions::scale::{self as sim, ScaleError, ScaleReport, Target};
+use whatif_sim::report::{Fate, Outcome};
+
+use super::fit::Request;
+use crate::change::{Change, Finding, Topic, Why};
+use crate::words::{self, count, thousands};
+use crate::{Answer, Ask, Context, Error, ErrorKind, names};
+
+/// Can this workload have more replicas, and how many? With none of `replicas`, `add` and `max`, it doubles.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct ScaleQuestion {
+    /// Such as `deploy/web` or `shop/Deployment/web`.
+    pub workload: String,
+    pub namespace: Option<String>,
+    /// Scale to this many.
+    pub replicas: Option<u32>,
+    /// Scale up by this many.
+    pub add: Option<u32>,
+    /// Scale to as many as fit without preempting.
+    #[serde(default)]
+    pub max: bool,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Scale {
+    #[serde(flatten)]
+    pub change: Change,
+    /// `namespace/Kind/name`.
+    pub workload: String,
+    /// Replicas before.
+    pub from: u32,
+    /// Replicas asked for.
+    pub to: u32,
+    /// The effective request of each new replica.
+    pub requests: Vec<Request>,
+    pub ceiling: Ceiling,
+    pub autoscaler: Option<Autoscaler>,
+}
+
+/// How many replicas get a node without any pod being preempted.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Ceiling {
+    pub replicas: u32,
+    /// Such as `14 replicas` or `at least 1,006 replicas`.
+    pub text: String,
+    /// What stops the next one. Null if the search ended first, so that `replicas` is a lower bound.
+    pub next: Option<Finding>,
+}
+
+/// The workload's HorizontalPodAutoscaler.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Autoscaler {
+    /// `namespace/name`.
+    pub name: String,
+    pub min_replicas: u32,
+    pub max_replicas: u32,
+    /// Its maximum is within the ceiling.
+    pub fits: bool,
+    /// That, in words.
+    pub text: String,
+}
+
+impl Ask for ScaleQuestion {
+    type Report = Scale;
+
+    fn validate(&self) -> Result<(), Error> {
+        self.target().map(drop)
+    }
+
+    fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Scale>, Error> {
+        let (cluster, target) = (context.cluster, self.target()?);
+        let named = names::workload(cluster, &self.workload, context.scope(self.namespace.as_deref()));
+        let workload = top(cluster, &named.map_err(|error| error.in_field("workload"))?);
+        let result = sim::scale(&mut context.world(), &workload, target).map_err(|error| self.refusal(error))?;
+        context.warn(overruled(&result).filter(|_| target != Target::Max));
+        let report = Scale {
+            change: Change::new(context, &result.report),
+            workload: workload.to_string(),
+            from: result.from,
+            to: result.to,
+            requests: requests_of(cluster, &result.template).iter().map(Request::from).collect(),
+            ceiling: ceiling(&result),
+            autoscaler: autoscaler(&result),
+        };
+        Ok(Answer::new(result.report.is_ok(), report.headline(target), report))
+    }
+}
+
+impl ScaleQuestion {
+    fn target(&self) -> Result<Target, Error> {
+        match (self.replicas, self.add, self.max) {
+            (None, None, false) => Ok(Target::Double),
+            (Some(replicas), None, false) => Ok(Target::Replicas(replicas)),
+            (None, Some(more), false) => Ok(Target::Add(more)),
+            (None, None, true) => Ok(Target::Max),
+            _ => Err(Error::invalid(if self.max { "max" } else { "add" }, "give only one of replicas, add and max")),
+        }
+    }
+
+    fn refusal(&self, error: ScaleError) -> Error {
+        match error {
+            ScaleError::Halt(halt) => halt.into(),
+            ScaleError::TooMany(_) if self.add.is_some() => Error::invalid("add", error.to_string()),
+            ScaleError::TooMany(_) if self.replicas.is_some() => Error::invalid("replicas", error.to_string()),
+            _ => Error::new(ErrorKind::Unanswerable, error.to_string()).in_field("workload"),
+        }
+    }
+}
+
+/// A pod or a Deployment's ReplicaSet stands for its workload, which would undo any change to it.
+fn top(cluster: &Cluster, key: &Owner) -> Owner {
+    match key.kind {
+        WorkloadKind::Pod => {
+            cluster.pods_of(key).first().map_or(key.clone(), |id| cluster.workloads.of_pod(&cluster.pods[*id]))
+        }
+        WorkloadKind::ReplicaSet => cluster.workloads.top(key),
+        _ => key.clone(),
+    }
+}
+
+fn ceiling(result: &ScaleReport) -> Ceiling {
+    let sim::Ceiling { replicas, next } = &result.ceiling;
+    let finding = |fate: &Fate| {
+        let topic = match fate.outcome {
+            Outcome::Refused => Topic::Refused,
+            Outcome::Gated => Topic::Gated,
+            _ => Topic::Pending,
+        };
+        Some(Finding::because(
+            topic,
+            format!("replica {}", thousands(*replicas as usize + 1)),
+            &Why::of(fate, &result.report)?,
+        ))
+    };
+    let bound = if next.is_none() { "at least " } else { "" };
+    let text = format!("{bound}{}", count(*replicas as usize, "replica"));
+    Ceiling { replicas: *replicas, text, next: next.as_ref().and_then(finding) }
+}
+
+fn autoscaler(result: &ScaleReport) -> Option<Autoscaler> {
+    let (autoscaler, fits) = result.autoscaler.as_ref()?;
+    let (name, most) = (&autoscaler.key.name, autoscaler.max_replicas);
+    let verdict = if *fits { "which fits".to_owned() } else { format!("but only {} fit", result.ceiling.replicas) };
+    Some(Autoscaler {
+        name: autoscaler.key.to_string(),
+        min_replicas: autoscaler.min_replicas,
+        max_replicas: most,
+        fits: *fits,
+        text: format!("{name} may go up to {}, {verdict}", count(most as usize, "replica")),
+    })
+}
+
+fn overruled(result: &ScaleReport) -> Option<Warning> {
+    let (autoscaler, _) = result.autoscaler.as_ref()?;
+    let (name, least, most) = (&autoscaler.key, autoscaler.min_replicas, autoscaler.max_replicas);
+    let message = format!("The autoscaler {name} keeps between {least} and {most} replicas, so it would undo this.");
+    // An autoscaler leaves alone a workload that was scaled to 0.
+    (result.to > 0 && !(least..=most).contains(&result.to)).then(|| Warning::note("autoscaler-overrules", message))
+}
+
+impl Scale {
+    fn headline(&self, target: Target) -> String {
+        let (workload, harms) = (&self.workload, words::clauses(self.change.harms()));
+        let step = format!("from {} to {}", thousands(self.from as usize), count(self.to as usize, "replica"));
+        let but = if harms.is_empty() { String::new() } else { format!(", but {harms}") };
+        match target {
+            _ if self.change.workloads.iter().any(|it| it.workload == *workload && !it.ok) => {
+                format!("{workload} cannot go {step}: {harms}.")
+            }
+            Target::Max if self.to == self.from => {
+                format!("{workload} has no room to grow past {}{but}.", self.ceiling.text)
+            }
+            Target::Max => format!("{workload} can grow from {} to {}{but}.", self.from, self.ceiling.text),
+            _ if self.to == self.from => format!("{workload} has {} already{but}.", count(self.to as usize, "replica")),
+            _ => format!("{workload} can go {step}{but}."),
+        }
+    }
+}

@@ -1,0 +1,4 @@
+mod names;
+mod scheduler_config;
+mod syntax;
+mod wire;

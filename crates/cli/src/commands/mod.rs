@@ -1,0 +1,39 @@
+//! The subcommands. To add one, write a module with an `Args` that has a `run`, and list it here.
+//!
+//! The doc comment of its `Args` is its help, and `run` says whether the answer was yes.
+
+use crate::failure::Failure;
+use crate::flags::Flags;
+
+mod drain;
+mod fit;
+mod pending;
+mod scale;
+mod snapshot;
+mod summary;
+
+macro_rules! commands {
+    ($($variant:ident($module:ident),)*) => {
+        #[derive(clap::Subcommand)]
+        #[allow(clippy::large_enum_variant, reason = "there is only ever one")]
+        pub enum Command {
+            $($variant($module::Args),)*
+        }
+
+        impl Command {
+            pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+                match self { $(Self::$variant(args) => args.run(flags),)* }
+            }
+        }
+    };
+}
+
+// In the order of the help.
+commands! {
+    Fit(fit),
+    Pending(pending),
+    Scale(scale),
+    Drain(drain),
+    Summary(summary),
+    Snapshot(snapshot),
+}

@@ -1,0 +1,75 @@
+//! `whatif scale`.
+
+use whatif_api::questions::scale::{Scale, ScaleQuestion};
+
+use crate::failure::Failure;
+use crate::flags::Flags;
+use crate::output::{Describe, Document, Row, Tone, change};
+use crate::session;
+
+const EXAMPLES: &str = "\
+Examples:
+  whatif scale deploy/web -n shop                 Could it double?
+  whatif scale statefulset db --replicas 5
+  whatif scale shop/Deployment/web --add 20
+  whatif scale web --max";
+
+/// Can a workload have more replicas, and how many?
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+#[command(group = clap::ArgGroup::new("target"))]
+pub struct Args {
+    /// As in kubectl: deploy/web, statefulset db, or a name alone
+    #[arg(required = true, num_args = 1..=2)]
+    workload: Vec<String>,
+
+    /// Scale to this many [default: twice as many as now]
+    #[arg(long, group = "target", value_name = "N", allow_negative_numbers = true)]
+    replicas: Option<u32>,
+
+    /// Scale up by this many
+    #[arg(long, group = "target", value_name = "N", allow_negative_numbers = true)]
+    add: Option<u32>,
+
+    /// Scale to as many as fit without preempting
+    #[arg(long, group = "target")]
+    max: bool,
+}
+
+impl Args {
+    pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+        let Self { workload, replicas, add, max } = self;
+        let (workload, namespace) = (workload.join(" "), flags.namespace.clone());
+        session::ask(flags, &ScaleQuestion { workload, namespace, replicas, add, max })
+    }
+}
+
+impl Describe for Scale {
+    fn tone(&self, ok: bool) -> Tone {
+        let is_stuck = self.from == self.to && self.ceiling.replicas <= self.to;
+        if ok && is_stuck { Tone::Caution } else { self.change.tone(ok) }
+    }
+
+    fn describe(&self, document: &mut Document) {
+        change::findings(&self.change.findings, document);
+        document.row(super::fit::requests_row("Each needs", &self.requests));
+        let is_shown =
+            |next: &whatif_api::change::Finding| self.change.findings.iter().any(|it| it.topic == next.topic);
+        match self.ceiling.next.as_ref().filter(|next| !is_shown(next)) {
+            Some(next) => {
+                document.row(Row::new(Tone::Plain, "Ceiling", &self.ceiling.text));
+                let next = change::row(next, document.wide);
+                document.row(Row::new(Tone::Plain, "One more", next.text).details(next.details));
+            }
+            None => document.row(Row::new(Tone::Plain, "Ceiling", &self.ceiling.text)),
+        }
+        if let Some(autoscaler) = &self.autoscaler {
+            document.row(Row::new(
+                if autoscaler.fits { Tone::Good } else { Tone::Caution },
+                "Autoscaler",
+                &autoscaler.text,
+            ));
+        }
+        change::tables(&self.change, document);
+    }
+}

@@ -1,0 +1,93 @@
+//! `whatif summary`.
+
+use itertools::Itertools;
+use whatif_api::questions::summary::{NodeGroupSummary, ResourceUse, Summary, SummaryQuestion};
+use whatif_api::words::{self, count, thousands};
+use whatif_model::resource::{CPU, MEMORY, PODS};
+
+use crate::failure::Failure;
+use crate::flags::Flags;
+use crate::output::{Describe, Document, Row, Tone};
+use crate::session;
+
+const EXAMPLES: &str = "\
+Examples:
+  whatif summary
+  whatif summary --snapshot must-gather.tar.gz
+  whatif summary --demo gpu";
+
+/// What is in the cluster, how full is it, and what was read?
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {}
+
+impl Args {
+    pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+        session::ask(flags, &SummaryQuestion {})
+    }
+}
+
+impl Describe for Summary {
+    fn tone(&self, _ok: bool) -> Tone {
+        Tone::Plain
+    }
+
+    fn describe(&self, document: &mut Document) {
+        let version = match &self.server_version {
+            Some(version) => format!("Kubernetes {version}"),
+            None => format!("taken to be Kubernetes {}", self.kube_version),
+        };
+        let moment = self.now.as_ref().filter(|_| !self.live).map(|now| format!(", as of {now}")).unwrap_or_default();
+        document.row(Row::new(Tone::Plain, "Cluster", format!("{}, {version}{moment}", self.source)));
+        let kinds =
+            self.counts.iter().filter(|(_, objects)| **objects > 0).map(|(kind, objects)| count(*objects, kind));
+        document.row(Row::new(Tone::Plain, "Read", kinds.format(", ").to_string()));
+        let pods = &self.pods;
+        let states = [
+            (pods.ready, "Ready"),
+            (pods.not_ready, "not Ready"),
+            (pods.pending.len(), "waiting for a node"),
+            (pods.gated.len(), "gated"),
+            (pods.terminating, "terminating"),
+            (pods.finished, "finished"),
+        ];
+        let states = states.iter().filter(|(pods, _)| *pods > 0).map(|(pods, is)| format!("{} {is}", thousands(*pods)));
+        if pods.total > 0 {
+            document.row(Row::new(Tone::Plain, "Pods", states.format(", ").to_string()));
+        }
+        for (tone, label, names) in [
+            (Tone::Bad, "Pending", &pods.pending),
+            (Tone::Caution, "Gated", &pods.gated),
+            (Tone::Bad, "Not ready", &self.nodes.not_ready),
+            (Tone::Caution, "Cordoned", &self.nodes.cordoned),
+        ] {
+            if !names.is_empty() {
+                document.row(Row::new(tone, label, document.names(names)));
+            }
+        }
+        let amounts = |it: &ResourceUse| {
+            let [requested, allocatable] = [it.requested, it.allocatable].map(|n| words::amount(&it.resource, n));
+            vec![it.resource.clone(), requested, allocatable, share(it)]
+        };
+        document.table(&["Resource", "Requested", "Allocatable", "Full"], self.resources.iter().map(amounts));
+        groups(document, "Pool", &self.pools);
+        groups(document, "Zone", &self.zones);
+    }
+}
+
+fn groups(document: &mut Document, title: &str, groups: &[NodeGroupSummary]) {
+    if groups.iter().all(|group| group.name.is_none()) {
+        return;
+    }
+    let row = |group: &NodeGroupSummary| {
+        let full = |name| group.resources.iter().find(|it| it.resource == name).map(share).unwrap_or_default();
+        let name = group.name.clone().unwrap_or_else(|| "(none)".to_owned());
+        vec![name, thousands(group.nodes), full(CPU), full(MEMORY), full(PODS), document.names(&group.instance_types)]
+    };
+    let rows: Vec<_> = groups.iter().map(row).collect();
+    document.table(&[title, "Nodes", "CPU", "Memory", "Pods", "Instance types"], rows);
+}
+
+fn share(it: &ResourceUse) -> String {
+    format!("{:.0}%", 100.0 * it.requested as f64 / it.allocatable as f64)
+}

@@ -1,0 +1,79 @@
+//! The flags of every command.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use clap::builder::PossibleValuesParser;
+use whatif_load::demo;
+use whatif_model::Version;
+
+use crate::connection::ConnectionFlags;
+use crate::output::Format;
+
+const DEMO_NODES: RangeInclusive<i64> = demo::FEWEST_NODES as i64..=100_000;
+
+#[derive(clap::Args, Debug)]
+#[command(next_help_heading = "Common options", next_display_order = 100)]
+pub struct Flags {
+    /// Read a dump, not the live cluster: a file, folder or archive, or - for stdin. Repeat it to merge several
+    #[arg(long, global = true, value_name = "PATH", conflicts_with_all = ["demo", "synthetic", "demo_nodes"])]
+    pub snapshot: Vec<PathBuf>,
+
+    /// Use a built-in cluster
+    #[arg(long, global = true, value_name = "NAME", value_parser = PossibleValuesParser::new(demo::NAMES))]
+    demo: Option<String>,
+
+    /// The same as --demo shop
+    #[arg(long, global = true, conflicts_with = "demo", hide_short_help = true)]
+    synthetic: bool,
+
+    /// Use the shop demo, grown to this many nodes
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u32).range(DEMO_NODES))]
+    #[arg(hide_short_help = true)]
+    pub demo_nodes: Option<u32>,
+
+    /// The namespace of named objects, and of manifests that have none
+    #[arg(short, long, global = true, value_name = "NAME")]
+    pub namespace: Option<String>,
+
+    /// The form of the answer
+    #[arg(short, long, global = true, value_name = "FORMAT", value_enum, default_value_t)]
+    pub output: Format,
+
+    /// Show everything, with no list cut short
+    #[arg(long, global = true)]
+    pub wide: bool,
+
+    /// A kind that is absent from the input really has no objects
+    #[arg(long, global = true)]
+    pub assume_complete: bool,
+
+    /// Exit 2 rather than say yes, if something unchecked could change that
+    #[arg(long, global = true)]
+    pub strict: bool,
+
+    /// Behave as this Kubernetes version [default: the server's, else the nodes', else the newest modelled]
+    #[arg(long, global = true, value_name = "VERSION", hide_short_help = true)]
+    pub kube_version: Option<Version>,
+
+    /// Schedule by this KubeSchedulerConfiguration, or a ConfigMap that holds one
+    #[arg(long, global = true, value_name = "FILE", hide_short_help = true)]
+    pub scheduler_config: Option<PathBuf>,
+
+    /// Prefer the fullest nodes: short for the MostAllocated scoring strategy
+    #[arg(long, global = true, hide_short_help = true)]
+    pub packing: bool,
+
+    #[command(flatten)]
+    pub connection: ConnectionFlags,
+}
+
+impl Flags {
+    pub fn demo(&self) -> Option<&str> {
+        self.demo.as_deref().or((self.synthetic || self.demo_nodes.is_some()).then_some("shop"))
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.snapshot.is_empty() && self.demo().is_none()
+    }
+}

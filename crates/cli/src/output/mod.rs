@@ -1,0 +1,83 @@
+//! Answers to bytes on standard output.
+
+pub mod change;
+pub mod clean;
+mod document;
+mod markdown;
+mod text;
+mod yaml;
+
+use std::io::{self, Write};
+
+pub use document::{Document, Row, Tone};
+use serde::Serialize;
+use whatif_api::Answer;
+
+/// Longer lines are hard to read, however wide the terminal.
+const WIDEST_PAGE: usize = 140;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Yaml,
+    #[value(alias = "md")]
+    Markdown,
+}
+
+/// A report that can be put to a person.
+pub trait Describe {
+    /// Adds what goes between the answer's headline and its warnings.
+    fn describe(&self, document: &mut Document);
+
+    /// The mark before the headline.
+    fn tone(&self, ok: bool) -> Tone {
+        Tone::of(ok)
+    }
+}
+
+pub fn print_answer<R: Describe + Serialize>(answer: &Answer<R>, format: Format, wide: bool) -> io::Result<()> {
+    let document = || {
+        let mut document = Document::default();
+        document.wide = wide;
+        document.headline(answer.report.tone(answer.ok), &answer.headline);
+        answer.report.describe(&mut document);
+        document.warnings(&answer.warnings);
+        document.blocks.retain(|block| !matches!(block, document::Block::Rows(rows) if rows.is_empty()));
+        document
+    };
+    match format {
+        Format::Text => print_styled(&text::render(&document(), page_width())),
+        Format::Markdown => print(&markdown::render(&document())),
+        Format::Json => print(&(clean::json(serde_json::to_string_pretty(answer)?) + "\n")),
+        Format::Yaml => print(&yaml::render(&serde_json::to_value(answer)?)),
+    }
+}
+
+/// Writes to standard output. A reader that has gone away is no failure.
+pub fn print(text: &str) -> io::Result<()> {
+    write_all(io::stdout().lock(), text)
+}
+
+/// Like [`print`], but drops the text's colours off a terminal and under `NO_COLOR`.
+pub fn print_styled(text: &str) -> io::Result<()> {
+    match anstream::AutoStream::choice(&io::stdout()) {
+        // Stripping in one piece is much faster than through the stream.
+        anstream::ColorChoice::Never => print(&anstream::adapter::strip_str(text).to_string()),
+        _ => write_all(anstream::stdout().lock(), text),
+    }
+}
+
+fn write_all(mut stream: impl Write, text: &str) -> io::Result<()> {
+    match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}
+
+/// Off a terminal, lines stay whole for `grep`, unless `COLUMNS` asks otherwise.
+fn page_width() -> Option<usize> {
+    let asked = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok()).filter(|width| *width > 0);
+    asked.or_else(|| terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| WIDEST_PAGE.min(width.0.into())))
+}

@@ -1,0 +1,95 @@
+//! Reads the cluster that the flags name, puts a question to it and prints the answer.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use whatif_api::{Ask, Manifest, Options, scheduler_config};
+use whatif_load::source::{self, Inventory, Sink, Source};
+use whatif_load::{Builder, demo};
+use whatif_model::Cluster;
+
+use crate::failure::Failure;
+use crate::flags::Flags;
+use crate::output::{self, Describe};
+use crate::progress;
+
+const READING: &str = "Reading the cluster";
+
+/// Says whether the answer was yes.
+pub fn ask<Q: Ask<Report: Describe>>(flags: &Flags, question: &Q) -> Result<bool, Failure> {
+    question.validate()?;
+    let (options, cluster) = (options(flags)?, cluster(flags)?);
+    let answer = progress::show("Simulating", |progress| whatif_api::ask(&cluster, &options, question, progress));
+    // The process is about to end, and freeing a large cluster takes longer than most answers.
+    std::mem::forget(cluster);
+    let answer = answer?;
+    output::print_answer(&answer, flags.output, flags.wide).map_err(Failure::writing)?;
+    Ok(answer.ok)
+}
+
+pub fn options(flags: &Flags) -> Result<Options, Failure> {
+    let files = sources(flags.scheduler_config.as_slice(), "--scheduler-config")?;
+    let mut scheduler_config = files.first().map(scheduler_config::read).transpose()?.unwrap_or_default();
+    if flags.packing {
+        scheduler_config.pack();
+    }
+    Ok(Options {
+        kube_version: flags.kube_version,
+        assume_complete: flags.assume_complete,
+        strict: flags.strict,
+        kubectl_flags: flags.connection.kubectl_flags(),
+        context_namespace: flags.is_live().then(|| flags.connection.connection().namespace()).flatten(),
+        scheduler_config,
+    })
+}
+
+pub fn cluster(flags: &Flags) -> Result<Cluster, Failure> {
+    if let Some(name) = flags.demo() {
+        return Ok(progress::show(READING, |_| demo::cluster(name, flags.demo_nodes))?);
+    }
+    let builder = Builder::new();
+    let inventory = read(flags, &builder)?;
+    let mut cluster = progress::show("Indexing", |_| builder.finish(&source_name(flags), inventory))?;
+    Arc::make_mut(&mut cluster.provenance).live = flags.is_live();
+    Ok(cluster)
+}
+
+/// Hands each object of the cluster to `sink`.
+pub fn read(flags: &Flags, sink: &dyn Sink) -> Result<Inventory, Failure> {
+    let sources = sources(&flags.snapshot, "--snapshot")?;
+    progress::show(READING, |progress| match flags.demo() {
+        Some(name) => Ok(demo::feed(name, flags.demo_nodes, sink)?),
+        None if !sources.is_empty() => Ok(source::read(&sources, sink)?),
+        None => {
+            let on_page = |page: whatif_live::Progress| progress.set(page.objects, page.expected);
+            Ok(whatif_live::load(&flags.connection.connection(), sink, &on_page)?)
+        }
+    })
+}
+
+/// Reads the files of a flag such as `-f`.
+pub fn manifest(flags: &Flags, paths: &[PathBuf], flag: &str) -> Result<Manifest, Failure> {
+    if [paths, &flags.snapshot].iter().all(|paths| paths.iter().any(is_stdin)) {
+        return Err(Failure::usage(format!("{flag} and --snapshot cannot both read standard input")));
+    }
+    Ok(Manifest::Parsed(whatif_load::tree::read(&sources(paths, flag)?)?))
+}
+
+fn sources(paths: &[PathBuf], flag: &str) -> Result<Vec<Source>, Failure> {
+    if paths.iter().any(is_stdin) && std::io::stdin().is_terminal() {
+        return Err(Failure::usage(format!("`{flag} -` reads standard input, and nothing is piped into it")));
+    }
+    Ok(paths.iter().map(Source::from_arg).collect())
+}
+
+fn is_stdin(path: &PathBuf) -> bool {
+    path.as_os_str() == "-"
+}
+
+fn source_name(flags: &Flags) -> String {
+    match &flags.snapshot[..] {
+        [] => flags.connection.connection().name(),
+        paths => paths.iter().map(|path| Source::from_arg(path).name()).collect::<Vec<_>>().join(", "),
+    }
+}

@@ -1,0 +1,5 @@
+mod changes;
+mod docs;
+mod fit;
+mod interface;
+mod run;

@@ -1,0 +1,71 @@
+//! Runs the real binary, cut off from any cluster and terminal of the machine.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+#[derive(Debug)]
+pub struct Run {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// `arguments` are split as a shell would. Paths are relative to the repository.
+pub fn command(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_whatif"));
+    command.args(shlex::split(arguments).expect("balanced quotes")).current_dir(repository());
+    command.env_clear().env("COLUMNS", "100").env("KUBECONFIG", "no-such-kubeconfig");
+    command.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+pub fn whatif(arguments: &str) -> Run {
+    piped(arguments, "")
+}
+
+pub fn piped(arguments: &str, stdin: &str) -> Run {
+    Run::of(&mut command(arguments), stdin)
+}
+
+impl Run {
+    pub fn of(command: &mut Command, stdin: &str) -> Self {
+        let mut child = command.spawn().unwrap();
+        // It may fail before it reads.
+        let _ = child.stdin.take().unwrap().write_all(stdin.as_bytes());
+        let output = child.wait_with_output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { code: output.status.code().expect("an exit code"), stdout, stderr }
+    }
+
+    /// The answer, which must agree with the exit code.
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        let answer: Value = serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("no answer: {self:?}"));
+        assert_eq!(self.code, i32::from(answer["ok"] != true), "{self:?}");
+        answer
+    }
+
+    /// The error of a run that had no answer.
+    #[track_caller]
+    pub fn error(&self) -> &str {
+        assert_eq!((self.code, self.stdout.as_str()), (2, ""), "{self:?}");
+        &self.stderr
+    }
+
+    /// All that a user would see.
+    pub fn screen(&self) -> String {
+        format!("{}{}", self.stdout, self.stderr)
+    }
+}
+
+pub fn warning_codes(answer: &Value) -> Vec<&str> {
+    answer["warnings"].as_array().unwrap().iter().map(|warning| warning["code"].as_str().unwrap()).collect()
+}

@@ -1,0 +1,187 @@
+//! Why nodes turn a pod away, in brief: nodes with the same obstacles together, and the one that comes nearest.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use whatif_model::{Counting, NodeId, Sym, Taint, keys, resource};
+use whatif_scheduler::{Attempt, Obstacle, Obstacles, Plugin, Reason};
+
+/// Distances from fitting, in thousandths of the pod's request. A rule outweighs the lack of any amount of room.
+const WHOLE_REQUEST: i64 = 1000;
+const RULE: i64 = 10 * WHOLE_REQUEST;
+const RESERVED: i64 = 10 * RULE;
+const WRONG_SORT: i64 = 10 * RESERVED;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Diagnosis {
+    /// Each node that turns the pod away is in one group. The nearest to fitting comes first.
+    pub groups: Vec<NodeGroup>,
+    /// Never a node of the wrong sort, such as one that the pod does not select.
+    pub nearest_miss: Option<NearestMiss>,
+    pub stranded: Vec<Stranded>,
+}
+
+/// Nodes with the same obstacles.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NodeGroup {
+    /// The nearest to fitting first.
+    pub nodes: Vec<Sym>,
+    /// Those of the first node.
+    pub obstacles: Vec<Worded>,
+    /// The details hold for every node, not only the first.
+    pub is_uniform: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct NearestMiss {
+    pub node: Sym,
+    /// How much it lacks of each resource.
+    pub shortfalls: Vec<(Sym, i64)>,
+    /// Its other obstacles.
+    pub rules: Vec<Worded>,
+}
+
+/// A node that has the GPUs that the pod asks for, and lacks only other room.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stranded {
+    pub node: Sym,
+    pub resource: Sym,
+    pub free: i64,
+    pub obstacles: Vec<Worded>,
+}
+
+/// An obstacle, in kube-scheduler's words and in ours.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Worded {
+    pub plugin: Plugin,
+    pub message: Cow<'static, str>,
+    pub detail: String,
+    pub first: bool,
+}
+
+impl Worded {
+    pub fn new(attempt: &Attempt<'_>, obstacle: &Obstacle, node: NodeId) -> Self {
+        let Obstacle { plugin, reason, first } = obstacle;
+        Self { plugin: *plugin, message: attempt.wording(reason), detail: attempt.detail(reason, node), first: *first }
+    }
+}
+
+impl Diagnosis {
+    pub fn of(attempt: &Attempt<'_>) -> Self {
+        let nodes = attempt.cluster().nodes.ids().map(|node| (node, attempt.obstacles(node)));
+        Self::of_nodes(attempt, &nodes.collect::<Vec<_>>())
+    }
+
+    /// For a caller that has the obstacles of the nodes that matter, in order of name.
+    pub fn of_nodes(attempt: &Attempt<'_>, nodes: &[(NodeId, Obstacles)]) -> Self {
+        let mut misses: Vec<Miss<'_>> = (nodes.iter())
+            .filter(|(_, obstacles)| !obstacles.is_empty())
+            .map(|(node, obstacles)| Miss { node: *node, obstacles, distance: obstacles.iter().map(distance).sum() })
+            .collect();
+        misses.sort_by_key(|miss| miss.distance);
+        Self {
+            groups: groups(attempt, &misses),
+            nearest_miss: misses.first().filter(|miss| miss.distance < WRONG_SORT).map(|miss| miss.nearest(attempt)),
+            stranded: stranded(attempt, &misses),
+        }
+    }
+}
+
+struct Miss<'o> {
+    node: NodeId,
+    obstacles: &'o [Obstacle],
+    distance: i64,
+}
+
+impl<'o> Miss<'o> {
+    /// The obstacles worth a person's time. A cordon's taint repeats the cordon, and a node that the pod does not
+    /// select would not do whatever else were fixed.
+    fn telling(&self) -> impl Iterator<Item = &'o Obstacle> + use<'o> {
+        let unselected = self.obstacles.iter().position(|it| it.plugin == Plugin::NodeAffinity);
+        let is_cordoned = self.obstacles.iter().any(|it| it.reason == Reason::Cordoned);
+        let obstacles = unselected.map_or(self.obstacles, |at| &self.obstacles[at..=at]);
+        obstacles.iter().filter(move |it| !(is_cordoned && is_cordon_taint(&it.reason)))
+    }
+
+    fn worded(&self, attempt: &Attempt<'_>) -> Vec<Worded> {
+        self.telling().map(|obstacle| Worded::new(attempt, obstacle, self.node)).collect()
+    }
+
+    fn name(&self, attempt: &Attempt<'_>) -> Sym {
+        attempt.cluster().nodes.name(self.node).clone()
+    }
+
+    fn nearest(&self, attempt: &Attempt<'_>) -> NearestMiss {
+        let mut nearest = NearestMiss { node: self.name(attempt), shortfalls: Vec::new(), rules: Vec::new() };
+        for obstacle in self.telling() {
+            match &obstacle.reason {
+                Reason::Insufficient { resource, wanted, available, .. } => {
+                    nearest.shortfalls.push((resource.clone(), wanted - available));
+                }
+                _ => nearest.rules.push(Worded::new(attempt, obstacle, self.node)),
+            }
+        }
+        nearest
+    }
+}
+
+fn is_cordon_taint(reason: &Reason) -> bool {
+    matches!(reason, Reason::Taint(taint) if taint.key == keys::UNSCHEDULABLE)
+}
+
+fn distance(obstacle: &Obstacle) -> i64 {
+    match &obstacle.reason {
+        Reason::Insufficient { allocatable: 0, .. } | Reason::OtherNodeNamed | Reason::VirtualNode => WRONG_SORT,
+        Reason::Insufficient { wanted, available, .. } => {
+            (WHOLE_REQUEST as f64 * (1.0 - *available.max(&0) as f64 / *wanted as f64)).ceil() as i64
+        }
+        Reason::TooManyPods { .. } => WHOLE_REQUEST,
+        reason if is_cordon_taint(reason) => 0,
+        Reason::Taint(_) | Reason::Cordoned => RESERVED,
+        _ if obstacle.plugin == Plugin::NodeAffinity => WRONG_SORT,
+        _ => RULE,
+    }
+}
+
+fn groups(attempt: &Attempt<'_>, misses: &[Miss<'_>]) -> Vec<NodeGroup> {
+    type Signature<'o> = SmallVec<[(Cow<'static, str>, Option<&'o Taint>); 3]>;
+    let mut positions: FxHashMap<Signature<'_>, usize> = FxHashMap::default();
+    let mut members: Vec<Vec<&Miss<'_>>> = Vec::new();
+    for miss in misses {
+        let signature = miss.telling().map(|obstacle| match &obstacle.reason {
+            Reason::Taint(taint) => (Cow::Borrowed(""), Some(taint)),
+            reason => (attempt.wording(reason), None),
+        });
+        let position = *positions.entry(signature.collect()).or_insert(members.len());
+        members.resize(members.len().max(position + 1), Vec::new());
+        members[position].push(miss);
+    }
+    let group = |members: Vec<&Miss<'_>>| {
+        let obstacles = members[0].worded(attempt);
+        let is_uniform = members[1..].iter().all(|miss| {
+            miss.telling().zip(&obstacles).all(|(own, first)| attempt.detail(&own.reason, miss.node) == first.detail)
+        });
+        NodeGroup { nodes: members.iter().map(|miss| miss.name(attempt)).collect(), obstacles, is_uniform }
+    };
+    members.into_iter().map(group).collect()
+}
+
+fn stranded(attempt: &Attempt<'_>, misses: &[Miss<'_>]) -> Vec<Stranded> {
+    let demand = attempt.pod().demand(Counting::INCOMING);
+    let Some((gpu, _)) = demand.iter().find(|(name, _)| resource::is_gpu(name)) else {
+        return Vec::new();
+    };
+    let (allocatable, requested) = (attempt.cluster().nodes.allocatable(gpu), attempt.cluster().usage.requested(gpu));
+    let is_other_room = |obstacle: &Obstacle| match &obstacle.reason {
+        Reason::Insufficient { resource, .. } => !resource::is_gpu(resource),
+        reason => matches!(reason, Reason::TooManyPods { .. }),
+    };
+    let strand = |miss: &Miss<'_>| Stranded {
+        node: miss.name(attempt),
+        resource: gpu.clone(),
+        free: allocatable[miss.node.index()] - requested[miss.node.index()],
+        obstacles: miss.worded(attempt),
+    };
+    misses.iter().filter(|miss| miss.obstacles.iter().all(is_other_room)).map(strand).collect()
+}

@@ -1,0 +1,169 @@
+//! Would one more pod fit? Each is put to admission and the scheduler alone, and nothing reacts.
+
+mod candidates;
+mod requests;
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use whatif_model::{Cluster, NodeId, Pod, Sym, Warning};
+use whatif_scheduler::{Attempt, Obstacles, Scheduler, Scores, recorded_allowance};
+
+pub use self::candidates::{Candidate, Origin};
+pub use self::requests::{Part, Request, Source};
+use crate::diagnosis::{Diagnosis, Worded};
+use crate::{admission, storage, webhooks};
+
+pub struct Fit {
+    /// As admitted, or as submitted if it was refused.
+    pub pod: Pod,
+    /// It is a DaemonSet's, and must fit on each of `nodes`.
+    pub is_per_node: bool,
+    pub requests: Vec<Request>,
+    /// The API server's words, if it would not create the pod or one of its claims.
+    pub refusal: Option<String>,
+    /// Every node by name, or only those that should run a DaemonSet's pod. Empty for a pod that was refused.
+    pub nodes: Vec<NodeFit>,
+    /// Of the nodes that fit. A DaemonSet's pods have no choice of node, and so no scores.
+    pub scores: Option<Scores>,
+    /// By name.
+    pub best: Vec<Sym>,
+    /// kube-scheduler's text, if it would leave a pod Pending.
+    pub message: Option<String>,
+    pub preemption: Option<Preempted>,
+    pub diagnosis: Diagnosis,
+    pub warnings: Vec<Warning>,
+}
+
+pub struct NodeFit {
+    pub id: NodeId,
+    pub obstacles: Vec<Worded>,
+}
+
+pub struct Preempted {
+    pub node: Sym,
+    /// The most important first.
+    pub victims: Vec<Arc<Pod>>,
+    /// How many of them a budget would have protected.
+    pub violations: usize,
+}
+
+/// The effective request that a pod would have once admitted.
+pub fn requests_of(cluster: &Cluster, pod: &Pod) -> Vec<Request> {
+    match admission::admit_without_quota(cluster, pod.clone()) {
+        Ok(admitted) => requests::explain(&admitted.pod, &admitted.defaults),
+        Err(_) => requests::explain(pod, &[]),
+    }
+}
+
+/// `cluster` is a fork, to which the pod's claims are added.
+pub fn fit(cluster: &mut Cluster, scheduler: &Scheduler, candidate: Candidate) -> Fit {
+    let Candidate { pod, claims, per_node: pinned } = candidate;
+    let mut fit = Fit { is_per_node: pinned.is_some(), ..Fit::of(pod) };
+    match admission::admit_without_quota(cluster, fit.pod.clone()) {
+        Ok(admitted) => {
+            fit.requests = requests::explain(&admitted.pod, &admitted.defaults);
+            fit.refusal = admission::check_quota(cluster, &admitted.pod).err().map(|refusal| refusal.message);
+            (fit.pod, fit.warnings) = (admitted.pod, admitted.warnings);
+        }
+        Err(refusal) => fit.refusal = Some(refusal.message),
+    }
+    if fit.refusal.is_none() {
+        match storage::create_claims(cluster, &fit.pod, &claims) {
+            Ok(assumed) => fit.warnings.extend(assumed),
+            Err(message) => fit.refusal = Some(message),
+        }
+    }
+    if fit.refusal.is_none() {
+        fit.warnings.extend(webhook_warning(cluster, &fit.pod));
+        let pod = fit.pod.clone();
+        let attempt = scheduler.attempt(cluster, &pod);
+        match pinned {
+            None => fit.on_any_node(&attempt),
+            Some(pinned) => fit.on_each_node(&attempt, scheduler, pinned),
+        }
+        fit.warnings.extend(attempt.warnings());
+    }
+    fit
+}
+
+/// The live pods of a workload show what webhooks do to its next one. Of any other pod, nothing does.
+fn webhook_warning(cluster: &Cluster, pod: &Pod) -> Option<Warning> {
+    let hooks =
+        webhooks::webhooks(cluster).filter(|hook| hook.sees_pod_creation && webhooks::covers(cluster, hook, pod));
+    let names: Vec<&Sym> = hooks.map(|hook| &hook.name).collect();
+    let message = format!("admission webhooks may change or refuse the pod: {}", names.iter().format(", "));
+    let has_precedent = pod.owner.is_some() && !cluster.pods_of(&cluster.workloads.of_pod(pod)).is_empty();
+    (!names.is_empty())
+        .then(|| Warning { undermines_yes: !has_precedent, ..Warning::note("webhooks-assumed", message) })
+}
+
+impl Fit {
+    fn of(pod: Pod) -> Self {
+        Self {
+            pod,
+            is_per_node: false,
+            requests: Vec::new(),
+            refusal: None,
+            nodes: Vec::new(),
+            scores: None,
+            best: Vec::new(),
+            message: None,
+            preemption: None,
+            diagnosis: Diagnosis::default(),
+            warnings: Vec::new(),
+        }
+    }
+
+    fn on_any_node(&mut self, attempt: &Attempt<'_>) {
+        let (nodes, feasible) = (&attempt.cluster().nodes, attempt.feasible());
+        let obstacles = |node| if feasible.contains(node) { Obstacles::new() } else { attempt.obstacles(node) };
+        self.record(attempt, &nodes.ids().map(|node| (node, obstacles(node))).collect::<Vec<_>>());
+        if feasible.is_empty() {
+            return self.turn_away(attempt);
+        }
+        let scores = attempt.scores(&feasible);
+        self.best = nodes.sorted(&scores.best().collect()).map(|node| nodes.name(node).clone()).collect();
+        self.scores = Some(scores);
+    }
+
+    fn on_each_node(&mut self, unpinned: &Attempt<'_>, scheduler: &Scheduler, pinned: Vec<(NodeId, Pod)>) {
+        let cluster = unpinned.cluster();
+        let mut nodes = Vec::with_capacity(pinned.len());
+        for (node, pod) in pinned {
+            // The pods differ only in their node, so admission takes all or none.
+            let pod = admission::admit_without_quota(cluster, pod.clone()).map_or(pod, |admitted| admitted.pod);
+            let attempt = scheduler.attempt(cluster, &pod);
+            let obstacles = attempt.obstacles(node);
+            if !obstacles.is_empty() && self.message.is_none() {
+                self.turn_away(&attempt);
+            }
+            nodes.push((node, obstacles));
+        }
+        self.record(unpinned, &nodes);
+        self.diagnosis.nearest_miss = None;
+    }
+
+    fn record(&mut self, attempt: &Attempt<'_>, nodes: &[(NodeId, Obstacles)]) {
+        let word = |(id, obstacles): &(NodeId, Obstacles)| NodeFit {
+            id: *id,
+            obstacles: obstacles.iter().map(|obstacle| Worded::new(attempt, obstacle, *id)).collect(),
+        };
+        self.nodes = nodes.iter().map(word).collect();
+        self.diagnosis = Diagnosis::of_nodes(attempt, nodes);
+    }
+
+    fn turn_away(&mut self, attempt: &Attempt<'_>) {
+        // The scheduler sees neither of these, so it says nothing and evicts nothing.
+        if self.pod.is_gated() || self.pod.node.is_some() {
+            return;
+        }
+        let (cluster, preemption) = (attempt.cluster(), attempt.preempt(&recorded_allowance));
+        self.message = Some(attempt.message(&preemption));
+        self.preemption = preemption.ok().map(|preemption| Preempted {
+            node: cluster.nodes.name(preemption.node).clone(),
+            victims: preemption.victims.iter().map(|id| cluster.pods[*id].clone()).collect(),
+            violations: preemption.violations,
+        });
+    }
+}
