@@ -159,6 +159,9 @@ fn conflict_warning(conflicts: &[(Kind, Key)]) -> Option<Warning> {
 }
 
 fn unknown_node_warning(cluster: &Cluster) -> Option<Warning> {
+    if cluster.nodes.slot_count() == cluster.nodes.len() {
+        return None;
+    }
     let unknown = |node: &&whatif_model::Sym| cluster.nodes.id(node).is_none();
     let unfinished = cluster.pods.iter().map(|(_, pod)| pod).filter(|pod| !pod.is_finished());
     let strays: Vec<String> =

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 use whatif_model::{Seconds, WorkloadKind, keys};
 
+use super::disks::Disk;
 use super::node_group::{Cloud, GPU, NodeGroup, Room};
 use super::objects::{dice, merge, merged, object, owned_by, suffix};
 
@@ -36,6 +37,8 @@ pub(super) struct App {
     pub waiting: Option<Waiting>,
     pub ready_after: Seconds,
     pub priority: Option<Priority>,
+    /// A StatefulSet's claim template, named `data`.
+    pub disk: Option<Disk>,
     /// The field that the budget sets, and its value.
     budget: Option<(&'static str, u32)>,
     max_replicas: Option<usize>,
@@ -61,6 +64,7 @@ impl App {
             waiting: None,
             ready_after: 3,
             priority: None,
+            disk: None,
             budget: None,
             max_replicas: None,
             serves: false,
@@ -103,6 +107,11 @@ impl App {
 
     pub fn pre_stop(self, seconds: Seconds) -> Self {
         self.container(json!({"lifecycle": {"preStop": {"sleep": {"seconds": seconds}}}}))
+    }
+
+    pub fn disk(self, disk: Disk) -> Self {
+        let template = json!({"metadata": {"name": "data"}, "spec": disk.spec()});
+        Self { disk: Some(disk), ..self }.own_spec(json!({"volumeClaimTemplates": [template]}))
     }
 
     pub fn scratch_space(self) -> Self {
@@ -192,6 +201,7 @@ impl App {
         });
         let mut spec = json!({
             "containers": [merged(container, self.container.clone())],
+            "terminationGracePeriodSeconds": 30,
             "restartPolicy": if self.kind == WorkloadKind::Job { "Never" } else { "Always" },
         });
         if let Some(group) = self.group {
@@ -240,7 +250,7 @@ impl App {
                 (vec![workload("apps/v1", json!({}), status)], json!({keys::REVISION_HASH: hash}))
             }
             WorkloadKind::Job => {
-                let spec = json!({"parallelism": replicas, "completions": replicas});
+                let spec = json!({"parallelism": replicas, "completions": replicas, "manualSelector": true});
                 let job = workload("batch/v1", spec, json!({"active": replicas, "ready": ready}));
                 (vec![job], json!({"batch.kubernetes.io/job-name": name}))
             }

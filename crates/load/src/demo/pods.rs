@@ -22,7 +22,8 @@ impl<'a> Stencil<'a> {
     pub fn new(app: &'a App, template: Value, controller: Option<&Value>, labels: Value) -> Self {
         let mut pod = object("v1", "Pod", &app.namespace, "@NAME@", template);
         let metadata = json!({"uid": "@UID@", "creationTimestamp": "@CREATED@", "labels": labels});
-        let spec = json!({"priority": app.priority.map_or(0, |priority| priority.value)});
+        let priority = app.priority.map_or(0, |priority| priority.value);
+        let spec = json!({"priority": priority, "preemptionPolicy": "PreemptLowerPriority"});
         merge(&mut pod, json!({"metadata": metadata, "spec": spec}));
         merge(&mut pod, added_by_controller(app));
         merge(&mut pod, progress(app));
@@ -97,6 +98,9 @@ fn added_by_controller(app: &App) -> Value {
     let mut added = json!({"spec": {"tolerations": lost_node.map(|t| merged(t, json!({"tolerationSeconds": 300})))}});
     if app.kind == WorkloadKind::StatefulSet {
         added["metadata"] = json!({"labels": {keys::STATEFUL_POD_NAME: "@NAME@", keys::POD_INDEX: "@INDEX@"}});
+    }
+    if app.disk.is_some() {
+        added["spec"]["volumes"] = json!([{"name": "data", "persistentVolumeClaim": {"claimName": "data-@NAME@"}}]);
     }
     added
 }

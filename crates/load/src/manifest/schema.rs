@@ -156,3 +156,54 @@ impl Part {
         self.fields().any(|(field, _)| field == name)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use serde_json::{Value, json};
+    use whatif_model::Object;
+    use whatif_testkit::ControlPlane;
+
+    use super::*;
+    use crate::convert::{Input, object};
+
+    /// Parts that also serve a sibling or an older version of the API's type, and so have more fields than it.
+    const WIDER: [&str; 2] = ["metadata", "rollingUpdate"];
+
+    fn compare(part: &Part, property: &Value, schemas: &Value) {
+        let reference = &property.get("items").unwrap_or(property)["allOf"][0]["$ref"];
+        let Some(name) = reference.as_str().and_then(|path| path.rsplit('/').next()) else { return };
+        let properties = schemas[name]["properties"].as_object().unwrap();
+        let theirs: BTreeSet<&str> = properties.keys().map(String::as_str).collect();
+        let ours: BTreeSet<&str> = part.fields().map(|(field, _)| field).collect();
+        assert!(ours == theirs || (WIDER.contains(&part.name) && ours.is_superset(&theirs)), "{name}: {theirs:?}");
+        for (field, inner) in part.fields().filter(|(_, inner)| !inner.is_empty()) {
+            compare(Part::named(inner).unwrap(), &properties[field], schemas);
+        }
+    }
+
+    #[test]
+    fn the_fields_are_those_of_the_real_api() {
+        let Some(plane) = ControlPlane::start(&[], &[]) else { return };
+        for (kind, part) in Kind::ALL.iter().filter_map(|kind| Some((kind, Part::spec_of(*kind)?))) {
+            let root = if kind.group().is_empty() { "api" } else { "apis" };
+            let text = plane.kubectl(&["get", "--raw", &format!("/openapi/v3/{root}/{}", kind.api_version())], "");
+            let schemas = &serde_json::from_str::<Value>(&text).unwrap()["components"]["schemas"];
+            let suffix = format!(".v1.{}", kind.name());
+            let (_, schema) = schemas.as_object().unwrap().iter().find(|(name, _)| name.ends_with(&suffix)).unwrap();
+            compare(part, &schema["properties"]["spec"], schemas);
+        }
+    }
+
+    #[test]
+    fn conversion_knows_every_field_of_a_pod_spec() {
+        for (field, _) in Part::spec_of(Kind::Pod).unwrap().fields() {
+            let json = json!({"metadata": {"name": "x"}, "spec": {field: []}}).to_string();
+            // An error shows that the field is read, too.
+            if let Ok(Some(Object::Pod(pod))) = object(Input::new(Kind::Pod, json.as_bytes())) {
+                assert!(pod.spec.unknown_fields.is_empty(), "{field}");
+            }
+        }
+    }
+}

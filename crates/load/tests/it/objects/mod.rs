@@ -5,6 +5,7 @@ mod defaults;
 mod demos;
 mod manifests;
 mod pods;
+mod real_server;
 mod refusals;
 
 use std::sync::Arc;
