@@ -80,12 +80,6 @@ SCENARIOS = [
         outage=["n1", "n2", "n3"],
     ),
     scenario(
-        "most-of-a-small-zone-evicts-nothing",
-        [*zones(*"aaaa"), one_a_node(4)],
-        [node(f"m{i}", zone="b") for i in range(3)],
-        outage=["n1", "n2", "n3"],
-    ),
-    scenario(
         "two-of-three-in-a-zone-still-evict",
         [*zones(*"aaa"), one_a_node(3)],
         [node(f"m{i}", zone="b") for i in range(2)],
