@@ -47,11 +47,7 @@ impl PodSpec {
 impl Pod {
     /// The effective request for one resource, overhead included; `None` if no part of the pod names it.
     pub fn request(&self, name: &str, counting: Counting) -> Option<Quantity> {
-        let default = match name {
-            CPU if counting.non_zero => Some(Quantity::from_milli(100)),
-            MEMORY if counting.non_zero => Some(Quantity::from_units(200 << 20)),
-            _ => None,
-        };
+        let default = if counting.non_zero { token_request(name) } else { None };
         let resizing = self.rare.as_deref().filter(|_| counting.resize);
         let of_container = |container: &Container| {
             let wanted = container.requests.get(name);
@@ -95,6 +91,35 @@ impl Pod {
         let has_pod_level = self.spec.requests.names().any(|name| self.spec.pod_level_request(name).is_some());
         let non_zero = !has_pod_level || self.request(name, Counting::PLACED).is_none();
         self.amount(name, Counting { non_zero, ..Counting::PLACED })
+    }
+
+    /// [`Self::scored_amount`] where sidecars count only as init containers; `None` for a pod that has none.
+    pub fn scored_amount_without_sidecars(&self, name: &str) -> Option<i64> {
+        self.spec.containers.iter().find(|container| container.role == Role::Sidecar)?;
+        let default = token_request(name).unwrap_or_default();
+        let (mut main, mut init_peak, mut sidecars) = (Quantity::ZERO, Quantity::ZERO, None);
+        for container in self.spec.containers.iter() {
+            let own = container.requests.get(name);
+            if container.role == Role::Main {
+                main += own.unwrap_or(default);
+                continue;
+            }
+            let running = own.into_iter().chain(sidecars).reduce(|own, earlier| own + earlier);
+            init_peak = init_peak.max(running.unwrap_or(default));
+            if container.role == Role::Sidecar {
+                sidecars = running;
+            }
+        }
+        Some(resource::amount(name, main.max(init_peak) + self.spec.overhead.get(name).unwrap_or_default()))
+    }
+}
+
+/// What the NodeResourcesFit score counts for a container that names no CPU or no memory.
+fn token_request(name: &str) -> Option<Quantity> {
+    match name {
+        CPU => Some(Quantity::from_milli(100)),
+        MEMORY => Some(Quantity::from_units(200 << 20)),
+        _ => None,
     }
 }
 

@@ -17,6 +17,8 @@ pub struct Behaviour {
     pub counts_narrowed_nodes: bool,
     /// A VolumeAttachment counts against the attach limit even when no pod uses it.
     pub counts_volume_attachments: bool,
+    /// The NodeResourcesFit score adds the sidecars of placed pods to their main containers.
+    pub scores_placed_sidecars: bool,
     pub says_volume_affinity_conflict: bool,
     pub balances_pods_without_requests: bool,
     pub says_node_has_pod_using_claim: bool,
@@ -50,6 +52,7 @@ impl Behaviour {
             local_volumes_narrow: !since(31, 0),
             counts_narrowed_nodes: since(32, 0),
             counts_volume_attachments: since(32, 0),
+            scores_placed_sidecars: since(32, 0),
             says_volume_affinity_conflict: !since(33, 0),
             balances_pods_without_requests: !since(33, 0),
             says_node_has_pod_using_claim: !since(34, 0),

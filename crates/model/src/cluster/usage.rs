@@ -11,6 +11,7 @@ use crate::{Counting, NodeId, Pod};
 pub struct Usage {
     requested: Columns,
     scored: Columns,
+    scored_without_sidecars: Columns,
     volumes: Column,
     priorities: BTreeMap<i32, i64>,
 }
@@ -26,6 +27,12 @@ impl Usage {
         if resource == CPU || resource == MEMORY { self.scored.get(resource) } else { self.requested(resource) }
     }
 
+    /// [`Self::scored`] as Kubernetes kept it before 1.32.
+    pub fn scored_without_sidecars(&self, resource: &str) -> &[i64] {
+        let is_scored = resource == CPU || resource == MEMORY;
+        if is_scored { self.scored_without_sidecars.get(resource) } else { self.requested(resource) }
+    }
+
     /// How many claims and disks the pods list: an upper bound on those attached for them.
     pub fn volumes(&self) -> &[i64] {
         self.volumes.as_slice()
@@ -38,6 +45,7 @@ impl Usage {
     pub(super) fn grow(&mut self) {
         self.requested.grow();
         self.scored.grow();
+        self.scored_without_sidecars.grow();
         self.volumes.grow();
     }
 
@@ -48,7 +56,10 @@ impl Usage {
             self.requested.add(&name, node, sign * amount);
         }
         for name in [CPU, MEMORY] {
-            self.scored.add(name, node, sign * pod.scored_amount(name));
+            let amount = pod.scored_amount(name);
+            self.scored.add(name, node, sign * amount);
+            let without_sidecars = pod.scored_amount_without_sidecars(name).unwrap_or(amount);
+            self.scored_without_sidecars.add(name, node, sign * without_sidecars);
         }
         self.volumes.add(node, sign * pod.spec.volumes.iter().filter(|volume| volume.may_attach()).count() as i64);
         *self.priorities.entry(pod.priority()).or_default() += sign;

@@ -20,7 +20,11 @@ impl<'a> Weighed<'a> {
     /// `None` for a resource that is left out, such as a GPU that the pod does not ask for.
     fn new(context: &Context<'a>, name: &str, counting: Counting) -> Option<Self> {
         let (cluster, incoming) = (context.cluster, context.pod.amount(name, counting));
-        let requested = if counting.non_zero { cluster.usage.scored(name) } else { cluster.usage.requested(name) };
+        let requested = match counting.non_zero {
+            true if context.behaviour.scores_placed_sidecars => cluster.usage.scored(name),
+            true => cluster.usage.scored_without_sidecars(name),
+            false => cluster.usage.requested(name),
+        };
         let counts = matches!(name, CPU | MEMORY | EPHEMERAL_STORAGE) || (resource::is_scalar(name) && incoming > 0);
         counts.then(|| Self { allocatable: cluster.nodes.allocatable(name), requested, incoming })
     }
