@@ -8,6 +8,7 @@ use whatif_model::{
     NodeTerm, Selection, Sym,
 };
 
+use super::Claims;
 use super::inventory::{Inventory, Offer};
 use super::reason::{DeviceReason, Shortfall};
 use super::selector::Selectors;
@@ -48,6 +49,7 @@ struct Pick {
 
 pub(super) struct Allocator<'c> {
     inventory: &'c Inventory<'c>,
+    confuses_options: bool,
     claims: &'c [Arc<DeviceClaim>],
     offers: Vec<Offer<'c>>,
     steps: Vec<Step<'c>>,
@@ -55,6 +57,8 @@ pub(super) struct Allocator<'c> {
 
 struct Search {
     picks: Vec<Pick>,
+    /// Upstream does not give back the counters of a device that a taint or a constraint then rules out.
+    leaked: Vec<usize>,
     steps_left: usize,
 }
 
@@ -62,21 +66,26 @@ type Found = Result<bool, DeviceReason>;
 
 impl<'c> Allocator<'c> {
     pub fn new(
-        cluster: &'c Cluster,
-        inventory: &'c Inventory<'c>,
-        selectors: &Selectors,
-        claims: &'c [Arc<DeviceClaim>],
+        claims: &'c Claims<'c>,
         (offers, incomplete): (Vec<Offer<'c>>, Option<&DeviceSlice>),
     ) -> Result<Self, DeviceReason> {
+        let Claims { cluster, inventory, selectors, wanted: claims, confuses_options, .. } = claims;
         let mut steps = Vec::new();
         for (i, claim) in claims.iter().enumerate() {
             let mut fewest = 0;
             for request in &claim.needs.requests {
-                let choices: Vec<_> = request
+                let mut choices: Vec<_> = request
                     .options
                     .iter()
                     .map(|option| Choice::new(cluster, selectors, claim, option, &offers))
                     .collect();
+                // Upstream caches the matches of the first two options under one key.
+                if let [first, second, ..] = &mut choices[..]
+                    && *confuses_options
+                    && first.option.count.or(second.option.count).is_none()
+                {
+                    second.matches.clone_from(&first.matches);
+                }
                 for choice in choices.iter().filter(|choice| choice.option.count.is_none()) {
                     if let Some(DeviceSlice { pool, .. }) = incomplete {
                         let (driver, pool) = (&pool.driver, &pool.name);
@@ -95,12 +104,12 @@ impl<'c> Allocator<'c> {
                 return Err(DeviceReason::Error(format!("claim {}: {why}", claim.key).into()));
             }
         }
-        Ok(Self { inventory, claims, offers, steps })
+        Ok(Self { inventory, confuses_options: *confuses_options, claims, offers, steps })
     }
 
     /// The first solution in upstream's order: earlier options, then earlier devices.
     pub fn solve(&self) -> Result<Solution, DeviceReason> {
-        let mut search = Search { picks: Vec::new(), steps_left: MOST_STEPS };
+        let mut search = Search { picks: Vec::new(), leaked: Vec::new(), steps_left: MOST_STEPS };
         if !self.meet_from(0, &mut search)? {
             return Err(DeviceReason::CannotAllocate(self.shortfall()));
         }
@@ -147,11 +156,15 @@ impl<'c> Allocator<'c> {
                 return Err(fault.clone());
             }
             // Too few are left, but a selector that fails on one of them must still be noticed.
-            if (matches.len() - i < wanted) || !self.is_usable(&pick, &search.picks) {
+            if (matches.len() - i < wanted) || !self.has_counters(&pick, &search.picks, &search.leaked) {
                 continue;
             }
-            if !self.meets_constraints(&pick, &search.picks) {
-                if takes_all {
+            let is_tolerated = self.is_tolerated(&pick);
+            if !is_tolerated || !self.meets_constraints(&pick, &search.picks) {
+                if !self.offers[*offer].device.consumes.is_empty() {
+                    search.leaked.push(*offer);
+                }
+                if takes_all && is_tolerated {
                     let device = self.offers[*offer].id();
                     let why = format!("cannot add device {device} because a claim constraint would not be satisfied");
                     return Err(failure(&self.claims[self.steps[step].claim], option, &why));
@@ -159,12 +172,24 @@ impl<'c> Allocator<'c> {
                 continue;
             }
             search.picks.push(pick);
-            if self.pick(step, choice, i + 1, wanted - 1, search)? {
+            let is_met = if takes_all && choice > 0 && self.confuses_options {
+                self.finish_as_first_option(step, search)?
+            } else {
+                self.pick(step, choice, i + 1, wanted - 1, search)?
+            };
+            if is_met {
                 return Ok(true);
             }
             search.picks.pop();
         }
         Ok(false)
+    }
+
+    /// After one device of a later option, upstream goes on as if that had been the first option's first.
+    fn finish_as_first_option(&self, step: usize, search: &mut Search) -> Found {
+        let first = &self.steps[step].choices[0];
+        let Some(wanted) = first.count().checked_sub(1) else { return Ok(false) };
+        self.pick(step, 0, usize::from(first.option.count.is_none()), wanted, search)
     }
 
     fn is_in_use(&self, pick: &Pick, picks: &[Pick]) -> bool {
@@ -175,10 +200,13 @@ impl<'c> Allocator<'c> {
         self.offers[pick.offer].held || takers.next().is_some()
     }
 
-    fn is_usable(&self, pick: &Pick, picks: &[Pick]) -> bool {
-        let offer = &self.offers[pick.offer];
-        offer.device.taints.iter().all(|taint| taint.is_tolerated_by(&self.option(pick).tolerations))
-            && self.inventory.has_counters_for(offer, picks.iter().map(|other| &self.offers[other.offer]))
+    fn is_tolerated(&self, pick: &Pick) -> bool {
+        self.offers[pick.offer].device.taints.iter().all(|taint| taint.is_tolerated_by(&self.option(pick).tolerations))
+    }
+
+    fn has_counters(&self, pick: &Pick, picks: &[Pick], leaked: &[usize]) -> bool {
+        let drawing = picks.iter().map(|other| &other.offer).chain(leaked).map(|offer| &self.offers[*offer]);
+        self.inventory.has_counters_for(&self.offers[pick.offer], drawing)
     }
 
     fn meets_constraints(&self, pick: &Pick, picks: &[Pick]) -> bool {
@@ -222,6 +250,8 @@ impl<'c> Allocator<'c> {
 
     /// The first request that cannot be met even alone; if each can, the requests get in each other's way.
     fn shortfall(&self) -> Arc<[Shortfall]> {
+        let is_free =
+            |pick: &Pick| !self.is_in_use(pick, &[]) && self.is_tolerated(pick) && self.has_counters(pick, &[], &[]);
         let of_choice = |step: usize, (i, choice): (usize, &Choice<'_>)| {
             let picks = choice.matches.iter().map(|(offer, _)| Pick { step, choice: i, offer: *offer });
             Shortfall {
@@ -229,7 +259,7 @@ impl<'c> Allocator<'c> {
                 class: choice.option.class.clone(),
                 wanted: choice.option.count,
                 matching: choice.matches.len(),
-                free: picks.filter(|pick| !self.is_in_use(pick, &[]) && self.is_usable(pick, &[])).count(),
+                free: picks.filter(is_free).count(),
             }
         };
         let of_step = |(i, step): (usize, &Step<'_>)| -> Arc<[Shortfall]> {

@@ -10,6 +10,7 @@ use semver::{BuildMetadata, Version};
 use whatif_model::Quantity;
 
 type Outcome = Result<Value, ExecutionError>;
+type Method<From, To> = (&'static str, fn(From) -> To);
 
 #[derive(Debug, PartialEq, Eq)]
 struct Amount(Quantity);
@@ -47,7 +48,7 @@ pub(super) fn declare(context: &mut Context<'_, '_>) -> Result<(), DeclarationEr
     context.add_function("isSemver", |text: Arc<String>| version(&text).is_ok())?;
     context.add_function("semver", |text: Arc<String>| version(&text))?;
 
-    let comparisons: [(&str, fn(Ordering) -> Value); 3] = [
+    let comparisons: [Method<Ordering, Value>; 3] = [
         ("compareTo", |order| Value::Int(order as i64)),
         ("isGreaterThan", |order| Value::Bool(order.is_gt())),
         ("isLessThan", |order| Value::Bool(order.is_lt())),
@@ -62,7 +63,7 @@ pub(super) fn declare(context: &mut Context<'_, '_>) -> Result<(), DeclarationEr
             Ok(quantity(inside::<Amount>(&a)?.0 + b.times(sign)))
         })?;
     }
-    let of_amount: [(&str, fn(Quantity) -> Option<Value>); 4] = [
+    let of_amount: [Method<Quantity, Option<Value>>; 4] = [
         ("sign", |amount| Some(Value::Int(amount.milli().signum()))),
         ("isInteger", |amount| Some(Value::Bool(whole(amount).is_some()))),
         ("asInteger", |amount| whole(amount).map(Value::Int)),

@@ -35,6 +35,7 @@ pub(crate) struct Claims<'a> {
     wanted: Vec<Arc<DeviceClaim>>,
     inventory: Inventory<'a>,
     selectors: Selectors,
+    confuses_options: bool,
     /// The preference that each node meets. Pods coming and going change no outcome: preemption frees no device.
     outcomes: RefCell<FxHashMap<NodeId, Result<i64, DeviceReason>>>,
 }
@@ -156,6 +157,7 @@ impl<'a> Claims<'a> {
             wanted,
             inventory,
             selectors: Selectors::default(),
+            confuses_options: behaviour.confuses_device_options,
             outcomes: RefCell::default(),
         })
     }
@@ -163,7 +165,7 @@ impl<'a> Claims<'a> {
     fn solve(&self, node: NodeId) -> Result<Solution, DeviceReason> {
         let offers = self.inventory.offers(node);
         let is_shared = offers.0.iter().any(|offer| offer.device.shareable);
-        let solution = Allocator::new(self.cluster, &self.inventory, &self.selectors, &self.wanted, offers)?.solve();
+        let solution = Allocator::new(self, offers)?.solve();
         let unknown = self.wanted.iter().flat_map(|claim| &claim.needs.unknown_fields).unique().join(", ");
         match solution {
             Ok(_) if !unknown.is_empty() => {

@@ -72,10 +72,8 @@ impl DeviceReason {
 
     pub(crate) fn detail(&self, cluster: &Cluster, pod: &Pod) -> String {
         match self {
-            Self::Waiting(_) => {
-                "the scheduler holds the pod back until its claims exist, and reports nothing".to_owned()
-            }
-            Self::UnknownClass { class, .. } => format!("there is no DeviceClass {class}; is its driver installed?"),
+            Self::Waiting(why) => format!("{why}, so the scheduler holds the pod back without a word"),
+            Self::UnknownClass { class, .. } => format!("DeviceClass {class} does not exist (its driver installs it)"),
             Self::InUse(claim) => format!("claim {claim} already has the most users that a claim can have"),
             Self::CannotAllocate(options) if options.is_empty() => {
                 let needs = pod.spec.devices.iter().filter_map(|entry| super::claim_of(cluster, pod, entry).ok());

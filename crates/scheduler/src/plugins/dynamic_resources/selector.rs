@@ -93,7 +93,7 @@ fn environment() -> Result<Env, DeclarationError> {
     let mut env = Env::stdlib();
     env.add_extension(extensions::strings)?;
     env.add_extension(extensions::lists)?;
-    env.add_macro(Macro::receiver("bind", 3, bind))?;
+    env.add_macro(Macro::receiver("bind", 3, |helper, target, args| bind(helper, target, args)))?;
     env.add_macro(Macro::global(operators::INDEX, 2, domain_or_empty))?;
     Ok(env)
 }
@@ -101,9 +101,8 @@ fn environment() -> Result<Env, DeclarationError> {
 type Expansion = Result<Option<IdedExpr>, ParseError>;
 
 /// `cel.bind(name, value, body)` is a loop over nothing, whose accumulator is the name.
-fn bind(helper: &mut MacroExprHelper<'_>, target: &mut Option<IdedExpr>, args: &mut Vec<IdedExpr>) -> Expansion {
-    let (Some(Expr::Ident(target)), [name, value, body]) = (target.as_ref().map(|target| &target.expr), &args[..])
-    else {
+fn bind(helper: &mut MacroExprHelper<'_>, target: &mut Option<IdedExpr>, args: &[IdedExpr]) -> Expansion {
+    let (Some(Expr::Ident(target)), [name, value, body]) = (target.as_ref().map(|target| &target.expr), args) else {
         return Ok(None);
     };
     let (Expr::Ident(variable), "cel") = (&name.expr, target.as_str()) else { return Ok(None) };
