@@ -6,6 +6,7 @@ use whatif_model::{Operator, Placement, Quantity, Resources, Sym, Warning, edit}
 use super::{DefaultSource, Defaulted, Review};
 
 pub(super) fn apply(review: &mut Review<'_>) {
+    review.spec.termination_grace = Some(review.spec.grace());
     let host_network = review.spec.host_network;
     review.spec.edit_containers(|containers| {
         for container in containers {

@@ -1,6 +1,7 @@
 //! RuntimeClass: a sandbox's overhead, and the nodes that have it.
 
-use whatif_model::{Kind, RuntimeClass, Sym, Warning};
+use itertools::Itertools;
+use whatif_model::{Kind, RuntimeClass, Sym, Toleration, Warning};
 
 use super::defaulting::fill;
 use super::{Cause, DefaultSource, Refusal, Review};
@@ -42,14 +43,21 @@ fn apply(review: &mut Review<'_>, class: &RuntimeClass) -> Result<(), Refusal> {
         }
     }
     review.spec.edit_placement(|own| own.node_selector = own.node_selector.merged(&class.node_selector));
-    review.spec.edit_tolerations(|own| {
-        for toleration in &class.tolerations {
-            if !own.contains(toleration) {
-                own.push(toleration.clone());
-            }
-        }
-    });
+    if !(class.tolerations.is_empty() && class.node_selector.is_empty()) {
+        review.spec.edit_tolerations(|own| {
+            let all: Vec<Toleration> = own.iter().chain(&class.tolerations).unique().cloned().collect();
+            let is_redundant = |narrow: &Toleration| all.iter().any(|wide| wide != narrow && includes(wide, narrow));
+            *own = all.iter().filter(|toleration| !is_redundant(toleration)).cloned().collect();
+        });
+    }
     Ok(())
+}
+
+fn includes(wide: &Toleration, narrow: &Toleration) -> bool {
+    (wide.key.is_none() || wide.key == narrow.key)
+        && (wide.value.is_none() || wide.value == narrow.value)
+        && (wide.effect.is_none() || wide.effect == narrow.effect)
+        && wide.seconds.is_none_or(|longest| narrow.seconds.is_some_and(|seconds| seconds <= longest))
 }
 
 /// A live pod shows a class's overhead, and beside its template also the class's node selector and tolerations.
