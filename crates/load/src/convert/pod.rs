@@ -105,7 +105,7 @@ impl<'a> Status<'a> {
 impl ContainerStatus<'_> {
     fn resizing(&self, pod: &Pod) -> Option<(Sym, Resources)> {
         let requests = &self.resources.as_ref()?.requests;
-        let container = pod.spec.containers.iter().find(|c| c.role != Role::Init && c.name == &*self.name)?;
+        let container = pod.spec.containers.iter().find(|c| c.role != Role::Init && c.name == *self.name)?;
         let held = |name: &str| [requests, &self.allocated].iter().filter_map(|list| Some(list.get(name)?.0)).max();
         let names = || requests.0.iter().chain(&self.allocated.0).map(|(name, _)| &**name);
         let mut all_names = names().chain(container.requests.names().map(Sym::as_str));

@@ -8,7 +8,8 @@ const KEYS: [&str; 3] = ["app", "tier", "size"];
 const VALUES: [&str; 3] = ["1", "2", "x"];
 
 pub fn random_labels(dice: &mut Rng) -> Labels {
-    KEYS.into_iter().filter_map(|key| (dice.u8(..3) > 0).then(|| (key, pick(dice, &VALUES)))).collect()
+    let pairs = KEYS.map(|key| (key, pick(dice, &VALUES)));
+    pairs.into_iter().filter(|_| dice.u8(..3) > 0).collect()
 }
 
 pub fn random_requirement(dice: &mut Rng) -> Requirement {
