@@ -41,7 +41,7 @@ pub struct NodeGroup {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct NodeRemark {
     pub node: Name,
-    /// What follows the node's name in a sentence, such as `is short of 600m cpu`.
+    /// What follows the node's name in a sentence, such as `lacks only 600m of cpu`.
     pub text: String,
 }
 
@@ -112,12 +112,12 @@ fn group(group: sim::NodeGroup) -> NodeGroup {
 }
 
 fn nearest_miss(miss: sim::NearestMiss) -> NodeRemark {
-    let lacks = miss.shortfalls.iter().map(|(name, amount)| format!("{} {name}", resource::show(name, *amount)));
+    let lacks = miss.shortfalls.iter().map(|(name, amount)| format!("{} of {name}", resource::show(name, *amount)));
     let rules = miss.rules.iter().map(|rule| &rule.detail).join("; ");
     let text = match (miss.shortfalls.is_empty(), rules.is_empty()) {
         (true, _) => format!("has the room, but: {rules}"),
-        (false, true) => format!("is {} short", words::all_of(lacks)),
-        (false, false) => format!("is {} short, and: {rules}", words::all_of(lacks)),
+        (false, true) => format!("lacks only {}", words::all_of(lacks)),
+        (false, false) => format!("lacks {}, and: {rules}", words::all_of(lacks)),
     };
     NodeRemark { node: Name(miss.node), text }
 }
@@ -125,5 +125,5 @@ fn nearest_miss(miss: sim::NearestMiss) -> NodeRemark {
 fn stranded(stranded: sim::Stranded) -> NodeRemark {
     let lacks = stranded.obstacles.into_iter().map(|obstacle| Reason::from(obstacle).text().into_owned()).join("; ");
     let free = count(usize::try_from(stranded.free).unwrap_or(0), "free GPU");
-    NodeRemark { node: Name(stranded.node), text: format!("has {free}, and no room beside: {lacks}") }
+    NodeRemark { node: Name(stranded.node), text: format!("has {free}, but lacks other room: {lacks}") }
 }

@@ -62,7 +62,8 @@ pub(crate) fn word(raised: Vec<whatif_model::Warning>, provenance: &Provenance) 
         let (code, message) = (gaps[0].code, format!("{} not checked: {advice}", plurals(&absent)));
         warnings.push(Warning { code, message, undermines_yes: undermines(&absent) });
     }
-    warnings.sort_by_key(|warning| !warning.undermines_yes);
+    // A long list is cut from its end, and must not lose the kinds that were not seen.
+    warnings.sort_by_key(|warning| (!warning.undermines_yes, !warning.code.starts_with("kind-")));
     warnings
 }
 

@@ -5,20 +5,22 @@ use std::time::Duration;
 
 use whatif_live::Connection;
 
+/// A flag that chooses a live cluster cannot go with one that chooses another.
+const OFFLINE: [&str; 4] = ["snapshot", "demo", "synthetic", "demo_nodes"];
+
 #[derive(clap::Args, Debug)]
 #[command(next_help_heading = "Live cluster, as in kubectl", next_display_order = 200)]
-#[group(conflicts_with_all = ["snapshot", "demo", "synthetic", "demo_nodes"])]
 pub struct ConnectionFlags {
     /// The kubeconfig file [default: $KUBECONFIG, else ~/.kube/config]
     #[arg(long, global = true, value_name = "PATH")]
     kubeconfig: Option<PathBuf>,
 
     /// The kubeconfig context
-    #[arg(long, global = true, value_name = "NAME")]
+    #[arg(long, global = true, value_name = "NAME", conflicts_with_all = OFFLINE)]
     context: Option<String>,
 
     /// The kubeconfig cluster
-    #[arg(long, global = true, value_name = "NAME", hide_short_help = true)]
+    #[arg(long, global = true, value_name = "NAME", hide_short_help = true, conflicts_with_all = OFFLINE)]
     cluster: Option<String>,
 
     /// The kubeconfig user
@@ -26,7 +28,7 @@ pub struct ConnectionFlags {
     user: Option<String>,
 
     /// The address of the API server
-    #[arg(short, long, global = true, value_name = "URL", hide_short_help = true)]
+    #[arg(short, long, global = true, value_name = "URL", hide_short_help = true, conflicts_with_all = OFFLINE)]
     server: Option<String>,
 
     /// A bearer token for the API server
@@ -60,6 +62,7 @@ pub struct ConnectionFlags {
     /// Do not check the server's certificate
     #[arg(long, global = true, value_name = "BOOL", hide_short_help = true)]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(hide_possible_values = true)]
     insecure_skip_tls_verify: Option<bool>,
 
     /// The name to expect in the server's certificate

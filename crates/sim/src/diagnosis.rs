@@ -95,13 +95,20 @@ struct Miss<'o> {
 }
 
 impl<'o> Miss<'o> {
-    /// The obstacles worth a person's time. A cordon's taint repeats the cordon, and a node that the pod does not
-    /// select would not do whatever else were fixed.
+    /// The obstacles worth a person's time. A cordon's taint repeats the cordon, two pods that repel each other are
+    /// one obstacle, and a node that the pod does not select would not do whatever else were fixed.
     fn telling(&self) -> impl Iterator<Item = &'o Obstacle> + use<'o> {
-        let unselected = self.obstacles.iter().position(|it| it.plugin == Plugin::NodeAffinity);
+        let unselected =
+            self.obstacles.iter().position(|it| matches!(it.plugin, Plugin::NodeName | Plugin::NodeAffinity));
         let is_cordoned = self.obstacles.iter().any(|it| it.reason == Reason::Cordoned);
         let obstacles = unselected.map_or(self.obstacles, |at| &self.obstacles[at..=at]);
-        obstacles.iter().filter(move |it| !(is_cordoned && is_cordon_taint(&it.reason)))
+        let is_repeat = move |reason: &Reason| match reason {
+            Reason::RepelledBy { pod, .. } => {
+                obstacles.iter().any(|it| matches!(it.reason, Reason::AntiAffinity { near, .. } if near == *pod))
+            }
+            reason => is_cordoned && is_cordon_taint(reason),
+        };
+        obstacles.iter().filter(move |it| !is_repeat(&it.reason))
     }
 
     fn worded(&self, attempt: &Attempt<'_>) -> Vec<Worded> {
@@ -160,7 +167,12 @@ fn groups(attempt: &Attempt<'_>, misses: &[Miss<'_>]) -> Vec<NodeGroup> {
     let group = |members: Vec<&Miss<'_>>| {
         let obstacles = members[0].worded(attempt);
         let is_uniform = members[1..].iter().all(|miss| {
-            miss.telling().zip(&obstacles).all(|(own, first)| attempt.detail(&own.reason, miss.node) == first.detail)
+            let mut pairs = miss.telling().zip(members[0].telling().zip(&obstacles));
+            pairs.all(|(own, (first, worded))| match own.reason {
+                // These are worded without looking at the node, which spares wording them for thousands.
+                Reason::Insufficient { .. } | Reason::Taint(_) | Reason::Cordoned if own.reason == first.reason => true,
+                _ => attempt.detail(&own.reason, miss.node) == worded.detail,
+            })
         });
         NodeGroup { nodes: members.iter().map(|miss| miss.name(attempt)).collect(), obstacles, is_uniform }
     };

@@ -172,9 +172,9 @@ impl Pending {
         let (waiting, left) = (self.waiting.len(), self.change.pods.iter().filter(is_left).count());
         let mut parts = vec![match (waiting, left) {
             (0, _) => "No pod waits for a node".to_owned(),
-            (1, 0) => "The 1 waiting pod fits now".to_owned(),
-            (2, 0) => "Both waiting pods fit now".to_owned(),
-            (_, 0) => format!("All {} fit now", count(waiting, "waiting pod")),
+            (1, 0) => "The 1 waiting pod fits".to_owned(),
+            (2, 0) => "Both waiting pods fit".to_owned(),
+            (_, 0) => format!("All {} fit", count(waiting, "waiting pod")),
             (1, _) => "The 1 waiting pod does not fit".to_owned(),
             (2, 2) => "Neither of the 2 waiting pods fits".to_owned(),
             _ if left >= waiting => format!("None of the {} fits", count(waiting, "waiting pod")),

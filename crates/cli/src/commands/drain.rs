@@ -16,7 +16,7 @@ Examples:
   whatif drain ip-10-0-1-17 ip-10-0-1-18 --timeout 5m --wide
   whatif drain -l topology.kubernetes.io/zone=us-east-1a
 
-It simulates `kubectl drain --ignore-daemonsets --delete-emptydir-data --force`, and prints the real command with
+It simulates `kubectl drain --ignore-daemonsets --delete-emptydir-data --force`, and prints the real command with \
 those of the three that it needs. To see a drain without one, pass for example --force=false.";
 
 /// Would a drain finish, and what would become of the pods?
@@ -46,6 +46,7 @@ pub struct Args {
 
     /// Delete the pods, whatever their budgets say
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(hide_possible_values = true)]
     disable_eviction: Option<bool>,
 
     /// Do not wait for a pod that has been terminating for this long
@@ -54,15 +55,17 @@ pub struct Args {
 
     /// Leave DaemonSet pods alone, rather than refuse [default: true]
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(hide_possible_values = true)]
     ignore_daemonsets: Option<bool>,
 
     /// Evict pods that have an emptyDir, rather than refuse [default: true]
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
-    #[arg(alias = "delete-local-data")]
+    #[arg(alias = "delete-local-data", hide_possible_values = true)]
     delete_emptydir_data: Option<bool>,
 
     /// Evict pods that have no controller, rather than refuse [default: true]
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(hide_possible_values = true)]
     force: Option<bool>,
 
     /// Ignored, as nothing is ever changed

@@ -22,7 +22,13 @@ impl Describe for Change {
 
 pub fn findings(findings: &[Finding], document: &mut Document) {
     for same_topic in findings.chunk_by(|a, b| a.topic == b.topic) {
-        let rows: Vec<Row> = same_topic.iter().map(|finding| row(finding, document.wide)).collect();
+        let mut rows: Vec<Row> = same_topic.iter().map(|finding| row(finding, document.wide)).collect();
+        for (row, pair) in rows[1..].iter_mut().zip(same_topic.windows(2)) {
+            if pair[1].diagnosis.is_some() && (&pair[0].text, &pair[0].diagnosis) == (&pair[1].text, &pair[1].diagnosis)
+            {
+                (row.text, row.details) = ("for the same reasons".to_owned(), Vec::new());
+            }
+        }
         document.rows(rows, "line");
     }
 }

@@ -9,6 +9,8 @@ use super::document::{Block, Document, Row, Table, Tone, more};
 const GAP: usize = 2;
 /// A longer subject gets a line of its own.
 const WIDEST_SUBJECT: usize = 44;
+/// The least that a subject must leave for its text, to share a line with it.
+const ROOM_BESIDE_SUBJECT: usize = 50;
 /// Text is never wrapped narrower than this.
 const NARROWEST_TEXT: usize = 24;
 const PLAIN: Style = Style::new();
@@ -88,7 +90,7 @@ impl Page {
 
     fn rows(&mut self, rows: &[Row]) {
         let subject_column = rows.iter().map(|row| width_of(&row.label)).max().unwrap_or(0) + GAP;
-        let widest = WIDEST_SUBJECT.min(self.width.saturating_sub(subject_column) / 5 * 2);
+        let widest = WIDEST_SUBJECT.min(self.width.saturating_sub(subject_column + GAP + ROOM_BESIDE_SUBJECT));
         let subjects = rows.iter().map(|row| width_of(&row.subject)).filter(|width| *width <= widest);
         let text_column = subject_column + subjects.max().unwrap_or(0) + GAP;
         let mut last_label = "";
@@ -97,10 +99,14 @@ impl Page {
                 self.put(0, style(row.tone), &row.label);
             }
             self.put(subject_column, PLAIN, &row.subject);
-            let column = if row.subject.is_empty() { subject_column } else { text_column };
-            if !row.subject.is_empty() && self.column + GAP > column && !row.text.is_empty() {
-                self.end_line();
-            }
+            let column = match width_of(&row.subject) {
+                0 => subject_column,
+                width if width <= widest || row.text.is_empty() => text_column,
+                _ => {
+                    self.end_line();
+                    subject_column + GAP
+                }
+            };
             self.paragraph(column, PLAIN, &row.text);
             for detail in &row.details {
                 self.put(column, DIM, "·");

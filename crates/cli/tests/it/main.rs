@@ -2,4 +2,5 @@ mod changes;
 mod docs;
 mod fit;
 mod interface;
+mod live;
 mod run;

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use whatif_load::manifest::Manifest;
-use whatif_model::{Cluster, Key, Object, Owner, Pod, PodTemplate, Warning};
+use whatif_model::{Claim, Cluster, Key, Object, Owner, Pod, PodTemplate, StorageObject, Warning};
 use whatif_sim::questions::fit::Origin;
+use whatif_sim::storage;
 
 use super::FitQuestion;
-use super::shape::Shape;
 use crate::words::{self, count};
 use crate::{Context, Error, names};
 
@@ -39,6 +39,7 @@ pub(super) fn gather(question: &FitQuestion, context: &mut Context<'_>) -> Resul
         context.warn(objects.iter().flat_map(Manifest::warnings));
         context.warn(only_one_replica(&objects));
         objects.iter().filter_map(|it| it.object.clone()).for_each(|object| bring_along(&mut cluster, object));
+        context.warn(submit_claims(&mut cluster, &objects));
         let subjects: Vec<_> = objects.iter().filter_map(subject).collect();
         return if subjects.is_empty() { Err(no_pods(&objects)) } else { Ok((cluster, subjects)) };
     }
@@ -88,8 +89,23 @@ fn bring_along(cluster: &mut Cluster, object: Object) {
         }
         // A claim cannot be changed, and the live one has the allocation.
         Object::DeviceClaim(claim) if cluster.devices.claims.contains(&claim.key) => {}
+        Object::Storage(object) => storage::bring_along(cluster, object),
         object => cluster.put(object),
     }
+}
+
+/// Creates a render's new claims, once its classes and volumes are in the cluster.
+fn submit_claims(cluster: &mut Cluster, objects: &[Manifest]) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    for manifest in objects {
+        if let Some(Object::Storage(StorageObject::Claim(claim))) = &manifest.object
+            && !cluster.storage.claims.contains(&claim.key)
+        {
+            let refused = |refusal| vec![Warning::unchecked("claim-refused", refusal)];
+            warnings.extend(storage::submit_claim(cluster, Claim::clone(claim)).unwrap_or_else(refused));
+        }
+    }
+    warnings
 }
 
 fn only_one_replica(objects: &[Manifest]) -> Option<Warning> {
@@ -101,7 +117,7 @@ fn only_one_replica(objects: &[Manifest]) -> Option<Warning> {
     });
     let several = Some(words::some_of(several, 2)).filter(|list| !list.is_empty())?;
     let message =
-        format!("One pod stands for the {several}. `whatif apply -f` places them all, as does `whatif scale`.");
+        format!("One pod stands for the {several}. To place them all, use `whatif apply -f` or `whatif scale`.");
     Some(Warning::note("one-replica", message))
 }
 
