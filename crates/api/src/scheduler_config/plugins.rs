@@ -24,7 +24,8 @@ const BYSTANDERS: [&str; 8] = [
 #[derive(Clone, Copy, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
 #[serde(rename_all = "camelCase")]
 enum Point {
-    MultiPoint,
+    #[serde(rename = "multiPoint")]
+    Multi,
     PreEnqueue,
     QueueSort,
     PreFilter,
@@ -114,7 +115,7 @@ impl Points {
     /// The default plugins that stay, with new weights where they are named again; then the newly enabled ones.
     fn multi_point(&self, defaults: &Profile) -> Vec<Weighted> {
         let unchanged = Changes::default();
-        let changes = self.0.get(&Point::MultiPoint).unwrap_or(&unchanged);
+        let changes = self.0.get(&Point::Multi).unwrap_or(&unchanged);
         let enabled = changes.enabled();
         let kept = Plugin::ALL.iter().filter(|plugin| !changes.disables(**plugin)).map(|plugin| {
             let weights = enabled.iter().chain(&defaults.scores);
