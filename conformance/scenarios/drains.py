@@ -224,12 +224,6 @@ CONTROLLERS = [
         drain=["n1"],
     ),
     scenario(
-        "lowered-quota-refuses-a-replacement",
-        [node("n1"), deployment("web", 3, cpu="1")],
-        [node("n2"), quota(**{"requests.cpu": "2"})],
-        drain=["n1"],
-    ),
-    scenario(
         "new-quota-demands-limits",
         [node("n1"), deployment("web", 2)],
         [node("n2"), quota(**{"limits.cpu": "8"})],

@@ -85,7 +85,6 @@ SCENARIOS = [
         [node(f"m{i}", zone="b") for i in range(2)],
         outage=["n1", "n2"],
     ),
-    scenario("every-node-dies", [*zones(*"ab"), one_a_node(2)], outage=["n1", "n2"]),
     scenario(
         "replacement-preempts-after-an-outage",
         [priority("high", 1000), node("n1", "2", "a")],

@@ -1,4 +1,4 @@
-"""Seeded random drains. Some hang on a race or a tie-break, which recording them again shows.
+"""Seeded random drains. Where pods start out is the scheduler's choice, so two recordings of a seed can differ.
 
 There is CPU to spare, so that workloads do not compete and most ends do not depend on the order.
 """
