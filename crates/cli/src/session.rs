@@ -70,21 +70,21 @@ pub fn read(flags: &Flags, sink: &dyn Sink) -> Result<Inventory, Failure> {
 
 /// Reads the files of a flag such as `-f`.
 pub fn manifest(flags: &Flags, paths: &[PathBuf], flag: &str) -> Result<Manifest, Failure> {
-    if [paths, &flags.snapshot].iter().all(|paths| paths.iter().any(is_stdin)) {
+    if has_stdin(paths) && has_stdin(&flags.snapshot) {
         return Err(Failure::usage(format!("{flag} and --snapshot cannot both read standard input")));
     }
     Ok(Manifest::Parsed(whatif_load::tree::read(&sources(paths, flag)?)?))
 }
 
 fn sources(paths: &[PathBuf], flag: &str) -> Result<Vec<Source>, Failure> {
-    if paths.iter().any(is_stdin) && std::io::stdin().is_terminal() {
+    if has_stdin(paths) && std::io::stdin().is_terminal() {
         return Err(Failure::usage(format!("`{flag} -` reads standard input, and nothing is piped into it")));
     }
     Ok(paths.iter().map(Source::from_arg).collect())
 }
 
-fn is_stdin(path: &PathBuf) -> bool {
-    path.as_os_str() == "-"
+fn has_stdin(paths: &[PathBuf]) -> bool {
+    paths.iter().any(|path| path.as_os_str() == "-")
 }
 
 fn source_name(flags: &Flags) -> String {

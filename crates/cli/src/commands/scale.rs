@@ -55,11 +55,11 @@ impl Describe for Scale {
         document.row(super::fit::requests_row("Each needs", &self.requests));
         let is_shown =
             |next: &whatif_api::change::Finding| self.change.findings.iter().any(|it| it.topic == next.topic);
-        match self.ceiling.next.as_ref().filter(|next| !is_shown(next)) {
+        match self.ceiling.next.as_ref().filter(|next| self.to >= self.from && !is_shown(next)) {
             Some(next) => {
                 document.row(Row::new(Tone::Plain, "Ceiling", &self.ceiling.text));
                 let next = change::row(next, document.wide);
-                document.row(Row::new(Tone::Plain, "One more", next.text).details(next.details));
+                document.row(Row::new(Tone::Plain, "Beyond it", next.text).details(next.details));
             }
             None => document.row(Row::new(Tone::Plain, "Ceiling", &self.ceiling.text)),
         }

@@ -39,8 +39,7 @@ pub trait Describe {
 
 pub fn print_answer<R: Describe + Serialize>(answer: &Answer<R>, format: Format, wide: bool) -> io::Result<()> {
     let document = || {
-        let mut document = Document::default();
-        document.wide = wide;
+        let mut document = Document { wide, ..Document::default() };
         document.headline(answer.report.tone(answer.ok), &answer.headline);
         answer.report.describe(&mut document);
         document.warnings(&answer.warnings);

@@ -1,5 +1,7 @@
 //! A document for a terminal.
 
+use std::collections::HashSet;
+
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
@@ -8,7 +10,7 @@ use super::document::{Block, Document, Row, Table, Tone, more};
 
 const GAP: usize = 2;
 /// A longer subject gets a line of its own.
-const WIDEST_SUBJECT: usize = 44;
+const WIDEST_SUBJECT: usize = 60;
 /// The least that a subject must leave for its text, to share a line with it.
 const ROOM_BESIDE_SUBJECT: usize = 50;
 /// Text is never wrapped narrower than this.
@@ -90,8 +92,14 @@ impl Page {
 
     fn rows(&mut self, rows: &[Row]) {
         let subject_column = rows.iter().map(|row| width_of(&row.label)).max().unwrap_or(0) + GAP;
-        let widest = WIDEST_SUBJECT.min(self.width.saturating_sub(subject_column + GAP + ROOM_BESIDE_SUBJECT));
-        let subjects = rows.iter().map(|row| width_of(&row.subject)).filter(|width| *width <= widest);
+        let texts =
+            rows.iter().filter(|row| !row.subject.is_empty()).flat_map(|row| row.details.iter().chain([&row.text]));
+        let room = texts.map(|text| width_of(text)).max().unwrap_or(0).min(ROOM_BESIDE_SUBJECT);
+        let widest = WIDEST_SUBJECT.min(self.width.saturating_sub(subject_column + GAP + room));
+        // If one subject needs a line of its own, so do all under its label.
+        let stacked: HashSet<_> =
+            rows.iter().filter(|row| width_of(&row.subject) > widest).map(|row| &row.label).collect();
+        let subjects = rows.iter().filter(|row| !stacked.contains(&row.label)).map(|row| width_of(&row.subject));
         let text_column = subject_column + subjects.max().unwrap_or(0) + GAP;
         let mut last_label = "";
         for row in rows {
@@ -101,7 +109,7 @@ impl Page {
             self.put(subject_column, PLAIN, &row.subject);
             let column = match width_of(&row.subject) {
                 0 => subject_column,
-                width if width <= widest || row.text.is_empty() => text_column,
+                _ if !stacked.contains(&row.label) || row.text.is_empty() => text_column,
                 _ => {
                     self.end_line();
                     subject_column + GAP
