@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use whatif_load::demo;
 use whatif_model::Version;
 
@@ -76,4 +76,15 @@ impl Flags {
     pub fn is_live(&self) -> bool {
         self.snapshot.is_empty() && self.demo().is_none()
     }
+}
+
+/// Parses a flag whose words stand for the values of a type that clap does not know.
+pub fn one_of<T: Copy + Send + Sync>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|(word, _)| word)).try_map(|given| {
+        choices
+            .iter()
+            .find(|(word, _)| word.eq_ignore_ascii_case(&given))
+            .map(|(_, value)| *value)
+            .ok_or("not a choice")
+    })
 }

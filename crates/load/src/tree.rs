@@ -132,6 +132,11 @@ pub fn parse(name: &str, bytes: &[u8]) -> Result<Vec<Document>, Error> {
     read(&[Source::Bytes { name: name.to_owned(), bytes: bytes.into() }])
 }
 
+/// One YAML or JSON document that need not be an object of Kubernetes.
+pub fn value(text: &str) -> Result<Node, Error> {
+    yaml::parse(text, 1, &mut Anchors::default())
+}
+
 #[derive(Default)]
 struct Reader {
     documents: Vec<Document>,

@@ -65,6 +65,7 @@ kinds! {
     Attachment "VolumeAttachment" "storage.k8s.io/v1" "volumeattachments" false,
     VolumeSnapshot "VolumeSnapshot" "snapshot.storage.k8s.io/v1" "volumesnapshots" true,
     SnapshotContent "VolumeSnapshotContent" "snapshot.storage.k8s.io/v1" "volumesnapshotcontents" false,
+    NodePool "NodePool" "karpenter.sh/v1" "nodepools" false,
     ZfsOwner "StorageNode" "zfs.csi.randomvariable.co.uk/v1alpha1" "storagenodes" false,
     ZfsVolume "Volume" "zfs.csi.randomvariable.co.uk/v1alpha1" "volumes" false,
     ZfsSnapshot "Snapshot" "zfs.csi.randomvariable.co.uk/v1alpha1" "snapshots" false,

@@ -50,12 +50,14 @@ pub enum NodeCondition {
 }
 
 impl Node {
+    pub const ZONE_KEYS: [&str; 2] = [keys::ZONE, keys::BETA_ZONE];
+
     pub fn is_ready(&self) -> bool {
         self.condition == NodeCondition::Ready
     }
 
     pub fn zone(&self) -> Option<&Sym> {
-        self.first_label(&[keys::ZONE, keys::BETA_ZONE])
+        self.first_label(&Self::ZONE_KEYS)
     }
 
     pub fn instance_type(&self) -> Option<&Sym> {

@@ -3,6 +3,7 @@
 //! Every question forks a [`World`], changes something, lets it settle, and reads a [`report::Report`].
 
 pub mod admission;
+pub mod autoscalers;
 mod budgets;
 mod controllers;
 pub mod devices;
@@ -10,6 +11,7 @@ pub mod diagnosis;
 pub mod drain;
 mod eviction;
 pub mod hypothetical;
+pub mod node_failure;
 mod progress;
 pub mod questions;
 pub mod report;

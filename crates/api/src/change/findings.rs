@@ -39,9 +39,13 @@ pub struct Finding {
 #[serde(rename_all = "camelCase")]
 pub enum Topic {
     Blocked,
+    /// An upgrade kills the pod at its drain timeout.
+    Forced,
     Pending,
     Refused,
     Lost,
+    /// A pod is down, and nothing evicts or replaces it.
+    Stuck,
     /// A new pod gets a node and never turns Ready.
     NotReady,
     /// A pod has a node already, and is still Pending.
@@ -53,11 +57,17 @@ pub enum Topic {
     Preempted,
     /// A workload has no Ready pod for some time.
     Down,
+    /// A workload's grace period is longer than the drain timeout.
+    Grace,
+    /// A workload ends bunched in too few nodes or zones.
+    Lopsided,
     Gated,
     LocalData,
     Waits,
     /// Workloads that have fewer Ready pods for some time.
     Dips,
+    /// Pods that move more than once.
+    MovesAgain,
     Moves,
     Placed,
     Removed,
@@ -74,18 +84,38 @@ pub enum Severity {
 }
 
 impl Topic {
+    /// `None` for a pod that comes to no harm.
+    pub(crate) fn of(fate: &Fate) -> Option<Self> {
+        Some(match fate.outcome {
+            Outcome::Blocked => Topic::Blocked,
+            Outcome::Pending => Topic::Pending,
+            Outcome::Refused => Topic::Refused,
+            Outcome::Lost => Topic::Lost,
+            Outcome::Preempted => Topic::Preempted,
+            Outcome::Gated => Topic::Gated,
+            Outcome::Stays if fate.trouble.is_some() => Topic::Stuck,
+            Outcome::Moves | Outcome::Placed if fate.trouble.is_some() => Topic::NotReady,
+            Outcome::Moves | Outcome::Placed | Outcome::Removed | Outcome::Stays => return None,
+        })
+    }
+
     fn style(self) -> (&'static str, Severity) {
         match self {
             Self::Blocked => ("Blocked", Severity::Error),
             Self::Pending => ("Pending", Severity::Error),
             Self::Refused => ("Refused", Severity::Error),
             Self::Lost => ("Lost", Severity::Error),
+            Self::Stuck => ("Stuck", Severity::Error),
+            Self::Forced => ("Killed", Severity::Error),
             Self::NotReady => ("Not Ready", Severity::Error),
             Self::NotStarted => ("Not started", Severity::Warning),
             Self::NeverCreated => ("Not created", Severity::Warning),
             Self::FitsHereOnly => ("Fits here", Severity::Warning),
             Self::Preempted => ("Preempted", Severity::Warning),
             Self::Down => ("Down", Severity::Warning),
+            Self::Grace => ("Grace", Severity::Warning),
+            Self::Lopsided => ("Lopsided", Severity::Warning),
+            Self::MovesAgain => ("Moves again", Severity::Info),
             Self::Gated => ("Gated", Severity::Info),
             Self::LocalData => ("Data", Severity::Info),
             Self::Waits => ("Waits", Severity::Info),
@@ -109,7 +139,7 @@ impl Finding {
         Self { details: why.details.clone(), diagnosis, ..Self::new(topic, subject, &why.text) }
     }
 
-    fn about(self, fates: &[&Fate]) -> Self {
+    pub(crate) fn about(self, fates: &[&Fate]) -> Self {
         Self { pods: fates.iter().map(|fate| fate.pod.key.to_string()).collect(), ..self }
     }
 }
@@ -118,7 +148,7 @@ impl Finding {
 pub(super) fn find(start: &Cluster, report: &Report, whys: &[Option<Why>]) -> Vec<Finding> {
     let finder = Finder { start, report };
     let mut findings = finder.troubles(whys);
-    findings.extend(report.workloads.iter().filter_map(down));
+    findings.extend(report.workloads.iter().sorted_by_key(|health| health.ready > 0).filter_map(down));
     findings.extend(finder.waits().into_iter().chain(finder.placed()));
     findings.extend(
         [finder.local_data(), finder.dips(), finder.moves(), finder.removed(), finder.stays()].into_iter().flatten(),
@@ -135,7 +165,7 @@ pub(super) fn loses_local_data(fate: &Fate) -> bool {
 }
 
 /// `namespace/name`, which is enough for a person.
-fn short(workload: &Owner) -> String {
+pub(crate) fn short(workload: &Owner) -> String {
     format!("{}/{}", workload.namespace, workload.name)
 }
 
@@ -185,16 +215,7 @@ impl<'a> Finder<'a> {
     fn troubles(&self, whys: &[Option<Why>]) -> Vec<Finding> {
         let mut groups: BTreeMap<_, (&Why, Vec<&Fate>)> = BTreeMap::new();
         for (fate, why) in self.report.pods.iter().zip(whys).filter_map(|(fate, why)| Some((fate, why.as_ref()?))) {
-            let topic = match fate.outcome {
-                Outcome::Blocked => Topic::Blocked,
-                Outcome::Pending => Topic::Pending,
-                Outcome::Refused => Topic::Refused,
-                Outcome::Lost => Topic::Lost,
-                Outcome::Preempted => Topic::Preempted,
-                Outcome::Gated => Topic::Gated,
-                Outcome::Moves | Outcome::Placed if fate.trouble.is_some() => Topic::NotReady,
-                Outcome::Moves | Outcome::Placed | Outcome::Removed | Outcome::Stays => continue,
-            };
+            let Some(topic) = Topic::of(fate) else { continue };
             groups.entry((topic, &fate.workload, &why.text, &why.details)).or_insert((why, Vec::new())).1.push(fate);
         }
         let finding = |((topic, ..), (why, fates)): ((Topic, _, _, _), (&Why, Vec<&Fate>))| {
@@ -267,7 +288,7 @@ impl<'a> Finder<'a> {
     }
 
     fn stays(&self) -> Option<Finding> {
-        let fates = self.fates(|fate| fate.outcome == Outcome::Stays);
+        let fates = self.fates(|fate| fate.outcome == Outcome::Stays && fate.trouble.is_none());
         let with = |exemption| fates.iter().filter(|fate| fate.exemption == Some(exemption)).count();
         let (daemons, statics) = (with(Exemption::DaemonSet), with(Exemption::Static));
         let others = (fates.len() - daemons - statics, if daemons + statics == 0 { "pod" } else { "other pod" });

@@ -17,6 +17,7 @@ impl Change {
             (self.count(Outcome::Refused), "would be refused"),
             (self.count(Outcome::Gated), "would be gated"),
             (pods_under(Topic::NotReady).count(), "would never turn Ready"),
+            (pods_under(Topic::Stuck).count(), "would be stuck"),
             (self.count(Outcome::Preempted), "would be preempted"),
         ] {
             if pods > 0 {

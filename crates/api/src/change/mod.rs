@@ -9,6 +9,7 @@ use serde::Serialize;
 use whatif_model::{Seconds, Warning};
 use whatif_sim::report::{self as sim, Fate, Health};
 
+pub(crate) use self::findings::short;
 pub use self::findings::{Finding, Severity, Topic};
 pub(crate) use self::troubles::{Why, stall};
 use crate::{Context, Name};
@@ -143,7 +144,7 @@ fn workload(health: &Health) -> WorkloadChange {
     }
 }
 
-fn pod(fate: &Fate, why: Option<&Why>) -> PodChange {
+pub(crate) fn pod(fate: &Fate, why: Option<&Why>) -> PodChange {
     PodChange {
         pod: fate.pod.key.to_string(),
         workload: fate.workload.to_string(),

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use whatif_sim::drain::{Block, Exemption};
-use whatif_sim::report::{Fate, Outcome, Report, Trouble, Unschedulable};
+use whatif_sim::node_failure::Stranded;
+use whatif_sim::report::{Fate, Health, Outcome, Report, Trouble, Unschedulable};
 use whatif_sim::trace::Departure;
 use whatif_sim::{Denial, NotStarting, NotStopping, Stall, Standing, Unplaced};
 
@@ -24,7 +25,12 @@ pub(crate) struct Why {
 
 impl Why {
     pub fn of(fate: &Fate, report: &Report) -> Option<Self> {
-        let trouble = fate.trouble.as_ref().map(|trouble| Self::of_trouble(trouble, fate, report));
+        Self::given(fate, health_of(report, fate))
+    }
+
+    /// `health` is that of the pod's workload, where known.
+    pub fn given(fate: &Fate, health: Option<&Health>) -> Option<Self> {
+        let trouble = fate.trouble.as_ref().map(|trouble| Self::of_trouble(trouble, fate, health));
         match (&fate.departure, fate.exemption) {
             (Some((_, Departure::PreemptedBy(by))), _) if fate.outcome != Outcome::Blocked => {
                 let mut why = trouble.map_or_else(
@@ -53,20 +59,9 @@ impl Why {
         self.unschedulable.as_ref().map_or(&self.text, |unschedulable| &unschedulable.message)
     }
 
-    fn of_trouble(trouble: &Trouble, fate: &Fate, report: &Report) -> Self {
+    fn of_trouble(trouble: &Trouble, fate: &Fate, health: Option<&Health>) -> Self {
         match trouble {
-            Trouble::Blocked(Block::Denied(Denial::Budget { budget, standing, pod_is_ready })) => {
-                Self::budget(&budget.name, standing, *pod_is_ready, fate, report)
-            }
-            Trouble::Blocked(Block::Denied(Denial::SeveralBudgets(budgets))) => {
-                let names = words::all_of(budgets.iter().map(|budget| &budget.name));
-                format!("the budgets {names} overlap, and the Eviction API refuses a pod that has more than one").into()
-            }
-            Trouble::Blocked(Block::NeverGoes(why)) => {
-                format!("is evicted and never goes: {}", not_stopping(why)).into()
-            }
-            Trouble::Blocked(Block::TooSlow) => "is still there when the timeout ends".into(),
-            Trouble::Blocked(Block::MissingFlag(flag)) => flag.error().into(),
+            Trouble::Blocked(block) => Self::of_block(block, health),
             Trouble::Unschedulable(Some(unschedulable)) => {
                 let message = &unschedulable.message;
                 let end = POST_FILTER_TEXTS.iter().filter_map(|text| message.find(text)).min();
@@ -82,19 +77,35 @@ impl Why {
                 words::all_of(gates)
             )
             .into(),
+            Trouble::NotStarting(why) if fate.outcome == Outcome::Stays => not_starting(why).into(),
             Trouble::NotStarting(why) => format!("gets a node, and never turns Ready: {}", not_starting(why)).into(),
             Trouble::NotCreated(why) => stall(why).into(),
             Trouble::NeverGoes(why) => format!("is not replaced until it has gone, and {}", not_stopping(why)).into(),
+            Trouble::Stranded(why) => format!("is never evicted from its dead node: {}", stranded(*why)).into(),
             Trouble::NoController => "no controller recreates it".into(),
         }
     }
 
-    fn budget(name: &str, standing: &Standing, pod_is_ready: bool, fate: &Fate, report: &Report) -> Self {
+    pub fn of_block(block: &Block, health: Option<&Health>) -> Self {
+        match block {
+            Block::Denied(Denial::Budget { budget, standing, pod_is_ready }) => {
+                Self::budget(&budget.name, standing, *pod_is_ready, health)
+            }
+            Block::Denied(Denial::SeveralBudgets(budgets)) => {
+                let names = words::all_of(budgets.iter().map(|budget| &budget.name));
+                format!("the budgets {names} overlap, and the Eviction API refuses a pod that has more than one").into()
+            }
+            Block::NeverGoes(why) => format!("is evicted and never goes: {}", not_stopping(why)).into(),
+            Block::TooSlow => "is still there when the timeout ends".into(),
+            Block::MissingFlag(flag) => flag.error().into(),
+        }
+    }
+
+    pub fn budget(name: &str, standing: &Standing, pod_is_ready: bool, health: Option<&Health>) -> Self {
         if let Some(failure) = &standing.failure {
             return format!("budget {name} allows no eviction, because its controller fails: {failure}").into();
         }
         let Standing { expected, desired, healthy, .. } = *standing;
-        let health = health_of(report, fate);
         let cause = match health {
             _ if expected == 0 => Some("it expects no pods, and so allows no eviction"),
             _ if desired >= expected => Some("it allows no eviction even when every pod is Ready"),
@@ -137,6 +148,14 @@ pub(crate) fn stall(stall: &Stall) -> String {
     }
 }
 
+fn stranded(why: Stranded) -> &'static str {
+    match why {
+        Stranded::Tolerates => "it tolerates node.kubernetes.io/unreachable with no tolerationSeconds",
+        Stranded::ZoneMostlyDown => "the node controller stops evicting in a small zone that is mostly down",
+        Stranded::AllDown => "the node controller stops evicting when no node is Ready",
+    }
+}
+
 fn not_stopping(why: &NotStopping) -> String {
     match why {
         NotStopping::Finalizers(names) if names.len() == 1 => format!("the finalizer {} holds it", names[0]),
@@ -149,6 +168,9 @@ fn not_stopping(why: &NotStopping) -> String {
 fn not_starting(why: &NotStarting) -> String {
     match why {
         NotStarting::TemplateFails => "none of the running pods of its template is Ready".to_owned(),
+        NotStarting::StorageDown { claim, owner } => {
+            format!("the volume of the claim {} is on the storage owner {owner}, which is down", claim.name)
+        }
         NotStarting::NodeDown => "its node is down".to_owned(),
         NotStarting::VolumeHeld { claim, by, message } => format!("{by} holds the claim {}. {message}", claim.name),
     }

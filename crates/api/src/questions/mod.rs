@@ -9,11 +9,16 @@ use whatif_model::Cluster;
 
 use crate::{Answer, Ask, Error, ErrorKind, Options, Progress, ask, near};
 
+pub mod audit;
+pub mod consolidate;
 pub mod drain;
 pub mod fit;
+pub mod outage;
 pub mod pending;
 pub mod scale;
 pub mod summary;
+pub mod upgrade;
+pub mod volume;
 
 macro_rules! questions {
     ($($name:literal => $variant:ident($question:ty),)*) => {
@@ -74,11 +79,16 @@ macro_rules! questions {
 }
 
 questions! {
+    "audit" => Audit(audit::AuditQuestion),
+    "consolidate" => Consolidate(consolidate::ConsolidateQuestion),
     "drain" => Drain(drain::DrainQuestion),
     "fit" => Fit(fit::FitQuestion),
+    "outage" => Outage(outage::OutageQuestion),
     "pending" => Pending(pending::PendingQuestion),
     "scale" => Scale(scale::ScaleQuestion),
     "summary" => Summary(summary::SummaryQuestion),
+    "upgrade" => Upgrade(upgrade::UpgradeQuestion),
+    "volume" => Volume(volume::VolumeQuestion),
 }
 
 fn from_json<Q: DeserializeOwned>(json: &[u8]) -> Result<Q, Error> {

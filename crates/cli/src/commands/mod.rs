@@ -5,12 +5,17 @@
 use crate::failure::Failure;
 use crate::flags::Flags;
 
+mod audit;
+mod consolidate;
 mod drain;
 mod fit;
+mod outage;
 mod pending;
 mod scale;
 mod snapshot;
 mod summary;
+mod upgrade;
+mod volume;
 
 macro_rules! commands {
     ($($variant:ident($module:ident),)*) => {
@@ -34,6 +39,11 @@ commands! {
     Pending(pending),
     Scale(scale),
     Drain(drain),
+    Consolidate(consolidate),
+    Upgrade(upgrade),
+    Outage(outage),
+    Audit(audit),
+    Volume(volume),
     Summary(summary),
     Snapshot(snapshot),
 }

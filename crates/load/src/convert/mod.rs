@@ -14,6 +14,7 @@ mod job;
 mod memo;
 mod meta;
 mod node;
+mod node_pool;
 mod placement;
 mod pod;
 mod pod_spec;
@@ -70,6 +71,7 @@ pub fn object(input: Input<'_>) -> Result<Option<Object>, Invalid> {
         Kind::LimitRange => input.convert(policy::limit_range),
         Kind::Quota => input.convert(policy::quota),
         Kind::ValidatingWebhooks | Kind::MutatingWebhooks => input.convert(webhook::configuration),
+        Kind::NodePool => input.convert(node_pool::node_pool),
         Kind::DeviceClass => input.convert(devices::class),
         Kind::DeviceSlice => input.convert(devices::slice),
         Kind::DeviceTemplate => input.convert(devices::template),

@@ -59,6 +59,7 @@ pub struct Cluster {
     /// By whether they mutate, then by name.
     pub webhooks: Table<(bool, Sym), WebhookConfiguration>,
     pub events: Table<Key, WarningEvent>,
+    pub node_pools: Table<Sym, crate::NodePool>,
     pub devices: Devices,
     pub storage: Storage,
 }

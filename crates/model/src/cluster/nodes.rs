@@ -18,6 +18,7 @@ pub struct Nodes {
     slots: imbl::Vector<Option<Arc<Node>>>,
     names: Arc<Names>,
     present: NodeSet,
+    ready: NodeSet,
     cordoned: NodeSet,
     virtual_nodes: NodeSet,
     labels: Arc<FxHashMap<Sym, Arc<Topology>>>,
@@ -58,6 +59,10 @@ impl Nodes {
 
     pub fn all(&self) -> &NodeSet {
         &self.present
+    }
+
+    pub fn ready(&self) -> &NodeSet {
+        &self.ready
     }
 
     pub fn cordoned(&self) -> &NodeSet {
@@ -227,6 +232,7 @@ impl Nodes {
         let replaced = self.slots.set(id.index(), node.clone());
         let (old, new) = (replaced.as_deref().unwrap_or(&ABSENT), node.as_deref().unwrap_or(&ABSENT));
         self.present.set(id, node.is_some());
+        self.ready.set(id, node.is_some() && new.is_ready());
         self.cordoned.set(id, new.unschedulable);
         self.virtual_nodes.set(id, new.is_virtual());
         if old.labels != new.labels {

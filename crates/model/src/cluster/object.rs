@@ -24,6 +24,7 @@ pub enum Object {
     Quota(Arc<Quota>),
     Webhooks(Arc<WebhookConfiguration>),
     Event(Arc<WarningEvent>),
+    NodePool(Arc<crate::NodePool>),
     DeviceClass(Arc<DeviceClass>),
     DeviceSlice(Arc<DeviceSlice>),
     DeviceTemplate(Arc<DeviceTemplate>),
@@ -55,6 +56,7 @@ into_object! {
     Quota(Quota),
     Webhooks(WebhookConfiguration),
     Event(WarningEvent),
+    NodePool(crate::NodePool),
     DeviceClass(DeviceClass),
     DeviceSlice(DeviceSlice),
     DeviceTemplate(DeviceTemplate),
@@ -103,6 +105,7 @@ impl Object {
             Self::Webhooks(hooks) if hooks.mutating => (Kind::MutatingWebhooks, global(&hooks.name)),
             Self::Webhooks(hooks) => (Kind::ValidatingWebhooks, global(&hooks.name)),
             Self::Event(event) => (Kind::Event, event.key.clone()),
+            Self::NodePool(pool) => (Kind::NodePool, global(&pool.name)),
             Self::DeviceClass(class) => (Kind::DeviceClass, global(&class.name)),
             Self::DeviceSlice(slice) => (Kind::DeviceSlice, global(&slice.name)),
             Self::DeviceTemplate(template) => (Kind::DeviceTemplate, template.key.clone()),
@@ -129,6 +132,7 @@ impl Cluster {
             Object::Quota(quota) => drop(self.quotas.put(quota.key.clone(), quota)),
             Object::Webhooks(hooks) => drop(self.webhooks.put((hooks.mutating, hooks.name.clone()), hooks)),
             Object::Event(event) => drop(self.events.put(event.key.clone(), event)),
+            Object::NodePool(pool) => drop(self.node_pools.put(pool.name.clone(), pool)),
             Object::DeviceClass(class) => drop(self.devices.classes.put(class.name.clone(), class)),
             Object::DeviceSlice(slice) => self.devices.set_slice(&slice.name.clone(), Some(slice)),
             Object::DeviceTemplate(template) => drop(self.devices.templates.put(template.key.clone(), template)),
@@ -164,6 +168,7 @@ impl Cluster {
             Kind::ValidatingWebhooks => drop(self.webhooks.remove(&(false, key.name.clone()))),
             Kind::MutatingWebhooks => drop(self.webhooks.remove(&(true, key.name.clone()))),
             Kind::Event => drop(self.events.remove(key)),
+            Kind::NodePool => drop(self.node_pools.remove(&key.name)),
             Kind::DeviceClass => drop(self.devices.classes.remove(&key.name)),
             Kind::DeviceSlice => self.devices.set_slice(&key.name, None),
             Kind::DeviceTemplate => drop(self.devices.templates.remove(key)),
@@ -199,6 +204,7 @@ impl Cluster {
         objects.extend(self.quotas.iter().cloned().map(Object::Quota));
         objects.extend(self.webhooks.iter().cloned().map(Object::Webhooks));
         objects.extend(self.events.iter().cloned().map(Object::Event));
+        objects.extend(self.node_pools.iter().cloned().map(Object::NodePool));
         objects.extend(self.devices.classes.iter().cloned().map(Object::DeviceClass));
         objects.extend(self.devices.slices.iter().cloned().map(Object::DeviceSlice));
         objects.extend(self.devices.templates.iter().cloned().map(Object::DeviceTemplate));

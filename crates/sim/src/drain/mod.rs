@@ -126,6 +126,20 @@ impl World {
         &self.drains.all[id.0]
     }
 
+    /// Kills the pods that a drain could not move, as a provider does that will not wait.
+    pub fn force_drain(&mut self, id: DrainId) {
+        let pods = self.drains.all[id.0].nodes.iter_mut().flat_map(|node| &mut node.pods);
+        let mut killed = Vec::new();
+        for drained in pods.filter(|drained| matches!(drained.state, PodState::Blocked(_))) {
+            drained.state = PodState::Gone;
+            killed.push(drained.id);
+        }
+        for pod in killed {
+            self.delete_pod(pod, Departure::Evicted, Some(0));
+            self.remove_pod(pod);
+        }
+    }
+
     /// Every drain since the start.
     pub fn drains(&self) -> &[Drain] {
         &self.drains.all

@@ -1,6 +1,11 @@
 //! A module for each question.
 
+pub mod audit;
+pub mod consolidate;
 pub mod drain;
 pub mod fit;
+pub mod outage;
 pub mod pending;
 pub mod scale;
+pub mod upgrade;
+pub mod volume;

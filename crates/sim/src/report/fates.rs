@@ -66,6 +66,8 @@ pub enum Trouble {
     /// Its controller waits for it to go, and it never does.
     NeverGoes(NotStopping),
     NoController,
+    /// It is on a dead node, and nothing evicts it.
+    Stranded(crate::node_failure::Stranded),
 }
 
 #[derive(Clone, Debug)]

@@ -98,7 +98,7 @@ impl World {
 
     fn desired(&self, key: &Owner, before: &[Member], after: &[Member]) -> u32 {
         let nodes = &self.cluster.nodes;
-        let is_up = |node| nodes.get(node).is_some_and(|node| node.is_ready());
+        let is_up = |node| nodes.ready().contains(node);
         let on_live_node = |member: &Member| member.is_active() && member.node.is_none_or(is_up);
         let workload = self.cluster.workloads.get(key);
         match workload.map(|workload| (workload, &workload.controller)) {

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
-use whatif_model::{Cluster, Key, NodeCondition, Owner, Phase, Pod, PodId, Probe, Seconds, Sym, Warning, keys};
+use whatif_model::{
+    Cluster, ForkMap, Key, NodeCondition, Owner, Phase, Pod, PodId, Probe, Seconds, Sym, Timestamp, Warning, keys,
+};
 
 use super::{Timer, World};
 use crate::storage::{self, Attach};
@@ -25,8 +26,12 @@ const HARMLESS_FINALIZERS: [&str; 3] = ["batch.kubernetes.io/job-tracking", "for
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Kubelets {
     /// By controller and revision.
-    startups: FxHashMap<(Owner, Option<Sym>), Option<Seconds>>,
+    startups: ForkMap<(Owner, Option<Sym>), Option<Seconds>>,
     not_starting: BTreeMap<PodId, NotStarting>,
+    /// Claims whose volumes a dead node keeps, and until when.
+    pub detaching: ForkMap<Key, Timestamp>,
+    /// Claims whose data is on a storage owner that is down.
+    pub offline: ForkMap<Key, Sym>,
 }
 
 /// Why a placed pod does not become Ready.
@@ -40,6 +45,11 @@ pub enum NotStarting {
         claim: Key,
         by: Key,
         message: String,
+    },
+    /// The machine that serves one of its volumes is down.
+    StorageDown {
+        claim: Key,
+        owner: Sym,
     },
 }
 
@@ -56,6 +66,11 @@ pub enum NotStopping {
 impl Kubelets {
     pub fn forget(&mut self, pod: PodId) {
         self.not_starting.remove(&pod);
+    }
+
+    pub fn storage_fault(&self, pod: &Pod) -> Option<NotStarting> {
+        pod.claims()
+            .find_map(|claim| Some(NotStarting::StorageDown { owner: self.offline.get(&claim)?.clone(), claim }))
     }
 }
 
@@ -112,11 +127,14 @@ impl World {
         let node = self.cluster.node_of(&pod).filter(|node| self.cluster.nodes[*node].is_ready());
         let startup = match node.map(|node| storage::attach_wait(&self.cluster, &pod, node)) {
             None => Err(NotStarting::NodeDown),
+            Some(_) if let Some(fault) = self.kubelets.storage_fault(&pod) => Err(fault),
             Some(Attach::HeldBy { claim, pod: holder, message }) => {
                 Err(NotStarting::VolumeHeld { claim, by: self.cluster.pods[holder].key.clone(), message })
             }
             Some(Attach::NotNeeded | Attach::Free) => self.startup_time(&pod).ok_or(NotStarting::TemplateFails),
         };
+        let detached = pod.claims().filter_map(|claim| self.kubelets.detaching.get(&claim).copied()).max();
+        let delay = detached.map_or(delay, |at| delay.max(at + REATTACH_TIME - self.now()));
         self.kubelets.forget(id);
         match startup {
             Ok(seconds) => self.clock.set(delay + seconds, Timer::Ready(id)),
@@ -141,6 +159,10 @@ impl World {
         let Some(pod) = self.cluster.pods.get(id).filter(|pod| pod.is_active()) else { return };
         if !self.cluster.node_of(pod).is_some_and(|node| self.cluster.nodes[node].is_ready()) {
             self.kubelets.not_starting.insert(id, NotStarting::NodeDown);
+            return;
+        }
+        if let Some(fault) = self.kubelets.storage_fault(pod) {
+            self.kubelets.not_starting.insert(id, fault);
             return;
         }
         let now = Some(self.now());

@@ -27,6 +27,11 @@ impl Luck {
         }
     }
 
+    /// For an order that someone else chooses: as given, or with a seed any.
+    pub fn reorder<T>(&mut self, items: &mut [T]) {
+        self.0.iter_mut().for_each(|rng| rng.shuffle(items));
+    }
+
     /// One of the nodes that tie for the best score.
     pub fn pick(&mut self, nodes: &Nodes, mut tied: Vec<NodeId>) -> Option<NodeId> {
         match &mut self.0 {

@@ -123,6 +123,11 @@ impl World {
         self.warnings.extend(warnings);
     }
 
+    /// For a question with many steps, which would otherwise copy them into every fork.
+    pub fn take_warnings(&mut self) -> BTreeSet<Warning> {
+        std::mem::take(&mut self.warnings)
+    }
+
     /// Says that the answer depends on this kind, if the input does not have it.
     pub fn rely_on(&mut self, kind: Kind) {
         self.warnings.extend(self.cluster.provenance.gap(kind));
@@ -135,6 +140,13 @@ impl World {
         self.clock.rebase();
         self.drains = Drains::default();
         self.controllers.forget_goals();
+    }
+
+    /// Lets what is under way finish and makes that the start, so that many forks need not each repeat it.
+    pub fn come_to_rest(&mut self) -> Result<BTreeSet<Warning>, Halt> {
+        self.settle()?;
+        self.rebase();
+        Ok(self.take_warnings())
     }
 
     /// Runs until nothing more would happen.

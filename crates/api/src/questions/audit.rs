@@ -1,0 +1,196 @@
+//! Which workloads would suffer from any one drain, node loss or zone loss?
+
+use itertools::Itertools;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use whatif_model::{Seconds, Warning};
+use whatif_sim::questions::audit::{self as sim, audit};
+
+use crate::change::{Why, short};
+use crate::words::{self, count, duration, thousands};
+use crate::{Answer, Ask, Context, Error, ErrorKind, Name, names, syntax};
+
+/// Which workloads would suffer from any one drain, node loss or zone loss?
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+pub struct AuditQuestion {
+    /// A label selector: only these nodes, and their zones, are tried.
+    pub selector: Option<String>,
+    /// What to try. Empty is everything.
+    pub only: Vec<Event>,
+    /// The cloud deletes the Node objects of machines that are gone.
+    pub nodes_deleted: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(rename = "AuditEvent")]
+pub enum Event {
+    Drain,
+    NodeLoss,
+    ZoneLoss,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Audit {
+    pub trials: Vec<AuditTrials>,
+    /// The one most at risk first.
+    pub workloads: Vec<WorkloadAtRisk>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct AuditTrials {
+    pub event: Event,
+    pub tried: usize,
+    /// The nodes or zones at which the audit fails, by name.
+    pub failed: Vec<Name>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct WorkloadAtRisk {
+    /// `namespace/Kind/name`.
+    pub workload: String,
+    /// `namespace/name`.
+    pub subject: String,
+    /// The worst first.
+    pub risks: Vec<Risk>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Risk {
+    pub event: Event,
+    pub harm: Harm,
+    /// It makes the answer a no.
+    pub fails: bool,
+    /// The nodes or zones at which it happens, by name.
+    pub places: Vec<Name>,
+    /// The longest time with no Ready pod before one is back.
+    pub seconds_at_zero: Seconds,
+    /// The event and the harm, in words.
+    pub text: String,
+    /// The cause, at the first of the places.
+    pub why: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Harm {
+    /// It ends with no Ready pod.
+    Down,
+    /// One of its pods cannot be evicted.
+    BlocksDrain,
+    /// It ends with fewer Ready pods, or a running pod is lost.
+    Degraded,
+    /// It has no Ready pod for a time.
+    Interrupted,
+}
+
+impl Event {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Drain => "drain",
+            Self::NodeLoss => "node loss",
+            Self::ZoneLoss => "zone loss",
+        }
+    }
+}
+
+impl From<sim::Event> for Event {
+    fn from(event: sim::Event) -> Self {
+        match event {
+            sim::Event::Drain => Self::Drain,
+            sim::Event::NodeLoss => Self::NodeLoss,
+            sim::Event::ZoneLoss => Self::ZoneLoss,
+        }
+    }
+}
+
+impl Ask for AuditQuestion {
+    type Report = Audit;
+
+    fn validate(&self) -> Result<(), Error> {
+        let selector = self.selector.as_deref().map(syntax::label_selector).transpose();
+        selector.map(drop).map_err(|error| error.in_field("selector"))
+    }
+
+    fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Audit>, Error> {
+        let cluster = context.cluster;
+        let nodes = match &self.selector {
+            Some(selector) => names::selected_nodes(cluster, selector).map_err(|error| error.in_field("selector"))?,
+            None => cluster.nodes.ids().collect(),
+        };
+        let is_wanted = |event: &sim::Event| self.only.is_empty() || self.only.contains(&(*event).into());
+        let events: Vec<_> = sim::Event::ALL.into_iter().filter(is_wanted).collect();
+        let result = audit(&mut context.world(), &nodes, &events, self.nodes_deleted)?;
+        if result.tallies.iter().all(|tally| tally.tried == 0) {
+            let message = "there is nothing to try: virtual nodes are left out, and a zone loss needs zone labels";
+            return Err(Error::new(ErrorKind::Unanswerable, message));
+        }
+        context.warn(result.warnings.iter().cloned());
+        if result.tallies.iter().any(|tally| tally.tried == 0) {
+            context.warn([Warning::note("no-zones", "No node has a zone label, so no zone loss was tried.")]);
+        }
+        let trials = result.tallies.iter().map(|tally| AuditTrials {
+            event: tally.event.into(),
+            tried: tally.tried,
+            failed: tally.failed.iter().map(Name::from).collect(),
+        });
+        let workloads = result.workloads.iter().map(|(workload, risks)| WorkloadAtRisk {
+            workload: workload.to_string(),
+            subject: short(workload),
+            risks: risks.iter().map(risk).collect(),
+        });
+        let report = Audit { trials: trials.collect(), workloads: workloads.collect() };
+        Ok(Answer::new(result.is_ok(), report.headline(), report))
+    }
+}
+
+fn risk(risk: &sim::Risk) -> Risk {
+    let (harm, effect) = match risk.harm {
+        sim::Harm::Down => (Harm::Down, "leaves it with no Ready pod, for good".to_owned()),
+        sim::Harm::BlocksDrain => (Harm::BlocksDrain, "hangs on it".to_owned()),
+        sim::Harm::Degraded => {
+            (Harm::Degraded, format!("leaves it with {} of {} Ready", risk.health.ready, risk.health.desired))
+        }
+        sim::Harm::Interrupted => {
+            (Harm::Interrupted, format!("leaves it with no Ready pod for about {}", duration(risk.seconds_at_zero)))
+        }
+    };
+    let verb = if risk.event == sim::Event::Drain { "draining" } else { "losing" };
+    let places = match &risk.places[..] {
+        places @ ([_] | [_, _]) => words::one_of(places),
+        places if risk.event == sim::Event::ZoneLoss => format!("any of {}", count(places.len(), "zone")),
+        places => format!("any of {}, such as {},", count(places.len(), "node"), places[0]),
+    };
+    Risk {
+        event: risk.event.into(),
+        harm,
+        fails: risk.fails_audit(),
+        places: risk.places.iter().map(Name::from).collect(),
+        seconds_at_zero: risk.seconds_at_zero,
+        text: format!("{verb} {places} {effect}"),
+        why: risk.example.as_ref().and_then(|fate| Why::given(fate, Some(&risk.health))).map(|why| why.text),
+    }
+}
+
+impl Audit {
+    fn headline(&self) -> String {
+        let tried = || self.trials.iter().filter(|trials| trials.tried > 0);
+        let failing = self.workloads.iter().filter(|it| it.risks[0].fails).count();
+        if tried().all(|trials| trials.failed.is_empty()) {
+            let all = words::all_of(tried().map(|trials| count(trials.tried, trials.event.noun())));
+            let dips = self.workloads.iter().filter(|it| it.risks.iter().any(|risk| risk.harm == Harm::Interrupted));
+            return match words::some_of(dips.map(|it| &it.subject), 3) {
+                names if names.is_empty() => format!("Every workload survives {all}."),
+                names => format!("Every workload survives {all}, but {names} would have no Ready pod for a time."),
+            };
+        }
+        let failures = tried().filter(|trials| !trials.failed.is_empty());
+        let failures =
+            failures.map(|it| format!("{} of {}", thousands(it.failed.len()), count(it.tried, it.event.noun())));
+        let (workloads, are) = (count(failing, "workload"), words::agree(failing, "is", "are"));
+        format!("{workloads} {are} at risk, from {}.", words::all_of(failures.collect_vec()))
+    }
+}

@@ -1,0 +1,81 @@
+//! What a plan frees, and what that is worth.
+
+use itertools::Itertools;
+use schemars::JsonSchema;
+use serde::Serialize;
+use whatif_model::{Warning, resource};
+use whatif_sim::questions::consolidate::Step;
+
+use crate::prices::Prices;
+use crate::words::{self, count, thousands};
+
+const HOURS_A_MONTH: f64 = 730.0;
+const GIB: f64 = (1 << 30) as f64;
+
+/// The allocatable resources of the nodes that go.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Freed {
+    pub nodes: usize,
+    /// In cores.
+    pub cpu: f64,
+    /// In bytes.
+    pub memory: i64,
+    pub gpus: i64,
+}
+
+/// For the nodes that have a price.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Savings {
+    pub hourly: f64,
+    /// For 730 hours.
+    pub monthly: f64,
+    /// Its sign, if the prices showed one.
+    pub currency: Option<&'static str>,
+}
+
+impl Freed {
+    pub(super) fn by(plan: &[Step]) -> Self {
+        let total = |is_counted: fn(&str) -> bool| {
+            let lists = plan.iter().map(|step| &step.node.allocatable);
+            let amounts = lists.flat_map(|list| list.names().filter(|it| is_counted(it)).map(|it| list.amount(it)));
+            amounts.fold(0, i64::saturating_add)
+        };
+        let cpu = total(|name| name == resource::CPU) as f64 / 1000.0;
+        Self { nodes: plan.len(), cpu, memory: total(|name| name == resource::MEMORY), gpus: total(resource::is_gpu) }
+    }
+
+    pub(super) fn text(&self) -> String {
+        let gpus = (self.gpus > 0).then(|| count(self.gpus as usize, "GPU"));
+        let amounts = [format!("{} CPU", rounded(self.cpu)), format!("{} GiB", rounded(self.memory as f64 / GIB))];
+        words::all_of(amounts.into_iter().chain(gpus))
+    }
+}
+
+fn rounded(amount: f64) -> String {
+    if amount < 100.0 { ((amount * 10.0).round() / 10.0).to_string() } else { thousands(amount.round() as usize) }
+}
+
+impl Savings {
+    pub(super) fn by(plan: &[Step], prices: &Prices) -> Self {
+        let hourly = plan.iter().filter_map(|step| price_of(step, prices)).fold(0.0, |sum, price| sum + price);
+        let monthly = (hourly * HOURS_A_MONTH * 100.0).round() / 100.0;
+        Self { hourly: (hourly * 1e6).round() / 1e6, monthly, currency: prices.currency() }
+    }
+
+    pub(super) fn text(&self) -> String {
+        let (sign, monthly) = (self.currency.unwrap_or(""), thousands(self.monthly.round() as usize));
+        format!("{sign}{:.2} an hour ({sign}{monthly} a month)", self.hourly)
+    }
+}
+
+pub(super) fn price_of(step: &Step, prices: &Prices) -> Option<f64> {
+    prices.hourly(step.node.instance_type()?)
+}
+
+pub(super) fn unpriced(plan: &[Step], prices: &Prices) -> Option<Warning> {
+    let steps: Vec<&Step> = plan.iter().filter(|step| price_of(step, prices).is_none()).collect();
+    let types = steps.iter().map(|step| step.node.instance_type().map_or("nodes with no instance type", |it| it));
+    let (types, nodes) = (words::some_of(types.sorted().dedup(), 5), count(steps.len(), "node"));
+    let message = format!("There is no price for {types}, so the saving leaves out {nodes}.");
+    (!steps.is_empty()).then(|| Warning::note("price-missing", message))
+}

@@ -1,0 +1,198 @@
+//! Which nodes could go?
+
+mod freed;
+mod reasons;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use whatif_model::{NodeId, Warning};
+use whatif_sim::autoscalers::{self, cluster_autoscaler::DEFAULT_THRESHOLD};
+use whatif_sim::questions::consolidate::{Step, consolidate};
+use whatif_sim::report::Outcome;
+
+pub use self::freed::{Freed, Savings};
+pub use self::reasons::{BlockReason, BlockedNode};
+use crate::change::{self, PodChange, Why};
+use crate::prices::Prices;
+use crate::words::{self, agree, count, thousands};
+use crate::{Answer, Ask, Context, Error, Name, names, syntax};
+
+/// Which nodes could go? With no `nodes` and no `selector`, every node is considered.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+pub struct ConsolidateQuestion {
+    /// Only these are considered, and the answer is yes only if all of them can go.
+    pub nodes: Vec<String>,
+    /// A label selector: only these nodes are considered.
+    pub selector: Option<String>,
+    /// Apply this program's rules too.
+    pub autoscaler: Option<NodeAutoscaler>,
+    /// cluster-autoscaler's `--scale-down-utilization-threshold`, from 0 to 1. By default 0.5.
+    pub utilization_threshold: Option<f64>,
+    /// The text of a CSV, YAML or JSON file with the hourly price of each instance type.
+    pub prices: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum NodeAutoscaler {
+    ClusterAutoscaler,
+    Karpenter,
+}
+
+/// Each node that was considered is in exactly one of `plan`, `aloneOnly` and `blocked`.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Consolidation {
+    pub autoscaler: Option<NodeAutoscaler>,
+    /// Drain and delete these, one after another.
+    pub plan: Vec<PlanStep>,
+    /// Nodes that could go alone, but not as well as those of the plan.
+    pub alone_only: Vec<Name>,
+    pub blocked: Vec<BlockedNode>,
+    pub freed: Freed,
+    /// With prices.
+    pub savings: Option<Savings>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PlanStep {
+    pub node: Name,
+    pub instance_type: Option<Name>,
+    /// The largest requested share of its CPU, memory and GPUs at the start, from 0 to 1.
+    pub utilization: f64,
+    pub hourly_price: Option<f64>,
+    /// The pods that leave it. One that an earlier step moved here has the name that it had at the start.
+    pub pods: Vec<PodChange>,
+}
+
+impl NodeAutoscaler {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ClusterAutoscaler => "cluster-autoscaler",
+            Self::Karpenter => "Karpenter",
+        }
+    }
+
+    fn unseen(self) -> Warning {
+        let message = match self {
+            Self::ClusterAutoscaler => {
+                "cluster-autoscaler is taken to manage every worker, with its default flags. Its node groups' minimum \
+                 sizes were not checked, and it first waits for a node to be unneeded for 10 min."
+            }
+            Self::Karpenter => "Karpenter may also replace a node with a cheaper one, which is not simulated.",
+        };
+        Warning { undermines_yes: self == Self::ClusterAutoscaler, ..Warning::note("autoscaler-assumed", message) }
+    }
+}
+
+impl Ask for ConsolidateQuestion {
+    type Report = Consolidation;
+
+    fn validate(&self) -> Result<(), Error> {
+        let selector = self.selector.as_deref().map(syntax::label_selector).transpose();
+        selector.map_err(|error| error.in_field("selector"))?;
+        self.prices.as_deref().map(Prices::parse).transpose()?;
+        let invalid = |why| Err(Error::invalid("utilizationThreshold", why));
+        match self.utilization_threshold {
+            Some(_) if self.autoscaler != Some(NodeAutoscaler::ClusterAutoscaler) => {
+                invalid("only cluster-autoscaler has a threshold: name it as the autoscaler")
+            }
+            Some(share) if !(0.0..=1.0).contains(&share) => invalid("write a share from 0 to 1, such as 0.5"),
+            _ => Ok(()),
+        }
+    }
+
+    fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Consolidation>, Error> {
+        let cluster = context.cluster;
+        let nodes: Vec<NodeId> = match (&self.nodes[..], &self.selector) {
+            ([], None) => cluster.nodes.ids().collect(),
+            (names, selector) => names::nodes(cluster, names, selector.as_deref())?,
+        };
+        let prices = self.prices.as_deref().map(Prices::parse).transpose()?;
+        let threshold = self.utilization_threshold.unwrap_or(DEFAULT_THRESHOLD);
+        let autoscaler = self.autoscaler.map(|autoscaler| match autoscaler {
+            NodeAutoscaler::ClusterAutoscaler => autoscalers::Autoscaler::Cluster { threshold },
+            NodeAutoscaler::Karpenter => autoscalers::Autoscaler::Karpenter,
+        });
+        let result = consolidate(&mut context.world(), &nodes, autoscaler)?;
+        context.warn(result.warnings.into_iter().chain(self.autoscaler.map(NodeAutoscaler::unseen)));
+        context.warn(casualties(&result.plan).into_iter().chain(interruptions(&result.plan)));
+        context.warn(prices.as_ref().and_then(|prices| freed::unpriced(&result.plan, prices)));
+        let report = Consolidation {
+            autoscaler: self.autoscaler,
+            freed: Freed::by(&result.plan),
+            savings: prices.as_ref().map(|prices| Savings::by(&result.plan, prices)),
+            plan: result.plan.iter().map(|step| plan_step(step, prices.as_ref())).collect(),
+            alone_only: result.alone_only.iter().map(|node| Name::from(&node.name)).collect(),
+            blocked: result.blocked.iter().map(|(node, blockers)| BlockedNode::new(node, blockers)).collect(),
+        };
+        let ok = self.nodes.is_empty() || report.plan.len() == nodes.len();
+        Ok(Answer::new(ok, report.headline(self.nodes.is_empty()), report))
+    }
+}
+
+fn plan_step(step: &Step, prices: Option<&Prices>) -> PlanStep {
+    PlanStep {
+        node: Name::from(&step.node.name),
+        instance_type: step.node.instance_type().map(Name::from),
+        utilization: (step.utilisation * 1000.0).round() / 1000.0,
+        hourly_price: prices.and_then(|prices| freed::price_of(step, prices)),
+        pods: step.pods.iter().map(|fate| change::pod(fate, Why::given(fate, None).as_ref())).collect(),
+    }
+}
+
+/// An autoscaler removes some nodes at the cost of a pod.
+fn casualties(plan: &[Step]) -> Option<Warning> {
+    let fates = plan.iter().flat_map(|step| &step.pods).filter(|fate| fate.outcome != Outcome::Moves);
+    let pods = words::some_of(fates.map(|fate| &fate.pod.key), 3);
+    let message = format!("The autoscaler would evict {pods} although no replacement would run.");
+    (!pods.is_empty()).then(|| Warning::note("plan-loses-pods", message))
+}
+
+fn interruptions(plan: &[Step]) -> Option<Warning> {
+    let mut workloads: Vec<String> = plan.iter().flat_map(|step| &step.interrupted).map(change::short).collect();
+    workloads.sort();
+    workloads.dedup();
+    let message = format!("On the way, {} would have no Ready pod for a time.", words::some_of(&workloads, 3));
+    (!workloads.is_empty()).then(|| Warning::note("plan-interrupts", message))
+}
+
+impl Consolidation {
+    pub fn considered(&self) -> usize {
+        self.plan.len() + self.alone_only.len() + self.blocked.len()
+    }
+
+    fn headline(&self, is_survey: bool) -> String {
+        let savings =
+            self.savings.as_ref().filter(|it| it.hourly > 0.0).map(|it| format!(", and saving {}", it.text()));
+        let gain = format!("freeing {}{}", self.freed.text(), savings.unwrap_or_default());
+        let (program, total) = (self.autoscaler.map(NodeAutoscaler::name), count(self.considered(), "node"));
+        match (&self.plan[..], &self.blocked[..], program) {
+            ([step], _, None) if !is_survey && self.considered() == 1 => format!("{} can go, {gain}.", step.node),
+            ([step], _, Some(it)) if self.considered() == 1 => format!("{it} would remove {}, {gain}.", step.node),
+            ([], [only], _) if self.considered() == 1 => {
+                let (name, reasons) = (&only.node, count(only.reasons.len(), "reason"));
+                let fit = if only.fits_elsewhere == Some(true) { ", although its pods fit elsewhere" } else { "" };
+                let verdict = program.map_or(format!("{name} cannot go"), |it| format!("{it} would keep {name}"));
+                format!("{verdict} for {reasons}{fit}.")
+            }
+            ([], _, None) => format!("None of {total} can go."),
+            (plan, _, None) => format!("{} of {total} can go, {gain}.", thousands(plan.len())),
+            (plan, blocked, Some(it)) => {
+                let verdict = match plan.len() {
+                    0 => format!("{it} would remove none of {total}."),
+                    going => format!("{it} would remove {} of {total}, {gain}.", thousands(going)),
+                };
+                match blocked.iter().filter(|node| node.fits_elsewhere == Some(true)).count() {
+                    0 => verdict,
+                    kept => {
+                        let pods = agree(kept, "whose pods fit", "whose pods, node by node, fit");
+                        format!("{verdict} It would keep {} {pods} elsewhere.", thousands(kept))
+                    }
+                }
+            }
+        }
+    }
+}

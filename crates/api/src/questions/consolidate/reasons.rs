@@ -1,0 +1,103 @@
+//! Why a node cannot go, in words.
+
+use itertools::Itertools;
+use schemars::JsonSchema;
+use serde::Serialize;
+use whatif_model::Node;
+use whatif_sim::drain::Block;
+use whatif_sim::questions::consolidate::Blocker;
+use whatif_sim::report::{Fate, Outcome, Trouble};
+
+use crate::change::Why;
+use crate::diagnosis::Diagnosis;
+use crate::{Name, holds};
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct BlockedNode {
+    pub node: Name,
+    /// The other nodes have a place for each of its pods, so only a rule keeps it. Null if that was not tried.
+    pub fits_elsewhere: Option<bool>,
+    /// Every one, not only the first.
+    pub reasons: Vec<BlockReason>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct BlockReason {
+    /// A stable name for the sort of reason, such as `pending`, `budget` or `no-controller`.
+    pub code: &'static str,
+    /// It is the autoscaler's own rule, which would not stop a person.
+    pub autoscaler_rule: bool,
+    /// As `namespace/name`. Null when the reason is about the node.
+    pub pod: Option<String>,
+    /// What follows the name of the pod, or else of the node, in a sentence.
+    pub message: String,
+    pub details: Vec<String>,
+    /// For a pod that no other node takes, the one that comes nearest.
+    pub nearest_miss: Option<String>,
+}
+
+impl BlockedNode {
+    pub(super) fn new(node: &Node, blockers: &[Blocker]) -> Self {
+        let was_tried = !matches!(blockers, [Blocker::Virtual | Blocker::Hypothetical]);
+        // An autoscaler's refusal and the drain's can be the same budget.
+        let reasons = blockers.iter().map(reason).unique_by(|it| (it.code, it.pod.clone(), it.message.clone()));
+        Self {
+            node: Name::from(&node.name),
+            fits_elsewhere: was_tried.then(|| !blockers.iter().any(Blocker::is_lack_of_room)),
+            reasons: reasons.collect(),
+        }
+    }
+}
+
+impl BlockReason {
+    fn new(code: &'static str, message: impl Into<String>) -> Self {
+        Self {
+            code,
+            autoscaler_rule: false,
+            pod: None,
+            message: message.into(),
+            details: Vec::new(),
+            nearest_miss: None,
+        }
+    }
+}
+
+fn reason(blocker: &Blocker) -> BlockReason {
+    match blocker {
+        Blocker::ControlPlane => BlockReason::new("control-plane", "is part of the control plane"),
+        Blocker::Virtual => BlockReason::new("virtual", "is a virtual node, not a machine"),
+        Blocker::Hypothetical => BlockReason::new("hypothetical", "was added by the question"),
+        Blocker::Autoscaler(hold) => {
+            let ((code, message), pod) = (holds::word(hold), hold.pod.as_ref().map(|pod| pod.key.to_string()));
+            BlockReason { autoscaler_rule: true, pod, ..BlockReason::new(code, message) }
+        }
+        Blocker::Pod(fate) => {
+            let Why { text, details, unschedulable } = Why::given(fate, None).unwrap_or_default();
+            let miss = unschedulable.and_then(|it| {
+                let nearest_miss = it.diagnosis.nearest_miss.clone();
+                Diagnosis::from(whatif_sim::diagnosis::Diagnosis { nearest_miss, ..Default::default() }).nearest_miss
+            });
+            let nearest_miss = miss.map(|miss| format!("{} {}", miss.node, miss.text));
+            BlockReason {
+                pod: Some(fate.pod.key.to_string()),
+                details,
+                nearest_miss,
+                ..BlockReason::new(code(fate), text)
+            }
+        }
+    }
+}
+
+fn code(fate: &Fate) -> &'static str {
+    match (&fate.trouble, fate.outcome) {
+        (Some(Trouble::Blocked(Block::Denied(_))), _) => "budget",
+        (Some(Trouble::NoController), _) => "no-controller",
+        (_, Outcome::Blocked) => "never-goes",
+        (_, Outcome::Lost) => "lost",
+        (_, Outcome::Refused) => "refused",
+        (_, Outcome::Pending | Outcome::Gated) => "pending",
+        _ => "not-ready",
+    }
+}

@@ -1,0 +1,203 @@
+//! What if these machines died?
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use whatif_model::{Cluster, NodeId, NodeSet, Seconds, Sym, WorkloadKind, zfs};
+use whatif_sim::NotStarting;
+use whatif_sim::node_failure::{Failure, ZoneState, nodes_in_zone};
+use whatif_sim::questions::outage::{OutageReport, outage};
+use whatif_sim::report::{Fate, Health, Outcome, Trouble};
+
+use crate::change::{Change, short};
+use crate::words::{self, agree, count, duration, thousands};
+use crate::{Answer, Ask, Context, Error, ErrorKind, Name, names, near, syntax};
+
+/// How many names a headline lists.
+const FEW: usize = 3;
+
+/// What if these machines died, all at the same moment? Whatever is named in any field fails.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+pub struct OutageQuestion {
+    pub nodes: Vec<String>,
+    pub zones: Vec<String>,
+    /// A label selector for nodes.
+    pub selector: Option<String>,
+    /// zfs-csi network domains: their nodes, and the storage owners in them.
+    pub storage_domains: Vec<String>,
+    /// zfs-csi StorageNodes.
+    pub storage_owners: Vec<String>,
+    /// The cloud deletes the Node objects of machines that are gone.
+    pub nodes_deleted: bool,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Outage {
+    #[serde(flatten)]
+    pub change: Change,
+    /// The nodes that fail, by name.
+    pub nodes: Vec<Name>,
+    /// The storage owners that fail.
+    pub storage_owners: Vec<Name>,
+    /// Until the control plane notices. Till then Services send traffic to the dead pods.
+    pub noticed_seconds: Seconds,
+    /// The Ready pods that stop at once, DaemonSet and static pods aside.
+    pub down_at_once: usize,
+    /// Those of them whose replacement turns Ready.
+    pub back: usize,
+    /// When the first and the last of those is Ready.
+    pub back_seconds: Option<(Seconds, Seconds)>,
+    /// How the node controller treats each zone that loses nodes.
+    pub zones: Vec<ZoneResponse>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ZoneResponse {
+    /// Null for the nodes that have no zone label.
+    pub zone: Option<Name>,
+    /// Its nodes that are not Ready, those that were down before included.
+    pub down: usize,
+    pub nodes: usize,
+    /// Between the eviction of one node's pods and of the next's. Null if the controller evicts nothing.
+    pub seconds_per_node: Option<Seconds>,
+}
+
+impl Ask for OutageQuestion {
+    type Report = Outage;
+
+    fn validate(&self) -> Result<(), Error> {
+        let lists = [&self.nodes, &self.zones, &self.storage_domains, &self.storage_owners];
+        match &self.selector {
+            Some(selector) => syntax::label_selector(selector).map(drop).map_err(|error| error.in_field("selector")),
+            None if lists.iter().all(|list| list.is_empty()) => {
+                Err(Error::invalid("nodes", "name a node, a zone, a label selector, or a storage domain or owner"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Outage>, Error> {
+        let (cluster, failure) = (context.cluster, self.failure(context.cluster)?);
+        let OutageReport { report, response } = outage(&mut context.world(), &failure)?;
+        let lost: BTreeSet<&Sym> = failure.nodes.iter().map(|node| cluster.nodes.name(*node)).collect();
+        let stopped: Vec<&Fate> = report.pods.iter().filter(|fate| stops_at_once(fate, &lost)).collect();
+        let back: Vec<Seconds> = stopped.iter().filter_map(|fate| fate.ready_at).collect();
+        let outage = Outage {
+            change: Change::new(context, &report),
+            nodes: lost.into_iter().map(Name::from).collect(),
+            storage_owners: response.storage_owners.iter().map(Name::from).collect(),
+            noticed_seconds: response.noticed,
+            down_at_once: stopped.len(),
+            back: back.len(),
+            back_seconds: back.into_iter().minmax().into_option(),
+            zones: response.zones.iter().map(zone_response).collect(),
+        };
+        Ok(Answer::new(report.is_ok(), outage.headline(&self.subject(&outage), &report.workloads), outage))
+    }
+}
+
+fn stops_at_once(fate: &Fate, lost: &BTreeSet<&Sym>) -> bool {
+    let is_on_lost_node = fate.from.as_ref().is_some_and(|node| lost.contains(node));
+    let loses_storage = matches!(fate.trouble, Some(Trouble::NotStarting(NotStarting::StorageDown { .. })));
+    let goes_with_node = fate.pod.is_daemon() || fate.pod.is_static();
+    fate.pod.is_healthy()
+        && if is_on_lost_node { !goes_with_node } else { loses_storage && fate.outcome == Outcome::Stays }
+}
+
+fn zone_response(state: &ZoneState) -> ZoneResponse {
+    let zone = state.zone.as_ref().map(Name::from);
+    ZoneResponse { zone, down: state.down, nodes: state.nodes, seconds_per_node: state.pace.ok() }
+}
+
+impl OutageQuestion {
+    fn failure(&self, cluster: &Cluster) -> Result<Failure, Error> {
+        let mut nodes = NodeSet::default();
+        for name in &self.nodes {
+            nodes.insert(names::node(cluster, name).map_err(|error| error.in_field("nodes"))?);
+        }
+        if let Some(selector) = &self.selector {
+            nodes.extend(names::selected_nodes(cluster, selector).map_err(|error| error.in_field("selector"))?);
+        }
+        let zones: BTreeSet<&Sym> = cluster.nodes.iter().filter_map(|(_, node)| node.zone()).collect();
+        for name in &self.zones {
+            nodes.unite(&nodes_in_zone(cluster, Some(find(name, &zones, "zone", "zones")?)));
+        }
+        let (owners, topology) = (&cluster.storage.zfs.owners, cluster.nodes.topology(&zfs::DOMAIN_KEY.into()));
+        let labelled = || topology.labelled().iter().filter_map(|node: NodeId| Some((node, topology.value_of(node)?)));
+        let domains = labelled().map(|(_, domain)| domain).chain(owners.iter().map(|it| &it.domain)).collect();
+        let mut storage_owners = Vec::new();
+        for name in &self.storage_domains {
+            let domain = find(name, &domains, "storage domain", "storageDomains")?;
+            nodes.extend(labelled().filter(|(_, own)| *own == domain).map(|(node, _)| node));
+            storage_owners.extend(owners.iter().filter(|it| it.domain == *domain).map(|it| it.name.clone()));
+        }
+        let known = owners.iter().map(|owner| &owner.name).collect();
+        for name in &self.storage_owners {
+            storage_owners.push(find(name, &known, "storage owner", "storageOwners")?.clone());
+        }
+        nodes.extend(storage_owners.iter().filter_map(|name| cluster.nodes.id(name)));
+        Ok(Failure { nodes: cluster.nodes.sorted(&nodes).collect(), storage_owners, nodes_deleted: self.nodes_deleted })
+    }
+
+    fn subject(&self, outage: &Outage) -> String {
+        let nodes = count(outage.nodes.len(), "node");
+        let only_groups = self.nodes.is_empty() && self.selector.is_none() && self.storage_owners.is_empty();
+        match &outage.nodes[..] {
+            [] => words::some_of(&outage.storage_owners, FEW),
+            _ if only_groups => {
+                format!("{} ({nodes})", words::some_of(self.zones.iter().chain(&self.storage_domains).unique(), FEW))
+            }
+            names => {
+                let owners = outage.storage_owners.iter().filter(|owner| !names.contains(owner));
+                let nodes = if let [only] = names { only.to_string() } else { nodes };
+                words::some_of([nodes].into_iter().chain(owners.map(ToString::to_string)), FEW)
+            }
+        }
+    }
+}
+
+/// The member of `known` that has this name.
+pub(crate) fn find<'a>(name: &str, known: &BTreeSet<&'a Sym>, noun: &str, field: &str) -> Result<&'a Sym, Error> {
+    known.iter().copied().find(|known| *known == name).ok_or_else(|| {
+        let others = if known.is_empty() { "none".to_owned() } else { words::some_of(known, 5) };
+        Error::new(ErrorKind::NotFound, format!("there is no {noun} named {name:?}. The cluster has {others}"))
+            .in_field(field)
+            .suggesting(near::matches(name, known.iter().map(|known| known.as_str())))
+    })
+}
+
+impl Outage {
+    fn headline(&self, subject: &str, workloads: &[Health]) -> String {
+        let (never, last) = (self.down_at_once - self.back, duration(self.back_seconds.map_or(0, |(_, last)| last)));
+        let pods = count(self.down_at_once, "pod");
+        let fate = match (self.back, never) {
+            (0, 0) => "would stop no workload's pod".to_owned(),
+            (0, _) => format!("would stop {pods} for good"),
+            (back, 0) => format!("would stop {pods}, {}back within {last}", agree(back, "", "all ")),
+            (_, never) => format!("would stop {pods}, {} of them for good", thousands(never)),
+        };
+        // A pod with no controller goes down for good by its nature, so the others are named first.
+        let at_zero = workloads.iter().filter(|it| it.touches_zero());
+        let at_zero = at_zero.sorted_by_key(|it| it.workload.kind == WorkloadKind::Pod);
+        let (for_good, for_a_time): (Vec<&Health>, Vec<&Health>) = at_zero.partition(|it| it.ready == 0);
+        let list = |group: &[&Health]| words::some_of(group.iter().map(|it| short(&it.workload)), FEW);
+        let mut clauses = Vec::new();
+        if !for_good.is_empty() {
+            clauses.push(format!("{} would stay down", list(&for_good)));
+        }
+        if let Some(longest) = for_a_time.iter().map(|it| it.seconds_at_zero).max() {
+            let (about, time) = (agree(for_a_time.len(), "about", "up to"), duration(longest));
+            clauses.push(format!("{} would have no Ready pod for {about} {time}", list(&for_a_time)));
+        }
+        if let Some(it) = workloads.iter().find(|it| !it.is_ok()).filter(|_| for_good.is_empty()) {
+            clauses.push(format!("{} would end with {} of {} Ready", short(&it.workload), it.ready, it.desired));
+        }
+        let colon = if clauses.is_empty() { "" } else { ": " };
+        format!("Losing {subject} {fate}{colon}{}.", words::clauses(clauses))
+    }
+}

@@ -1,0 +1,279 @@
+//! Will replacing these nodes finish?
+
+mod findings;
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use whatif_model::{Cluster, NodeId, POOL_LABELS, Portion, Seconds, Sym, Warning};
+use whatif_sim::questions::upgrade::{self as sim, NodeUpgrade, UpgradeReport, upgrade};
+use whatif_sim::report::Outcome;
+
+use super::outage::find;
+use crate::change::{Change, Topic};
+use crate::words::{self, agree, count, duration};
+use crate::{Answer, Ask, Context, Error, ErrorKind, Name, names, syntax};
+
+/// Will replacing these nodes finish? With no `selector` and no `pool` it is about every worker.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+pub struct UpgradeQuestion {
+    /// A label selector for the nodes.
+    pub selector: Option<String>,
+    /// The name of a node pool or node group.
+    pub pool: Option<String>,
+    /// Sets the defaults of the fields below.
+    pub provider: Option<Provider>,
+    /// How many new nodes may exist before their old ones have gone.
+    pub max_surge: Option<NodeCount>,
+    /// How many old nodes may be drained before new ones are Ready.
+    pub max_unavailable: Option<NodeCount>,
+    /// Seconds for each node. 0 is for ever.
+    pub drain_timeout: Option<u32>,
+    pub on_timeout: Option<OnTimeout>,
+    /// Seconds from asking for a node to its being Ready.
+    pub boot_time: Option<u32>,
+    /// The shape of the new nodes, if not that of the old: an instance type that the cluster runs, or a custom one.
+    pub to: Option<String>,
+}
+
+/// A number, or a percentage of the nodes such as `"25%"`.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum NodeCount {
+    Number(u32),
+    Text(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Provider {
+    Eks,
+    Gke,
+    Aks,
+    Karpenter,
+    Kured,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum OnTimeout {
+    Fail,
+    /// Kill the pods that are left, and go on.
+    Force,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Upgrade {
+    #[serde(flatten)]
+    pub change: Change,
+    pub pace: Pace,
+    /// In the order in which they are drained.
+    pub nodes: Vec<UpgradedNode>,
+}
+
+/// The settings that were simulated.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Pace {
+    pub max_surge: u32,
+    pub max_unavailable: u32,
+    /// Null is for ever.
+    pub drain_timeout: Option<Seconds>,
+    pub on_timeout: OnTimeout,
+    pub boot_time: Seconds,
+    /// Nodes are rebooted, not replaced.
+    pub in_place: bool,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct UpgradedNode {
+    pub name: Name,
+    /// The new node. Null for one that is rebooted.
+    pub successor: Option<Name>,
+    pub result: NodeResult,
+    /// When its drain starts.
+    pub starts_at: Seconds,
+    /// Until it is gone, or given up on.
+    pub seconds: Seconds,
+    /// The pods that would not leave, as `namespace/name`.
+    pub held_by: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum NodeResult {
+    Upgraded,
+    /// Its last pods are killed.
+    Forced,
+    /// The real upgrade stops here. The simulation goes on, to find every sticking point.
+    Stuck,
+}
+
+impl Ask for UpgradeQuestion {
+    type Report = Upgrade;
+
+    fn validate(&self) -> Result<(), Error> {
+        if let Some(selector) = &self.selector {
+            syntax::label_selector(selector).map_err(|error| error.in_field("selector"))?;
+        }
+        let is_zero = |portion: Option<Portion>| portion.map(|it| it.rounded_up(1) == 0);
+        let in_place = |field| Err(Error::invalid(field, "kured reboots each node, and adds none"));
+        match (
+            is_zero(portion(&self.max_surge, "maxSurge")?),
+            is_zero(portion(&self.max_unavailable, "maxUnavailable")?),
+        ) {
+            (Some(false), _) if self.provider == Some(Provider::Kured) => in_place("maxSurge"),
+            _ if self.provider == Some(Provider::Kured) && self.to.is_some() => in_place("to"),
+            (Some(true), Some(true)) => {
+                Err(Error::invalid("maxUnavailable", "with no surge and none unavailable, no node could be replaced"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Upgrade>, Error> {
+        let (cluster, nodes) = (context.cluster, self.nodes(context)?);
+        let pace = self.pace(cluster, &nodes)?;
+        let to = self.to.as_ref().map(|shape| node_shape(cluster, shape).map_err(|it| it.in_field("to")));
+        let mut result = upgrade(&mut context.world(), &nodes, &pace, to.transpose()?.as_ref())?;
+        // Each node's own pods go and come with it, which is no news.
+        result.report.pods.retain(|fate| {
+            let is_routine = matches!(fate.outcome, Outcome::Removed | Outcome::Placed | Outcome::Stays);
+            !(is_routine && fate.trouble.is_none() && (fate.pod.is_daemon() || fate.pod.is_static()))
+        });
+        let mut change = Change::new(context, &result.report);
+        change.add_findings(findings::of(&result, &pace));
+        let report = Upgrade { change, pace: Pace::from(&pace), nodes: result.nodes.iter().map(node).collect() };
+        Ok(Answer::new(result.report.is_ok(), report.headline(&result), report))
+    }
+}
+
+fn node_shape(cluster: &Cluster, text: &str) -> Result<whatif_sim::hypothetical::Blueprint, Error> {
+    whatif_sim::hypothetical::Blueprint::of_type(cluster, text)
+        .ok_or_else(|| Error::new(ErrorKind::NotFound, format!("no node has the instance type {text:?}")))
+}
+
+fn portion(count: &Option<NodeCount>, field: &str) -> Result<Option<Portion>, Error> {
+    let text = match count {
+        None => return Ok(None),
+        Some(NodeCount::Number(number)) => return Ok(Some(Portion::Count(*number))),
+        Some(NodeCount::Text(text)) => text.trim(),
+    };
+    let parsed = match text.strip_suffix('%') {
+        Some(percent) => percent.parse().ok().filter(|percent| *percent <= 100).map(Portion::Percent),
+        None => text.parse().ok().map(Portion::Count),
+    };
+    parsed.map(Some).ok_or_else(|| Error::invalid(field, format!("{text:?} is not a number of nodes such as 2 or 25%")))
+}
+
+impl UpgradeQuestion {
+    fn nodes(&self, context: &mut Context<'_>) -> Result<Vec<NodeId>, Error> {
+        let cluster = context.cluster;
+        let mut nodes = match &self.selector {
+            Some(selector) => names::selected_nodes(cluster, selector).map_err(|error| error.in_field("selector"))?,
+            None => {
+                cluster.nodes.ids().filter(|id| self.pool.is_some() || !cluster.nodes[*id].is_control_plane()).collect()
+            }
+        };
+        if let Some(name) = &self.pool {
+            let pools_of = |id: NodeId| POOL_LABELS.iter().filter_map(move |key| cluster.nodes[id].labels.value(key));
+            let known: BTreeSet<&Sym> = cluster.nodes.ids().flat_map(pools_of).collect();
+            let pool = find(name, &known, "pool", "pool")?;
+            nodes.retain(|id| pools_of(*id).any(|own| own == pool));
+        }
+        let virtual_nodes = nodes.extract_if(.., |id| cluster.nodes[*id].is_virtual()).count();
+        if virtual_nodes > 0 {
+            let (nodes, are) = (count(virtual_nodes, "Fargate or virtual node"), agree(virtual_nodes, "is", "are"));
+            context.warn([Warning::note("virtual-nodes-skipped", format!("{nodes} {are} left out."))]);
+        }
+        nodes.retain(|id| !cluster.nodes[*id].hypothetical);
+        let message =
+            "there is no worker node to upgrade. Control-plane nodes must be selected, and virtual ones cannot be";
+        if nodes.is_empty() { Err(Error::new(ErrorKind::Unanswerable, message)) } else { Ok(nodes) }
+    }
+
+    fn pace(&self, cluster: &Cluster, nodes: &[NodeId]) -> Result<sim::Pace, Error> {
+        let provider = self.provider.map(|provider| match provider {
+            Provider::Eks => sim::Provider::Eks,
+            Provider::Gke => sim::Provider::Gke,
+            Provider::Aks => sim::Provider::Aks,
+            Provider::Karpenter => sim::Provider::Karpenter,
+            Provider::Kured => sim::Provider::Kured,
+        });
+        let mut pace = provider.map(|provider| provider.pace(cluster, nodes)).unwrap_or_default();
+        let total = nodes.len() as u32;
+        match portion(&self.max_unavailable, "maxUnavailable")?.map(|portion| portion.rounded_up(total)) {
+            // To EKS it is how many nodes to drain at once, each after its successor has come.
+            Some(most) if self.provider == Some(Provider::Eks) => {
+                (pace.most_drains, pace.max_surge) = (Some(most), pace.max_surge.max(most));
+            }
+            Some(most) => pace.max_unavailable = most,
+            None => {}
+        }
+        pace.max_surge = portion(&self.max_surge, "maxSurge")?.map_or(pace.max_surge, |it| it.rounded_up(total));
+        pace.max_surge = pace.max_surge.min(total);
+        pace.max_unavailable = pace.max_unavailable.clamp(u32::from(pace.max_surge == 0), total);
+        pace.drain_timeout = self.drain_timeout.map_or(pace.drain_timeout, |it| (it > 0).then_some(it.into()));
+        pace.forces = self.on_timeout.map_or(pace.forces, |it| it == OnTimeout::Force);
+        pace.boot_time = self.boot_time.map_or(pace.boot_time, Seconds::from);
+        if self.on_timeout == Some(OnTimeout::Force) && pace.drain_timeout.is_none() {
+            return Err(Error::invalid("onTimeout", "there is no drain timeout at which to force: give one"));
+        }
+        Ok(pace)
+    }
+}
+
+impl From<&sim::Pace> for Pace {
+    fn from(pace: &sim::Pace) -> Self {
+        let sim::Pace { max_surge, max_unavailable, drain_timeout, boot_time, in_place, .. } = *pace;
+        let on_timeout = if pace.forces { OnTimeout::Force } else { OnTimeout::Fail };
+        Self { max_surge, max_unavailable, drain_timeout, on_timeout, boot_time, in_place }
+    }
+}
+
+fn node(node: &NodeUpgrade) -> UpgradedNode {
+    let pods = node.blocked.iter().map(|it| &it.pod).chain(node.holds.iter().filter_map(|hold| hold.pod.as_ref()));
+    let mut held_by: Vec<String> = pods.map(|pod| pod.key.to_string()).collect();
+    held_by.sort();
+    UpgradedNode {
+        name: Name::from(&node.name),
+        successor: node.successor.as_ref().map(Name::from),
+        result: match node.result {
+            sim::Verdict::Upgraded => NodeResult::Upgraded,
+            sim::Verdict::Forced => NodeResult::Forced,
+            sim::Verdict::Stuck => NodeResult::Stuck,
+        },
+        starts_at: node.started,
+        seconds: node.ended - node.started,
+        held_by,
+    }
+}
+
+impl Upgrade {
+    pub fn nodes_with(&self, result: NodeResult) -> Vec<&Name> {
+        self.nodes.iter().filter(|node| node.result == result).map(|node| &node.name).collect()
+    }
+
+    fn headline(&self, result: &UpgradeReport) -> String {
+        let subject = format!("The upgrade of {}", count(self.nodes.len(), "node"));
+        let (mut harms, time) = (self.change.harms(), duration(result.report.seconds));
+        let killed = self.change.findings.iter().filter(|it| it.topic == Topic::Forced).map(|it| it.pods.len()).sum();
+        if killed > 0 {
+            harms.insert(0, format!("{} would be killed at the drain timeout", count(killed, "pod")));
+        }
+        let (stuck, harms) = (self.nodes_with(NodeResult::Stuck), words::clauses(harms));
+        match stuck[..] {
+            [] if harms.is_empty() => format!("{subject} would finish in about {time}."),
+            [] => format!("{subject} would finish in about {time}, but {harms}."),
+            [first, ..] => {
+                let later =
+                    if stuck.len() > 1 { format!(", and then at {} more", stuck.len() - 1) } else { String::new() };
+                format!("{subject} would stick at {first}{later}{}{harms}.", if harms.is_empty() { "" } else { ": " })
+            }
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! What an upgrade has to say beyond what every change does.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use whatif_model::keys;
+use whatif_sim::drain::PodState;
+use whatif_sim::questions::upgrade::{Lopsided, NodeUpgrade, Pace, UpgradeReport, Verdict};
+use whatif_sim::report::Fate;
+
+use crate::change::{Finding, Topic, Why, short};
+use crate::holds;
+use crate::words::{self, agree, count, duration};
+
+const FEW: usize = 3;
+
+pub(super) fn of(result: &UpgradeReport, pace: &Pace) -> Vec<Finding> {
+    let mut findings: Vec<Finding> = result.nodes.iter().flat_map(held).chain(killed(&result.nodes)).collect();
+    let timeout = duration(pace.drain_timeout.unwrap_or(0));
+    findings.extend(result.long_graces.iter().map(|(workload, grace)| {
+        let text = format!("may take {} to stop, and the drain timeout is {timeout}", duration(*grace));
+        Finding::new(Topic::Grace, short(workload), text)
+    }));
+    findings.extend(result.lopsided.iter().map(lopsided).chain(moves_again(&result.report.pods)));
+    findings
+}
+
+fn held(node: &NodeUpgrade) -> impl Iterator<Item = Finding> {
+    node.holds.iter().map(|hold| {
+        let pod = hold.pod.as_ref().map(|pod| pod.key.to_string());
+        let subject = pod.clone().unwrap_or_else(|| node.name.to_string());
+        Finding { pods: Vec::from_iter(pod), ..Finding::new(Topic::Blocked, subject, holds::word(hold).1) }
+    })
+}
+
+fn killed(nodes: &[NodeUpgrade]) -> Vec<Finding> {
+    let mut groups: BTreeMap<_, Vec<String>> = BTreeMap::new();
+    for drained in nodes.iter().filter(|node| node.result == Verdict::Forced).flat_map(|node| &node.blocked) {
+        if let PodState::Blocked(block) = &drained.state {
+            let why = Why::of_block(block, None);
+            groups.entry((&drained.pod.owner, why.text, why.details)).or_default().push(drained.pod.key.to_string());
+        }
+    }
+    let finding = |((_, text, details), mut pods): ((_, String, _), Vec<String>)| {
+        pods.sort();
+        Finding {
+            details,
+            pods: pods.clone(),
+            ..Finding::new(Topic::Forced, words::some_of(pods.iter().dedup(), 1), text)
+        }
+    };
+    groups.into_iter().map(finding).collect()
+}
+
+fn lopsided(it: &Lopsided) -> Finding {
+    let domain = match it.topology_key.as_str() {
+        keys::HOSTNAME => "node",
+        keys::ZONE | keys::BETA_ZONE => "zone",
+        key => key,
+    };
+    let (most, fewest) = (count(it.after.most as usize, "pod"), it.after.fewest);
+    let text = match it.max_skew {
+        Some(skew) => format!("ends with {most} in one {domain} and {fewest} in another, where maxSkew is {skew}"),
+        None => format!("ends with all {most} in one {domain}; they were in {}", it.before.occupied),
+    };
+    Finding::new(Topic::Lopsided, short(&it.workload), text)
+}
+
+fn moves_again(fates: &[Fate]) -> Option<Finding> {
+    let again: Vec<&Fate> = fates.iter().filter(|fate| fate.replacements > 1).collect();
+    let most = again.iter().map(|fate| fate.replacements).max()?;
+    let workloads = words::some_of(again.iter().map(|fate| short(&fate.workload)).dedup(), FEW);
+    let times = if most == 2 { "twice".to_owned() } else { format!("up to {most} times") };
+    let text = format!("{} {} {times}: {workloads}", count(again.len(), "pod"), agree(again.len(), "moves", "move"));
+    Some(Finding::new(Topic::MovesAgain, "", text).about(&again))
+}

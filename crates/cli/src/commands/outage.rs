@@ -1,0 +1,85 @@
+//! `whatif outage`.
+
+use whatif_api::questions::outage::{Outage, OutageQuestion, ZoneResponse};
+use whatif_api::words::{count, duration, thousands};
+
+use crate::failure::Failure;
+use crate::flags::Flags;
+use crate::output::{Describe, Document, Row, Tone, change};
+use crate::session;
+
+const EXAMPLES: &str = "\
+Examples:
+  whatif outage ip-10-0-1-17
+  whatif outage --zone us-east-1a --nodes-deleted
+  whatif outage -l karpenter.sh/capacity-type=spot";
+
+/// What if these nodes, or a zone, died?
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+#[command(group = clap::ArgGroup::new("which").required(true).multiple(true))]
+pub struct Args {
+    /// The nodes that die
+    #[arg(group = "which", value_name = "NODE")]
+    nodes: Vec<String>,
+
+    /// Lose every node of this zone
+    #[arg(long = "zone", group = "which", value_name = "ZONE", value_delimiter = ',')]
+    zones: Vec<String>,
+
+    /// Lose the nodes that match this label selector
+    #[arg(short = 'l', long, group = "which")]
+    selector: Option<String>,
+
+    /// Lose the nodes and storage owners of this zfs-csi network domain
+    #[arg(long = "storage-domain", group = "which", value_name = "DOMAIN", value_delimiter = ',')]
+    storage_domains: Vec<String>,
+
+    /// Lose this zfs-csi StorageNode, and the volumes that it serves
+    #[arg(long = "storage-owner", group = "which", value_name = "OWNER", value_delimiter = ',')]
+    storage_owners: Vec<String>,
+
+    /// The cloud deletes the Node objects, as when it takes back spot machines
+    #[arg(long)]
+    nodes_deleted: bool,
+}
+
+impl Args {
+    pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+        let Self { nodes, zones, selector, storage_domains, storage_owners, nodes_deleted } = self;
+        session::ask(flags, &OutageQuestion { nodes, zones, selector, storage_domains, storage_owners, nodes_deleted })
+    }
+}
+
+impl Describe for Outage {
+    fn tone(&self, ok: bool) -> Tone {
+        self.change.tone(ok)
+    }
+
+    fn describe(&self, document: &mut Document) {
+        if self.down_at_once > 0 && !self.nodes.is_empty() {
+            let (pods, noticed) = (count(self.down_at_once, "pod"), duration(self.noticed_seconds));
+            let text = format!("{pods}; for {noticed} nothing notices, and Services still send traffic there");
+            document.row(Row::new(Tone::Caution, "At once", text));
+        }
+        document.rows(self.zones.iter().filter_map(zone_row), "zone");
+        if let Some((first, last)) = self.back_seconds {
+            let [first, last] = [first, last].map(duration);
+            let when = if first == last { format!("after about {last}") } else { format!("after {first} to {last}") };
+            document.row(Row::new(Tone::Good, "Back", format!("{}, {when}", count(self.back, "pod"))));
+        }
+        change::findings(&self.change.findings, document);
+        change::tables(&self.change, document);
+    }
+}
+
+fn zone_row(zone: &ZoneResponse) -> Option<Row> {
+    let pace = match zone.seconds_per_node {
+        Some(_) if zone.down < 2 => return None,
+        Some(seconds) => format!("starts evictions on one every {seconds} s"),
+        None => "evicts nothing".to_owned(),
+    };
+    let text =
+        format!("{} of {} are down, and the node controller {pace}", thousands(zone.down), count(zone.nodes, "node"));
+    Some(Row::new(Tone::Plain, "Pace", text).about(zone.zone.as_deref().unwrap_or("")))
+}

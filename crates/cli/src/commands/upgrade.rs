@@ -1,0 +1,121 @@
+//! `whatif upgrade`.
+
+use std::time::Duration;
+
+use whatif_api::questions::upgrade::{NodeCount, NodeResult, OnTimeout, Pace, Provider, Upgrade, UpgradeQuestion};
+use whatif_api::words;
+
+use crate::connection::duration;
+use crate::failure::Failure;
+use crate::flags::{Flags, one_of};
+use crate::output::{Describe, Document, Row, Tone, change};
+use crate::session;
+
+const EXAMPLES: &str = "\
+Examples:
+  whatif upgrade
+  whatif upgrade --pool general --provider eks
+  whatif upgrade -l pool=batch --max-surge 25% --drain-timeout 30m --to c5.4xlarge";
+
+const PROVIDERS: &[(&str, Provider)] = &[
+    ("eks", Provider::Eks),
+    ("gke", Provider::Gke),
+    ("aks", Provider::Aks),
+    ("karpenter", Provider::Karpenter),
+    ("kured", Provider::Kured),
+];
+
+/// Would replacing a pool's nodes, or every worker, finish?
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Replace the nodes that match this label selector
+    #[arg(short = 'l', long)]
+    selector: Option<String>,
+
+    /// Replace the nodes of this pool or node group
+    #[arg(long, value_name = "NAME")]
+    pool: Option<String>,
+
+    /// Take this provider's pace, and what it does on a timeout, as the defaults
+    #[arg(long, value_parser = one_of(PROVIDERS), ignore_case = true)]
+    provider: Option<Provider>,
+
+    /// How many new nodes may exist before their old ones have gone, such as 2 or 25% [default: 1]
+    #[arg(long, value_name = "N")]
+    max_surge: Option<String>,
+
+    /// How many old nodes may be drained before new ones are Ready [default: 0, or 1 with no surge]
+    #[arg(long, value_name = "N")]
+    max_unavailable: Option<String>,
+
+    /// How long each node may take to drain; 0 is for ever [default: 15m]
+    #[arg(long, alias = "timeout", value_name = "DURATION", value_parser = duration)]
+    drain_timeout: Option<Duration>,
+
+    /// Whether the timeout fails the upgrade, or kills the pods that are left [default: fail]
+    #[arg(long, value_name = "ACTION", value_parser = one_of(&[("fail", OnTimeout::Fail), ("force", OnTimeout::Force)]))]
+    on_timeout: Option<OnTimeout>,
+
+    /// How long a new node takes to be Ready [default: 2m]
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    boot_time: Option<Duration>,
+
+    /// Make the new nodes of this shape, written as for --add-nodes
+    #[arg(long, value_name = "SHAPE")]
+    to: Option<String>,
+}
+
+impl Args {
+    pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+        let seconds = |time: Duration| time.as_secs_f64().ceil() as u32;
+        let question = UpgradeQuestion {
+            selector: self.selector,
+            pool: self.pool,
+            provider: self.provider,
+            max_surge: self.max_surge.map(NodeCount::Text),
+            max_unavailable: self.max_unavailable.map(NodeCount::Text),
+            drain_timeout: self.drain_timeout.map(seconds),
+            on_timeout: self.on_timeout,
+            boot_time: self.boot_time.map(seconds),
+            to: self.to,
+        };
+        session::ask(flags, &question)
+    }
+}
+
+impl Describe for Upgrade {
+    fn tone(&self, ok: bool) -> Tone {
+        self.change.tone(ok)
+    }
+
+    fn describe(&self, document: &mut Document) {
+        for (result, label) in [(NodeResult::Stuck, "Sticks at"), (NodeResult::Forced, "Forces")] {
+            if let nodes @ [_, ..] = &self.nodes_with(result)[..] {
+                document.row(Row::new(Tone::Bad, label, document.names(nodes)));
+            }
+        }
+        change::findings(&self.change.findings, document);
+        document.row(Row::new(Tone::Plain, "Pace", pace(&self.pace)));
+        if document.wide {
+            let rows = self.nodes.iter().map(|node| {
+                let successor = node.successor.as_deref().unwrap_or("-").to_owned();
+                let [start, length] = [node.starts_at, node.seconds].map(words::duration);
+                let result = format!("{:?}", node.result).to_lowercase();
+                vec![node.name.to_string(), successor, start, length, result, node.held_by.join(", ")]
+            });
+            document.table(&["Node", "New node", "Drain starts", "Takes", "Result", "Held by"], rows);
+        }
+        change::tables(&self.change, document);
+    }
+}
+
+fn pace(pace: &Pace) -> String {
+    let timeout = match (pace.drain_timeout.map(words::duration), pace.on_timeout) {
+        (None, _) => "a drain has no timeout".to_owned(),
+        (Some(time), OnTimeout::Fail) => format!("a drain fails after {time}"),
+        (Some(time), OnTimeout::Force) => format!("a drain is forced after {time}"),
+    };
+    let (boots, time) = (if pace.in_place { "reboots" } else { "boots" }, words::duration(pace.boot_time));
+    format!("surge {}, unavailable {}; a node {boots} in {time}; {timeout}", pace.max_surge, pace.max_unavailable)
+}

@@ -1,0 +1,183 @@
+//! Karpenter's rules for disrupting a node.
+
+use std::sync::Arc;
+
+use jiff::tz::TimeZone;
+use whatif_model::{
+    Cluster, Kind, NodeId, NodePool, NodeTerm, Pod, PoolBudget, Schedule, Seconds, Sym, TermKind, Timestamp, edit,
+    parse_duration,
+};
+
+use super::{Hold, Rule, exhausted_budgets, movable_pods};
+use crate::World;
+
+const DO_NOT_DISRUPT: &str = "karpenter.sh/do-not-disrupt";
+const INITIALIZED: &str = "karpenter.sh/initialized";
+/// Every schedule that ever fires does so within a leap year's time.
+const LONGEST_WINDOW: Seconds = 4 * 366 * 24 * 3600;
+
+pub(super) fn holds(world: &World, id: NodeId) -> Vec<Hold> {
+    let (cluster, node) = (world.cluster(), &world.cluster().nodes[id]);
+    let Some(name) = node.labels.value(NodePool::LABEL) else { return vec![Rule::Unmanaged.on_node()] };
+    let mut holds = annotations(world, id);
+    holds.extend(node.deleting.then(|| Rule::BeingDeleted.on_node()));
+    holds.extend(
+        node.labels.value(INITIALIZED).is_none_or(|value| value != "true").then(|| Rule::Uninitialized.on_node()),
+    );
+    let nominated = cluster.pods.nominated().filter(|(_, pod)| pod.nominated_node() == Some(&node.name));
+    holds.extend(nominated.map(|(_, pod)| Rule::Nominated.on(pod)));
+    match pool_named(cluster, name) {
+        Some(pool) => holds.extend(pool_holds(world, id, &pool)),
+        None => holds.push(Rule::PoolMissing(name.clone()).on_node()),
+    }
+    for (_, pod) in movable_pods(cluster, id) {
+        let rules = match cluster.budgets.selecting(pod.namespace(), &pod.labels).as_slice() {
+            [] => Vec::new(),
+            [budget] if budget.always_evicts_unhealthy && !pod.ready => Vec::new(),
+            [_] => exhausted_budgets(world, pod),
+            several => vec![Rule::SeveralBudgets(several.iter().map(|budget| budget.key.clone()).collect())],
+        };
+        holds.extend(rules.into_iter().map(|rule| rule.on(pod)));
+    }
+    holds.extend(unmet_preferences(world, id));
+    holds
+}
+
+/// When the input shows no NodePool at all, each is taken to have the defaults.
+pub fn pool_named(cluster: &Cluster, name: &Sym) -> Option<Arc<NodePool>> {
+    let assumed = || cluster.node_pools.is_empty().then(|| Arc::new(NodePool::with_defaults(name.clone())));
+    cluster.node_pools.get(name).cloned().or_else(assumed)
+}
+
+/// Says so if the answer rests on NodePools that were not seen.
+pub(crate) fn rely_on_pools(world: &mut World) {
+    if world.cluster().node_pools.is_empty() {
+        world.rely_on(Kind::NodePool);
+    }
+}
+
+/// The `do-not-disrupt` annotations in force on the node and its pods. On a pod it can be a duration from its start.
+pub(crate) fn annotations(world: &World, id: NodeId) -> Vec<Hold> {
+    let cluster = world.cluster();
+    let rule = |value: &Sym| Rule::Annotated { key: DO_NOT_DISRUPT, value: value.clone() };
+    let on_node = cluster.nodes[id].annotations.value(DO_NOT_DISRUPT).filter(|value| *value == "true");
+    let pods = cluster.pods.resolve(cluster.pods.on_node(id)).filter(|(_, pod)| pod.is_active());
+    let on_pods = pods.filter_map(|(_, pod)| {
+        let value = pod.annotations.value(DO_NOT_DISRUPT)?;
+        let is_running = |length| pod.started.is_none_or(|started| world.now() < started + length);
+        (value == "true" || parse_duration(value).is_some_and(is_running)).then(|| rule(value).on(pod))
+    });
+    on_node.map(|value| rule(value).on_node()).into_iter().chain(on_pods).collect()
+}
+
+fn pool_holds(world: &World, node: NodeId, pool: &NodePool) -> Vec<Hold> {
+    let pods = movable_pods(world.cluster(), node);
+    let name = || pool.name.clone();
+    let mut holds = Vec::from_iter(pool.is_static.then(|| Rule::StaticPool(name()).on_node()));
+    holds.extend((pool.only_when_empty && !pods.is_empty()).then(|| Rule::OnlyWhenEmpty(name()).on_node()));
+    let newest = pods.iter().filter_map(|(_, pod)| Some((pod.scheduled?, *pod))).max_by_key(|(arrived, _)| *arrived);
+    match (pool.consolidate_after, newest) {
+        (None, _) => holds.push(Rule::NeverConsolidates(name()).on_node()),
+        (Some(quiet), Some((arrived, pod))) if arrived + quiet > world.now() => {
+            holds.push(Rule::TooRecent(arrived + quiet - world.now()).on(pod));
+        }
+        _ => {}
+    }
+    let allowance = allowance(world.cluster(), pool, if pods.is_empty() { "Empty" } else { "Underutilized" });
+    if let Some(Allowance { nodes: 0, budget, unavailable }) = allowance {
+        holds.push(Rule::PoolBudget { pool: name(), budget, unavailable }.on_node());
+    }
+    holds
+}
+
+/// How many of a pool's nodes may be disrupted at once.
+#[derive(Clone, Debug)]
+pub struct Allowance {
+    pub nodes: u32,
+    /// The tightest of those in force.
+    pub budget: PoolBudget,
+    /// Nodes that are not Ready use some of it up.
+    pub unavailable: u32,
+}
+
+/// At the moment of the input. `None` if no budget applies to this reason.
+pub fn allowance(cluster: &Cluster, pool: &NodePool, reason: &str) -> Option<Allowance> {
+    let topology = cluster.nodes.topology(&NodePool::LABEL.into());
+    let members = topology.members(topology.domain_named(&pool.name)?).to_set();
+    let members = members.intersection(cluster.nodes.topology(&INITIALIZED.into()).labelled());
+    let (size, unavailable) = (members.len().max(1) as u32, members.difference(cluster.nodes.ready()).len() as u32);
+    let in_force = pool.budgets.iter().filter(|budget| {
+        (budget.reasons.is_empty() || budget.reasons.iter().any(|listed| listed == reason))
+            && budget
+                .window
+                .as_ref()
+                .is_none_or(|(schedule, length)| is_open(schedule, *length, cluster.provenance.now))
+    });
+    let budget = in_force.min_by_key(|budget| budget.nodes.rounded_up(size))?.clone();
+    Some(Allowance { nodes: budget.nodes.rounded_up(size).saturating_sub(unavailable), budget, unavailable })
+}
+
+/// Whether the schedule fired less than `length` ago, in UTC.
+fn is_open(schedule: &Schedule, length: Seconds, now: Timestamp) -> bool {
+    let mut moment = now - now.rem_euclid(60);
+    while moment > now - length.min(LONGEST_WINDOW) {
+        let Ok(time) = jiff::Timestamp::from_second(moment).map(|time| TimeZone::UTC.to_datetime(time)) else { break };
+        if !schedule.has_day(time.month(), time.day(), time.weekday().to_sunday_zero_offset()) {
+            moment -= moment.rem_euclid(24 * 3600);
+        } else if schedule.has_time(time.hour(), time.minute()) {
+            return true;
+        }
+        moment -= 60;
+    }
+    false
+}
+
+/// Karpenter gives up a preference only when not even a new node could meet it. The node, emptied, stands for that one.
+fn unmet_preferences(world: &World, node: NodeId) -> Vec<Hold> {
+    let pods = movable_pods(world.cluster(), node);
+    let choosy: Vec<_> = pods.iter().filter_map(|(_, pod)| Some((*pod, insisting(pod)?))).collect();
+    if choosy.is_empty() {
+        return Vec::new();
+    }
+    let mut cluster = world.cluster().clone();
+    pods.iter().for_each(|(id, _)| drop(cluster.remove_pod(*id)));
+    let mut holds = Vec::new();
+    for (pod, strict) in choosy {
+        let mut feasible = world.scheduler().attempt(&cluster, &strict).feasible();
+        let new_node_would_do = feasible.contains(node);
+        feasible.remove(node);
+        let other = cluster.nodes.sorted(&feasible).next().map(|other| cluster.nodes.name(other).clone());
+        let fits_regardless = || {
+            let plain = Pod { node: None, ..Pod::clone(pod) };
+            world.scheduler().attempt(&cluster, &plain).feasible().iter().any(|other| other != node)
+        };
+        match other {
+            Some(name) => drop(cluster.put_pod(Pod { node: Some(name), ..Pod::clone(pod) })),
+            None if new_node_would_do && fits_regardless() => holds.push(Rule::Preference.on(pod)),
+            None => {}
+        }
+    }
+    holds
+}
+
+/// The pod with its preferences as requirements; `None` if it has none. Of those for nodes only the heaviest counts.
+fn insisting(pod: &Pod) -> Option<Pod> {
+    let mut placement = (*pod.spec.placement).clone();
+    placement.spread.iter_mut().for_each(|rule| rule.required = true);
+    for term in &mut placement.pod_terms {
+        match term.kind {
+            TermKind::PreferredAffinity(_) => edit(term, |term| term.kind = TermKind::RequiredAffinity),
+            TermKind::PreferredAntiAffinity(_) => edit(term, |term| term.kind = TermKind::RequiredAntiAffinity),
+            TermKind::RequiredAffinity | TermKind::RequiredAntiAffinity => {}
+        }
+    }
+    if let Some((_, heaviest)) = placement.preferred_nodes.iter().rev().max_by_key(|(weight, _)| *weight) {
+        let required = placement.required_nodes.get_or_insert_with(|| vec![NodeTerm::default()]);
+        required.iter_mut().for_each(|term| term.expressions.extend(heaviest.expressions.iter().cloned()));
+    }
+    (placement != *pod.spec.placement).then(|| {
+        let mut strict = Pod { node: None, ..pod.clone() };
+        edit(&mut strict.spec, |spec| spec.edit_placement(|own| *own = placement));
+        strict
+    })
+}

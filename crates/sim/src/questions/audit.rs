@@ -1,0 +1,194 @@
+//! Which workloads would suffer from any one drain, node loss or zone loss?
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+use whatif_model::{Cluster, NodeId, Owner, Seconds, Sym, Warning};
+
+use super::outage::outage_verdict;
+use crate::drain::DrainOptions;
+use crate::node_failure::Failure;
+use crate::report::{Fate, Health, Outcome, Report};
+use crate::{Halt, World};
+
+/// Trials are merged a batch at a time, so that memory follows the number of workloads and not of nodes.
+const BATCH: usize = 256;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Event {
+    Drain,
+    NodeLoss,
+    ZoneLoss,
+}
+
+/// The worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Harm {
+    /// It ends with no Ready pod.
+    Down,
+    /// One of its pods cannot be evicted.
+    BlocksDrain,
+    /// It ends with fewer Ready pods, or a running pod is lost.
+    Degraded,
+    /// It has no Ready pod for a time.
+    Interrupted,
+}
+
+/// One way in which one workload suffers.
+#[derive(Clone, Debug)]
+pub struct Risk {
+    pub event: Event,
+    pub harm: Harm,
+    /// The nodes or zones at which it does, by name.
+    pub places: Vec<Sym>,
+    /// How it fares at the first of them, and the pod that shows why.
+    pub health: Health,
+    pub example: Option<Fate>,
+    /// The longest at any of them.
+    pub seconds_at_zero: Seconds,
+}
+
+#[derive(Clone, Debug)]
+pub struct Tally {
+    pub event: Event,
+    pub tried: usize,
+    /// The nodes or zones at which the audit fails, by name.
+    pub failed: Vec<Sym>,
+}
+
+#[derive(Clone, Debug)]
+pub struct AuditReport {
+    pub tallies: Vec<Tally>,
+    /// The workload most at risk first, and each one's worst risk first.
+    pub workloads: Vec<(Owner, Vec<Risk>)>,
+    pub warnings: Vec<Warning>,
+}
+
+impl Event {
+    pub const ALL: [Self; 3] = [Self::Drain, Self::NodeLoss, Self::ZoneLoss];
+}
+
+impl Risk {
+    /// A drain must do no lasting harm. After a loss it is enough that one pod comes back.
+    pub fn fails_audit(&self) -> bool {
+        self.harm == Harm::Down || (self.event == Event::Drain && self.harm != Harm::Interrupted)
+    }
+
+    /// What is done on purpose, or to one node, is likelier than the loss of a zone.
+    fn rank(&self) -> impl Ord + use<> {
+        (!self.fails_audit(), self.event, self.harm, Reverse((self.places.len(), self.seconds_at_zero)))
+    }
+}
+
+impl AuditReport {
+    pub fn is_ok(&self) -> bool {
+        self.tallies.iter().all(|tally| tally.failed.is_empty())
+    }
+}
+
+struct Findings {
+    is_ok: bool,
+    risks: Vec<Risk>,
+    warnings: Vec<Warning>,
+}
+
+/// Tries each of `events` at each of `nodes`, or at each of their zones. `world` only comes to rest.
+pub fn audit(world: &mut World, nodes: &[NodeId], events: &[Event], nodes_deleted: bool) -> Result<AuditReport, Halt> {
+    let mut warnings: BTreeSet<Warning> = world.come_to_rest()?;
+    let trials: Vec<_> = events.iter().map(|event| (*event, places(world.cluster(), nodes, *event))).collect();
+    world.progress().set(0, trials.iter().flat_map(|(_, places)| places).map(|(_, nodes)| nodes.len() as u64).sum());
+    let (mut tallies, mut risks) = (Vec::new(), BTreeMap::<_, Risk>::new());
+    for (event, places) in trials {
+        let mut tally = Tally { event, tried: places.len(), failed: Vec::new() };
+        for batch in places.chunks(BATCH) {
+            let is_known = |risk: &Risk| risks.contains_key(&key_of(risk));
+            let run = |(place, nodes): &(Sym, Vec<NodeId>)| {
+                let failure = Failure { nodes: nodes.clone(), storage_owners: Vec::new(), nodes_deleted };
+                try_one(world, event, place, &failure, is_known)
+            };
+            let results: Vec<Findings> = batch.par_iter().map(run).collect::<Result<_, _>>()?;
+            for ((place, _), findings) in batch.iter().zip(results) {
+                tally.failed.extend((!findings.is_ok).then(|| place.clone()));
+                warnings.extend(findings.warnings);
+                for risk in findings.risks {
+                    let seconds = risk.seconds_at_zero;
+                    let known = risks.entry(key_of(&risk)).and_modify(|known| known.places.push(place.clone()));
+                    let known = known.or_insert(risk);
+                    known.seconds_at_zero = known.seconds_at_zero.max(seconds);
+                }
+            }
+        }
+        tallies.push(tally);
+    }
+    Ok(AuditReport { tallies, workloads: rank(risks.into_values()), warnings: warnings.into_iter().collect() })
+}
+
+fn key_of(risk: &Risk) -> (Owner, Event, Harm) {
+    (risk.health.workload.clone(), risk.event, risk.harm)
+}
+
+/// Each node or zone by name, with its nodes. A zone is lost whole, even if only some of its nodes are audited.
+fn places(cluster: &Cluster, nodes: &[NodeId], event: Event) -> Vec<(Sym, Vec<NodeId>)> {
+    let machines = nodes.iter().map(|id| (*id, &cluster.nodes[*id])).filter(|(_, node)| !node.is_virtual());
+    let mut places: BTreeMap<Sym, Vec<NodeId>> = match event {
+        Event::ZoneLoss => machines.filter_map(|(_, node)| Some((node.zone()?.clone(), Vec::new()))).collect(),
+        _ => machines.map(|(id, node)| (node.name.clone(), vec![id])).collect(),
+    };
+    for (id, node) in cluster.nodes.iter().filter(|_| event == Event::ZoneLoss) {
+        node.zone().and_then(|zone| places.get_mut(zone)).into_iter().for_each(|members| members.push(id));
+    }
+    places.into_iter().collect()
+}
+
+fn try_one(
+    world: &World,
+    event: Event,
+    place: &Sym,
+    failure: &Failure,
+    is_known: impl Fn(&Risk) -> bool,
+) -> Result<Findings, Halt> {
+    let mut fork = world.clone();
+    let report = if event == Event::Drain {
+        fork.start_drain(&failure.nodes, DrainOptions::default());
+        fork.settle()?;
+        fork.verdict()
+    } else {
+        outage_verdict(&mut fork, failure)?.report
+    };
+    let mut risks = risks_in(&report, event, place);
+    for risk in risks.iter_mut().filter(|risk| !is_known(risk)) {
+        fork.diagnose(risk.example.as_mut_slice());
+    }
+    let is_ok = if event == Event::Drain { report.is_ok() } else { !risks.iter().any(Risk::fails_audit) };
+    failure.nodes.iter().for_each(|_| world.progress().advance());
+    Ok(Findings { is_ok, risks, warnings: report.warnings })
+}
+
+fn risks_in(report: &Report, event: Event, place: &Sym) -> Vec<Risk> {
+    let of_workload = |fates: &[Fate]| {
+        let position = report.workloads.binary_search_by(|health| health.workload.cmp(&fates[0].workload));
+        let health = &report.workloads[position.ok()?];
+        let has = |outcome| fates.iter().any(|fate| fate.outcome == outcome);
+        let harm = match health {
+            _ if health.is_down_for_good() => Harm::Down,
+            _ if has(Outcome::Blocked) => Harm::BlocksDrain,
+            _ if !health.is_ok() || has(Outcome::Lost) => Harm::Degraded,
+            _ if health.touches_zero() => Harm::Interrupted,
+            _ => return None,
+        };
+        let example = fates.iter().filter(|fate| fate.trouble.is_some()).min_by_key(|fate| fate.outcome).cloned();
+        let (places, seconds_at_zero) = (vec![place.clone()], health.seconds_at_zero);
+        Some(Risk { event, harm, places, health: health.clone(), example, seconds_at_zero })
+    };
+    report.pods.chunk_by(|a, b| a.workload == b.workload).filter_map(of_workload).collect()
+}
+
+fn rank(risks: impl Iterator<Item = Risk>) -> Vec<(Owner, Vec<Risk>)> {
+    let mut by_workload: BTreeMap<Owner, Vec<Risk>> = BTreeMap::new();
+    risks.for_each(|risk| by_workload.entry(risk.health.workload.clone()).or_default().push(risk));
+    let mut workloads: Vec<_> = by_workload.into_iter().collect();
+    workloads.iter_mut().for_each(|(_, risks)| risks.sort_by_key(Risk::rank));
+    workloads.sort_by_key(|(_, risks)| risks[0].rank());
+    workloads
+}

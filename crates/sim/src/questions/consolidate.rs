@@ -1,0 +1,146 @@
+//! Which nodes could go?
+
+mod trial;
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+pub use trial::Blocker;
+use trial::Trial;
+use whatif_model::{Cluster, Key, Node, NodeId, Owner, Pod, Warning, resource};
+
+use crate::autoscalers::{Autoscaler, karpenter};
+use crate::report::{Fate, Outcome};
+use crate::{Halt, World};
+
+#[derive(Clone, Debug, Default)]
+pub struct ConsolidateReport {
+    /// In the order in which to drain and delete them.
+    pub plan: Vec<Step>,
+    /// Nodes that could go alone, but not after those of the plan that come before them. By name.
+    pub alone_only: Vec<Arc<Node>>,
+    /// By name.
+    pub blocked: Vec<(Arc<Node>, Vec<Blocker>)>,
+    pub warnings: Vec<Warning>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub node: Arc<Node>,
+    /// At the start.
+    pub utilisation: f64,
+    /// A pod that an earlier step moved here appears as it was at the start.
+    pub pods: Vec<Fate>,
+    /// Workloads that have no Ready pod for a time.
+    pub interrupted: Vec<Owner>,
+}
+
+/// Considers only `nodes`, and leaves `world` as the plan leaves it.
+pub fn consolidate(
+    world: &mut World,
+    nodes: &[NodeId],
+    autoscaler: Option<Autoscaler>,
+) -> Result<ConsolidateReport, Halt> {
+    if autoscaler == Some(Autoscaler::Karpenter) {
+        karpenter::rely_on_pools(world);
+    }
+    let mut warnings = world.come_to_rest()?;
+    // A pod that fits only by pushing out another has not found room.
+    world.forbid_preemption();
+    let start = world.cluster().clone();
+    world.progress().set(0, 2 * nodes.len() as u64);
+    let alone: Vec<_> = nodes.par_iter().map(|node| try_alone(world, *node, autoscaler)).collect::<Result<_, _>>()?;
+
+    let (mut report, mut candidates) = (ConsolidateReport::default(), Vec::new());
+    for (&node, (blockers, raised)) in nodes.iter().zip(alone) {
+        warnings.extend(raised);
+        if blockers.is_empty() {
+            candidates.push((utilisation(&start, node), node));
+        } else {
+            report.blocked.push((start.nodes[node].clone(), blockers));
+            world.progress().advance();
+        }
+    }
+    candidates.sort_by(|a, b| a.0.total_cmp(&b.0).then(start.nodes.rank(a.1).cmp(&start.nodes.rank(b.1))));
+
+    let mut originals = FxHashMap::default();
+    for (utilisation, id) in candidates {
+        let node = start.nodes[id].clone();
+        match try_next(world, id, autoscaler)? {
+            Some(Trial { world: next, moves: mut pods, interrupted, warnings: raised, .. }) => {
+                *world = next;
+                world.take_warnings();
+                world.rebase();
+                warnings.extend(raised);
+                name_as_at_the_start(world.cluster(), &mut pods, &mut originals);
+                report.plan.push(Step { node, utilisation, pods, interrupted });
+            }
+            None => report.alone_only.push(node),
+        }
+        world.progress().advance();
+    }
+    report.alone_only.sort_by(|a, b| a.name.cmp(&b.name));
+    report.blocked.sort_by(|(a, _), (b, _)| a.name.cmp(&b.name));
+    report.warnings = warnings.into_iter().collect();
+    Ok(report)
+}
+
+/// The largest requested share among the node's CPU, memory and GPUs.
+pub fn utilisation(cluster: &Cluster, node: NodeId) -> f64 {
+    let allocatable = &cluster.nodes[node].allocatable;
+    let counted = allocatable.names().filter(|name| is_paid_for(name) && allocatable.amount(name) > 0);
+    let shares =
+        counted.map(|name| cluster.usage.requested(name)[node.index()] as f64 / allocatable.amount(name) as f64);
+    shares.fold(0.0, f64::max)
+}
+
+/// The resources by which people size a machine.
+pub fn is_paid_for(name: &str) -> bool {
+    name == resource::CPU || name == resource::MEMORY || resource::is_gpu(name)
+}
+
+fn try_alone(world: &World, id: NodeId, autoscaler: Option<Autoscaler>) -> Result<(Vec<Blocker>, Vec<Warning>), Halt> {
+    let node = &world.cluster().nodes[id];
+    world.progress().advance();
+    if node.is_virtual() || node.hypothetical {
+        return Ok((vec![if node.hypothetical { Blocker::Hypothetical } else { Blocker::Virtual }], Vec::new()));
+    }
+    let mut blockers = Vec::from_iter(node.is_control_plane().then_some(Blocker::ControlPlane));
+    blockers.extend(autoscaler.iter().flat_map(|autoscaler| autoscaler.holds(world, id)).map(Blocker::Autoscaler));
+    let mut trial = Trial::run(world, id, autoscaler, false)?;
+    let warnings = std::mem::take(&mut trial.warnings);
+    // A pod that a budget holds may also have nowhere to go.
+    if trial.blocking.iter().any(|fate| fate.outcome == Outcome::Blocked) {
+        let mut forced = Trial::run(world, id, autoscaler, true)?;
+        forced.blocking.retain(|fate| fate.outcome != Outcome::Blocked);
+        trial.blocking.retain(|fate| {
+            fate.outcome == Outcome::Blocked || forced.blocking.iter().all(|other| other.pod.key != fate.pod.key)
+        });
+        blockers.extend(trial.into_blockers().into_iter().chain(forced.into_blockers()));
+    } else {
+        blockers.extend(trial.into_blockers());
+    }
+    Ok((blockers, warnings))
+}
+
+/// `None` if, after the earlier steps, something blocks the node.
+fn try_next(world: &World, node: NodeId, autoscaler: Option<Autoscaler>) -> Result<Option<Trial>, Halt> {
+    let mut holds = autoscaler.iter().flat_map(|autoscaler| autoscaler.holds(world, node));
+    if holds.any(|hold| !hold.rule.is_temporary()) {
+        return Ok(None);
+    }
+    Ok(Some(Trial::run(world, node, autoscaler, false)?).filter(|trial| trial.blocking.is_empty()))
+}
+
+/// The name of a replacement is made up, and would mean nothing to the reader.
+fn name_as_at_the_start(cluster: &Cluster, moves: &mut [Fate], originals: &mut FxHashMap<Key, Arc<Pod>>) {
+    for fate in moves {
+        if let Some(original) = originals.remove(&fate.pod.key) {
+            fate.pod = original;
+        }
+        if let Some(successor) = fate.successor.and_then(|id| cluster.pods.get(id)) {
+            originals.insert(successor.key.clone(), fate.pod.clone());
+        }
+    }
+}

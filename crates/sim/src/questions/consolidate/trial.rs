@@ -1,0 +1,89 @@
+//! One node drained and deleted, and all that stands in the way.
+
+use whatif_model::{NodeId, Owner, Warning};
+
+use crate::autoscalers::{Autoscaler, Hold};
+use crate::drain::DrainOptions;
+use crate::report::{Fate, Outcome, Trouble};
+use crate::{Halt, NotStarting, World};
+
+/// One reason why a node cannot go.
+#[derive(Clone, Debug)]
+pub enum Blocker {
+    ControlPlane,
+    /// It stands for a service, not for a machine.
+    Virtual,
+    /// The question itself added it.
+    Hypothetical,
+    /// A pod that cannot be evicted, or that is not running again afterwards.
+    Pod(Box<Fate>),
+    Autoscaler(Hold),
+}
+
+impl Blocker {
+    /// The cluster lacks a place for the pod, as opposed to a rule that keeps it from leaving.
+    pub fn is_lack_of_room(&self) -> bool {
+        matches!(self, Self::Pod(fate) if fate.outcome == Outcome::Pending
+            && matches!(fate.trouble, Some(Trouble::Unschedulable(_) | Trouble::Unplaced(_))))
+    }
+}
+
+pub(super) struct Trial {
+    /// Without the node, if nothing blocks.
+    pub world: World,
+    /// What became of the pods that had to leave.
+    pub moves: Vec<Fate>,
+    pub blocking: Vec<Fate>,
+    /// Workloads that have no Ready pod for a time.
+    pub interrupted: Vec<Owner>,
+    pub warnings: Vec<Warning>,
+}
+
+impl Trial {
+    /// `world` must have been rebased. With `disable_eviction` it shows what would happen if no budget stood in the way.
+    pub fn run(
+        world: &World,
+        node: NodeId,
+        autoscaler: Option<Autoscaler>,
+        disable_eviction: bool,
+    ) -> Result<Self, Halt> {
+        let mut world = world.clone();
+        let drain = world.start_drain(&[node], DrainOptions { disable_eviction, ..DrainOptions::default() });
+        world.settle()?;
+        let mut report = world.verdict();
+        // A cordoned node still counts in a spread. An autoscaler deletes it without waiting for the pods, where a
+        // person would stop at the sight of one Pending.
+        let is_clear = autoscaler.is_some() || !report.pods.iter().any(|fate| blocks(fate, None));
+        if world.drain(drain).completes() && is_clear {
+            let events = world.trace().len();
+            world.remove_node(node);
+            world.settle()?;
+            if world.trace()[events..].iter().any(|event| !event.pod.is_daemon() && !event.pod.is_static()) {
+                report = world.verdict();
+            }
+        }
+        report.pods.retain(|fate| fate.from.is_some() && !matches!(fate.outcome, Outcome::Stays | Outcome::Removed));
+        let (blocking, moves) = report.pods.into_iter().partition(|fate| blocks(fate, autoscaler));
+        let interrupted = report.workloads.into_iter().filter(|health| health.touches_zero() && health.ready > 0);
+        let interrupted = interrupted.map(|health| health.workload).collect();
+        Ok(Self { world, moves, blocking, interrupted, warnings: report.warnings })
+    }
+
+    /// The blocking pods, with the scheduler's messages.
+    pub fn into_blockers(mut self) -> Vec<Blocker> {
+        self.world.diagnose(&mut self.blocking);
+        self.blocking.into_iter().map(|fate| Blocker::Pod(Box::new(fate))).collect()
+    }
+}
+
+fn blocks(fate: &Fate, autoscaler: Option<Autoscaler>) -> bool {
+    match (&fate.trouble, autoscaler) {
+        _ if fate.from.is_none() => false,
+        // It was not Ready where it was either.
+        (Some(Trouble::NotStarting(NotStarting::TemplateFails)), _) => false,
+        // Whether a pod may be lost is a matter for the autoscaler's own rules.
+        (Some(_), Some(_)) if fate.outcome == Outcome::Lost => false,
+        (Some(Trouble::Unschedulable(_)), Some(autoscaler)) => !autoscaler.expends(&fate.pod),
+        (trouble, _) => trouble.is_some(),
+    }
+}

@@ -1,0 +1,93 @@
+//! What if these machines died?
+
+use rustc_hash::FxHashMap;
+use whatif_model::{Cluster, NodeId, Warning};
+
+use crate::drain::Exemption;
+use crate::node_failure::{Failure, MOST_WAVES, Response, Stranded, patience};
+use crate::report::{Fate, Health, Outcome, Report, Trouble};
+use crate::{Halt, World};
+
+#[derive(Clone, Debug)]
+pub struct OutageReport {
+    pub report: Report,
+    pub response: Response,
+}
+
+/// Leaves `world` as the outage leaves it.
+pub fn outage(world: &mut World, failure: &Failure) -> Result<OutageReport, Halt> {
+    let mut outage = outage_verdict(world, failure)?;
+    world.diagnose(&mut outage.report.pods);
+    Ok(outage)
+}
+
+/// [`outage`] without the scheduler's messages.
+pub fn outage_verdict(world: &mut World, failure: &Failure) -> Result<OutageReport, Halt> {
+    let quorum = control_plane_warning(world.cluster(), &failure.nodes);
+    let response = world.suffer(failure)?;
+    let mut report = world.verdict();
+    explain_pods_that_stay(world, &response, &mut report.pods);
+    report.warnings.extend(quorum.into_iter().chain(doubts(failure, &response)));
+    Ok(OutageReport { report, response })
+}
+
+impl Health {
+    /// It had a Ready pod, still wants one, and ends with none.
+    pub fn is_down_for_good(&self) -> bool {
+        self.touches_zero() && self.ready == 0
+    }
+}
+
+fn explain_pods_that_stay(world: &World, response: &Response, fates: &mut [Fate]) {
+    let lost = response.zones.iter().flat_map(|zone| zone.lost.iter().map(|node| (*node, zone.pace.err())));
+    let lost: FxHashMap<NodeId, Option<Stranded>> = lost.collect();
+    for fate in fates.iter_mut().filter(|fate| fate.outcome == Outcome::Stays) {
+        fate.trouble = match world.cluster().node_of(&fate.pod).and_then(|node| lost.get(&node)) {
+            Some(_) if fate.pod.is_daemon() || fate.pod.is_static() => {
+                fate.exemption = Some(if fate.pod.is_daemon() { Exemption::DaemonSet } else { Exemption::Static });
+                None
+            }
+            Some(halt) => {
+                let halt = halt.filter(|_| patience(&fate.pod).is_some());
+                Some(Trouble::Stranded(halt.unwrap_or(Stranded::Tolerates)))
+            }
+            None => world.kubelets.storage_fault(&fate.pod).map(Trouble::NotStarting),
+        };
+    }
+}
+
+fn control_plane_warning(cluster: &Cluster, lost: &[NodeId]) -> Option<Warning> {
+    if !lost.iter().any(|node| cluster.nodes[*node].is_control_plane()) {
+        return None;
+    }
+    let members: Vec<_> = cluster.nodes.iter().filter(|(_, node)| node.is_control_plane()).collect();
+    let left = members.iter().filter(|(id, node)| node.is_ready() && !lost.contains(id)).count();
+    let message = format!(
+        "Only {left} of {} control-plane nodes would be left. If etcd runs on them it loses its quorum, and no pod \
+         is replaced; the answer assumes that the control plane keeps working.",
+        members.len()
+    );
+    (left * 2 <= members.len()).then(|| Warning::unchecked("control-plane-lost", message))
+}
+
+fn doubts(failure: &Failure, response: &Response) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    let zones = || response.zones.iter().filter(|_| !failure.nodes_deleted);
+    if zones().any(|zone| zone.pace == Err(Stranded::ZoneMostlyDown)) {
+        let message = "All the nodes are taken to be noticed at once. In a real outage the first one or two may lose \
+                       their pods before the node controller stops evicting.";
+        warnings.push(Warning::note("noticed-at-once", message));
+    }
+    if zones().any(|zone| zone.pace.is_ok() && zone.lost.len() > MOST_WAVES) {
+        let message = format!(
+            "A zone's nodes are tainted in {MOST_WAVES} batches, each at the time of its last node, so a pod may be \
+             back sooner than shown."
+        );
+        warnings.push(Warning::note("evictions-batched", message));
+    }
+    if response.offline_claims > 0 {
+        let message = "A pod is assumed to stop being Ready when the storage owner of one of its volumes is down.";
+        warnings.push(Warning::note("storage-stops-pods", message));
+    }
+    warnings
+}

@@ -1,0 +1,93 @@
+//! Will replacing these nodes finish, and at what cost to the workloads?
+
+mod pace;
+mod roll;
+mod spread;
+
+use std::collections::BTreeMap;
+
+pub use pace::{Pace, Provider};
+pub use spread::{Lopsided, Skew};
+use whatif_model::{Cluster, NodeId, Owner, Seconds, Sym, Warning};
+
+use crate::autoscalers::{Hold, karpenter, movable_pods};
+use crate::drain::DrainedPod;
+use crate::hypothetical::Blueprint;
+use crate::report::Report;
+use crate::{Halt, World};
+
+#[derive(Clone, Debug)]
+pub struct UpgradeReport {
+    /// It completes if every node is upgraded without forcing a pod.
+    pub report: Report,
+    /// In the order in which they were drained.
+    pub nodes: Vec<NodeUpgrade>,
+    /// Workloads whose grace period is longer than the drain timeout.
+    pub long_graces: Vec<(Owner, Seconds)>,
+    pub lopsided: Vec<Lopsided>,
+}
+
+#[derive(Clone, Debug)]
+pub struct NodeUpgrade {
+    pub name: Sym,
+    /// `None` for a node that is upgraded in place.
+    pub successor: Option<Sym>,
+    pub started: Seconds,
+    pub ended: Seconds,
+    pub result: Verdict,
+    /// The pods that its drain could not move.
+    pub blocked: Vec<DrainedPod>,
+    /// What kept its drain from starting.
+    pub holds: Vec<Hold>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Upgraded,
+    /// Its last pods were killed.
+    Forced,
+    /// The real upgrade stops here. The simulation goes on, to find every sticking point.
+    Stuck,
+}
+
+impl NodeUpgrade {
+    fn of(name: &Sym) -> Self {
+        let (blocked, holds) = (Vec::new(), Vec::new());
+        Self { name: name.clone(), successor: None, started: 0, ended: 0, result: Verdict::Stuck, blocked, holds }
+    }
+}
+
+/// Replaces `nodes` in their order, each with a copy of itself, on the machine `to` if there is one. Leaves `world` as
+/// the upgrade leaves it.
+pub fn upgrade(
+    world: &mut World,
+    nodes: &[NodeId],
+    pace: &Pace,
+    to: Option<&Blueprint>,
+) -> Result<UpgradeReport, Halt> {
+    let mut order = nodes.to_vec();
+    world.luck.reorder(&mut order);
+    if pace.heeds_do_not_disrupt {
+        karpenter::rely_on_pools(world);
+    }
+    let long_graces = pace.drain_timeout.map_or_else(Vec::new, |limit| graces_over(world.cluster(), nodes, limit));
+    let nodes = roll::Roll::new(world, &order, pace, to).run()?;
+    let seconds = world.elapsed();
+    world.settle()?;
+
+    let mut report = Report { seconds, ..world.report() };
+    report.completes = nodes.iter().all(|node| node.result == Verdict::Upgraded);
+    let message = "Not checked: free subnet addresses, the cloud's capacity and quotas for new nodes, and APIs that \
+                   the new version removes.";
+    report.warnings.push(Warning::note("upgrade-not-checked", message));
+    let workloads = report.workloads.iter().map(|health| &health.workload);
+    let lopsided =
+        workloads.filter_map(|workload| spread::lopsided(world.start(), world.cluster(), workload)).collect();
+    Ok(UpgradeReport { report, nodes, long_graces, lopsided })
+}
+
+fn graces_over(cluster: &Cluster, nodes: &[NodeId], limit: Seconds) -> Vec<(Owner, Seconds)> {
+    let pods = nodes.iter().flat_map(|node| movable_pods(cluster, *node)).filter(|(_, pod)| pod.spec.grace() > limit);
+    let graces: BTreeMap<_, _> = pods.map(|(_, pod)| (cluster.workloads.of_pod(pod), pod.spec.grace())).collect();
+    graces.into_iter().collect()
+}
