@@ -37,6 +37,8 @@ pub struct Behaviour {
     pub skips_incomplete_device_pools: bool,
     /// Under `firstAvailable`, an option that asks for all devices is mixed up with the first option.
     pub confuses_device_options: bool,
+    /// Pools and slices are tried in order of name, not at random.
+    pub sorts_device_slices: bool,
     /// BalancedAllocation scores how much the pod improves a node's balance, not the balance that results.
     pub scores_change_of_balance: bool,
     /// The message has DynamicResources' words even when it did nothing.
@@ -66,6 +68,7 @@ impl Behaviour {
             scores_device_preference: since(35, 0),
             skips_incomplete_device_pools: since(35, 0),
             confuses_device_options: !since(36, 0),
+            sorts_device_slices: since(36, 0),
             scores_change_of_balance: since(36, 0),
             says_nothing_was_deallocated: !since(37, 0),
         }

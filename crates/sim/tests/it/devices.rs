@@ -176,6 +176,16 @@ fn a_missing_attribute_on_one_node_ends_the_attempt_for_all() {
 }
 
 #[test]
+fn a_fault_that_another_order_of_slices_avoids_does_not_count() {
+    let selector = json!([{"cel": {"expression": "device.attributes['gpu.example.com'].model == 'a100'"}}]);
+    let mut good = slice("later", gpus(1));
+    good["spec"]["nodeName"] = "a".into();
+    let cluster = cluster(&[slice("a", json!([{"name": "bare"}])), good], exactly(json!({"selectors": selector})));
+    assert_eq!(feasible(&cluster, &own("p")), "a");
+    assert!(Scheduler::new(Config::default(), Version::new(36, 0)).attempt(&cluster, &own("p")).feasible().is_empty());
+}
+
+#[test]
 fn a_missing_claim_holds_the_pod_unless_claims_were_not_seen() {
     let (mut cluster, pod) = (cluster(&[], exactly(json!({}))), user("p", DeviceSource::Claim("lost".into())));
     assert_eq!(message(&cluster, &pod), "could not find ResourceClaim \"default/lost\"");

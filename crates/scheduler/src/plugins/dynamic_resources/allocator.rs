@@ -69,7 +69,8 @@ impl<'c> Allocator<'c> {
         claims: &'c Claims<'c>,
         (offers, incomplete): (Vec<Offer<'c>>, Option<&DeviceSlice>),
     ) -> Result<Self, DeviceReason> {
-        let Claims { cluster, inventory, selectors, wanted: claims, confuses_options, .. } = claims;
+        let Claims { cluster, inventory, selectors, wanted: claims, behaviour, .. } = claims;
+        let confuses_options = behaviour.confuses_device_options;
         let mut steps = Vec::new();
         for (i, claim) in claims.iter().enumerate() {
             let mut fewest = 0;
@@ -81,7 +82,7 @@ impl<'c> Allocator<'c> {
                     .collect();
                 // Upstream caches the matches of the first two options under one key.
                 if let [first, second, ..] = &mut choices[..]
-                    && *confuses_options
+                    && confuses_options
                     && first.option.count.or(second.option.count).is_none()
                 {
                     second.matches.clone_from(&first.matches);
@@ -104,7 +105,7 @@ impl<'c> Allocator<'c> {
                 return Err(DeviceReason::Error(format!("claim {}: {why}", claim.key).into()));
             }
         }
-        Ok(Self { inventory, confuses_options: *confuses_options, claims, offers, steps })
+        Ok(Self { inventory, confuses_options, claims, offers, steps })
     }
 
     /// The first solution in upstream's order: earlier options, then earlier devices.

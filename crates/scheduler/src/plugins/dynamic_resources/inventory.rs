@@ -12,6 +12,7 @@ pub(super) struct Current<'a> {
     pub pool_is_complete: bool,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Offer<'a> {
     pub slice: &'a DeviceSlice,
     pub device: &'a Device,

@@ -26,6 +26,8 @@ use crate::{Attempt, Behaviour, Plugin, Reason, Scheduler};
 
 /// The API's limit for `status.reservedFor`.
 const MOST_USERS: usize = 256;
+/// Enough for every order of four slices.
+const MOST_ORDERS: usize = 23;
 
 /// A pod's claims, and what each node can do for them.
 pub(crate) struct Claims<'a> {
@@ -35,7 +37,7 @@ pub(crate) struct Claims<'a> {
     wanted: Vec<Arc<DeviceClaim>>,
     inventory: Inventory<'a>,
     selectors: Selectors,
-    confuses_options: bool,
+    behaviour: Behaviour,
     /// The preference that each node meets. Pods coming and going change no outcome: preemption frees no device.
     outcomes: RefCell<FxHashMap<NodeId, Result<i64, DeviceReason>>>,
 }
@@ -157,15 +159,23 @@ impl<'a> Claims<'a> {
             wanted,
             inventory,
             selectors: Selectors::default(),
-            confuses_options: behaviour.confuses_device_options,
+            behaviour: *behaviour,
             outcomes: RefCell::default(),
         })
     }
 
     fn solve(&self, node: NodeId) -> Result<Solution, DeviceReason> {
-        let offers = self.inventory.offers(node);
-        let is_shared = offers.0.iter().any(|offer| offer.device.shareable);
-        let solution = Allocator::new(self, offers)?.solve();
+        let (offers, incomplete) = self.inventory.offers(node);
+        let is_shared = offers.iter().any(|offer| offer.device.shareable);
+        let attempt = |offers| Allocator::new(self, (offers, incomplete))?.solve();
+        let is_fault = |solution: &Result<_, _>| matches!(solution, Err(DeviceReason::Error(_)));
+        let mut solution = attempt(offers.clone());
+        // After a fault the real scheduler tries again, and meets the slices in another order.
+        if is_fault(&solution) && !self.behaviour.sorts_device_slices {
+            let slices: Vec<_> = offers.chunk_by(|a, b| std::ptr::eq(a.slice, b.slice)).collect();
+            let orders = slices.iter().copied().permutations(slices.len()).skip(1).take(MOST_ORDERS);
+            solution = orders.map(|order| attempt(order.concat())).find(|other| !is_fault(other)).unwrap_or(solution);
+        }
         let unknown = self.wanted.iter().flat_map(|claim| &claim.needs.unknown_fields).unique().join(", ");
         match solution {
             Ok(_) if !unknown.is_empty() => {
