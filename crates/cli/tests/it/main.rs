@@ -1,6 +1,8 @@
 mod changes;
 mod docs;
 mod fit;
+mod fleet;
 mod interface;
 mod live;
 mod run;
+mod volume;

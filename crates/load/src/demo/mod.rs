@@ -1,6 +1,7 @@
 //! Built-in clusters. Each is a [`Scene`] that becomes ordinary Kubernetes objects, the same ones every time.
 
 mod app;
+mod disks;
 mod gpu;
 mod growth;
 mod node_group;
@@ -8,6 +9,7 @@ mod objects;
 mod pods;
 mod scene;
 mod shop;
+mod storage;
 
 use whatif_model::Cluster;
 
@@ -16,7 +18,7 @@ use crate::error::{Error, Problem};
 use crate::source::{Inventory, Sink};
 use scene::Scene;
 
-pub const NAMES: [&str; 2] = ["shop", "gpu"];
+pub const NAMES: [&str; 3] = ["shop", "gpu", "storage"];
 
 /// The size of `shop` before it is grown.
 pub const FEWEST_NODES: u32 = 16;
@@ -38,6 +40,7 @@ fn scene(name: &str, nodes: Option<u32>) -> Result<Scene, String> {
         ("shop", Some(..FEWEST_NODES)) => Err(format!("the shop demo needs {FEWEST_NODES} nodes or more")),
         ("shop", nodes) => Ok(shop::scene(nodes.map(|nodes| nodes as usize))),
         ("gpu", None) => Ok(gpu::scene()),
+        ("storage", None) => Ok(storage::scene()),
         _ if NAMES.contains(&name) => Err("only the shop demo can be grown".to_owned()),
         _ => Err(format!("there is no demo named {name:?}. Choose one of {}", NAMES.join(", "))),
     }

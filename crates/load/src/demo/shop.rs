@@ -5,6 +5,7 @@ use whatif_model::WorkloadKind::{DaemonSet, Deployment, Job, Pod, StatefulSet};
 use whatif_model::keys;
 
 use super::app::{App, CLUSTER_CRITICAL, NODE_CRITICAL, Priority};
+use super::disks::{Disk, GP3};
 use super::growth;
 use super::node_group::{EKS, NodeGroup};
 use super::objects::object;
@@ -45,6 +46,7 @@ pub(super) fn scene(nodes: Option<usize>) -> Scene {
     if nodes.is_some() {
         growth::add_apps(&mut scene);
     }
+    scene.add_ebs(|_| json!([]));
     scene.add_quota("data", 32);
     let defaults = json!({"type": "Container", "defaultRequest": {"cpu": "100m", "memory": "128Mi"}});
     scene.others.push(object("v1", "LimitRange", "data", "defaults", json!({"spec": {"limits": [defaults]}})));
@@ -73,6 +75,7 @@ fn hard_to_move() -> Vec<App> {
         App::new(StatefulSet, "shop/catalog-db", 1500, 6144)
             .within(GENERAL)
             .on(&["ip-10-0-2-23", "ip-10-0-1-17", "ip-10-0-3-35"])
+            .disk(Disk::new(GP3, 200))
             .one_per_node()
             .serves_after(45)
             .priority(BUSINESS_CRITICAL)
@@ -80,7 +83,10 @@ fn hard_to_move() -> Vec<App> {
         App::new(Deployment, "shop/search-indexer", 1000, 3072)
             .on(&[indexer_node; 2])
             .spec(json!({"nodeSelector": {keys::HOSTNAME: indexer_node}})),
-        App::new(StatefulSet, "data/warehouse", 4000, 52 * 1024).within(ANALYTICS).serves_after(120),
+        App::new(StatefulSet, "data/warehouse", 4000, 52 * 1024)
+            .within(ANALYTICS)
+            .disk(Disk::new(GP3, 2048))
+            .serves_after(120),
         App::new(Pod, "ops/debug", 100, 128).on(&["ip-10-0-1-17"]),
         App::new(Deployment, "ops/report-exporter", 750, 1024).within(GENERAL).on(&[CORDONED]),
     ]
@@ -142,7 +148,10 @@ fn platform() -> Vec<App> {
             .serves_after(11)
             .pre_stop(20)
             .max_unavailable(1),
-        App::new(StatefulSet, "monitoring/prometheus", 1000, 6144).within(GENERAL).serves_after(60),
+        App::new(StatefulSet, "monitoring/prometheus", 1000, 6144)
+            .within(GENERAL)
+            .disk(Disk::new(GP3, 100))
+            .serves_after(60),
         App::new(Deployment, "monitoring/grafana", 200, 512).within(GENERAL).serves_after(15).scratch_space(),
     ]
 }

@@ -74,6 +74,13 @@ impl Cluster {
         }
     }
 
+    /// The latest warning about a claim, such as `ProvisioningFailed`.
+    pub fn last_event_about<'a>(&'a self, claim: &'a Claim) -> Option<&'a Arc<crate::WarningEvent>> {
+        let events = self.events.in_namespace(&claim.key.namespace);
+        let about_it = events.filter(|event| event.about_kind == Kind::Claim.name() && event.about == claim.key);
+        about_it.max_by_key(|event| event.last_seen)
+    }
+
     pub(super) fn put_storage(&mut self, object: StorageObject) {
         let storage = &mut self.storage;
         match object {

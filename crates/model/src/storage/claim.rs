@@ -122,6 +122,8 @@ impl Claim {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct VolumeSnapshot {
     pub key: Key,
+    /// The claim that it was taken of.
+    pub claim: Option<Sym>,
     pub content: Option<Sym>,
     pub ready: bool,
     pub deleting: bool,

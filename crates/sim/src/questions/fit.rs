@@ -83,6 +83,8 @@ pub fn fit(cluster: &mut Cluster, scheduler: &Scheduler, candidate: Candidate) -
             Some(pinned) => fit.on_each_node(&attempt, scheduler, pinned),
         }
         fit.warnings.extend(attempt.warnings());
+        let best: Vec<_> = fit.best.iter().take(2).filter_map(|name| cluster.nodes.id(name)).collect();
+        fit.warnings.extend(storage::after_scheduling(cluster, scheduler, &pod, &best));
     }
     fit
 }

@@ -35,6 +35,11 @@ pub(crate) fn topology_keys(cluster: &Cluster, class: &StorageClass) -> Vec<Sym>
     if allowed.is_empty() { in_use.into_iter().collect() } else { allowed }
 }
 
+/// Those of its [`topology_keys`] that a class's volumes end up pinned by.
+pub fn pinning_keys(cluster: &Cluster, class: &StorageClass) -> Vec<Sym> {
+    Habit::of(cluster, class, &topology_keys(cluster, class)).keys
+}
+
 /// The keys for one request, with a warning if they are a guess.
 pub(super) fn keys_for(
     cluster: &Cluster,

@@ -2,21 +2,23 @@
 
 mod accessibility;
 mod attach;
+mod binding;
 mod claim_admission;
 mod data_source;
 mod generic_driver;
 pub mod inventory;
 mod provision;
 
-use std::sync::Arc;
-
 pub use accessibility::{Accessibility, ProvisionerFlags};
 pub(crate) use attach::{Attach, attach_wait};
+pub(crate) use binding::{after_scheduling, bind};
 pub use claim_admission::admit_claim;
+pub use generic_driver::pinning_keys;
 pub(crate) use generic_driver::topology_keys;
 pub use provision::{Failure, NewVolume, Provisioning};
-use whatif_model::{Claim, ClaimRef, ClaimTemplate, Cluster, Key, Kind, NodeId, Pod, Volume, VolumeSource, Warning};
-use whatif_scheduler::{Plugin, Scheduler};
+use whatif_model::{
+    Claim, ClaimRef, ClaimTemplate, Cluster, Key, Kind, Object, Pod, StorageObject, Volume, VolumeSource, Warning,
+};
 
 /// Creates a new pod's missing claims: those of its StatefulSet's templates and of its generic ephemeral volumes.
 /// The error is the API server's refusal of one.
@@ -46,8 +48,17 @@ pub(crate) fn create_claims(
     Ok(warnings)
 }
 
+/// Adds an object of a manifest, other than a claim. A volume that exists stays as it is, with its binding.
+pub fn bring_along(cluster: &mut Cluster, object: StorageObject) {
+    match object {
+        StorageObject::Claim(_) => {}
+        StorageObject::Volume(volume) if cluster.storage.volumes.contains(&volume.name) => {}
+        object => cluster.put(Object::Storage(object)),
+    }
+}
+
 /// Stores a new claim, and binds or provisions it at once unless it waits for its pod.
-pub(crate) fn submit_claim(cluster: &mut Cluster, claim: Claim) -> Result<Vec<Warning>, String> {
+pub fn submit_claim(cluster: &mut Cluster, claim: Claim) -> Result<Vec<Warning>, String> {
     let claim = admit_claim(cluster, claim)?;
     if let Some(volume) = cluster.storage.match_anywhere(&claim).cloned() {
         link(cluster, &claim, &volume);
@@ -68,61 +79,7 @@ pub(crate) fn submit_claim(cluster: &mut Cluster, claim: Claim) -> Result<Vec<Wa
     Ok(warnings)
 }
 
-/// Gives a volume to each claim that waited for the scheduler to choose this node. On an error nothing has changed.
-pub(crate) fn bind(
-    cluster: &mut Cluster,
-    scheduler: &Scheduler,
-    pod: &Pod,
-    node: NodeId,
-) -> Result<Vec<Warning>, String> {
-    let storage = &cluster.storage;
-    let is_waiting = |claim: &&Arc<Claim>| {
-        claim.spec.volume.is_none() && storage.class_of(claim).is_some_and(|class| class.waits_for_consumer)
-    };
-    let mut waiting: Vec<_> = pod.claims().filter_map(|key| storage.claims.get(&key)).filter(is_waiting).collect();
-    waiting.dedup_by_key(|claim| claim.key.clone());
-    let profile = scheduler.config.profile(pod.spec.scheduler_name()).unwrap_or(&scheduler.config.fallback);
-    if let Some(claim) = waiting.first().filter(|_| !profile.filters.contains(&Plugin::VolumeBinding)) {
-        return Err(format!("the profile {} lacks VolumeBinding, so {} is never bound", profile.name, claim.key.name));
-    }
-    let matches = storage.match_on_node(&waiting, &cluster.nodes[node].labels);
-    let matches: Vec<_> = matches.into_iter().map(|(claim, volume)| (claim.clone(), volume.cloned())).collect();
-    let before = (matches.len() > 1).then(|| storage.clone());
-    let mut warnings = Vec::new();
-    for (claim, volume) in matches {
-        if let Some(volume) = volume {
-            link(cluster, &claim, &volume);
-        } else if let Err(why) = provision_for(cluster, &claim, node, &mut warnings) {
-            before.into_iter().for_each(|storage| cluster.storage = storage);
-            return Err(why);
-        }
-    }
-    warnings.extend(attach::doubts(cluster, pod, node));
-    Ok(warnings)
-}
-
-fn provision_for(
-    cluster: &mut Cluster,
-    claim: &Claim,
-    node: NodeId,
-    warnings: &mut Vec<Warning>,
-) -> Result<(), String> {
-    let class = cluster.storage.class_of(claim).filter(|class| class.provisions());
-    // The scheduler only lets a claim with neither a volume nor a provisioner through when volumes were not read.
-    let Some(class) = class.filter(|_| claim.spec.volume.is_none()) else { return Ok(()) };
-    let plan = Provisioning::outcome_only(cluster, claim, class, Some(node));
-    let name = &claim.key.name;
-    let new = plan.outcome.map_err(|failure| format!("{name} cannot be provisioned: {failure}"))?;
-    if !new.volume.reach.admits(&cluster.nodes[node].labels) {
-        let node = cluster.nodes.name(node);
-        return Err(format!("{name} would be provisioned {}, which {node} cannot reach", new.volume.reach));
-    }
-    new.create(cluster, claim);
-    warnings.extend(plan.warnings);
-    Ok(())
-}
-
-fn link(cluster: &mut Cluster, claim: &Claim, volume: &Volume) {
+pub(crate) fn link(cluster: &mut Cluster, claim: &Claim, volume: &Volume) {
     let mut claim = Claim { bind_completed: true, failure: None, ..claim.clone() };
     claim.spec.volume = Some(volume.name.clone());
     let holder = ClaimRef { key: claim.key.clone(), uid: claim.uid.clone() };

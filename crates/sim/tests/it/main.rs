@@ -1,3 +1,5 @@
 mod admission;
 mod changes;
 mod devices;
+mod fleet;
+mod storage;

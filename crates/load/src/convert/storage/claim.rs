@@ -58,7 +58,16 @@ wire! {
     }
 
     pub(crate) struct SnapshotBody<'a> {
+        spec: SnapshotSpec<'a>,
         status: SnapshotStatus<'a>,
+    }
+
+    pub(crate) struct SnapshotSpec<'a> {
+        source: SnapshotSource<'a>,
+    }
+
+    pub(crate) struct SnapshotSource<'a> {
+        claim "persistentVolumeClaimName": Text<'a>,
     }
 
     pub(crate) struct SnapshotStatus<'a> {
@@ -149,9 +158,10 @@ pub(crate) fn claim(head: &Head<'_>, body: ClaimBody<'_>) -> Claim {
     }
 }
 
-pub(crate) fn snapshot(head: &Head<'_>, SnapshotBody { status }: SnapshotBody<'_>) -> VolumeSnapshot {
+pub(crate) fn snapshot(head: &Head<'_>, SnapshotBody { spec, status }: SnapshotBody<'_>) -> VolumeSnapshot {
     VolumeSnapshot {
         key: head.key(),
+        claim: spec.source.claim.optional_sym(),
         content: status.content.optional_sym(),
         ready: status.ready,
         deleting: head.metadata.deleted.0.is_some(),

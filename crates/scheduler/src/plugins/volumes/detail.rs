@@ -77,8 +77,6 @@ fn whereabouts(cluster: &Cluster, claim: &Sym, volume: &Volume, node: Option<Nod
 }
 
 fn why_unbound(cluster: &Cluster, claim: &Claim) -> String {
-    let events = cluster.events.in_namespace(&claim.key.namespace);
-    let about_it = events.filter(|event| event.about_kind == "PersistentVolumeClaim" && event.about == claim.key);
     match (claim.class(), cluster.storage.class_of(claim)) {
         _ if let Some(failure) = &claim.failure => format!("it cannot be provisioned ({failure})"),
         _ if let Some(volume) = &claim.spec.volume => {
@@ -90,7 +88,7 @@ fn why_unbound(cluster: &Cluster, claim: &Claim) -> String {
         (_, Some(class)) if !class.provisions() => {
             format!("the class {} provisions nothing, and no free volume suits it", class.name)
         }
-        (_, Some(class)) => match about_it.max_by_key(|event| event.last_seen) {
+        (_, Some(class)) => match cluster.last_event_about(claim) {
             Some(event) => format!("{}: {}", event.notice.reason, event.notice.message),
             None => format!("its class {} binds at once, and {} has made no volume", class.name, class.provisioner),
         },
