@@ -169,10 +169,16 @@ pub(crate) fn short(workload: &Owner) -> String {
     format!("{}/{}", workload.namespace, workload.name)
 }
 
+/// A DaemonSet whose pods only go and come with their nodes is never short of one where it matters.
+fn follows_its_nodes(health: &Health) -> bool {
+    health.workload.kind == WorkloadKind::DaemonSet && !health.is_goal && health.is_ok()
+}
+
 fn down(health: &Health) -> Option<Finding> {
     let text = match health.ready {
         // A pod that is its own workload is reported as lost.
         _ if !health.touches_zero() || health.workload.kind == WorkloadKind::Pod => return None,
+        _ if follows_its_nodes(health) => return None,
         0 => "has no Ready pod, for good".to_owned(),
         _ => format!("has no Ready pod for about {}", words::duration(health.seconds_at_zero)),
     };
@@ -265,8 +271,9 @@ impl<'a> Finder<'a> {
     fn dips(&self) -> Option<Finding> {
         let dips =
             self.report.workloads.iter().filter(|it| (1..it.ready_before.min(it.desired)).contains(&it.lowest_ready));
-        let deepest =
-            dips.sorted_by_key(|health| u64::from(health.lowest_ready) * 1000 / u64::from(health.ready_before));
+        let deepest = dips
+            .filter(|it| !follows_its_nodes(it))
+            .sorted_by_key(|health| u64::from(health.lowest_ready) * 1000 / u64::from(health.ready_before));
         let dips = deepest.enumerate().map(|(position, it)| {
             let unit = if position == 0 { " Ready" } else { "" };
             format!("{} to {} of {}{unit}", short(&it.workload), it.lowest_ready, it.desired)
@@ -283,7 +290,9 @@ impl<'a> Finder<'a> {
     fn removed(&self) -> Option<Finding> {
         let fates = self.fates(|fate| fate.outcome == Outcome::Removed);
         let finished = fates.iter().filter(|fate| fate.pod.is_finished()).count();
-        let text = counts([(fates.len() - finished, "pod"), (finished, "finished pod")]);
+        let daemons = fates.iter().filter(|fate| fate.pod.is_daemon() && !fate.pod.is_finished()).count();
+        let text =
+            counts([(fates.len() - finished - daemons, "pod"), (daemons, "DaemonSet pod"), (finished, "finished pod")]);
         summary(Topic::Removed, text, &fates)
     }
 

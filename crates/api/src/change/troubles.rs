@@ -80,6 +80,10 @@ impl Why {
             Trouble::NotStarting(why) if fate.outcome == Outcome::Stays => not_starting(why).into(),
             Trouble::NotStarting(why) => format!("gets a node, and never turns Ready: {}", not_starting(why)).into(),
             Trouble::NotCreated(why) => stall(why).into(),
+            Trouble::NeverGoes(NotStopping::NodeDown) => Self {
+                details: vec!["deleting the Node, or tainting it node.kubernetes.io/out-of-service, frees it".into()],
+                .."stays Terminating on its dead node, and is not replaced until it has gone".into()
+            },
             Trouble::NeverGoes(why) => format!("is not replaced until it has gone, and {}", not_stopping(why)).into(),
             Trouble::Stranded(why) => format!("is never evicted from its dead node: {}", stranded(*why)).into(),
             Trouble::NoController => "no controller recreates it".into(),

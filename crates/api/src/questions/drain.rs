@@ -103,6 +103,7 @@ impl DrainQuestion {
         Ok(DrainOptions {
             withheld: flags.into_iter().filter(|(given, _)| *given == Some(false)).map(|(_, flag)| flag).collect(),
             pod_selector: parse(self.pod_selector.as_deref(), "podSelector")?,
+            spared: Vec::new(),
             grace_period: self.grace_period.map(Seconds::from),
             timeout: self.timeout.map(Seconds::from),
             disable_eviction: self.disable_eviction,

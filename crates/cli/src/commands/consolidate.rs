@@ -1,12 +1,14 @@
 //! `whatif consolidate`.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use itertools::Itertools;
 use whatif_api::questions::consolidate::{
     BlockReason, BlockedNode, ConsolidateQuestion, Consolidation, NodeAutoscaler, PlanStep,
 };
-use whatif_api::words::{self, count};
+use whatif_api::words::count;
 
 use crate::failure::Failure;
 use crate::flags::{Flags, one_of};
@@ -61,7 +63,6 @@ impl Describe for Consolidation {
     }
 
     fn describe(&self, document: &mut Document) {
-        let is_about_one = self.considered() == 1;
         let priced = self.savings.is_some();
         let header = ["Step", "Node", "Type", "Requested", "Pods that move", "An hour"];
         let steps = self.plan.iter().enumerate().map(|(position, step)| step_row(position, step, priced));
@@ -70,11 +71,12 @@ impl Describe for Consolidation {
             let text = format!("{} could go, but not as well as the plan's", document.names(&self.alone_only));
             document.row(Row::new(Tone::Caution, "Alone only", text));
         }
-        // Every blocker of a node that was asked about is shown.
-        document.wide |= is_about_one;
-        let rows = self.blocked.iter().flat_map(|node| blocked_rows(node, document.wide, is_about_one));
-        for (_, rows) in &rows.sorted_by(|a, b| a.label.cmp(&b.label)).chunk_by(|row| row.label.clone()) {
-            document.rows(rows, "node");
+        match &self.blocked[..] {
+            [node] if self.considered() == 1 => every_reason(node).for_each(|row| document.row(row)),
+            nodes => {
+                let rows = shared_reasons(nodes, document);
+                rows.chunk_by(|a, b| a.label == b.label).for_each(|rows| document.rows(rows.to_vec(), "line"));
+            }
         }
         if document.wide {
             let moves = self.plan.iter().flat_map(|step| &step.pods).map(|pod| {
@@ -111,25 +113,42 @@ fn label(reason: &BlockReason) -> &'static str {
     }
 }
 
-/// Replicas with the same reason share a line. Unless `every`, a node gets one row, for its first reason.
-fn blocked_rows(node: &BlockedNode, every: bool, is_only_node: bool) -> Vec<Row> {
-    let groups = node.reasons.chunk_by(|a, b| (a.code, &a.message) == (b.code, &b.message)).collect_vec();
-    let row = |group: &&[BlockReason]| {
+/// Replicas with the same reason share a line.
+fn every_reason(node: &BlockedNode) -> impl Iterator<Item = Row> {
+    let groups = node.reasons.chunk_by(|a, b| (&a.workload, &a.message) == (&b.workload, &b.message));
+    groups.map(|group| {
         let reason = &group[0];
-        let pods = words::some_of(group.iter().filter_map(|reason| reason.pod.as_ref()), if every { 3 } else { 1 });
-        let row = match (is_only_node, pods.is_empty()) {
-            (true, false) => Row::new(Tone::Bad, label(reason), &reason.message).about(pods),
-            (false, false) => {
-                Row::new(Tone::Plain, label(reason), format!("{pods}: {}", reason.message)).about(&*node.node)
-            }
-            (_, true) => Row::new(if is_only_node { Tone::Bad } else { Tone::Plain }, label(reason), &reason.message)
-                .about(&*node.node),
-        };
-        match groups.len() - 1 {
-            _ if every => row.details(&reason.details).details(&reason.nearest_miss),
-            0 => row,
-            others => Row { text: format!("{} (and {})", row.text, count(others, "more reason")), ..row },
+        let subject = pods(&group.iter().collect_vec()).unwrap_or_else(|| node.node.to_string());
+        let row = Row::new(Tone::Bad, label(reason), &reason.message).about(subject);
+        row.details(&reason.details).details(&reason.nearest_miss)
+    })
+}
+
+/// A line for each workload or rule that keeps nodes, the one that keeps most first.
+fn shared_reasons(nodes: &[BlockedNode], document: &Document) -> Vec<Row> {
+    let mut groups: BTreeMap<_, Vec<(&BlockedNode, &BlockReason)>> = BTreeMap::new();
+    for (node, reason) in nodes.iter().flat_map(|node| node.reasons.iter().map(move |reason| (node, reason))) {
+        groups.entry((label(reason), reason.code, &reason.workload)).or_default().push((node, reason));
+    }
+    let rows = groups.into_values().map(|group| {
+        let names = group.iter().map(|(node, _)| &node.node).dedup().collect_vec();
+        let reasons = group.iter().map(|(_, reason)| *reason).collect_vec();
+        let differs = names.len() > 1 && !reasons.iter().map(|reason| &reason.message).all_equal();
+        let example = if differs { format!("for example, {}: ", names[0]) } else { String::new() };
+        let pods = pods(&reasons).map(|pods| format!("{pods}: ")).unwrap_or_default();
+        let row = Row::new(Tone::Plain, label(reasons[0]), format!("{pods}{example}{}", reasons[0].message));
+        match names[..] {
+            [only] => (1, row.about(only.to_string())),
+            _ => (names.len(), row.about(count(names.len(), "node")).details([document.names(&names)])),
         }
-    };
-    groups.iter().take(if every { usize::MAX } else { 1 }).map(row).collect()
+    });
+    rows.sorted_by_key(|(nodes, row)| (row.label.clone(), Reverse(*nodes))).map(|(_, row)| row).collect()
+}
+
+/// One pod by its name, and several by their workload's.
+fn pods(reasons: &[&BlockReason]) -> Option<String> {
+    match reasons {
+        [only] => only.pod.clone(),
+        _ => Some(format!("{} ({})", reasons[0].workload.as_ref()?, count(reasons.len(), "pod"))),
+    }
 }

@@ -8,6 +8,8 @@ pub struct DrainOptions {
     /// Those of the three flags that the command goes without.
     pub withheld: Vec<Flag>,
     pub pod_selector: Option<Selector>,
+    /// Left where they are, as if the selector missed them.
+    pub spared: Vec<whatif_model::Key>,
     pub grace_period: Option<Seconds>,
     /// Counted afresh for each node.
     pub timeout: Option<Seconds>,
@@ -61,7 +63,9 @@ impl DrainOptions {
 
     /// Whether the pod stays, and the flags that it needs, in the order of kubectl's filters.
     pub(super) fn filter(&self, cluster: &Cluster, pod: &Pod, now: Timestamp) -> (Option<Exemption>, Vec<Flag>) {
-        if self.pod_selector.as_ref().is_some_and(|selector| !selector.matches(&pod.labels)) {
+        if self.pod_selector.as_ref().is_some_and(|selector| !selector.matches(&pod.labels))
+            || self.spared.contains(&pod.key)
+        {
             return (Some(Exemption::NotSelected), Vec::new());
         }
         if self.skips_wait_for(pod, now) {

@@ -130,8 +130,10 @@ impl World {
     pub fn force_drain(&mut self, id: DrainId) {
         let pods = self.drains.all[id.0].nodes.iter_mut().flat_map(|node| &mut node.pods);
         let mut killed = Vec::new();
-        for drained in pods.filter(|drained| matches!(drained.state, PodState::Blocked(_))) {
-            drained.state = PodState::Gone;
+        for drained in
+            pods.filter(|pod| matches!(pod.state, PodState::Blocked(_) | PodState::Stays(Exemption::NotSelected)))
+        {
+            (drained.state, drained.waited_for) = (PodState::Gone, None);
             killed.push(drained.id);
         }
         for pod in killed {

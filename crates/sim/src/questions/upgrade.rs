@@ -37,7 +37,7 @@ pub struct NodeUpgrade {
     pub result: Verdict,
     /// The pods that its drain could not move.
     pub blocked: Vec<DrainedPod>,
-    /// What kept its drain from starting.
+    /// Karpenter's annotations on it and its pods.
     pub holds: Vec<Hold>,
 }
 

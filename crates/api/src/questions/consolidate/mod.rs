@@ -14,7 +14,7 @@ pub use self::freed::{Freed, Savings};
 pub use self::reasons::{BlockReason, BlockedNode};
 use crate::change::{self, PodChange, Why};
 use crate::prices::Prices;
-use crate::words::{self, agree, count, thousands};
+use crate::words::{self, count, thousands};
 use crate::{Answer, Ask, Context, Error, Name, names, syntax};
 
 /// Which nodes could go? With no `nodes` and no `selector`, every node is considered.
@@ -126,7 +126,7 @@ impl Ask for ConsolidateQuestion {
             savings: prices.as_ref().map(|prices| Savings::by(&result.plan, prices)),
             plan: result.plan.iter().map(|step| plan_step(step, prices.as_ref())).collect(),
             alone_only: result.alone_only.iter().map(|node| Name::from(&node.name)).collect(),
-            blocked: result.blocked.iter().map(|(node, blockers)| BlockedNode::new(node, blockers)).collect(),
+            blocked: result.blocked.iter().map(|(node, blockers)| BlockedNode::new(cluster, node, blockers)).collect(),
         };
         let ok = self.nodes.is_empty() || report.plan.len() == nodes.len();
         Ok(Answer::new(ok, report.headline(self.nodes.is_empty()), report))
@@ -187,10 +187,7 @@ impl Consolidation {
                 };
                 match blocked.iter().filter(|node| node.fits_elsewhere == Some(true)).count() {
                     0 => verdict,
-                    kept => {
-                        let pods = agree(kept, "whose pods fit", "whose pods, node by node, fit");
-                        format!("{verdict} It would keep {} {pods} elsewhere.", thousands(kept))
-                    }
+                    kept => format!("{verdict} It would keep {} whose pods fit elsewhere.", thousands(kept)),
                 }
             }
         }

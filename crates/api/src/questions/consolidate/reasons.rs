@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Serialize;
-use whatif_model::Node;
+use whatif_model::{Cluster, Node};
 use whatif_sim::drain::Block;
 use whatif_sim::questions::consolidate::Blocker;
 use whatif_sim::report::{Fate, Outcome, Trouble};
@@ -31,6 +31,8 @@ pub struct BlockReason {
     pub autoscaler_rule: bool,
     /// As `namespace/name`. Null when the reason is about the node.
     pub pod: Option<String>,
+    /// The pod's workload, as `namespace/Kind/name`.
+    pub workload: Option<String>,
     /// What follows the name of the pod, or else of the node, in a sentence.
     pub message: String,
     pub details: Vec<String>,
@@ -39,10 +41,13 @@ pub struct BlockReason {
 }
 
 impl BlockedNode {
-    pub(super) fn new(node: &Node, blockers: &[Blocker]) -> Self {
+    pub(super) fn new(cluster: &Cluster, node: &Node, blockers: &[Blocker]) -> Self {
         let was_tried = !matches!(blockers, [Blocker::Virtual | Blocker::Hypothetical]);
         // An autoscaler's refusal and the drain's can be the same budget.
-        let reasons = blockers.iter().map(reason).unique_by(|it| (it.code, it.pod.clone(), it.message.clone()));
+        let reasons = blockers
+            .iter()
+            .map(|blocker| reason(cluster, blocker))
+            .unique_by(|it| (it.code, it.pod.clone(), it.message.clone()));
         Self {
             node: Name::from(&node.name),
             fits_elsewhere: was_tried.then(|| !blockers.iter().any(Blocker::is_lack_of_room)),
@@ -57,6 +62,7 @@ impl BlockReason {
             code,
             autoscaler_rule: false,
             pod: None,
+            workload: None,
             message: message.into(),
             details: Vec::new(),
             nearest_miss: None,
@@ -64,14 +70,15 @@ impl BlockReason {
     }
 }
 
-fn reason(blocker: &Blocker) -> BlockReason {
+fn reason(cluster: &Cluster, blocker: &Blocker) -> BlockReason {
     match blocker {
         Blocker::ControlPlane => BlockReason::new("control-plane", "is part of the control plane"),
         Blocker::Virtual => BlockReason::new("virtual", "is a virtual node, not a machine"),
         Blocker::Hypothetical => BlockReason::new("hypothetical", "was added by the question"),
         Blocker::Autoscaler(hold) => {
             let ((code, message), pod) = (holds::word(hold), hold.pod.as_ref().map(|pod| pod.key.to_string()));
-            BlockReason { autoscaler_rule: true, pod, ..BlockReason::new(code, message) }
+            let workload = hold.pod.as_ref().map(|pod| cluster.workloads.of_pod(pod).to_string());
+            BlockReason { autoscaler_rule: true, pod, workload, ..BlockReason::new(code, message) }
         }
         Blocker::Pod(fate) => {
             let Why { text, details, unschedulable } = Why::given(fate, None).unwrap_or_default();
@@ -82,6 +89,7 @@ fn reason(blocker: &Blocker) -> BlockReason {
             let nearest_miss = miss.map(|miss| format!("{} {}", miss.node, miss.text));
             BlockReason {
                 pod: Some(fate.pod.key.to_string()),
+                workload: Some(fate.workload.to_string()),
                 details,
                 nearest_miss,
                 ..BlockReason::new(code(fate), text)

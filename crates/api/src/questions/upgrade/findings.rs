@@ -26,10 +26,11 @@ pub(super) fn of(result: &UpgradeReport, pace: &Pace) -> Vec<Finding> {
 }
 
 fn held(node: &NodeUpgrade) -> impl Iterator<Item = Finding> {
-    node.holds.iter().map(|hold| {
+    let topic = if node.result == Verdict::Forced { Topic::Forced } else { Topic::Blocked };
+    node.holds.iter().map(move |hold| {
         let pod = hold.pod.as_ref().map(|pod| pod.key.to_string());
         let subject = pod.clone().unwrap_or_else(|| node.name.to_string());
-        Finding { pods: Vec::from_iter(pod), ..Finding::new(Topic::Blocked, subject, holds::word(hold).1) }
+        Finding { pods: Vec::from_iter(pod), ..Finding::new(topic, subject, holds::word(hold).1) }
     })
 }
 
@@ -43,11 +44,8 @@ fn killed(nodes: &[NodeUpgrade]) -> Vec<Finding> {
     }
     let finding = |((_, text, details), mut pods): ((_, String, _), Vec<String>)| {
         pods.sort();
-        Finding {
-            details,
-            pods: pods.clone(),
-            ..Finding::new(Topic::Forced, words::some_of(pods.iter().dedup(), 1), text)
-        }
+        pods.dedup();
+        Finding { details, pods: pods.clone(), ..Finding::new(Topic::Forced, words::some_of(&pods, 1), text) }
     };
     groups.into_iter().map(finding).collect()
 }

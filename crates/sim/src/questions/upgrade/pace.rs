@@ -36,7 +36,7 @@ pub struct Pace {
     pub cordons_all: bool,
     /// Each node is rebooted and uncordoned, not replaced.
     pub in_place: bool,
-    /// Karpenter's annotation keeps a node from being drained, unless it forces.
+    /// Karpenter's annotation keeps a pod where it is, until the timeout if it forces.
     pub heeds_do_not_disrupt: bool,
 }
 

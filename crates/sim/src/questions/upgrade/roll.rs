@@ -107,11 +107,15 @@ impl<'a> Roll<'a> {
         }
         self.started += 1;
         self.nodes[node].started = self.world.elapsed();
-        if self.pace.heeds_do_not_disrupt && !self.pace.forces {
+        if self.pace.heeds_do_not_disrupt {
             self.nodes[node].holds = karpenter::annotations(self.world, id);
         }
-        let drained = if self.nodes[node].holds.is_empty() { &self.ids[node..=node] } else { &[] };
-        let options = DrainOptions { timeout: self.pace.drain_timeout, ..DrainOptions::default() };
+        // Given a deadline, Karpenter drains around annotated pods, and only the node's own annotation stops it.
+        let holds = &self.nodes[node].holds;
+        let is_held = holds.iter().any(|hold| hold.pod.is_none() || !self.pace.forces);
+        let drained = if is_held { &[] } else { &self.ids[node..=node] };
+        let spared = holds.iter().filter_map(|hold| Some(hold.pod.as_ref()?.key.clone())).collect();
+        let options = DrainOptions { timeout: self.pace.drain_timeout, spared, ..DrainOptions::default() };
         self.draining.push((node, self.world.start_drain(drained, options)));
         true
     }
@@ -122,12 +126,16 @@ impl<'a> Roll<'a> {
         entry.blocked = drain.pods().filter(is_blocked).cloned().collect();
         let ending = drain.nodes.first().and_then(|node| node.ending).map(|(ending, _)| ending);
         entry.result = match ending {
-            Some(Ending::Drained) => Verdict::Upgraded,
-            Some(Ending::TimedOut | Ending::Failed) if self.pace.forces => Verdict::Forced,
+            Some(Ending::Drained) if entry.holds.is_empty() => Verdict::Upgraded,
+            Some(Ending::Drained | Ending::TimedOut | Ending::Failed) if self.pace.forces => Verdict::Forced,
             _ => Verdict::Stuck,
         };
         // Where kubectl gives up at once, a provider tries until its timeout.
-        let deadline = self.pace.drain_timeout.filter(|_| ending == Some(Ending::Failed)).map(|t| entry.started + t);
+        let deadline = self
+            .pace
+            .drain_timeout
+            .filter(|_| ending.is_some() && entry.result != Verdict::Upgraded)
+            .map(|t| entry.started + t);
         let patience = deadline.map_or(0, |deadline| (deadline - self.world.elapsed()).max(0));
         self.plan(patience + self.pace.pause, Step::Retire(node, id));
     }

@@ -1,0 +1,127 @@
+use whatif_model::{Schedule, parse_duration};
+use whatif_sim::autoscalers::Rule;
+
+use super::*;
+
+const CLUSTER: Autoscaler = Autoscaler::Cluster { threshold: 0.5 };
+
+/// The names of the rules that keep `n1`.
+fn rules(sketch: &Sketch, autoscaler: Autoscaler) -> Vec<String> {
+    let world = world(sketch);
+    let name = |rule: Rule| format!("{rule:?}").chars().take_while(char::is_ascii_alphabetic).collect();
+    autoscaler.holds(&world, node(&world, "n1")).into_iter().map(|hold| name(hold.rule)).collect()
+}
+
+fn web(spec: Value) -> Sketch {
+    zoned("aa").deployment("web", &["n1"], spec)
+}
+
+fn in_pool(sketch: Sketch, disruption: Value) -> Sketch {
+    let managed = labels(json!({"karpenter.sh/nodepool": "main", "karpenter.sh/initialized": "true"}));
+    let pool = json!({"spec": {"disruption": disruption}});
+    sketch.edit("Node", "n", managed).object("karpenter.sh/v1", "NodePool", "main", pool)
+}
+
+#[test]
+fn cluster_autoscaler_keeps_a_node_over_its_threshold() {
+    assert_eq!([cpu("2"), cpu("2001m")].map(|spec| rules(&web(spec), CLUSTER)), [vec![], vec!["Utilised"]]);
+    let with_gpu = web(cpu("3")).edit("Node", "n1", json!({"status": {"allocatable": {"nvidia.com/gpu": 1}}}));
+    assert!(rules(&with_gpu, CLUSTER).is_empty(), "only GPUs count on a GPU node");
+}
+
+#[test]
+fn cluster_autoscaler_has_rules_for_pods_that_annotations_lift() {
+    let volumes = json!({"volumes": [{"name": "a", "emptyDir": {}}, {"name": "b", "emptyDir": {"medium": "Memory"}}]});
+    let sketch = zoned("aa").pod("debug", "debug", "n1", volumes).budget("debug", json!({"minAvailable": 1}));
+    let annotated = |key: &str, value: &str| {
+        let key = format!("cluster-autoscaler.kubernetes.io/{key}");
+        rules(&sketch.clone().edit("Pod", "debug", annotations(json!({key: value}))), CLUSTER)
+    };
+    assert_eq!(rules(&sketch, CLUSTER), ["NotReplicated", "LocalStorage", "BudgetAllowsNothing"]);
+    assert_eq!(annotated("safe-to-evict-local-volumes", "c,a"), ["NotReplicated", "BudgetAllowsNothing"]);
+    assert!(annotated("safe-to-evict", "false").contains(&"Annotated".to_owned()));
+    assert!(annotated("safe-to-evict", "true").is_empty());
+}
+
+#[test]
+fn a_system_pod_holds_its_node_for_an_hour() {
+    let created = |at: &str| {
+        let system =
+            json!({"metadata": {"namespace": "kube-system", "creationTimestamp": format!("2026-01-01T{at}:00Z")}});
+        rules(&web(json!({})).edit("Pod", "web", system), CLUSTER)
+    };
+    assert_eq!([created("11:00"), created("11:01")], [vec![], vec!["YoungSystemPod"]]);
+}
+
+#[test]
+fn cluster_autoscaler_gives_up_an_expendable_pod() {
+    let with_priority = |value: i32| {
+        let sketch =
+            Sketch::with_nodes(&[8, 1]).object("scheduling.k8s.io/v1", "PriorityClass", "low", json!({"value": value}));
+        let spec = merge(cpu("2"), &json!({"priorityClassName": "low", "priority": value}));
+        consolidated(&sketch.deployment("filler", &["n1"], spec), Some(CLUSTER)).blocked.len()
+    };
+    assert_eq!([with_priority(-10), with_priority(-11)], [1, 0]);
+}
+
+#[test]
+fn karpenter_follows_its_node_pool() {
+    let with = |disruption| rules(&in_pool(web(cpu("3")), disruption), Autoscaler::Karpenter);
+    assert_eq!(rules(&web(json!({})), Autoscaler::Karpenter), ["Unmanaged"]);
+    assert!(with(json!({})).is_empty());
+    assert_eq!(with(json!({"consolidationPolicy": "WhenEmpty"})), ["OnlyWhenEmpty"]);
+    assert_eq!(with(json!({"consolidateAfter": "Never"})), ["NeverConsolidates"]);
+    assert_eq!(
+        [with(json!({"consolidateAfter": "1h"})), with(json!({"consolidateAfter": "1h1m"}))],
+        [vec![], vec!["TooRecent"]]
+    );
+}
+
+#[test]
+fn a_pool_budget_applies_to_its_reasons_and_in_its_window() {
+    let blocks = |budget: Value| {
+        let budgets = json!({"budgets": [{"nodes": "1%"}, merge(json!({"nodes": "0"}), &budget)]});
+        !rules(&in_pool(web(json!({})), budgets), Autoscaler::Karpenter).is_empty()
+    };
+    assert!(
+        blocks(json!({})) && blocks(json!({"reasons": ["Underutilized"]})) && !blocks(json!({"reasons": ["Empty"]}))
+    );
+    // It is noon on Thursday the 1st of January.
+    for (schedule, duration, is_open) in [
+        ("0 9 * * mon-fri", "8h", true),
+        ("0 9 * * mon-fri", "3h", false),
+        ("0 9 * * 0,6", "8h", false),
+        ("0 22 31 dec *", "14h1m", true),
+        ("*/20 11 15 * thu", "21m", true),
+        ("@daily", "11h", false),
+    ] {
+        assert_eq!(blocks(json!({"schedule": schedule, "duration": duration})), is_open, "{schedule} for {duration}");
+    }
+    assert!(["* * * *", "60 * * * *", "*/0 * * * *", "5-1 * * * *"].iter().all(|text| Schedule::parse(text).is_none()));
+    assert_eq!(["1h30m", "1.5m", "5", "", "-1s"].map(parse_duration), [Some(5400), Some(90), None, None, None]);
+}
+
+#[test]
+fn karpenter_loses_a_bare_pod_unless_it_is_annotated() {
+    let sketch = in_pool(zoned("a").pod("debug", "debug", "n1", json!({})), json!({}));
+    assert_eq!(planned(&consolidated(&sketch, Some(Autoscaler::Karpenter))), ["n1"]);
+    let annotated = |value| {
+        let sketch = sketch.clone().edit("Pod", "debug", annotations(json!({"karpenter.sh/do-not-disrupt": value})));
+        rules(&sketch, Autoscaler::Karpenter).len()
+    };
+    assert_eq!(["true", "false", "2h", "30m"].map(annotated), [1, 0, 1, 0]);
+}
+
+#[test]
+fn karpenter_keeps_a_node_for_a_preference_that_a_new_node_would_meet() {
+    let term = json!({"topologyKey": keys::HOSTNAME, "labelSelector": {"matchLabels": {"app": "web"}}});
+    let prefers = json!({"preferredDuringSchedulingIgnoredDuringExecution": [{"weight": 1, "podAffinityTerm": term}]});
+    let on = |zones| {
+        in_pool(
+            zoned(zones).deployment("web", &["n1", "n2"], json!({"affinity": {"podAntiAffinity": prefers}})),
+            json!({}),
+        )
+    };
+    assert_eq!([on("aa"), on("aaa")].map(|sketch| rules(&sketch, Autoscaler::Karpenter)), [vec!["Preference"], vec![]]);
+    assert_eq!(planned(&consolidated(&on("aa"), None)), ["n1"]);
+}

@@ -1,0 +1,75 @@
+use whatif_sim::Halt;
+use whatif_sim::questions::consolidate::Blocker;
+use whatif_sim::report::Outcome;
+
+use super::*;
+
+fn blockers(report: &ConsolidateReport, node: &str) -> Vec<String> {
+    let (_, blockers) = report.blocked.iter().find(|(blocked, _)| blocked.name == node).unwrap();
+    let word = |blocker: &Blocker| match blocker {
+        Blocker::Pod(fate) => format!("{} {:?}", fate.pod.key.name, fate.outcome),
+        other => format!("{other:?}"),
+    };
+    blockers.iter().map(word).collect()
+}
+
+#[test]
+fn the_least_utilised_go_first_and_use_up_the_room() {
+    let sketch = zoned("aaa").deployment("a", &["n1"], cpu("2")).deployment("b", &["n2"], cpu("1"));
+    let report = consolidated(&sketch.deployment("c", &["n3"], cpu("1500m")), None);
+    assert_eq!(planned(&report), ["n2"]);
+    assert_eq!(report.alone_only.iter().map(|node| node.name.as_str()).collect::<Vec<_>>(), ["n1", "n3"]);
+    assert_eq!(report.plan[0].interrupted[0].name, "b");
+}
+
+#[test]
+fn a_pod_that_moves_again_keeps_its_first_name() {
+    let sketch = zoned("aaa").deployment("a", &["n1"], cpu("100m")).deployment("b", &["n2"], cpu("200m"));
+    let report = consolidated(&sketch.deployment("c", &["n3"], cpu("3")), None);
+    let moves: Vec<_> = report.plan[1].pods.iter().map(|fate| fate.pod.key.name.as_str()).collect();
+    assert_eq!((planned(&report), moves), (vec!["n1", "n2"], vec!["a-v1-0", "b-v1-0"]));
+}
+
+#[test]
+fn every_blocker_is_given_even_behind_a_budget() {
+    let sketch =
+        Sketch::with_nodes(&[8, 2]).stateful_set("db", &["n1"], cpu("4")).pod("debug", "debug", "n1", json!({}));
+    let sketch = sketch.edit("Node", "n1", labels(json!({"node-role.kubernetes.io/control-plane": ""})));
+    let report = consolidated(&sketch.budget("db", json!({"minAvailable": 1})), None);
+    assert_eq!(blockers(&report, "n1"), ["ControlPlane", "db-0 Blocked", "debug Lost", "db-0 Pending"]);
+}
+
+#[test]
+fn a_budget_that_refills_blocks_nothing() {
+    let sketch = zoned("aa").deployment("web", &["n1"; 3], json!({})).budget("web", json!({"maxUnavailable": 1}));
+    let mut world = world(&sketch);
+    let first = [node(&world, "n1")];
+    let report = consolidate(&mut world, &first, None).unwrap();
+    assert!(report.plan[0].pods.iter().all(|fate| fate.outcome == Outcome::Moves));
+    assert_eq!((report.plan[0].pods.len(), world.cluster().nodes.len()), (3, 1));
+}
+
+#[test]
+fn room_is_not_found_by_preempting_or_on_a_virtual_node() {
+    let sketch = zoned("aaa").object("scheduling.k8s.io/v1", "PriorityClass", "high", json!({"value": 9}));
+    let sketch =
+        sketch.deployment("api", &["n1"], merge(cpu("3"), &json!({"priorityClassName": "high", "priority": 9})));
+    let sketch = sketch.deployment("filler", &["n2"], cpu("3"));
+    let report = consolidated(&sketch.edit("Node", "n3", labels(json!({"type": "virtual-kubelet"}))), None);
+    assert_eq!([blockers(&report, "n1"), blockers(&report, "n3")], [["api-v1-0 Pending"], ["Virtual"]]);
+}
+
+#[test]
+fn a_pod_that_would_return_to_the_cordoned_node_needs_another_place() {
+    let anywhere = merge(cpu("3"), &json!({"tolerations": [{"operator": "Exists"}]}));
+    let report = consolidated(&Sketch::with_nodes(&[8, 1]).deployment("web", &["n1"], anywhere), None);
+    assert_eq!(blockers(&report, "n1"), ["web-v1-0 Pending"]);
+}
+
+#[test]
+fn a_cancelled_question_stops() {
+    let mut world = world(&zoned("aa"));
+    let nodes = all_nodes(&world);
+    world.progress().cancel();
+    assert_eq!(consolidate(&mut world, &nodes, None).unwrap_err(), Halt::Cancelled);
+}
