@@ -75,6 +75,11 @@ pub struct ConnectionFlags {
 }
 
 impl ConnectionFlags {
+    /// Whether the user chose a live cluster, and did not just leave it to the current context.
+    pub fn names_a_cluster(&self) -> bool {
+        self.kubeconfig.is_some() || self.context.is_some() || self.cluster.is_some() || self.server.is_some()
+    }
+
     /// The flags that choose the cluster and the user, for a command that is printed.
     pub fn kubectl_flags(&self) -> Vec<String> {
         let kubeconfig = self.kubeconfig.as_ref().map(|path| path.display().to_string());

@@ -36,7 +36,7 @@ pub struct Flags {
     #[arg(short, long, global = true, value_name = "NAME")]
     pub namespace: Option<String>,
 
-    /// The form of the answer
+    /// The form of the answer; the last three are for `check`
     #[arg(short, long, global = true, value_name = "FORMAT", value_enum, default_value_t)]
     pub output: Format,
 

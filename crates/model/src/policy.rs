@@ -18,6 +18,8 @@ pub struct Budget {
     pub key: Key,
     /// Any owner reference: an operator then manages the budget.
     pub owner: Option<Owner>,
+    /// Only those that an answer reads.
+    pub annotations: Labels,
     /// `None` matches no pod, as does the empty selector of `policy/v1beta1`.
     pub selector: Option<Selector>,
     pub min_available: Option<Portion>,

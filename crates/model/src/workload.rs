@@ -137,6 +137,8 @@ pub struct Workload {
     pub template: PodTemplate,
     /// The revision label of up-to-date pods, where known: a StatefulSet's `updateRevision`, or that of a simulated change.
     pub revision: Option<Sym>,
+    /// `None` where it is not known, or not needed: see [`crate::Fingerprint`].
+    pub fingerprint: Option<std::sync::Arc<crate::Fingerprint>>,
     pub min_ready: Seconds,
     /// The message of its `ReplicaFailure` condition.
     pub failure: Option<Sym>,
@@ -170,6 +172,18 @@ pub enum Strategy {
     Rolling { max_surge: Portion, max_unavailable: Portion },
     Recreate,
     OnDelete,
+}
+
+impl Strategy {
+    /// The extra pods and the unavailable ones that a Deployment's rolling update allows. Surge rounds up and
+    /// unavailability down, and if both come to 0, one pod may be unavailable.
+    pub fn fenceposts(self, replicas: u32) -> Option<(u32, u32)> {
+        let Self::Rolling { max_surge, max_unavailable } = self else { return None };
+        Some(match (max_surge.rounded_up(replicas), max_unavailable.rounded_down(replicas)) {
+            (0, 0) => (0, replicas.min(1)),
+            (surge, unavailable) => (surge, unavailable.min(replicas)),
+        })
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -217,6 +231,7 @@ impl Workload {
             replicas: None,
             selector: None,
             revision: None,
+            fingerprint: None,
             min_ready: 0,
             failure: None,
             assumed: false,

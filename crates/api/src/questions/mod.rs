@@ -10,8 +10,10 @@ use whatif_model::Cluster;
 use crate::{Answer, Ask, Error, ErrorKind, Options, Progress, ask, near};
 
 pub mod audit;
+pub mod check;
 pub mod consolidate;
 pub mod drain;
+pub mod explain;
 pub mod fit;
 pub mod outage;
 pub mod pending;
@@ -80,8 +82,10 @@ macro_rules! questions {
 
 questions! {
     "audit" => Audit(audit::AuditQuestion),
+    "check" => Check(check::CheckQuestion),
     "consolidate" => Consolidate(consolidate::ConsolidateQuestion),
     "drain" => Drain(drain::DrainQuestion),
+    "explain" => Explain(explain::ExplainQuestion),
     "fit" => Fit(fit::FitQuestion),
     "outage" => Outage(outage::OutageQuestion),
     "pending" => Pending(pending::PendingQuestion),

@@ -6,8 +6,10 @@ use crate::failure::Failure;
 use crate::flags::Flags;
 
 mod audit;
+mod check;
 mod consolidate;
 mod drain;
+mod explain;
 mod fit;
 mod outage;
 mod pending;
@@ -27,6 +29,9 @@ macro_rules! commands {
 
         impl Command {
             pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+                if flags.output.is_for_findings() && !matches!(self, Self::Check(_)) {
+                    return Err(Failure::usage("only `check` has that format. Use -o text, json, yaml or markdown"));
+                }
                 match self { $(Self::$variant(args) => args.run(flags),)* }
             }
         }
@@ -43,6 +48,8 @@ commands! {
     Upgrade(upgrade),
     Outage(outage),
     Audit(audit),
+    Check(check),
+    Explain(explain),
     Volume(volume),
     Summary(summary),
     Snapshot(snapshot),

@@ -49,6 +49,8 @@ pub struct Row {
     pub subject: String,
     pub text: String,
     pub details: Vec<String>,
+    /// Lines of a file, which are never wrapped.
+    pub code: Vec<String>,
 }
 
 impl Row {

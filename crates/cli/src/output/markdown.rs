@@ -23,11 +23,7 @@ fn block(block: &Block, is_first: bool) -> String {
         Block::Rows(all) => all.chunk_by(|a, b| a.label == b.label).map(rows).join("\n"),
         Block::Table(it) => table(it),
         Block::Note(text) => escape(text),
-        Block::Code(introduction, lines) => {
-            let longest_run = lines.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-            let fence = "`".repeat((longest_run + 1).max(3));
-            format!("{}\n\n{fence}\n{}\n{fence}", escape(introduction), lines.lines().map(clean::line).join("\n"))
-        }
+        Block::Code(introduction, lines) => format!("{}\n{}", escape(introduction), fenced(lines, "")),
         Block::Warnings(warnings) => {
             let label = |tone: &Tone| if *tone == Tone::Plain { "Note" } else { "Warning" };
             warnings.iter().map(|(tone, text)| format!("> **{}:** {}", label(tone), escape(text))).join("\n>\n")
@@ -35,12 +31,21 @@ fn block(block: &Block, is_first: bool) -> String {
     }
 }
 
+/// A block of code that starts on a new line.
+fn fenced(lines: &str, indent: &str) -> String {
+    let longest_run = lines.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat((longest_run + 1).max(3));
+    let lines = [&*fence].into_iter().chain(lines.lines()).chain([&*fence]);
+    lines.map(|line| format!("\n{indent}{}", clean::line(line))).collect()
+}
+
 /// Rows that share a label.
 fn rows(rows: &[Row]) -> String {
     let item = |row: &Row, indent: &str| {
         let line =
             [&row.subject, &row.text].into_iter().filter(|part| !part.is_empty()).map(|it| escape(it)).join(": ");
-        line + &row.details.iter().map(|detail| format!("\n{indent}- {}", escape(detail))).join("")
+        let code = if row.code.is_empty() { String::new() } else { fenced(&row.code.join("\n"), indent) };
+        line + &row.details.iter().map(|detail| format!("\n{indent}- {}", escape(detail))).join("") + &code
     };
     match rows {
         [row] => format!("- **{}** {}", escape(&row.label), item(row, "  ")),

@@ -24,6 +24,16 @@ pub enum Format {
     Yaml,
     #[value(alias = "md")]
     Markdown,
+    Sarif,
+    Junit,
+    Github,
+}
+
+impl Format {
+    /// Only `check` has these.
+    pub fn is_for_findings(self) -> bool {
+        matches!(self, Self::Sarif | Self::Junit | Self::Github)
+    }
 }
 
 /// A report that can be put to a person.
@@ -48,6 +58,7 @@ pub fn print_answer<R: Describe + Serialize>(answer: &Answer<R>, format: Format,
     };
     match format {
         Format::Text => print_styled(&text::render(&document(), page_width())),
+        Format::Sarif | Format::Junit | Format::Github => Err(io::Error::other("only `check` has that format")),
         Format::Markdown => print(&markdown::render(&document())),
         Format::Json => print(&(clean::json(serde_json::to_string_pretty(answer)?) + "\n")),
         Format::Yaml => print(&yaml::render(&serde_json::to_value(answer)?)),

@@ -120,6 +120,10 @@ impl Page {
                 self.put(column, DIM, "·");
                 self.paragraph(column + 2, DIM, detail);
             }
+            for line in &row.code {
+                self.put(column, AnsiColor::Cyan.on_default(), line);
+                self.end_line();
+            }
         }
     }
 

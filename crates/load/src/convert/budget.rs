@@ -39,6 +39,7 @@ pub(super) fn budget(head: &Head<'_>, Body { spec, status }: Body<'_>) -> Budget
     let selector = spec.selector.as_ref().map(LabelSelector::selector);
     Budget {
         key: head.key(),
+        annotations: head.metadata.annotations.labels(),
         owner: head.controller().or_else(|| Some(head.metadata.owners.first()?.owner(head.namespace()))),
         selector: selector.filter(|selector| !(selector.is_empty() && head.has_version("policy/v1beta1"))),
         min_available: spec.min_available.0,

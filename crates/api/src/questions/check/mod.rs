@@ -1,0 +1,198 @@
+//! What is wrong with these manifests, or with this cluster's workloads?
+
+mod report;
+mod silence;
+
+use std::borrow::Cow;
+
+use rayon::prelude::*;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use whatif_check::{Outcome, Setting, Shape, Target};
+use whatif_load::tree::Document;
+use whatif_model::Warning;
+
+pub use self::report::*;
+pub use self::silence::{IgnoredRule, KnownFinding};
+use crate::{Answer, Ask, Context, Error, Manifest, words};
+
+const MOST_NODES: u32 = 5000;
+
+/// What is wrong with these manifests? With none, what is wrong with the cluster's workloads?
+///
+/// Manifests are simulated on the cluster, unless `workers` imagines another or `noCluster` is set.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+pub struct CheckQuestion {
+    /// Objects that are deployed together, as YAML or JSON.
+    pub manifest: Option<Manifest>,
+    /// Charts or other inputs, each judged on its own.
+    pub sources: Vec<CheckSource>,
+    /// The namespace of objects that name none; without it they may match any. With no manifests, the one to check.
+    pub namespace: Option<String>,
+    pub no_cluster: bool,
+    /// Imagine a cluster with this many workers.
+    pub workers: Option<u32>,
+    /// Its tainted control-plane nodes.
+    pub control_plane: Option<u32>,
+    /// The zones that its nodes are dealt out to.
+    pub zones: Option<u32>,
+    /// The lowest severity that makes the answer a no.
+    pub fail_on: FailOn,
+    /// A source with no budget or spread selector to verify is an error.
+    pub require_selectors: bool,
+    pub ignore: Vec<IgnoredRule>,
+    /// Findings that are accepted for now. Each entry hides one.
+    pub baseline: Vec<KnownFinding>,
+}
+
+/// A chart, an overlay or a set of files.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct CheckSource {
+    /// What the answer calls it.
+    pub name: String,
+    /// Each is judged on its own, and a finding that several have is reported once.
+    pub renders: Vec<Manifest>,
+    /// In place of the question's.
+    #[serde(default)]
+    pub require_selectors: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum FailOn {
+    #[default]
+    Error,
+    Warning,
+    Note,
+    Never,
+}
+
+impl FailOn {
+    pub fn includes(self, severity: Severity) -> bool {
+        match self {
+            Self::Error => severity == Severity::Error,
+            Self::Warning => severity != Severity::Note,
+            Self::Note => true,
+            Self::Never => false,
+        }
+    }
+}
+
+impl Ask for CheckQuestion {
+    type Report = Check;
+
+    fn validate(&self) -> Result<(), Error> {
+        for (field, value, least) in
+            [("workers", self.workers, 1), ("controlPlane", self.control_plane, 0), ("zones", self.zones, 1)]
+        {
+            match value {
+                Some(value) if !(least..=MOST_NODES).contains(&value) => {
+                    return Err(Error::invalid(field, format!("give a number from {least} to {MOST_NODES}")));
+                }
+                Some(_) if self.workers.is_none() => {
+                    return Err(Error::invalid(field, "give the number of workers too"));
+                }
+                _ => {}
+            }
+        }
+        if self.zones > self.workers {
+            return Err(Error::invalid("zones", "there cannot be more zones than workers"));
+        }
+        if self.sources.iter().any(|source| source.renders.is_empty()) {
+            return Err(Error::invalid("sources", "each source needs at least one render"));
+        }
+        if (self.no_cluster || self.workers.is_some()) && self.is_about_the_cluster() {
+            return Err(Error::invalid("manifest", "give the manifests to check"));
+        }
+        self.ignore.iter().try_for_each(IgnoredRule::validate)
+    }
+
+    fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Check>, Error> {
+        let uses_cluster = !self.no_cluster && self.workers.is_none() && !context.cluster.nodes.is_empty();
+        let world = uses_cluster.then(|| context.world());
+        let imagined =
+            |workers| Shape { workers, control_plane: self.control_plane.unwrap_or(0), zones: self.zones.unwrap_or(1) };
+        let setting = Setting {
+            target: world
+                .as_ref()
+                .map(Target::Real)
+                .or(self.workers.map(imagined).map(Target::Imagined))
+                .unwrap_or(Target::Unknown),
+            namespace: self.namespace.as_deref(),
+            default_namespace: context.default_namespace(None),
+            scheduler: context.scheduler,
+            progress: context.progress,
+        };
+        let inputs = self.inputs(&context.cluster.provenance.source)?;
+        let outcomes = inputs.par_iter().map(|input| input.judge(setting)).collect::<Result<Vec<_>, Error>>()?;
+        if outcomes.iter().flatten().all(|outcome| outcome.objects == 0) {
+            let place = self.namespace.as_ref().map_or("the cluster".to_owned(), |name| format!("namespace {name}"));
+            return Err(Error::new(
+                crate::ErrorKind::NotFound,
+                format!("{place} has no workloads or budgets to check"),
+            ));
+        }
+
+        let mut report = Check { fail_on: self.fail_on, ..Check::default() };
+        for (input, mut outcomes) in inputs.iter().zip(outcomes) {
+            if input.requires_selectors && outcomes.iter().all(|outcome| outcome.verified == 0) {
+                outcomes[0].findings.push(whatif_check::no_selectors(input.name));
+            }
+            context.warn(outcomes.iter_mut().flat_map(|outcome| std::mem::take(&mut outcome.warnings)));
+            report.add(input.name, outcomes);
+        }
+        context.warn(silence::apply(&mut report, &self.ignore, &self.baseline, self.is_about_the_cluster()));
+        if let Target::Imagined(shape) = setting.target {
+            let message =
+                format!("The cluster of {shape} is imagined: it has room for any pod, and volumes are left out.");
+            context.warn([Warning::note("cluster-imagined", message)]);
+        }
+        if !report.not_checked.is_empty() {
+            let objects = words::some_of(report.not_checked.iter().map(|it| &it.object), 3);
+            context.warn([Warning::unchecked("not-checked", format!("Not all could be checked of {objects}."))]);
+        }
+        report.findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+        let ok = !report.findings.iter().any(|finding| self.fail_on.includes(finding.severity));
+        Ok(Answer::new(ok, report.headline(self.is_about_the_cluster()), report))
+    }
+}
+
+/// A source, parsed. The cluster is one with a single render of no documents.
+struct Input<'a> {
+    name: &'a str,
+    renders: Vec<Cow<'a, [Document]>>,
+    requires_selectors: bool,
+}
+
+impl Input<'_> {
+    fn judge(&self, setting: Setting<'_>) -> Result<Vec<Outcome>, Error> {
+        let judge =
+            |render: &Cow<'_, [Document]>| Ok(whatif_check::check(&render.iter().collect::<Vec<_>>(), setting)?);
+        self.renders.par_iter().map(judge).collect()
+    }
+}
+
+impl CheckQuestion {
+    fn is_about_the_cluster(&self) -> bool {
+        self.manifest.is_none() && self.sources.is_empty()
+    }
+
+    fn inputs<'a>(&'a self, cluster: &'a str) -> Result<Vec<Input<'a>>, Error> {
+        let input = |name, renders: &'a [Manifest], required: Option<bool>| {
+            let renders = renders.iter().map(Manifest::documents).collect::<Result<_, _>>()?;
+            Ok(Input { name, renders, requires_selectors: required.unwrap_or(self.require_selectors) })
+        };
+        if self.is_about_the_cluster() {
+            return Ok(vec![Input {
+                name: cluster,
+                renders: vec![Cow::default()],
+                requires_selectors: self.require_selectors,
+            }]);
+        }
+        let own = self.manifest.iter().map(|manifest| input("manifest", std::slice::from_ref(manifest), None));
+        own.chain(self.sources.iter().map(|source| input(&source.name, &source.renders, source.require_selectors)))
+            .collect()
+    }
+}

@@ -1,0 +1,147 @@
+//! The API server's validation of budgets and spread constraints. A test compares it with the real one's.
+
+use whatif_load::tree::{Node, Value};
+use whatif_model::{Budget, Portion};
+
+use super::{Item, field, integer};
+
+const LONGEST_NAME: usize = 63;
+const LONGEST_PREFIX: usize = 253;
+const OPERATORS: [&str; 4] = ["In", "NotIn", "Exists", "DoesNotExist"];
+
+#[derive(Clone, Debug)]
+pub(crate) struct Fault {
+    /// A path, from the constraint or from the top of the budget.
+    pub field: &'static str,
+    pub problem: String,
+    pub fix: &'static str,
+}
+
+fn fault(field: &'static str, problem: impl Into<String>, fix: &'static str) -> Fault {
+    Fault { field, problem: problem.into(), fix }
+}
+
+pub(super) fn of_budget(item: &Item<'_>, budget: &Budget) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    if budget.min_available.is_some() && budget.max_unavailable.is_some() {
+        let fix =
+            "Keep one of them. In a chart, set the other value to null: a default is not replaced by its sibling.";
+        faults.push(fault("spec.maxUnavailable", "minAvailable and maxUnavailable are both set", fix));
+    }
+    for (path, portion) in
+        [("spec.minAvailable", budget.min_available), ("spec.maxUnavailable", budget.max_unavailable)]
+    {
+        if let Some(Portion::Percent(percent @ 101..)) = portion {
+            faults.push(fault(path, format!("{percent}% is more than 100%"), "Use a percentage from 0 to 100."));
+        }
+    }
+    faults.extend(item.field("spec.selector").and_then(|selector| of_selector("spec.selector", selector)));
+    faults
+}
+
+pub(crate) fn of_spread(spread: &Node) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    let text = |name| field(spread, name).and_then(Node::as_str).unwrap_or_default();
+    let is_count = |node: &Node| integer(node).is_some_and(|number| (1..=i64::from(i32::MAX)).contains(&number));
+    let is = |name| field(spread, name).map_or("is missing".to_owned(), |node| format!("is {}", show(node)));
+    if !field(spread, "maxSkew").is_some_and(is_count) {
+        faults.push(fault(
+            "maxSkew",
+            format!("maxSkew {}", is("maxSkew")),
+            "Set maxSkew to a whole number, 1 or more.",
+        ));
+    }
+    if text("topologyKey").is_empty() {
+        let fix = "Set topologyKey to a node label, such as topology.kubernetes.io/zone.";
+        faults.push(fault("topologyKey", format!("topologyKey {}", is("topologyKey")), fix));
+    }
+    if !["DoNotSchedule", "ScheduleAnyway"].contains(&text("whenUnsatisfiable")) {
+        let fix = "Set whenUnsatisfiable to DoNotSchedule or ScheduleAnyway: it has no default.";
+        faults.push(fault("whenUnsatisfiable", format!("whenUnsatisfiable {}", is("whenUnsatisfiable")), fix));
+    }
+    match field(spread, "minDomains") {
+        Some(domains) if !is_count(domains) => {
+            let fix = "Set minDomains to a whole number, 1 or more, or remove it.";
+            faults.push(fault("minDomains", format!("minDomains {}", is("minDomains")), fix));
+        }
+        Some(_) if text("whenUnsatisfiable") == "ScheduleAnyway" => {
+            let fix = "Remove minDomains, or use DoNotSchedule.";
+            faults.push(fault("minDomains", "minDomains is set with ScheduleAnyway", fix));
+        }
+        _ => {}
+    }
+    for policy in ["nodeAffinityPolicy", "nodeTaintsPolicy"] {
+        if field(spread, policy).is_some() && !["Honor", "Ignore"].contains(&text(policy)) {
+            faults.push(fault(policy, format!("{policy} {}", is(policy)), "Use Honor or Ignore."));
+        }
+    }
+    let selector = field(spread, "labelSelector");
+    faults.extend(selector.and_then(|selector| of_selector("labelSelector", selector)));
+    faults.extend(field(spread, "matchLabelKeys").and_then(|keys| of_label_keys(keys, selector)));
+    faults
+}
+
+fn of_label_keys(keys: &Node, selector: Option<&Node>) -> Option<Fault> {
+    let found = |problem: String, fix| Some(fault("matchLabelKeys", problem, fix));
+    let is_key = |key: &Node| key.as_str().is_some_and(is_label_key);
+    if !matches!(&keys.value, Value::List(keys) if keys.iter().all(is_key)) {
+        return found(format!("matchLabelKeys is {}", show(keys)), "Make it a list of label keys.");
+    }
+    let Some(selector) = selector else {
+        keys.items().first()?;
+        return found(
+            "matchLabelKeys is set without a labelSelector".to_owned(),
+            "Add a labelSelector for its own pods.",
+        );
+    };
+    let labels = field(selector, "matchLabels").map_or(&[][..], Node::entries).iter().map(|entry| entry.key.as_str());
+    let expressions = field(selector, "matchExpressions").map_or(&[][..], Node::items).iter();
+    let mut used = labels.chain(expressions.filter_map(|expression| expression.get("key")?.as_str()));
+    let twice = used.find(|key| keys.items().iter().any(|listed| listed.as_str() == Some(key)))?;
+    found(format!("{twice} is in both matchLabelKeys and labelSelector"), "Keep it in only one of them.")
+}
+
+fn of_selector(path: &'static str, selector: &Node) -> Option<Fault> {
+    let bad_key = |key: &str| (!is_label_key(key)).then(|| format!("{key:?} is not a label key"));
+    let bad_value = |value: &Node| match &value.value {
+        Value::Null => None,
+        Value::String(text) if text.is_empty() || is_name(text) => None,
+        Value::String(_) => Some(format!("{} is not a label value", show(value))),
+        _ => Some(format!("the label value {} is not in quotes", show(value))),
+    };
+    let bad_expression = |expression: &Node| {
+        let text = |name| field(expression, name).and_then(Node::as_str).unwrap_or_default();
+        let (operator, values) = (text("operator"), field(expression, "values").map_or(&[][..], Node::items));
+        match OPERATORS.iter().position(|known| *known == operator) {
+            None => Some(format!("the operator {operator:?} is not one of {}", OPERATORS.join(", "))),
+            Some(0 | 1) if values.is_empty() => Some(format!("{operator} has no values")),
+            Some(2 | 3) if !values.is_empty() => Some(format!("{operator} takes no values")),
+            Some(_) => bad_key(text("key")).or_else(|| values.iter().find_map(bad_value)),
+        }
+    };
+    let mut labels = field(selector, "matchLabels").map_or(&[][..], Node::entries).iter();
+    let problem = (labels.find_map(|entry| bad_key(&entry.key).or_else(|| bad_value(&entry.value))))
+        .or_else(|| field(selector, "matchExpressions")?.items().iter().find_map(bad_expression))?;
+    let fix = "Correct the selector. A label value is text of at most 63 letters, digits, `-`, `_` and `.`.";
+    Some(fault(path, format!("in its selector, {problem}"), fix))
+}
+
+fn is_label_key(key: &str) -> bool {
+    let is_dns_label = |part: &str| is_name_of(part, |c| c.is_ascii_lowercase() || c.is_ascii_digit(), "-");
+    match key.split_once('/') {
+        Some((prefix, name)) => prefix.len() <= LONGEST_PREFIX && prefix.split('.').all(is_dns_label) && is_name(name),
+        None => is_name(key),
+    }
+}
+
+fn is_name(text: &str) -> bool {
+    text.len() <= LONGEST_NAME && is_name_of(text, |c| c.is_ascii_alphanumeric(), "-_.")
+}
+
+fn is_name_of(text: &str, is_plain: fn(char) -> bool, inside: &str) -> bool {
+    text.starts_with(is_plain) && text.ends_with(is_plain) && text.chars().all(|c| is_plain(c) || inside.contains(c))
+}
+
+fn show(node: &Node) -> String {
+    String::from_utf8_lossy(&node.to_json()).into_owned()
+}

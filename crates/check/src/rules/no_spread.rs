@@ -1,0 +1,39 @@
+use whatif_model::TermKind;
+
+use super::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    name: "no-spread",
+    severity: Severity::Warning,
+    summary: "Nothing keeps the replicas of a workload behind a Service apart.",
+    explanation: "\
+By default the scheduler has only a mild preference for spreading, which free room on one node can outweigh. A \
+spread constraint, an anti-affinity to the workload's own pods or a host port satisfies the rule.",
+    example: Example::of(concat!(
+        web!(),
+        "+      topologySpreadConstraints:
++      - topologyKey: kubernetes.io/hostname
++        maxSkew: 1
++        whenUnsatisfiable: ScheduleAnyway
++        labelSelector: {matchLabels: {app: web}}
+  replicas: 3",
+        service!()
+    )),
+    check: Check::Objects(check),
+};
+
+fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
+    let repels = |kind| matches!(kind, TermKind::RequiredAntiAffinity | TermKind::PreferredAntiAffinity(_));
+    for (app, service) in scope.objects.served().filter(|(app, _)| app.least() > Some(1)) {
+        // A constraint that does not work has its own finding.
+        let written = app.item.field(&app.path("spec.topologySpreadConstraints"));
+        let has_spread = app.spreads().next().is_some() || written.is_some_and(|list| !list.items().is_empty());
+        if !(has_spread || app.crowds_itself() || app.own_terms(repels).next().is_some()) {
+            let message = format!(
+                "Nothing keeps its replicas apart, so one node's failure may leave Service {service} with none."
+            );
+            let fix = format!("Add a topology spread constraint on {}, and one on {}.", keys::HOSTNAME, keys::ZONE);
+            findings.add(&app.item, "spec.replicas", message, fix);
+        }
+    }
+}

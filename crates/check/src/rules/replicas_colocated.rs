@@ -1,0 +1,64 @@
+use itertools::Itertools;
+use whatif_sim::World;
+
+use super::prelude::*;
+use crate::stage::trials::active_pods;
+
+pub(super) static RULE: Rule = Rule {
+    name: "replicas-colocated",
+    severity: Severity::Error,
+    summary: "All of a workload's replicas are on one node right now.",
+    explanation: "\
+One failure then takes them all. It is common after a cluster has grown, or after a drain, since Kubernetes never \
+moves a running pod. A workload that has no other node to go to, or whose pods share a single-node volume, is not \
+reported.",
+    example: Example::of(concat!(
+        node!("n1"),
+        node!("n2"),
+        pod!("web-0"),
+        "spec: {nodeName: n1}",
+        pod!("web-1"),
+        "-spec: {nodeName: n1}\n+spec: {nodeName: n2}"
+    ))
+    .on(Ground::Cluster),
+    check: Check::LivePods(check),
+};
+
+/// The command that has a workload's pods placed afresh.
+pub(super) fn restart(app: &App<'_>) -> String {
+    let is_plain =
+        |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || "-.".contains(c)) && !name.starts_with('-');
+    let whatif_model::WorkloadKey { namespace, kind, name } = &*app.key;
+    match kind {
+        WorkloadKind::Deployment | WorkloadKind::StatefulSet if is_plain(namespace) && is_plain(name) => {
+            format!("`kubectl rollout restart -n {namespace} {}/{name}`", kind.as_str().to_lowercase())
+        }
+        _ => "deleting them one at a time".to_owned(),
+    }
+}
+
+fn check(scope: &Scope<'_>, world: &World, findings: &mut Findings<'_>) {
+    let cluster = world.cluster();
+    for app in scope.objects.subjects().filter(|app| app.is_replicated() && !app.is_on_one_node()) {
+        let pods = active_pods(cluster, &app.key).filter(|pod| pod.node.is_some()).collect_vec();
+        let Ok(Some(node)) = pods.iter().map(|pod| pod.node.as_ref()).all_equal_value() else { continue };
+        let is_single_node =
+            |name| scope.objects.claim(&app.item, name).is_some_and(|claim| claim.spec.modes.is_single_node());
+        if pods.len() < 2 || app.usual() < 2 || app.shared_claims().any(is_single_node) {
+            continue;
+        }
+        let open = cluster
+            .nodes
+            .selected_by(&pods[0].spec.placement)
+            .difference(&cluster.nodes.repelling(&pods[0].spec.tolerations));
+        if open.iter().any(|other| cluster.nodes.name(other) != node) {
+            let message = format!("All its {} pods are on {node}, so one failure takes them all.", pods.len());
+            let fix = format!(
+                "Add a spread constraint on {}, or have its pods placed again by {}.",
+                keys::HOSTNAME,
+                restart(app)
+            );
+            findings.add(&app.item, "", message, fix);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+use whatif_model::{AccessMode, Backing, Claim, StorageClass};
+
+use super::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    name: "rollout-volume-deadlock",
+    severity: Severity::Error,
+    summary: "A Deployment starts a new pod while an old one holds its single-node volume.",
+    explanation: "\
+The new pod cannot start until the old one lets go of the volume, and the old one stays until the new one is Ready. \
+With `ReadWriteOncePod` that always happens. With `ReadWriteOnce` it happens whenever the scheduler picks another \
+node, and shows as a Multi-Attach error.
+
+A `ReadWriteOnce` claim is not reported if all the pods must be on one node anyway, or if its volume is known to be \
+local or to need no attaching.",
+    example: Example::of(concat!(
+        web!(),
+        "      volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]
++  strategy: {type: Recreate}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: data}
+spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}"
+    )),
+    check: Check::Objects(check),
+};
+
+/// Parts of the names of provisioners, and of their usual classes, whose volumes tie pods to a node or attach to none.
+const UNATTACHED: [&str; 6] = ["local", "hostpath", "lvm", "nfs", "efs", "cephfs"];
+
+/// Whether old pods must stay until a new one is Ready.
+fn overlaps(app: &App<'_>) -> bool {
+    let replicas = app.usual();
+    app.rollout_limits(replicas).is_some_and(|(_, unavailable)| unavailable < replicas)
+}
+
+/// The claim that blocks its rollouts, with the access mode that does.
+pub(super) fn blocking_claim<'s>(scope: &'s Scope<'_>, app: &App<'_>) -> Option<(&'s Claim, AccessMode)> {
+    let mut claims =
+        app.shared_claims().filter(|_| overlaps(app)).filter_map(|name| scope.objects.claim(&app.item, name));
+    claims.find_map(|claim| match claim.spec.modes {
+        modes if modes.has(AccessMode::ReadWriteOncePod) => Some((&**claim, AccessMode::ReadWriteOncePod)),
+        modes if modes.is_single_node() && !app.is_on_one_node() && is_attached(scope, claim) => {
+            Some((&**claim, AccessMode::ReadWriteOnce))
+        }
+        _ => None,
+    })
+}
+
+fn is_attached(scope: &Scope<'_>, claim: &Claim) -> bool {
+    let cluster = scope.world().map(whatif_sim::World::cluster);
+    let needs_attaching =
+        |driver| cluster.and_then(|it| it.storage.drivers.get(driver)).is_none_or(|it| it.attach_required);
+    let is_unattached = |name: &str| name.split(['.', '/', '-']).any(|word| UNATTACHED.contains(&word));
+    if cluster.is_some_and(|cluster| cluster.nodes.len() == 1) {
+        return false;
+    }
+    match (scope.objects.volume_of(&claim.spec), scope.objects.class_of(&claim.spec)) {
+        (Some(volume), _) if volume.reach.sole_label().is_some_and(|(key, _)| key == keys::HOSTNAME) => false,
+        (Some(volume), _) => match &volume.backing {
+            Backing::Csi { driver, .. } => volume.modes.is_single_node() && needs_attaching(driver),
+            Backing::Disk(_) => true,
+            Backing::Mounted => false,
+        },
+        (None, Some(class)) => {
+            class.provisioner != StorageClass::NO_PROVISIONER
+                && !is_unattached(&class.provisioner)
+                && needs_attaching(&class.provisioner)
+        }
+        (None, None) => !claim.class().is_some_and(|name| is_unattached(name)),
+    }
+}
+
+fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
+    for app in scope.objects.subjects().filter(|app| overlaps(app)) {
+        if let Some((claim, mode)) = blocking_claim(scope, app) {
+            let when =
+                if mode == AccessMode::ReadWriteOnce { " whenever the new pod lands on another node" } else { "" };
+            let message = format!(
+                "A rollout keeps an old pod until a new one is Ready, and both need the {mode:?} claim {}, so it hangs{when}.",
+                claim.key.name
+            );
+            findings.add(
+                &app.item,
+                "spec.strategy",
+                message,
+                "Set strategy.type to Recreate, or make it a StatefulSet.",
+            );
+        } else if let Some(name) = app.shared_claims().find(|name| scope.objects.claim(&app.item, name).is_none()) {
+            findings.not_checked(
+                &app.item,
+                format!("its claim {name} is not in the input, and if that is ReadWriteOnce its rollouts can hang"),
+            );
+        }
+    }
+}

@@ -1,0 +1,42 @@
+use super::object_invalid::has_placeholder;
+use super::prelude::*;
+use crate::objects::validity;
+
+pub(super) static RULE: Rule = Rule {
+    name: "spread-invalid",
+    severity: Severity::Error,
+    summary: "The API server would refuse a topology spread constraint.",
+    explanation: "\
+`maxSkew` must be 1 or more, and `topologyKey` and `whenUnsatisfiable` have no defaults. `minDomains` only goes with \
+`DoNotSchedule`. `matchLabelKeys` needs a `labelSelector`, and must not repeat one of its keys.",
+    example: Example::of(concat!(
+        web!(),
+        spread!("topology.kubernetes.io/zone"),
+        "        minDomains: 3
+-        whenUnsatisfiable: ScheduleAnyway
++        whenUnsatisfiable: DoNotSchedule"
+    )),
+    check: Check::Objects(check),
+};
+
+fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
+    for app in scope.objects.subjects() {
+        let list = app.path("spec.topologySpreadConstraints");
+        for (position, spread) in app.item.field(&list).into_iter().flat_map(|list| list.items()).enumerate() {
+            for fault in validity::of_spread(spread) {
+                let (path, place) =
+                    (format!("{list}.{position}.{}", fault.field), format!("topologySpreadConstraints[{position}]"));
+                if has_placeholder(&fault.problem) {
+                    findings.not_checked(&app.item, format!("{place} has a variable that is yet to be filled in"));
+                } else {
+                    findings.add(
+                        &app.item,
+                        &path,
+                        format!("Kubernetes would refuse {place}: {}.", fault.problem),
+                        fault.fix,
+                    );
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,49 @@
+use super::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    name: "unknown-field",
+    severity: Severity::Error,
+    summary: "A workload or budget has a misspelt or misplaced field.",
+    explanation: "\
+Depending on the tool that applies it, the object is refused or the field is silently dropped. It is an error when \
+the field bears on scheduling or eviction and we can tell what was meant. Otherwise it is a warning, as the field \
+may be harmless or belong to a newer Kubernetes.",
+    example: Example::of(concat!(web!(), "-      nodeSelecter: {disk: ssd}\n+      nodeSelector: {disk: ssd}")),
+    check: Check::Objects(check),
+};
+
+const SCHEDULING_FIELDS: [&str; 16] = [
+    "affinity",
+    "nodeAffinity",
+    "podAffinity",
+    "podAntiAffinity",
+    "nodeSelector",
+    "tolerations",
+    "topologySpreadConstraints",
+    "priorityClassName",
+    "schedulerName",
+    "replicas",
+    "selector",
+    "minAvailable",
+    "maxUnavailable",
+    "maxSurge",
+    "unhealthyPodEvictionPolicy",
+    "resources",
+];
+
+fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
+    for (item, remark) in scope.objects.remarks.iter().filter(|(_, remark)| remark.code == RULE.name) {
+        let (problem, advice) = remark.message.split_once(", so it was ignored.").unwrap_or((&remark.message, ""));
+        let meant = advice.split('`').nth(1).filter(|_| advice.contains("Did you mean"));
+        let bears_on_scheduling =
+            remark.field.split(['.', '[']).chain(meant).any(|name| SCHEDULING_FIELDS.contains(&name));
+        let is_empty =
+            item.field(&remark.field).is_some_and(|node| matches!(&node.to_json()[..], b"{}" | b"[]" | b"\"\""));
+        let message = format!("{}: {problem}, so it is refused or has no effect.", remark.field);
+        let fix = if advice.is_empty() { "Remove it, unless it is for a newer Kubernetes." } else { advice.trim() };
+        let finding = findings.add(item, &remark.field, message, fix);
+        if advice.is_empty() || is_empty || !bears_on_scheduling {
+            finding.lower_to(Severity::Warning);
+        }
+    }
+}

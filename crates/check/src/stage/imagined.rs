@@ -1,0 +1,173 @@
+//! A cluster that is known only by its numbers of nodes and zones.
+//!
+//! Its nodes have room for anything and every label that a workload asks for, so that only the rules of placement count.
+
+use std::fmt;
+use std::sync::Arc;
+
+use whatif_model::{
+    Budget, Cluster, Controller, Effect, Key, Labels, Node, NodeTerm, Operator, PodSpec, PodTemplate, Quantity,
+    Requirement, Shared, Sym, Taint, TermKind, Workload, keys, resource,
+};
+use whatif_sim::{Halt, World};
+
+use crate::Scope;
+use crate::objects::App;
+use crate::wording::count;
+
+const CONTROL_PLANE: &str = "node-role.kubernetes.io/control-plane";
+const OLD_CONTROL_PLANE: &str = "node-role.kubernetes.io/master";
+/// A larger workload is not simulated on an imagined cluster.
+pub(crate) const MOST_REPLICAS: u32 = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    pub workers: u32,
+    /// Tainted, as kubeadm leaves them.
+    pub control_plane: u32,
+    /// Nodes of each sort are dealt out to the zones in turn.
+    pub zones: u32,
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&count(self.workers, "worker"))?;
+        if self.control_plane > 0 {
+            write!(f, " and {}", count(self.control_plane, "control-plane node"))?;
+        }
+        if self.zones > 1 { write!(f, " in {} zones", self.zones) } else { Ok(()) }
+    }
+}
+
+/// The topology keys that imagined nodes have.
+pub(crate) fn is_imagined(key: &str) -> bool {
+    key == keys::HOSTNAME || is_zone(key)
+}
+
+pub(crate) fn is_zone(key: &str) -> bool {
+    key == keys::ZONE || key == keys::BETA_ZONE
+}
+
+pub(crate) fn can_imagine(app: &App<'_>) -> bool {
+    app.workload.is_some() && !app.is_task() && app.template.node.is_none() && app.usual() <= MOST_REPLICAS
+}
+
+fn worker(number: usize) -> Sym {
+    format!("worker-{}", number + 1).into()
+}
+
+fn zone(number: usize) -> Sym {
+    format!("zone-{}", number + 1).into()
+}
+
+impl Shape {
+    /// A settled world in which these workloads have been deployed, with their budgets.
+    pub(crate) fn run(self, scope: &Scope<'_>, apps: &[&App<'_>]) -> Result<World, Halt> {
+        let mut cluster = Cluster::default();
+        let provenance = Arc::make_mut(&mut cluster.provenance);
+        provenance.assume_complete();
+        provenance.server_version = Some(scope.version());
+        self.nodes().for_each(|node| cluster.put(node));
+        for app in apps {
+            for guard in scope.objects.budgets_of(app).filter(|guard| guard.faults.is_empty()) {
+                let key = Key::new(app.key.namespace.clone(), guard.budget.key.name.clone());
+                cluster.put(Budget { key, status: None, ..Budget::clone(&guard.budget) });
+            }
+        }
+        let mut world =
+            World::new(&cluster, scope.setting.scheduler.clone()).watched_by(scope.setting.progress.clone());
+        apps.iter().filter_map(|app| self.adapt(app, apps)).for_each(|workload| world.update_workload(workload));
+        world.settle()?;
+        world.rebase();
+        Ok(world)
+    }
+
+    fn nodes(self) -> impl Iterator<Item = Node> {
+        let node = move |name: Sym, number: usize| {
+            let zone = zone(number % self.zones.max(1) as usize);
+            Node {
+                labels: [(keys::HOSTNAME, name.clone()), (keys::ZONE, zone.clone()), (keys::BETA_ZONE, zone)]
+                    .into_iter()
+                    .collect(),
+                allocatable: [(resource::PODS, 1 << 20), (resource::CPU, 1 << 10), (resource::MEMORY, 1 << 42)]
+                    .into_iter()
+                    .map(|(name, amount)| (name, Quantity::from_units(amount)))
+                    .collect(),
+                name,
+                ..Node::default()
+            }
+        };
+        let control_plane = (0..self.control_plane as usize).map(move |number| {
+            let mut node = node(format!("control-plane-{}", number + 1).into(), number);
+            node.labels = node.labels.with(CONTROL_PLANE, "");
+            node.add_taint(Taint::new(CONTROL_PLANE, "", Effect::NoSchedule));
+            node
+        });
+        (0..self.workers as usize).map(move |number| node(worker(number), number)).chain(control_plane)
+    }
+
+    /// The workload without what an imagined cluster cannot judge: room, volumes, classes and unknown labels.
+    fn adapt(self, app: &App<'_>, company: &[&App<'_>]) -> Option<Workload> {
+        let mut workload = Workload::clone(app.workload.as_ref()?);
+        let written = &app.template.spec;
+        let mut spec = PodSpec {
+            containers: written.containers.clone(),
+            placement: written.placement.clone(),
+            tolerations: written.tolerations.clone(),
+            host_network: written.host_network,
+            ..PodSpec::default()
+        };
+        spec.edit_containers(|all| all.iter_mut().for_each(|it| (it.requests, it.limits) = Default::default()));
+        spec.edit_placement(|placement| {
+            placement.required_nodes = self.node_term(app).map(|term| vec![term]);
+            (placement.node_selector, placement.preferred_nodes) = (Labels::default(), Vec::new());
+            placement.spread.retain(|spread| is_imagined(&spread.topology_key));
+            // The pods that it must be near may come from elsewhere.
+            let is_here = |selector| company.iter().any(|other| other.is_selected_by(selector));
+            let terms = placement.pod_terms.iter().filter(|term| is_imagined(&term.topology_key));
+            let terms = terms.filter(|term| {
+                term.kind != TermKind::RequiredAffinity
+                    || (term.is_own_namespace_only() && term.selector.as_ref().is_some_and(is_here))
+            });
+            placement.pod_terms = terms.cloned().collect();
+        });
+        workload.template =
+            PodTemplate { labels: app.template.labels.clone(), spec: Shared::new(spec), ..PodTemplate::default() };
+        (workload.replicas, workload.revision) = (app.is_replicated().then(|| app.usual()), Some("first".into()));
+        (workload.owner, workload.failure, workload.deleting) = (None, None, false);
+        match &mut workload.controller {
+            Controller::Deployment { paused, .. } => *paused = false,
+            Controller::StatefulSet(set) => set.claim_templates.clear(),
+            _ => {}
+        }
+        Some(workload)
+    }
+
+    /// A workload that names two zones gets the first two. One that asks for a pool of its own gets the workers.
+    fn node_term(self, app: &App<'_>) -> Option<NodeTerm> {
+        let placement = &app.template.spec.placement;
+        let mut expressions = Vec::new();
+        for (key, name) in [(keys::HOSTNAME, worker as fn(usize) -> Sym), (keys::ZONE, zone), (keys::BETA_ZONE, zone)] {
+            let values = app.allowed_values(key).map(|values| (0..values.len()).map(name).collect());
+            expressions.extend(values.map(|values| Requirement { key: key.into(), operator: Operator::In, values }));
+        }
+        let selected =
+            placement.node_selector.iter().map(|(key, value)| Requirement::equals(key.clone(), value.clone()));
+        let required = placement.required_nodes.iter().flatten().flat_map(|term| term.expressions.iter().cloned());
+        let asked: Vec<Requirement> = selected.chain(required).collect();
+        let is_role = |it: &&Requirement| it.key == CONTROL_PLANE || it.key == OLD_CONTROL_PLANE;
+        let is_everywhere =
+            |it: &Requirement| is_imagined(&it.key) || it.key.ends_with("/os") || it.key.ends_with("/arch");
+        let operator = match asked.iter().find(is_role) {
+            Some(role) if !role.accepts(None) => (self.control_plane > 0).then_some(Operator::Exists),
+            Some(_) => Some(Operator::DoesNotExist),
+            None => asked.iter().any(|it| !is_everywhere(it) && !it.accepts(None)).then_some(Operator::DoesNotExist),
+        };
+        expressions.extend(operator.map(|operator| Requirement {
+            key: CONTROL_PLANE.into(),
+            operator,
+            values: Vec::new(),
+        }));
+        (!expressions.is_empty()).then_some(NodeTerm { expressions, fields: Vec::new() })
+    }
+}

@@ -1,0 +1,135 @@
+//! A world in which the workloads under judgement are running, for the rules that simulate.
+
+mod imagined;
+pub(crate) mod needs;
+pub(crate) mod trials;
+
+use std::collections::BTreeMap;
+
+pub(crate) use imagined::MOST_REPLICAS;
+pub use imagined::Shape;
+use itertools::Itertools;
+use whatif_model::{Object, StorageObject, Sym, TermKind, Workload, WorkloadKind};
+use whatif_sim::{Halt, World};
+
+use crate::objects::App;
+use crate::{NotChecked, Scope, Target};
+
+pub(crate) struct Stage {
+    /// Settled.
+    pub world: World,
+    shape: Option<Shape>,
+}
+
+/// Where a workload's replicas are, or would be.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Distribution {
+    pub workload: String,
+    pub replicas: u32,
+    pub pending: u32,
+    /// Each node that has a pod, the fullest first.
+    pub nodes: Vec<(Sym, u32)>,
+    /// Every zone, the fullest first.
+    pub zones: Vec<(Sym, u32)>,
+}
+
+impl Stage {
+    /// `None` without a cluster.
+    pub fn set(scope: &Scope<'_>) -> Result<Option<Self>, Halt> {
+        Ok(match scope.setting.target {
+            Target::Unknown => None,
+            Target::Imagined(shape) => {
+                let apps = scope.objects.subjects().filter(|app| imagined::can_imagine(app)).collect_vec();
+                Some(Self { world: shape.run(scope, &apps)?, shape: Some(shape) })
+            }
+            Target::Real(world) => Some(Self { world: deploy(scope, world.clone())?, shape: None }),
+        })
+    }
+
+    pub fn is_real(&self) -> bool {
+        self.shape.is_none()
+    }
+
+    /// Such as `On 3 workers`.
+    pub fn place(&self) -> String {
+        self.shape.map_or("On this cluster".to_owned(), |shape| format!("On {shape}"))
+    }
+
+    /// The workloads under judgement that run here.
+    pub fn cast<'s, 'a>(&self, scope: &'s Scope<'a>) -> Vec<&'s App<'a>> {
+        let runs = |app: &&App<'_>| !app.is_task() && self.world.cluster().workloads.get(&app.key).is_some();
+        scope.objects.subjects().filter(runs).collect()
+    }
+
+    /// How many replicas it wants here.
+    pub fn replicas(&self, app: &App<'_>) -> u32 {
+        self.world.desired_pods(&app.key)
+    }
+
+    pub fn distributions(&self, scope: &Scope<'_>) -> Vec<Distribution> {
+        let cluster = self.world.cluster();
+        let zones: BTreeMap<&Sym, u32> = cluster.nodes.iter().filter_map(|(_, node)| Some((node.zone()?, 0))).collect();
+        let fullest_first = |counts: BTreeMap<&Sym, u32>| {
+            let counts = counts.into_iter().map(|(name, pods)| (name.clone(), pods));
+            counts.sorted_by_key(|(_, pods)| std::cmp::Reverse(*pods)).collect()
+        };
+        let distribution = |app: &App<'_>| {
+            let (mut nodes, mut zones) = (BTreeMap::new(), zones.clone());
+            for node in trials::active_pods(cluster, &app.key).filter_map(|pod| cluster.nodes.named(pod.node.as_ref()?))
+            {
+                *nodes.entry(&node.name).or_default() += 1;
+                node.zone().into_iter().for_each(|zone| *zones.entry(zone).or_default() += 1);
+            }
+            let replicas = self.replicas(app);
+            let pending = replicas.saturating_sub(nodes.values().sum());
+            Distribution {
+                workload: app.item.to_string(),
+                replicas,
+                pending,
+                nodes: fullest_first(nodes),
+                zones: fullest_first(zones),
+            }
+        };
+        self.cast(scope).into_iter().filter(|app| app.is_replicated()).map(distribution).collect()
+    }
+}
+
+/// Applies the manifests, if there are any, and lets the cluster settle.
+fn deploy(scope: &Scope<'_>, mut world: World) -> Result<World, Halt> {
+    for object in &scope.objects.furniture {
+        if !matches!(object, Object::Storage(StorageObject::Claim(_))) {
+            world.put(object.clone());
+        }
+    }
+    for app in scope.objects.subjects().filter(|app| app.item.document.is_some() && !app.is_task()) {
+        let Some(workload) = app.workload.as_deref() else { continue };
+        let replicas = (!app.is(WorkloadKind::DaemonSet)).then(|| app.usual());
+        world.update_workload(Workload { replicas, revision: Some("applied".into()), ..workload.clone() });
+    }
+    world.settle()?;
+    world.rebase();
+    Ok(world)
+}
+
+/// The workloads whose hard rules of placement no imagined cluster can try.
+pub(crate) fn left_out(scope: &Scope<'_>) -> Vec<NotChecked> {
+    let not_checked = |app: &App<'_>| {
+        let placement = &app.template.spec.placement;
+        let spreads = placement.spread.iter().filter(|spread| spread.required).map(|spread| &spread.topology_key);
+        let mut keys = spreads.chain(app.own_terms(|kind| kind == TermKind::RequiredAntiAffinity));
+        let why = match keys.find(|key| !imagined::is_imagined(key)) {
+            _ if app.workload.is_none() => {
+                format!("its placement was not simulated: {} is not a built-in kind", app.key.kind)
+            }
+            _ if scope.world().is_some() => return None,
+            Some(key) => format!("its placement by {key} was not simulated: only a real cluster has that label"),
+            None if app.usual() > MOST_REPLICAS => {
+                format!("over {MOST_REPLICAS} replicas are only simulated on a real cluster")
+            }
+            None => return None,
+        };
+        Some(NotChecked::new(&app.item, why))
+    };
+    let written = scope.objects.subjects().filter(|app| app.item.document.is_some());
+    written.filter(|app| app.is_replicated() && app.crowds_itself()).filter_map(not_checked).collect()
+}

@@ -1,0 +1,76 @@
+//! The smallest cluster on which a workload passes a trial, for when no cluster is given.
+
+use std::fmt;
+
+use whatif_model::TermKind;
+use whatif_sim::{Halt, World};
+
+use super::imagined::{MOST_REPLICAS, Shape, can_imagine, is_zone};
+use crate::Scope;
+use crate::objects::App;
+use crate::wording::count;
+
+pub(crate) const HOW_TO_TRY: &str = "Try it on your cluster with --context, or on its like with --workers and --zones.";
+/// What a region of a cloud usually has.
+const USUAL_ZONES: u32 = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Need {
+    pub nodes: u32,
+    /// `None` if zones make no difference to it.
+    pub zones: Option<u32>,
+}
+
+impl fmt::Display for Need {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&count(self.nodes, "node"))?;
+        self.zones.filter(|zones| *zones > 1).map_or(Ok(()), |zones| write!(f, " in {zones} zones"))
+    }
+}
+
+/// The workloads whose needs may go beyond one node and a spare.
+pub(crate) fn demanding<'s, 'a>(scope: &'s Scope<'a>) -> impl Iterator<Item = &'s App<'a>> {
+    scope
+        .objects
+        .subjects()
+        .filter(|app| can_imagine(app) && app.is_replicated() && app.usual() > 0 && app.crowds_itself())
+}
+
+/// `None` if it passes on no cluster, of `fewest` nodes or more.
+pub(crate) fn need(
+    scope: &Scope<'_>,
+    app: &App<'_>,
+    fewest: u32,
+    passes: impl Fn(&World) -> Result<bool, Halt>,
+) -> Result<Option<Need>, Halt> {
+    let spreads = app.template.spec.placement.spread.iter().filter(|spread| spread.required);
+    let zonal = spreads.filter(|spread| is_zone(&spread.topology_key)).map(|spread| spread.min_domains.unsigned_abs());
+    let zones = match app.own_terms(|kind| kind == TermKind::RequiredAntiAffinity).any(|key| is_zone(key)) {
+        true => Some(u32::MAX),
+        false => zonal.max().map(|zones| zones.max(USUAL_ZONES)),
+    };
+    let shape = |workers: u32| Shape { workers, control_plane: 0, zones: zones.unwrap_or(1).min(workers) };
+    let nodes = least(app, fewest, |workers| passes(&shape(workers).run(scope, &[app])?))?;
+    Ok(nodes.map(|nodes| Need { nodes, zones: zones.map(|_| shape(nodes).zones) }))
+}
+
+/// The lowest number of nodes from `fewest` on that passes, by bisection.
+pub(crate) fn least(
+    app: &App<'_>,
+    fewest: u32,
+    passes: impl Fn(u32) -> Result<bool, Halt>,
+) -> Result<Option<u32>, Halt> {
+    // A node for each replica and one to spare, and two in each zone, is as much as any rule can ask for.
+    let domains = app.spreads().map(|(_, spread)| spread.min_domains.unsigned_abs().min(MOST_REPLICAS)).max();
+    let (mut low, mut high) = (fewest, (app.usual() + 1).max(2 * domains.unwrap_or(0).max(USUAL_ZONES)).max(fewest));
+    if passes(low)? {
+        return Ok(Some(low));
+    } else if !passes(high)? {
+        return Ok(None);
+    }
+    while high - low > 1 {
+        let middle = low.midpoint(high);
+        if passes(middle)? { high = middle } else { low = middle }
+    }
+    Ok(Some(high))
+}

@@ -1,0 +1,109 @@
+//! What is done to a workload on a fork of the stage.
+
+use whatif_model::{Cluster, NodeId, Owner, Pod, Sym, Workload, WorkloadKind, keys};
+use whatif_scheduler::NoPreemption;
+use whatif_sim::drain::{Block, DrainOptions, PodState};
+use whatif_sim::{Denial, Halt, Stall, World};
+
+const NEXT_REVISION: &str = "next";
+
+pub(crate) fn active_pods<'c>(cluster: &'c Cluster, workload: &Owner) -> impl Iterator<Item = &'c Pod> + use<'c> {
+    cluster.pods_of(workload).into_iter().map(|id| &*cluster.pods[id]).filter(|pod| pod.is_active())
+}
+
+pub(crate) fn placed(world: &World, workload: &Owner) -> u32 {
+    active_pods(world.cluster(), workload).filter(|pod| pod.node.is_some()).count() as u32
+}
+
+/// Why the workload's next pod gets no node, or is not created. `None` if nothing that we can see holds it back.
+pub(crate) fn obstacle(world: &World, workload: &Owner) -> Option<String> {
+    let waiting = active_pods(world.cluster(), workload).filter(|pod| pod.node.is_none() && !pod.is_gated());
+    let Some(pod) = waiting.min_by_key(|pod| &pod.key) else {
+        return match world.stall_of_workload(workload)? {
+            Stall::Refused(refusal) => Some(sentence(&refusal.why)),
+            Stall::ClaimRefused(message) => Some(sentence(message)),
+            _ => None,
+        };
+    };
+    let attempt = world.scheduler().attempt(world.cluster(), pod);
+    attempt.feasible().is_empty().then(|| sentence(&attempt.message(&Err(NoPreemption::NotRun))))
+}
+
+fn sentence(text: &str) -> String {
+    format!("{}.", text.trim_end_matches(['.', ' ']))
+}
+
+/// How many replicas get a node when `replicas` are wanted, and what stops the next. `None` if they all do.
+pub(crate) fn ceiling(world: &World, workload: &Owner, replicas: u32) -> Result<Option<(u32, String)>, Halt> {
+    let mut world = world.clone();
+    if world.cluster().workloads.get(workload).is_some_and(|it| it.replicas() != replicas) {
+        world.scale(workload, replicas);
+        world.settle()?;
+    }
+    let placed = placed(&world, workload);
+    Ok((placed < replicas).then(|| obstacle(&world, workload)).flatten().map(|why| (placed, why)))
+}
+
+/// A rollout that never ends.
+pub(crate) struct Stuck {
+    pub updated: u32,
+    pub why: String,
+}
+
+/// Rolls out the same template again. With `first_step_only` it is enough that one new pod gets a node.
+pub(crate) fn roll_out(world: &World, workload: &Owner, first_step_only: bool) -> Result<Option<Stuck>, Halt> {
+    let Some(current) = world.cluster().workloads.get(workload) else { return Ok(None) };
+    let label = if workload.kind == WorkloadKind::Deployment { keys::TEMPLATE_HASH } else { keys::REVISION_HASH };
+    let is_new = |pod: &Pod| pod.labels.value(label).is_some_and(|revision| revision == NEXT_REVISION);
+    let mut world = world.clone();
+    world.update_workload(Workload { revision: Some(Sym::new(NEXT_REVISION)), ..Workload::clone(current) });
+    let updated =
+        |world: &World| active_pods(world.cluster(), workload).filter(|it| is_new(it) && it.node.is_some()).count();
+    if world.run_until(|world| first_step_only && updated(world) > 0)? {
+        return Ok(None);
+    }
+    let has_old_pods = active_pods(world.cluster(), workload).any(|pod| !is_new(pod));
+    let why = has_old_pods.then(|| obstacle(&world, workload)).flatten();
+    Ok(why.map(|why| Stuck { updated: updated(&world) as u32, why }))
+}
+
+/// A drain that waits for a replacement that never comes.
+pub(crate) struct Hang {
+    pub node: Sym,
+    pub workload: Owner,
+    pub budget: Sym,
+    pub why: String,
+}
+
+/// The nodes with more pods of one budget than it allows at once. No other drain has to wait for a replacement.
+pub(crate) fn nodes_that_wait(world: &World, budget: &whatif_model::Budget) -> Vec<NodeId> {
+    let (cluster, allowed) = (world.cluster(), world.budget_standing(budget).allowed as usize);
+    let Some(selector) = budget.selector.as_ref().filter(|_| allowed > 0) else { return Vec::new() };
+    let healthy = cluster.pods.matching(&budget.key.namespace, selector).filter(|member| member.is_healthy());
+    let mut nodes: Vec<NodeId> =
+        healthy.filter_map(|member| member.node).filter(|it| cluster.nodes.get(*it).is_some()).collect();
+    nodes.sort_by_key(|node| cluster.nodes.rank(*node));
+    nodes.chunk_by(|a, b| a == b).filter(|pods| pods.len() > allowed).map(|pods| pods[0]).collect()
+}
+
+pub(crate) fn drain(start: &World, node: NodeId) -> Result<Vec<Hang>, Halt> {
+    let mut world = start.clone();
+    let id = world.start_drain(&[node], DrainOptions::default());
+    world.settle()?;
+    let cluster = world.cluster();
+    let mut blocked: Vec<(Owner, &whatif_model::Key)> = Vec::new();
+    for pod in world.drain(id).pods() {
+        if let PodState::Blocked(Block::Denied(Denial::Budget { budget, .. })) = &pod.state
+            && start.cluster().budgets.get(budget).is_some_and(|budget| start.budget_standing(budget).allowed > 0)
+        {
+            blocked.push((cluster.workloads.of_pod(&pod.pod), budget));
+        }
+    }
+    blocked.sort();
+    blocked.dedup();
+    let hang = |(workload, budget): (Owner, &whatif_model::Key)| {
+        let why = obstacle(&world, &workload)?;
+        Some(Hang { node: cluster.nodes.name(node).clone(), workload, budget: budget.name.clone(), why })
+    };
+    Ok(blocked.into_iter().filter_map(hang).collect())
+}

@@ -1,0 +1,47 @@
+//! Phrases that several rules share.
+
+use itertools::Itertools;
+use whatif_model::{Labels, Requirement, Selector, keys};
+
+/// `1 pod`, `2 pods`.
+pub(crate) fn count(number: u32, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// `a, b, c and 2 more`.
+pub(crate) fn few<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+    let mut names = items.into_iter().map(|item| item.to_string()).collect_vec();
+    if names.len() > 4 {
+        let more = names.drain(3..).count();
+        names.push(format!("{more} more"));
+    }
+    let last = names.pop().unwrap_or_default();
+    if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
+}
+
+/// What people call one domain of a topology key.
+pub(crate) fn domain(key: &str) -> String {
+    match key {
+        keys::HOSTNAME => "node".to_owned(),
+        keys::ZONE | keys::BETA_ZONE => "zone".to_owned(),
+        _ => format!("{key} domain"),
+    }
+}
+
+/// Each requirement that the labels fail, with what they have instead.
+pub(crate) fn mismatch(selector: &Selector, labels: &Labels) -> String {
+    let instead = |wanted: &Requirement| {
+        let is_alike = |(key, value): &(&whatif_model::Sym, &whatif_model::Sym)| {
+            let is_asked_too = selector.requirements().iter().any(|other| other.key == **key);
+            !is_asked_too && (wanted.values.contains(value) || strsim::osa_distance(key, &wanted.key) <= 2)
+        };
+        let alike = labels.iter().filter(is_alike).min_by_key(|(key, _)| strsim::osa_distance(key, &wanted.key));
+        match (labels.get(&wanted.key), alike) {
+            (Some(value), _) => format!("{}={value}", wanted.key),
+            (None, Some((key, value))) => format!("no {} label, but {key}={value}", wanted.key),
+            (None, None) => format!("no {} label", wanted.key),
+        }
+    };
+    let failed = selector.requirements().iter().filter(|requirement| !requirement.matches(labels));
+    failed.map(|wanted| format!("it asks for {wanted}, and they have {}", instead(wanted))).join("; ")
+}

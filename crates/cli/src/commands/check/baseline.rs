@@ -1,0 +1,31 @@
+//! The file of findings that a repository had when it took up `check`.
+
+use std::fs;
+use std::path::Path;
+
+use itertools::Itertools;
+use whatif_api::questions::check::{Check, KnownFinding};
+
+use crate::failure::Failure;
+
+fn failure(path: &Path, problem: impl std::fmt::Display, advice: &str) -> Failure {
+    Failure::usage(format!("{}: {problem}. {advice}", path.display()))
+}
+
+pub fn read(path: &Path) -> Result<Vec<KnownFinding>, Failure> {
+    let text = fs::read(path).map_err(|error| failure(path, error, "--write-baseline makes a baseline."))?;
+    serde_json::from_slice(&text)
+        .map_err(|error| failure(path, error, "It is not a baseline: name another file, or remove it."))
+}
+
+/// One finding on each line, in order, so that changes to the file are easy to review and to merge.
+pub fn write(path: &Path, report: &Check) -> Result<Vec<KnownFinding>, Failure> {
+    if fs::metadata(path).is_ok_and(|file| file.len() > 0) {
+        // Only a baseline is ever overwritten.
+        read(path)?;
+    }
+    let known = report.findings.iter().map(KnownFinding::from).sorted().collect_vec();
+    let lines = known.iter().map(|finding| format!("\n  {}", serde_json::json!(finding))).join(",");
+    fs::write(path, format!("[{lines}\n]\n")).map_err(|error| failure(path, error, "The baseline was not written."))?;
+    Ok(known)
+}

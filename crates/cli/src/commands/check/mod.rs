@@ -1,0 +1,194 @@
+//! `whatif check`.
+
+mod baseline;
+mod describe;
+mod discover;
+mod github;
+mod input;
+mod junit;
+mod render;
+mod sarif;
+mod settings;
+mod texts;
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use whatif_api::questions::check::{CheckQuestion, FailOn};
+use whatif_api::{Ask, Warning};
+use whatif_model::Cluster;
+
+use self::describe::Shown;
+use self::settings::Settings;
+use crate::failure::Failure;
+use crate::flags::Flags;
+use crate::output::{self, Format};
+use crate::{progress, session};
+
+const EXAMPLES: &str = "\
+Examples:
+  helm template . | whatif check -
+  whatif check charts/ --require-selectors -o github
+  whatif check deploy/ --workers 3 --control-plane 3 --zones 3 --wide
+  whatif check render.yaml --context staging
+  whatif check                               The workloads of the current cluster
+
+With a PATH, no cluster is read unless a flag names one. `whatif explain` lists the rules.";
+
+/// Would these manifests, or this cluster's workloads, spread, roll out and drain as they are meant to?
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Files, folders, Helm charts, kustomize folders, or - for stdin [default: the cluster's own workloads]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// A values file for every chart; repeatable
+    #[arg(long, value_name = "FILE")]
+    values: Vec<PathBuf>,
+
+    /// Simulate on an imagined cluster with this many workers
+    #[arg(long, value_name = "N")]
+    workers: Option<u32>,
+
+    /// Its tainted control-plane nodes [default: 0]
+    #[arg(long, value_name = "N")]
+    control_plane: Option<u32>,
+
+    /// Its zones [default: 1]
+    #[arg(long, value_name = "N")]
+    zones: Option<u32>,
+
+    /// The lowest severity that makes it exit 1 [default: error]
+    #[arg(long, value_name = "SEVERITY", value_parser = fail_on())]
+    fail_on: Option<FailOn>,
+
+    /// Fail a chart, or other input, that has no budget or spread selector to verify
+    #[arg(long)]
+    require_selectors: bool,
+
+    /// Set aside the findings that this file lists
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+
+    /// Write the present findings to the baseline [default: .whatif-baseline.json], and set them aside
+    #[arg(long)]
+    write_baseline: bool,
+
+    /// The settings [default: the nearest .whatif.toml]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+
+    /// Never read a cluster; PATH is then the current folder unless given
+    #[arg(long)]
+    no_cluster: bool,
+}
+
+fn fail_on() -> impl TypedValueParser<Value = FailOn> {
+    PossibleValuesParser::new(["error", "warning", "note", "never"]).try_map(|word| serde_json::from_value(word.into()))
+}
+
+impl Args {
+    pub fn run(mut self, flags: &Flags) -> Result<bool, Failure> {
+        let names_cluster = !flags.is_live() || flags.connection.names_a_cluster();
+        self.refuse_conflicts(flags, names_cluster)?;
+        if self.no_cluster && self.paths.is_empty() {
+            self.paths.push(".".into());
+        }
+        let settings = Settings::find(self.config.as_deref(), &self.paths)?;
+        let mut read =
+            progress::show("Reading manifests", |_| input::read(&self.paths, &self.values, flags, &settings))?;
+        let reads_cluster = names_cluster || self.paths.is_empty();
+        let imagined = settings.cluster.filter(|_| !reads_cluster).unwrap_or_default();
+        let baseline = self.baseline.clone().or_else(|| settings.baseline(self.write_baseline));
+        let mut question = CheckQuestion {
+            sources: std::mem::take(&mut read.sources),
+            namespace: flags.namespace.clone(),
+            workers: self.workers.or(imagined.workers),
+            control_plane: self.control_plane.or(imagined.control_plane),
+            zones: self.zones.or(imagined.zones),
+            fail_on: self.fail_on.or(settings.fail_on).unwrap_or_default(),
+            require_selectors: self.require_selectors || settings.require_selectors,
+            ignore: settings.ignore.clone(),
+            baseline: baseline
+                .as_deref()
+                .filter(|_| !self.write_baseline)
+                .map(baseline::read)
+                .transpose()?
+                .unwrap_or_default(),
+            ..CheckQuestion::default()
+        };
+        question.validate()?;
+
+        let mut options = session::options(flags)?;
+        options.context_namespace.take_if(|_| !reads_cluster);
+        let cluster = if reads_cluster { session::cluster(flags)? } else { Cluster::default() };
+        // The input's own warnings must count too, so strictness comes last.
+        options.strict = false;
+        let ask = |question: &CheckQuestion| {
+            progress::show("Checking", |progress| whatif_api::ask(&cluster, &options, question, progress))
+        };
+        let mut answer = ask(&question)?;
+        if let Some(path) = baseline.filter(|_| self.write_baseline) {
+            question.baseline = baseline::write(&path, &answer.report)?;
+            answer = ask(&question)?;
+            read.warnings.push(note("baseline-written", format!("The baseline is in {}.", path.display())));
+        }
+        if self.paths.is_empty() && !names_cluster && is_piped_into() {
+            read.warnings.push(note(
+                "stdin-unread",
+                "This is about the cluster. To check what is piped in, add `-`.".to_owned(),
+            ));
+        }
+        answer.warnings.splice(0..0, read.warnings);
+        if flags.strict && answer.ok {
+            whatif_api::refuse_if_undermined(&answer.warnings)?;
+        }
+        // The process is about to end, and freeing these takes longer than checking them.
+        std::mem::forget((cluster, question));
+
+        let (ok, texts) = (answer.ok, &read.texts);
+        let printed = match flags.output {
+            Format::Sarif => output::print(&sarif::render(&answer, texts)),
+            Format::Junit => output::print(&junit::render(&answer)),
+            Format::Github => output::print(&github::render(&answer, texts)),
+            format => {
+                // People see that list itself.
+                answer.warnings.retain(|it| it.code != "not-checked" || matches!(format, Format::Json | Format::Yaml));
+                output::print_answer(&answer.map(|report| Shown { report, texts }), format, flags.wide)
+            }
+        };
+        printed.map(|()| ok).map_err(Failure::writing)
+    }
+
+    fn refuse_conflicts(&self, flags: &Flags, names_cluster: bool) -> Result<(), Failure> {
+        let stdin = |paths: &[PathBuf]| paths.iter().filter(|path| path.as_os_str() == "-").count();
+        let problem = if names_cluster && self.no_cluster {
+            "--no-cluster cannot be used with a flag that names a cluster"
+        } else if names_cluster && self.workers.is_some() {
+            "--workers imagines a cluster, so it cannot be used with a flag that names a real one"
+        } else if self.paths.is_empty() && !self.no_cluster && (self.workers.is_some() || !self.values.is_empty()) {
+            "give the files or charts to check, or - for standard input"
+        } else if stdin(&self.paths) + stdin(&flags.snapshot) > 1 {
+            "standard input can only be read once"
+        } else {
+            return Ok(());
+        };
+        Err(Failure::usage(problem))
+    }
+}
+
+fn note(code: &'static str, message: String) -> Warning {
+    Warning { code, message, undermines_yes: false }
+}
+
+#[cfg(unix)]
+fn is_piped_into() -> bool {
+    use std::os::unix::fs::FileTypeExt;
+    std::fs::metadata("/dev/stdin").is_ok_and(|stdin| stdin.file_type().is_fifo())
+}
+
+#[cfg(not(unix))]
+fn is_piped_into() -> bool {
+    false
+}

@@ -1,0 +1,83 @@
+//! `whatif explain`.
+
+use std::sync::Arc;
+
+use whatif_api::Options;
+use whatif_api::questions::explain::{ExplainQuestion, Explanation, RuleExplanation};
+use whatif_model::Cluster;
+
+use crate::failure::Failure;
+use crate::flags::Flags;
+use crate::output::{self, Describe, Document, Format, Tone};
+
+const EXAMPLES: &str = "\
+Examples:
+  whatif explain
+  whatif explain budget-allows-zero";
+
+const PAGE_HEAD: &str = "\
+# Rules
+
+<!-- Written by `whatif explain -o markdown` from crates/check/src/rules/. -->
+
+The rules of [`whatif check`](check.md). The severity is the highest that a rule gives. In each example, the lines
+marked `-` have the fault and those marked `+` repair it.
+
+| Rule | Severity | Works from | Finds |
+|---|---|---|---|
+";
+
+/// What does a rule of `check` find, and why does it matter?
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Without it, all the rules are listed
+    rule: Option<String>,
+}
+
+impl Args {
+    pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+        let question = ExplainQuestion { rule: self.rule };
+        let answer = whatif_api::ask(&Cluster::default(), &Options::default(), &question, &Arc::default())?;
+        let printed = match (flags.output, answer.report.rules.as_slice()) {
+            // The explanations are Markdown already, and ours, so they are not to be escaped.
+            (Format::Markdown, [rule]) => output::print(section(rule).trim_start()),
+            (Format::Markdown, rules) => output::print(&page(rules)),
+            _ => output::print_answer(&answer, flags.output, flags.wide),
+        };
+        printed.map(|()| true).map_err(Failure::writing)
+    }
+}
+
+fn page(rules: &[RuleExplanation]) -> String {
+    let row = |RuleExplanation { name, severity, basis, summary, .. }: &RuleExplanation| {
+        format!("| [`{name}`](#{name}) | {} | {basis} | {summary} |\n", severity.name())
+    };
+    [PAGE_HEAD.to_owned()].into_iter().chain(rules.iter().map(row)).chain(rules.iter().map(section)).collect()
+}
+
+fn section(RuleExplanation { name, summary, explanation, example, command, .. }: &RuleExplanation) -> String {
+    format!("\n## {name}\n\n{summary}\n\n{explanation}\n\n`{command}`\n\n```diff\n{example}```\n")
+}
+
+impl Describe for Explanation {
+    fn tone(&self, _: bool) -> Tone {
+        Tone::Plain
+    }
+
+    fn describe(&self, document: &mut Document) {
+        if let [rule] = self.rules.as_slice() {
+            rule.explanation.split("\n\n").for_each(|paragraph| document.note(paragraph));
+            document.code(
+                format!("`{}` finds the lines marked -, and those marked + repair it:", rule.command),
+                &rule.example,
+            );
+        } else {
+            document.wide = true;
+            let row =
+                |rule: &RuleExplanation| [rule.name, rule.severity.name(), rule.summary].map(str::to_owned).to_vec();
+            document.table(&["Rule", "Severity", "Finds"], self.rules.iter().map(row));
+            document.note("`whatif explain RULE` says more, with an example.");
+        }
+    }
+}
