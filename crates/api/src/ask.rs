@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -126,6 +125,7 @@ pub fn ask<Q: Ask>(
     let mut context = Context { cluster: &prepared, original: cluster, scheduler, options, progress, warnings };
     context.warn(scheduler.behaviour.warning());
     context.depends_on(&[Kind::Pod]);
+    context.warn(warnings::one_namespace(&prepared));
     let mut answer = question.ask(&mut context)?;
     progress.check()?;
     answer.warnings = warnings::word(context.warnings, &prepared.provenance);
@@ -137,15 +137,7 @@ pub fn ask<Q: Ask>(
 
 /// No kubelet may be newer than its server, so the newest of them is the best guess.
 fn version_of(cluster: &Cluster) -> Version {
-    let kubelets = || {
-        let versions = cluster
-            .nodes
-            .iter()
-            .filter(|(_, node)| !node.is_virtual())
-            .filter_map(|(_, node)| node.kubelet_version.as_ref());
-        versions.dedup().filter_map(|version| version.parse().ok()).max()
-    };
-    cluster.provenance.server_version.or_else(kubelets).unwrap_or(NEWEST)
+    cluster.provenance.server_version.or(cluster.nodes.newest_kubelet()).unwrap_or(NEWEST)
 }
 
 fn prepare(cluster: &Cluster, options: &Options, version: Version) -> Cluster {

@@ -75,7 +75,7 @@ pub fn namespace(cluster: &Cluster, name: &str) -> Result<Sym, Error> {
     }
     let mut known: BTreeSet<&str> = cluster.pods.namespaces().map(Sym::as_str).collect();
     known.extend(cluster.namespaces.iter().map(|namespace| namespace.name.as_str()));
-    known.extend(cluster.workloads.sorted().into_iter().map(|workload| workload.key.namespace.as_str()));
+    known.extend(cluster.workloads.iter().map(|workload| workload.key.namespace.as_str()));
     if known.contains(name) {
         return Ok(wanted);
     }
@@ -98,28 +98,24 @@ pub fn pod(cluster: &Cluster, text: &str, scope: Scope<'_>) -> Result<PodId, Err
 /// The workload may be known only from its pods. The name of a pod gives a key of the kind `Pod`.
 pub fn workload(cluster: &Cluster, text: &str, scope: Scope<'_>) -> Result<Owner, Error> {
     let name = Name::parse(cluster, text, scope)?;
-    let workloads = workloads(cluster);
-    if let Some(found) = name.choose(workloads.iter().filter(|key| key.name == name.name).cloned().collect())? {
+    let wanted = Sym::new(name.name);
+    if let Some(found) = name.choose(workloads(cluster).filter(|key| key.name == wanted).collect())? {
         return Ok(found);
     }
     name.choose(pods_named(cluster, name.name))?.ok_or_else(|| {
-        let mut known: Vec<Owner> = workloads.iter().map(|key| cluster.workloads.top(key)).collect();
+        let mut known: Vec<Owner> = workloads(cluster).map(|key| cluster.workloads.top(&key)).collect();
         known.extend(pods_named(cluster, name.name));
         name.missing("workload", near::matches_by(name.name, known, |key| &key.name, ToString::to_string))
     })
 }
 
 /// Each controller, in the input or implied by a pod, in no fixed order and perhaps more than once.
-fn workloads(cluster: &Cluster) -> Vec<Owner> {
-    let mut all: Vec<Owner> = cluster.workloads.sorted().into_iter().map(|workload| workload.key.clone()).collect();
-    let absent = |owner: &&Owner| owner.kind != WorkloadKind::Node && cluster.workloads.get(owner).is_none();
-    let parents = all.iter().filter_map(|key| cluster.workloads.get(key)?.owner.as_ref()).filter(absent).cloned();
-    all.extend(parents.collect::<Vec<_>>());
-    for owner in cluster.pods.owners().filter(absent) {
+fn workloads(cluster: &Cluster) -> impl Iterator<Item = Owner> {
+    let implied = cluster.absent_controllers().map(|owner| {
         let mut pods = cluster.pods.resolve(cluster.pods.owned_by(owner));
-        all.extend(pods.next().map(|(_, pod)| cluster.workloads.of_pod(pod)));
-    }
-    all
+        pods.next().map_or_else(|| owner.clone(), |(_, pod)| cluster.workloads.of_pod(pod))
+    });
+    cluster.workloads.iter().map(|workload| workload.key.clone()).chain(implied)
 }
 
 fn pods_named(cluster: &Cluster, name: &str) -> Vec<Owner> {

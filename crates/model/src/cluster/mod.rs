@@ -115,21 +115,27 @@ impl Cluster {
         known.unwrap_or_else(|| [(keys::NAMESPACE_NAME, name.clone())].into_iter().collect())
     }
 
+    /// The controllers that pods or workloads refer to and that the cluster lacks, in no fixed order.
+    pub fn absent_controllers(&self) -> impl Iterator<Item = &Owner> {
+        let has_dependants =
+            |owner| !self.pods.owned_by(owner).is_empty() || self.workloads.children(owner).next().is_some();
+        self.workloads.absent().filter(move |owner| owner.kind != WorkloadKind::Node && has_dependants(*owner))
+    }
+
     /// The direct controllers of a workload's pods: itself and those below it, and for a Deployment also the
     /// ReplicaSets that are missing from the input and that its pods imply.
     pub fn controllers_of(&self, workload: &Owner) -> Vec<Owner> {
         let mut family = self.workloads.family(workload);
-        if workload.kind == WorkloadKind::Deployment && family.len() == 1 {
+        if workload.kind == WorkloadKind::Deployment {
             let is_implied = |owner: &&Owner| {
                 owner.namespace == workload.namespace
-                    && self.workloads.get(owner).is_none()
                     && self
                         .pods
                         .resolve(self.pods.owned_by(owner))
                         .next()
                         .is_some_and(|(_, pod)| implied_deployment(pod, owner).as_ref() == Some(workload))
             };
-            family.extend(self.pods.owners().filter(is_implied).cloned());
+            family.extend(self.absent_controllers().filter(is_implied).cloned());
             family[1..].sort();
         }
         family
@@ -162,6 +168,7 @@ impl Cluster {
             Some((pod, pod.node.as_ref().map(|name| self.node_slot(name))))
         });
         self.pods.set(id, old, new);
+        pod.iter().filter_map(|pod| pod.owner.as_ref()).for_each(|owner| self.workloads.refer_to(owner));
         let [held, holds] =
             [old, new].map(|bound| bound.and_then(|(pod, node)| Some((pod, node.filter(|_| !pod.is_finished())?))));
         let is_unchanged = held

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::columns::Columns;
 use crate::{
     Node, NodeGroup, NodeId, NodeSet, NodeTerm, Operator, Placement, Requirement, Selector, Sym, Taint, Toleration,
-    Topology, resource,
+    Topology, Version, resource,
 };
 
 /// A name gets its slot when a node or a pod first uses it, and keeps it when the node is removed.
@@ -25,6 +25,8 @@ pub struct Nodes {
     taints: Arc<BTreeMap<Taint, NodeSet>>,
     images: Arc<FxHashMap<Sym, Image>>,
     allocatable: Columns,
+    /// How many real nodes run each version.
+    kubelets: Arc<BTreeMap<Version, i64>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -129,6 +131,10 @@ impl Nodes {
     pub fn topology(&self, key: &Sym) -> &Topology {
         static UNUSED_KEY: LazyLock<Topology> = LazyLock::new(Topology::default);
         self.labels.get(key).map_or(&UNUSED_KEY, |topology| topology)
+    }
+
+    pub fn newest_kubelet(&self) -> Option<Version> {
+        self.kubelets.iter().rev().find(|(_, nodes)| **nodes > 0).map(|(version, _)| *version)
     }
 
     pub fn image(&self, name: &Sym) -> Option<&Image> {
@@ -244,6 +250,13 @@ impl Nodes {
             new.taints.iter().for_each(|taint| taints.entry(taint.clone()).or_default().insert(id));
             if !old.taints.is_empty() {
                 taints.retain(|_, nodes| !nodes.is_empty());
+            }
+        }
+        if (&old.kubelet_version, &old.labels) != (&new.kubelet_version, &new.labels) {
+            for (sign, node) in [(-1, old), (1, new)].into_iter().filter(|(_, node)| !node.is_virtual()) {
+                if let Some(version) = node.kubelet_version.as_ref().and_then(|version| version.parse().ok()) {
+                    *Arc::make_mut(&mut self.kubelets).entry(version).or_default() += sign;
+                }
             }
         }
         if old.images != new.images {

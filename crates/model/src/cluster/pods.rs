@@ -65,6 +65,7 @@ pub struct Pods {
     by_claim: Lists<Key, Member>,
     unplaced: imbl::OrdSet<PodId>,
     nominated: imbl::OrdSet<PodId>,
+    unsettled: imbl::OrdSet<PodId>,
     resizing: imbl::OrdSet<PodId>,
 }
 
@@ -138,6 +139,11 @@ impl Pods {
         self.unplaced.iter().map(|id| (*id, &self[*id]))
     }
 
+    /// Pods that have a node and are terminating, or are neither Ready nor finished.
+    pub fn unsettled(&self) -> impl Iterator<Item = (PodId, &Arc<Pod>)> {
+        self.unsettled.iter().map(|id| (*id, &self[*id]))
+    }
+
     /// Waiting pods for which preemption is making room.
     pub fn nominated(&self) -> impl Iterator<Item = (PodId, &Arc<Pod>)> {
         self.nominated.iter().map(|id| (*id, &self[*id]))
@@ -204,6 +210,9 @@ impl Pods {
             if pod.rare.is_some() {
                 self.resizing.remove(&id);
             }
+            if is_unsettled(pod) {
+                self.unsettled.remove(&id);
+            }
             if new.is_none() {
                 self.ids.remove(&pod.key);
             }
@@ -212,6 +221,9 @@ impl Pods {
             self.file(id, pod, node, Some(Member::new(id, pod, node)));
             if pod.rare.as_ref().is_some_and(|status| !status.resizing.is_empty()) {
                 self.resizing.insert(id);
+            }
+            if is_unsettled(pod) {
+                self.unsettled.insert(id);
             }
             if pod.node.is_none() && !pod.is_finished() {
                 self.unplaced.insert(id);
@@ -253,6 +265,10 @@ impl Pods {
 }
 
 type Bound<'a> = (&'a Arc<Pod>, Option<NodeId>);
+
+fn is_unsettled(pod: &Pod) -> bool {
+    pod.node.is_some() && (pod.is_terminating() || !(pod.ready || pod.is_finished()))
+}
 
 fn has_same_entries(old: &Pod, new: &Pod) -> bool {
     (&old.labels, &old.spec, &old.owner) == (&new.labels, &new.spec, &new.owner)

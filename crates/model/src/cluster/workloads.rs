@@ -13,6 +13,8 @@ pub struct Workloads {
     all: ForkMap<Owner, Arc<Workload>>,
     children: Lists<Owner, Owner>,
     daemon_sets: imbl::OrdSet<Owner>,
+    /// Controllers that are not here, and that an object has referred to at some time.
+    absent: ForkMap<Owner, ()>,
 }
 
 impl Workloads {
@@ -20,9 +22,14 @@ impl Workloads {
         self.all.get(key)
     }
 
+    /// In no fixed order.
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Workload>> {
+        self.all.values()
+    }
+
     /// All of them, by namespace, kind and name.
     pub fn sorted(&self) -> Vec<&Arc<Workload>> {
-        let mut all: Vec<_> = self.all.values().collect();
+        let mut all: Vec<_> = self.iter().collect();
         all.sort_unstable_by(|a, b| a.key.cmp(&b.key));
         all
     }
@@ -63,6 +70,16 @@ impl Workloads {
         }
     }
 
+    pub(super) fn absent(&self) -> impl Iterator<Item = &Owner> {
+        self.absent.keys()
+    }
+
+    pub(super) fn refer_to(&mut self, owner: &Owner) {
+        if !self.all.contains_key(owner) && !self.absent.contains_key(owner) {
+            self.absent.insert(owner.clone(), ());
+        }
+    }
+
     pub(super) fn set(&mut self, key: &Owner, workload: Option<Arc<Workload>>) {
         let parent = workload.as_ref().and_then(|workload| workload.owner.clone());
         if key.kind == WorkloadKind::DaemonSet {
@@ -72,6 +89,10 @@ impl Workloads {
             Some(workload) => self.all.insert(key.clone(), workload),
             None => self.all.remove(key),
         };
+        if old.is_none() {
+            self.absent.remove(key);
+        }
+        parent.iter().chain([key]).for_each(|owner| self.refer_to(owner));
         let old_parent = old.and_then(|old| old.owner.clone());
         if old_parent == parent {
             return;

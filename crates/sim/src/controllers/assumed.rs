@@ -15,20 +15,14 @@ const DEFAULT_BACKOFF_LIMIT: u32 = 6;
 
 /// Makes up, from its pods, each missing controller of a built-in kind.
 pub(crate) fn assume_missing(cluster: &mut Cluster) {
-    let is_missing =
-        |owner: &&Owner| Kind::of_workload(&owner.kind).is_some() && cluster.workloads.get(owner).is_none();
-    let missing: Vec<Owner> = cluster.pods.owners().filter(is_missing).cloned().sorted().collect();
-    let made: Vec<Workload> = missing.iter().filter_map(|owner| from_pods(cluster, owner)).collect();
+    let missing = cluster.absent_controllers().filter(|owner| Kind::of_workload(&owner.kind).is_some());
+    let made: Vec<Workload> = missing.sorted().filter_map(|owner| from_pods(cluster, owner)).collect();
+    let mut parents: Vec<Owner> = made.iter().filter_map(|set| set.owner.clone()).collect();
     made.into_iter().for_each(|workload| cluster.put(workload));
 
     // A ReplicaSet that was dumped can lack its Deployment too.
-    let sets = cluster.pods.owners().filter_map(|owner| cluster.workloads.get(owner));
-    let sets = sets
-        .filter(|set| set.assumed || set.owner.as_ref().is_some_and(|parent| cluster.workloads.get(parent).is_none()));
-    let parents = sets.filter_map(|set| set.owner.clone()).filter(|parent| parent.kind == WorkloadKind::Deployment);
-    for parent in parents.sorted().dedup().collect::<Vec<_>>() {
-        complete_deployment(cluster, &parent);
-    }
+    parents.extend(cluster.absent_controllers().filter(|owner| owner.kind == WorkloadKind::Deployment).cloned());
+    parents.iter().sorted().dedup().for_each(|parent| complete_deployment(cluster, parent));
 }
 
 pub(crate) fn from_pods(cluster: &Cluster, owner: &Owner) -> Option<Workload> {
@@ -76,7 +70,7 @@ fn complete_deployment(cluster: &mut Cluster, key: &Owner) {
     let sets: Vec<Arc<Workload>> = cluster.workloads.children(key).cloned().collect();
     match (cluster.workloads.get(key).cloned(), sets.as_slice()) {
         // With one ReplicaSet there is no rollout, so its template and size are the Deployment's.
-        (Some(deployment), [set]) => {
+        (Some(deployment), [set]) if set.assumed => {
             let mut template = deployment.template.clone();
             template.labels = template.labels.merged(&set.template.labels);
             cluster.put(Workload { template, replicas: deployment.replicas, assumed: false, ..Workload::clone(set) });
@@ -98,7 +92,7 @@ fn complete_deployment(cluster: &mut Cluster, key: &Owner) {
 }
 
 impl World {
-    pub(super) fn note_assumed(&mut self, controller: &Owner) {
+    pub(crate) fn note_assumed(&mut self, controller: &Owner) {
         let warning = match Kind::of_workload(&controller.kind) {
             Some(kind) if !self.cluster.provenance.knows(kind) => self.cluster.provenance.gap(kind),
             Some(_) => Some(Warning::unchecked(

@@ -90,11 +90,8 @@ fn events_about(cluster: &Cluster, kind: &str, about: &Key) -> Vec<Arc<WarningEv
 }
 
 fn not_started(cluster: &Cluster, only: Option<PodId>) -> Vec<NotStarted> {
-    let members = cluster.nodes.ids().flat_map(|node| cluster.pods.on_node(node));
-    let ids =
-        members.filter(|member| member.is_active() && !member.ready && only.is_none_or(|only| only == member.pod));
-    let pods =
-        ids.map(|member| member.pod).sorted().map(|id| &cluster.pods[id]).filter(|pod| pod.phase == Phase::Pending);
+    let asked = cluster.pods.unsettled().filter(|(id, _)| only.is_none_or(|only| only == *id));
+    let pods = asked.map(|(_, pod)| pod).filter(|pod| pod.is_active() && pod.phase == Phase::Pending);
     pods.map(|pod| {
         let mut events = events_about(cluster, "Pod", &pod.key);
         // It has a node now, so these are history.

@@ -28,6 +28,8 @@ pub(crate) struct Kubelets {
     /// By controller and revision.
     startups: ForkMap<(Owner, Option<Sym>), Option<Seconds>>,
     not_starting: BTreeMap<PodId, NotStarting>,
+    /// Workloads, each with a revision whose pods never turn Ready.
+    failing: Vec<(Owner, Option<Sym>)>,
     /// Claims whose volumes a dead node keeps, and until when.
     pub detaching: ForkMap<Key, Timestamp>,
     /// Claims whose data is on a storage owner that is down.
@@ -105,9 +107,7 @@ impl World {
     /// Sets timers for the pods that the input caught starting or stopping.
     pub(super) fn adopt_moving_pods(&mut self) {
         let start = self.start.clone();
-        let members = start.nodes.ids().flat_map(|node| start.pods.on_node(node));
-        for member in members.filter(|member| member.terminating || !(member.ready || member.finished)) {
-            let (id, pod) = (member.pod, &start.pods[member.pod]);
+        for (id, pod) in start.pods.unsettled() {
             let age = pod.scheduled.or(pod.created).map(|since| self.now().saturating_sub(since));
             match pod.deleted {
                 Some(_) if self.not_stopping(pod).is_some() => {}
@@ -149,7 +149,8 @@ impl World {
 
     /// Pods that waited for a volume of this pod try again.
     pub(super) fn retry_attachments(&mut self, released: &Pod) {
-        let waits = |why: &NotStarting| matches!(why, NotStarting::VolumeHeld { by, .. } if *by == released.key);
+        let is_shared = |claim: &Key| released.claims().any(|own| own == *claim);
+        let waits = |why: &NotStarting| matches!(why, NotStarting::VolumeHeld { claim, .. } if is_shared(claim));
         let waiting: Vec<PodId> =
             self.kubelets.not_starting.iter().filter(|(_, why)| waits(why)).map(|(id, _)| *id).collect();
         waiting.into_iter().for_each(|id| self.start_after(id, REATTACH_TIME));
@@ -199,8 +200,32 @@ impl World {
         self.cluster.node_of(pod).is_some_and(|node| self.cluster.nodes[node].condition == NodeCondition::Unknown)
     }
 
+    /// The pods of the workload's present template will run, and never turn Ready.
+    pub fn never_ready(&mut self, workload: &Owner) {
+        let revision = self.cluster.workloads.get(workload).and_then(|workload| workload.revision.clone());
+        self.kubelets.failing.push((workload.clone(), revision));
+    }
+
+    /// Whether the pods of the workload's template ran at the start, and none was Ready.
+    pub(crate) fn crashes_at_start(&self, workload: &Owner) -> bool {
+        let Some(live) = self.start.workloads.get(workload) else { return false };
+        let maker = crate::controllers::current_replica_set(&self.start, live).unwrap_or_else(|| live.clone());
+        let is_current = |pod: &Pod| maker.revision.is_none() || pod.labels.value(keys::REVISION_HASH) == maker.revision.as_ref();
+        let mut pods = self.start.pods.resolve(self.start.pods.owned_by(&maker.key));
+        pods.find(|(_, pod)| is_current(pod)).is_some_and(|(_, pod)| template_fails(&self.start, &maker.key, pod))
+    }
+
+    fn is_failing(&self, pod: &Pod) -> bool {
+        let revision = pod.labels.value(keys::TEMPLATE_HASH).or(pod.labels.value(keys::REVISION_HASH));
+        let mut failing = self.kubelets.failing.iter().filter(|(_, failing)| failing.is_none() || failing.as_ref() == revision);
+        failing.any(|(workload, _)| *workload == self.cluster.workloads.of_pod(pod))
+    }
+
     /// `None` if the pod would never be Ready.
     fn startup_time(&mut self, pod: &Pod) -> Option<Seconds> {
+        if !self.kubelets.failing.is_empty() && self.is_failing(pod) {
+            return None;
+        }
         let Some(owner) = &pod.owner else { return Some(time_by_probes(pod)) };
         let template = (owner.clone(), pod.labels.value(keys::REVISION_HASH).cloned());
         let start = &self.start;
