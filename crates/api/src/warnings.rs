@@ -74,3 +74,14 @@ fn sentence(message: String) -> String {
 fn plurals(kinds: &[Kind]) -> String {
     words::all_of(kinds.iter().map(|kind| words::plural(kind.name())))
 }
+
+/// Nearly every cluster has pods in several namespaces, so a dump with one was probably taken without `-A`.
+pub(crate) fn one_namespace(cluster: &whatif_model::Cluster) -> Option<whatif_model::Warning> {
+    let namespace =
+        cluster.pods.namespaces().exactly_one().ok().filter(|_| !cluster.provenance.knows(Kind::Namespace))?;
+    let message = format!(
+        "Every pod in the input is in the namespace {namespace}. If it was dumped without -A, the room that other pods \
+         take looks free."
+    );
+    Some(whatif_model::Warning::unchecked("one-namespace", message))
+}

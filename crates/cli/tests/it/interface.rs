@@ -158,3 +158,13 @@ fn errors_say_what_to_change() {
     ];
     assert_snapshot!(questions.map(|question| format!("$ whatif {question}\n{}", whatif(question).error())).join("\n"));
 }
+
+#[test]
+fn a_dump_of_one_namespace_is_doubted_unless_it_is_said_to_be_complete() {
+    let sketch = whatif_testkit::sketch::Sketch::with_nodes(&[4]).pod("web", "web", "n1", serde_json::json!({}));
+    let is_doubted = |flags: &str| {
+        let answer = piped(&format!("fit --cpu 1 --snapshot - -o json {flags}"), &sketch.text()).json();
+        warning_codes(&answer).contains(&"one-namespace")
+    };
+    assert!(is_doubted("") && !is_doubted("--assume-complete"));
+}
