@@ -88,6 +88,11 @@ impl Installation {
         self.limited.contains(node).then(|| self.limits[node.index()])
     }
 
+    /// By node index. It reaches at least to the last node in `limited`, and means nothing for the others.
+    pub fn limits(&self) -> &[i64] {
+        &self.limits
+    }
+
     /// The keys that most nodes register, among those that register any.
     pub fn topology_keys(&self) -> &[Sym] {
         let in_use = self.key_sets.iter().filter(|(keys, nodes)| !keys.is_empty() && **nodes > 0);
@@ -143,9 +148,9 @@ impl Storage {
         self.attachments_by_node.get(&node)
     }
 
-    #[inline]
-    pub fn attachment_count(&self, node: NodeId) -> i64 {
-        self.attachment_counts.get(node.index()).copied().unwrap_or(0)
+    /// By node index. It ends after the last node that has had one.
+    pub fn attachment_counts(&self) -> &[i64] {
+        &self.attachment_counts
     }
 
     /// The nodes that pass a bound volume's node affinity.

@@ -81,12 +81,16 @@ fn volumes_of<'a>(cluster: &'a Cluster, pod: &'a Pod, node: Option<NodeId>) -> i
 }
 
 impl Limits<'_> {
-    /// Counts exactly only where the cheap upper bound is over the limit.
-    #[inline]
+    /// A cheap upper bound on a node's volumes, of all drivers together.
+    fn at_most(&self) -> impl Fn(NodeId) -> i64 {
+        let (listed, attached) = (self.cluster.usage.volumes(), self.cluster.storage.attachment_counts());
+        move |node| listed[node.index()] + if node.index() < attached.len() { attached[node.index()] } else { 0 }
+    }
+
+    /// Counts exactly only where the upper bound is over the limit.
     fn excess(&self, node: NodeId, trial: &Trial<'_>) -> Option<VolumeReason> {
         let guests: usize = trial.added.iter().map(|pod| pod.spec.volumes.len()).sum();
-        let at_most =
-            self.cluster.usage.volumes()[node.index()] + self.cluster.storage.attachment_count(node) + guests as i64;
+        let at_most = self.at_most()(node) + guests as i64;
         self.drivers.iter().find_map(|(driver, installation, wanted)| {
             let limit = installation.limit(node).filter(|limit| at_most + wanted > *limit)?;
             let (attached, new) = self.count(driver, node, trial);
@@ -127,6 +131,12 @@ impl Filter for Limits<'_> {
     }
 
     fn narrow(&self, nodes: &mut NodeSet) {
-        as_it_is(|trial| nodes.retain(|node| self.excess(node, trial).is_none()));
+        let at_most = self.at_most();
+        for (_, installation, wanted) in &self.drivers {
+            let (mut crowded, limits) = (nodes.intersection(&installation.limited), installation.limits());
+            crowded.retain(|node| at_most(node) + wanted > limits[node.index()]);
+            as_it_is(|trial| crowded.retain(|node| self.excess(node, trial).is_some()));
+            nodes.subtract(&crowded);
+        }
     }
 }
