@@ -157,12 +157,25 @@ impl<'a> Attempt<'a> {
 
     /// The nodes among which kube-scheduler would pick at random, in no fixed order. Empty if none fits.
     pub fn best(&self) -> Vec<NodeId> {
+        self.best_and_choices().0
+    }
+
+    /// [`Self::best`], and how many nodes those were chosen from.
+    pub fn best_and_choices(&self) -> (Vec<NodeId>, usize) {
         let nominated = self.pod().nominated_node().and_then(|name| self.cluster().nodes.id(name));
         if let Some(node) = nominated.filter(|node| self.fits(*node)) {
-            return vec![node];
+            return (vec![node], 1);
         }
         let feasible = self.feasible();
-        if feasible.len() <= 1 { feasible.iter().collect() } else { self.scores(&feasible).best().collect() }
+        let best = if feasible.len() <= 1 { feasible.iter().collect() } else { self.scores(&feasible).best().collect() };
+        (best, feasible.len())
+    }
+
+    /// For each filter, nodes that no eviction would open. Those that await a nominated pod are left out.
+    pub(crate) fn beyond_preemption(&self) -> Vec<(Plugin, NodeSet)> {
+        let awaiting: NodeSet = self.nominated.iter().map(|(node, _)| *node).collect();
+        let sets = self.filters.iter().map(|(plugin, filter)| (*plugin, filter.beyond_preemption(&self.context)));
+        sets.map(|(plugin, nodes)| (plugin, nodes.difference(&awaiting))).collect()
     }
 
     /// What adding the pod to the node would change.

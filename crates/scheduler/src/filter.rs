@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use smallvec::SmallVec;
-use whatif_model::{Cluster, NodeId, NodeSet, Pod, Warning};
+use whatif_model::{Cluster, Member, NodeId, NodeSet, Pod, Warning};
 
 use crate::plugins::dynamic_resources::Claims;
 use crate::{Behaviour, Plugin, Profile, Reason};
@@ -55,10 +55,29 @@ pub(crate) trait Filter {
     /// Records in `delta` what adding (`sign` 1) or removing (−1) a pod on the node changes for this plugin.
     fn tally(&self, _pod: &Pod, _node: NodeId, _sign: i64, _delta: &mut Delta) {}
 
+    /// Nodes that it turns away whichever pods of lower priority go. It need not name them all.
+    fn beyond_preemption(&self, _context: &Context<'_>) -> NodeSet {
+        NodeSet::default()
+    }
+
     /// The only nodes that reach the filters at all, if this plugin names them beforehand.
     fn candidates(&self) -> Option<&NodeSet> {
         None
     }
+}
+
+/// The nodes that a filter turns away, less those on which one of `blockers` could be preempted.
+pub(crate) fn barred_despite(
+    filter: &impl Filter,
+    context: &Context<'_>,
+    blockers: impl Iterator<Item = Member>,
+) -> NodeSet {
+    let (pods, all) = (&context.cluster.pods, context.cluster.nodes.all());
+    let mut hopeful = all.clone();
+    filter.narrow(&mut hopeful);
+    let lower = blockers.filter(|member| pods[member.pod].priority() < context.pod.priority());
+    hopeful.extend(lower.filter_map(|member| member.node));
+    all.difference(&hopeful)
 }
 
 /// Counters whose meaning is each plugin's own. All start at 0.
@@ -160,5 +179,9 @@ impl Filter for Barred {
 
     fn narrow(&self, nodes: &mut NodeSet) {
         nodes.subtract(&self.nodes);
+    }
+
+    fn beyond_preemption(&self, _: &Context<'_>) -> NodeSet {
+        self.nodes.clone()
     }
 }

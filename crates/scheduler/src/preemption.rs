@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use whatif_model::{Budget, Key, NodeId, Pod, PodId, Timestamp};
+use whatif_model::{Budget, Key, NodeId, NodeSet, Pod, PodId, Timestamp};
 
 use crate::attempt::Changes;
 use crate::message::Tally;
-use crate::{Attempt, Plugin};
+use crate::{Attempt, Obstacles, Plugin};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Preemption {
@@ -40,6 +40,15 @@ impl<'a> Attempt<'a> {
 
     /// For a pod that no node can take. Every node is tried, where upstream samples beyond 100 candidates.
     pub fn preempt(&self, allowance: &dyn Fn(&Budget) -> i64) -> Result<Preemption, NoPreemption> {
+        self.search(allowance, true)
+    }
+
+    /// The same choice, much sooner, for a caller that needs no message: the tally of a failure is incomplete.
+    pub fn preempt_quietly(&self, allowance: &dyn Fn(&Budget) -> i64) -> Result<Preemption, NoPreemption> {
+        self.search(allowance, false)
+    }
+
+    fn search(&self, allowance: &dyn Fn(&Budget) -> i64, counts_all: bool) -> Result<Preemption, NoPreemption> {
         if self.post_filter_aborts() || !self.runs_post_filter(Plugin::DefaultPreemption) {
             return Err(NoPreemption::NotRun);
         }
@@ -49,30 +58,33 @@ impl<'a> Attempt<'a> {
         if self.victims_are_still_leaving() {
             return Err(NoPreemption::VictimsStillLeaving);
         }
-        let mut search = Search { attempt: self, allowance, allowances: FxHashMap::default(), tally: Tally::default() };
-        let candidates = self.cluster().nodes.all().iter().filter_map(|node| search.on_node(node));
+        let (hopeless, mut nodes) = (self.beyond_preemption(), self.cluster().nodes.all().clone());
+        hopeless.iter().filter(|_| !counts_all).for_each(|(_, set)| nodes.subtract(set));
+        let (allowances, tally) = Default::default();
+        let mut search = Search { attempt: self, allowance, allowances, hopeless, tally };
+        let candidates = nodes.iter().filter_map(|node| search.on_node(node));
         let best = candidates.min_by_key(|candidate| self.cost(candidate));
         best.ok_or(NoPreemption::NoCandidate(search.tally))
     }
 
-    fn is_resolvable(&self, node: NodeId) -> bool {
-        let obstacles = self.first_obstacles(node);
+    fn is_resolvable(&self, obstacles: &Obstacles) -> bool {
         !obstacles.is_empty() && obstacles.iter().all(|obstacle| obstacle.reason.is_resolvable(self.context.behaviour))
     }
 
-    fn lower_priority_pods(&self, node: NodeId) -> Vec<(PodId, &'a Pod)> {
+    fn lower_priority_pods(&self, node: NodeId) -> impl Iterator<Item = (PodId, &'a Pod)> {
         let pods = &self.cluster().pods;
         let members = if self.may_preempt() { pods.on_node(node) } else { &[] };
         let lower =
             pods.resolve(members).filter(|(_, pod)| !pod.is_finished() && pod.priority() < self.pod().priority());
-        lower.map(|(id, pod)| (id, &**pod)).collect()
+        lower.map(|(id, pod)| (id, &**pod))
     }
 
     fn victims_are_still_leaving(&self) -> bool {
         let is_leaving = |pod: &Pod| pod.is_terminating() && pod.rare.as_ref().is_some_and(|status| status.preempted);
         let node = self.pod().nominated_node().and_then(|name| self.cluster().nodes.id(name));
         node.is_some_and(|node| {
-            self.is_resolvable(node) && self.lower_priority_pods(node).iter().any(|(_, pod)| is_leaving(pod))
+            self.is_resolvable(&self.first_obstacles(node))
+                && self.lower_priority_pods(node).any(|(_, pod)| is_leaving(pod))
         })
     }
 
@@ -106,21 +118,30 @@ struct Search<'s, 'a> {
     attempt: &'s Attempt<'a>,
     allowance: &'s dyn Fn(&Budget) -> i64,
     allowances: FxHashMap<&'a Key, i64>,
+    hopeless: Vec<(Plugin, NodeSet)>,
     tally: Tally,
 }
 
 impl<'a> Search<'_, 'a> {
     fn on_node(&mut self, node: NodeId) -> Option<Preemption> {
         let attempt = self.attempt;
-        if !attempt.is_resolvable(node) {
+        let first = attempt.first_obstacles(node);
+        if !attempt.is_resolvable(&first) {
             self.tally.add("Preemption is not helpful for scheduling");
             return None;
         }
-        let mut lower = attempt.lower_priority_pods(node);
-        if lower.is_empty() {
+        let mut lower = attempt.lower_priority_pods(node).peekable();
+        if lower.peek().is_none() {
             self.tally.add("No preemption victims found for incoming pod");
             return None;
         }
+        // Evictions can shorten the list of resources that are lacking, but leave any other reason as it is.
+        let plugin = Some(first[0].plugin).filter(|plugin| *plugin != Plugin::NodeResourcesFit);
+        if self.hopeless.iter().any(|(filter, nodes)| Some(*filter) == plugin && nodes.contains(node)) {
+            attempt.count(&first, &mut self.tally);
+            return None;
+        }
+        let mut lower: Vec<_> = lower.collect();
         lower.sort_by(|(_, a), (_, b)| importance(a).cmp(&importance(b)));
         let effects: Vec<_> = lower.iter().map(|(_, pod)| attempt.effect(pod, node)).collect();
         let mut changes = Changes::default();

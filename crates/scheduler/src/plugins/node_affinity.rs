@@ -3,7 +3,7 @@
 use whatif_model::{NodeId, NodeSet, NodeTerm, Operator, Sym};
 
 use crate::Reason;
-use crate::filter::{Context, Filter, Findings, Prepared, Trial};
+use crate::filter::{Context, Filter, Findings, Prepared, Trial, barred_despite};
 use crate::score::{Feasible, Scored, normalize};
 
 struct Selection {
@@ -45,6 +45,10 @@ impl Filter for Selection {
         if !self.selected.contains(node) && self.named.as_ref().is_none_or(|named| named.contains(node)) {
             found.add(Reason::NodeSelection);
         }
+    }
+
+    fn beyond_preemption(&self, context: &Context<'_>) -> NodeSet {
+        barred_despite(self, context, std::iter::empty())
     }
 
     fn narrow(&self, nodes: &mut NodeSet) {

@@ -3,7 +3,7 @@
 use whatif_model::{NodeId, NodeSet, Nodes, Toleration};
 
 use crate::Reason;
-use crate::filter::{Context, Filter, Findings, Prepared, Trial};
+use crate::filter::{Context, Filter, Findings, Prepared, Trial, barred_despite};
 use crate::score::{Feasible, MAX_SCORE, Scored, normalize};
 
 struct Taints<'a> {
@@ -26,6 +26,10 @@ impl Filter for Taints<'_> {
                 }
             }
         }
+    }
+
+    fn beyond_preemption(&self, context: &Context<'_>) -> NodeSet {
+        barred_despite(self, context, std::iter::empty())
     }
 
     fn narrow(&self, nodes: &mut NodeSet) {

@@ -202,3 +202,32 @@ fn the_pod_fits_once_its_victims_have_gone() {
     });
     assert!(preemptions > 10, "only {preemptions} preemptions");
 }
+
+#[test]
+fn skipping_hopeless_nodes_misses_no_preemption() {
+    let (scheduler, mut possible) = (Scheduler::default(), 0);
+    cases(|cluster, plain, pod, seed| {
+        let mut pod = pod.clone();
+        edit(&mut pod.spec, |spec| spec.priority = Some(2));
+        // Cordoning all nodes but one leaves preemption no other to fall back on.
+        for node in cluster.nodes.ids().take(6) {
+            let (mut alone, name) = (cluster.clone(), cluster.nodes.name(node));
+            for other in cluster.nodes.ids().filter(|other| *other != node) {
+                alone.edit_node(other, |other| other.unschedulable = true);
+            }
+            let attempt = scheduler.attempt(&alone, &pod);
+            let is_plain = attempt.obstacles(node).iter().all(|it| it.reason.is_resolvable(&scheduler.behaviour))
+                && cluster.pods.on_node(node).iter().all(|member| !member.terminating);
+            if attempt.fits(node) || !is_plain {
+                continue;
+            }
+            let mut emptied = plain.clone();
+            emptied.pods.retain(|_, other| other.node.as_ref() != Some(name) || other.priority() >= pod.priority());
+            let choice = attempt.preempt_quietly(&recorded_allowance).ok();
+            assert_eq!(choice.is_some(), emptied.feasible(&pod).contains(name), "seed {seed}");
+            assert_eq!(choice, attempt.preempt(&recorded_allowance).ok(), "seed {seed}");
+            possible += usize::from(choice.is_some());
+        }
+    });
+    assert!(possible > 30, "only {possible} preemptions");
+}

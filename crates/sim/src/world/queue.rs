@@ -10,8 +10,6 @@ use super::World;
 use crate::trace::{Change, Departure};
 use crate::{Halt, devices, storage};
 
-/// How many nodes are offered to a provisioner that keeps refusing, before the pod is left Pending.
-const PROVISIONING_TRIES: usize = 16;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Queue {
@@ -21,6 +19,8 @@ pub(crate) struct Queue {
     /// Counts placements, which can help only a pod with required affinity or spread.
     placements: u64,
     never_preempts: bool,
+    /// The fewest nodes that any pod had to choose from, DaemonSet pods aside.
+    fewest_choices: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -55,6 +55,16 @@ impl Queue {
 
     pub fn remove(&mut self, pod: PodId) {
         self.waiting.remove(&pod);
+    }
+
+    /// Keeps every waiting pod from being placed, and returns those that were not held already.
+    pub fn hold_all(&mut self) -> Vec<PodId> {
+        let free = self.waiting.iter_mut().filter(|(_, waiting)| waiting.why != Some(Unplaced::Held));
+        let hold = |(id, waiting): (&PodId, &mut Waiting)| {
+            waiting.why = Some(Unplaced::Held);
+            *id
+        };
+        free.map(hold).collect()
     }
 
     pub fn room_changed(&mut self) {
@@ -94,6 +104,13 @@ impl World {
         let held: Vec<PodId> = held.map(|(id, _)| *id).collect();
         held.iter().for_each(|id| self.queue.add(*id));
         held
+    }
+
+    /// Whether pods had so few nodes to choose from that another order of arrival might leave one out.
+    pub fn was_tight(&self) -> bool {
+        const PLENTY: usize = 32;
+        let arrivals = self.trace.iter().filter(|event| event.change == Change::Created && !event.pod.is_daemon()).count();
+        arrivals > 1 && self.queue.fewest_choices.is_some_and(|fewest| fewest < arrivals.min(PLENTY))
     }
 
     /// From now on a pod that does not fit stays Pending, whatever its priority.
@@ -147,12 +164,16 @@ impl World {
     fn try_to_place(&mut self, id: PodId, pod: &Pod) -> bool {
         let scheduler = self.scheduler.clone();
         let attempt = scheduler.attempt(&self.cluster, pod);
-        let (best, warnings) = (attempt.best(), attempt.warnings());
+        let ((best, choices), warnings) = (attempt.best_and_choices(), attempt.warnings());
+        self.progress.spend(self.cluster.nodes.len());
         let tries_preemption =
             best.is_empty() && !self.queue.never_preempts && (attempt.may_preempt() || pod.nominated_node().is_some());
-        let preemption = tries_preemption.then(|| self.preemption(&attempt));
+        let preemption = tries_preemption.then(|| attempt.preempt_quietly(&|budget| self.budget_standing(budget).allowed.into()));
         let idle_claim = best.is_empty().then(|| attempt.idle_claim().cloned()).flatten();
         drop(attempt);
+        if !pod.is_daemon() && self.start.pods.get(id).is_none() {
+            self.queue.fewest_choices = Some(self.queue.fewest_choices.map_or(choices, |fewest| fewest.min(choices)));
+        }
         self.warn(warnings);
         if let Some(claim) = idle_claim {
             devices::deallocate(&mut self.cluster, &claim);
@@ -171,13 +192,11 @@ impl World {
     }
 
     fn bind(&mut self, id: PodId, pod: &Pod, best: NodeId) -> bool {
-        let provisioned = self.provision(pod, best).or_else(|failure| {
-            // The real scheduler is asked again, and in time lands on a node that the provisioner accepts.
-            let others = self.runners_up(pod, best);
-            others.into_iter().find_map(|node| self.provision(pod, node).ok()).ok_or(failure)
-        });
-        let node = match provisioned {
-            Ok(node) => node,
+        let node = match storage::bind(&mut self.cluster, &self.scheduler, pod, best) {
+            Ok((node, assumed)) => {
+                self.warn(assumed);
+                node
+            }
             Err(failure) => {
                 self.explain(id, Some(Unplaced::Provisioning(failure)));
                 return false;
@@ -195,25 +214,6 @@ impl World {
         }
         self.begin_starting(id);
         true
-    }
-
-    fn provision(&mut self, pod: &Pod, node: NodeId) -> Result<NodeId, String> {
-        let assumed = storage::bind(&mut self.cluster, &self.scheduler, pod, node)?;
-        self.warn(assumed);
-        Ok(node)
-    }
-
-    /// The other feasible nodes, best first, and from as many different zones as possible.
-    fn runners_up(&self, pod: &Pod, best: NodeId) -> Vec<NodeId> {
-        let (attempt, nodes) = (self.scheduler.attempt(&self.cluster, pod), &self.cluster.nodes);
-        let feasible = attempt.feasible();
-        let scores = attempt.scores(&feasible);
-        let mut others: Vec<NodeId> = nodes.sorted(&feasible).filter(|node| *node != best).collect();
-        others.sort_by_key(|node| std::cmp::Reverse(scores.total(*node)));
-        let mut seen: FxHashMap<Option<&Sym>, usize> = FxHashMap::default();
-        others
-            .retain(|node| *seen.entry(nodes[*node].zone()).and_modify(|n| *n += 1).or_insert(1) <= PROVISIONING_TRIES);
-        others
     }
 
     fn explain(&mut self, id: PodId, why: Option<Unplaced>) {

@@ -5,7 +5,7 @@ use whatif_model::{Cluster, Labels, NodeId, NodeSet, Pod, Sym, TermKind, keys};
 use super::{CountsByKey, OwnTerm, reaches, terms_about};
 use crate::Reason;
 use crate::domain_counts::DomainCounts;
-use crate::filter::{Context, Delta, Filter, Findings, Prepared, Trial};
+use crate::filter::{Context, Delta, Filter, Findings, Prepared, Trial, barred_despite};
 
 /// The counters of a [`Delta`]: [`AFFINE`], then one for each anti-affinity term, then one for each key in
 /// `repelled`, and a last one for any other key.
@@ -108,6 +108,15 @@ impl Filter for Affinities<'_> {
         for counts in self.anti_affinity.iter().map(|(_, counts)| counts).chain(repelling) {
             nodes.subtract(&counts.nodes_where(|count| count > 0));
         }
+    }
+
+    fn beyond_preemption(&self, context: &Context<'_>) -> NodeSet {
+        if !self.affinity.is_empty() {
+            return NodeSet::default();
+        }
+        let shunned = self.anti_affinity.iter().flat_map(|(term, _)| term.members(self.cluster));
+        let repelling = terms_about(context).flat_map(|(_, members)| members.iter().copied());
+        barred_despite(self, context, shunned.chain(repelling))
     }
 
     fn tally(&self, other: &Pod, node: NodeId, sign: i64, delta: &mut Delta) {

@@ -69,6 +69,12 @@ impl Filter for Fit<'_> {
         }
     }
 
+    fn beyond_preemption(&self, context: &Context<'_>) -> NodeSet {
+        let mut nodes = context.cluster.nodes.all().clone();
+        nodes.retain(|node| self.resources.iter().any(|(_, need)| need.wanted > need.allocatable[node.index()]));
+        nodes
+    }
+
     fn tally(&self, pod: &Pod, _: NodeId, sign: i64, delta: &mut Delta) {
         delta.add(0, sign);
         for (i, (name, _)) in self.resources.iter().enumerate() {

@@ -4,7 +4,7 @@ use whatif_model::{Labels, NodeId, NodeSet, Pod, Sym};
 
 use super::{Constraint, constraints, fully_labelled};
 use crate::domain_counts::DomainCounts;
-use crate::filter::{Context, Delta, Filter, Findings, Prepared, Trial};
+use crate::filter::{Context, Delta, Filter, Findings, Prepared, Trial, barred_despite};
 use crate::{Emptiest, Reason, Skew};
 
 /// A constraint's counter in a [`Delta`] is the change to the count of the node's domain.
@@ -111,6 +111,11 @@ impl Filter for Spreading<'_> {
                 *nodes = NodeSet::default();
             }
         }
+    }
+
+    fn beyond_preemption(&self, context: &Context<'_>) -> NodeSet {
+        let selectors = self.constraints.iter().filter_map(|counted| counted.constraint.selector.as_ref());
+        barred_despite(self, context, selectors.flat_map(|it| context.cluster.pods.matching(self.namespace, it)))
     }
 
     /// Unlike the first count, upstream's adjustment makes no exception for terminating pods or the empty selector.
