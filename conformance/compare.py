@@ -15,6 +15,8 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from kubelet import CRASHES
+
 RECORDED_WITH = "1.34.3"  # unless the case has a `kubeVersion`
 Check = tuple[str, object, object]  # what is compared, the real value, ours
 
@@ -29,7 +31,8 @@ def question(case: dict, folder: Path) -> list[str]:
         return ["fit", "-f", file([probe["manifest"] for probe in case["probes"]])]
     ((verb, subject),) = case["action"].items()
     if verb == "apply":
-        return ["apply", "-f", file(subject)]
+        # Nothing in a manifest says that an image will crash, so whatif is told, as a user would tell it.
+        return ["apply", "-f", file(subject), *(["--never-ready"] if CRASHES in json.dumps(subject) else [])]
     if verb == "scale":
         return ["scale", subject[0], "-n", "shop", "--replicas", str(subject[1])]
     return [verb, *subject]

@@ -23,15 +23,11 @@ def link(item: dict, uids: dict[str, str]) -> dict:
 
 
 def turn(item: dict) -> int:
-    """Finished pods come before the others.
-
-    Every pod starts out unfinished. When it finishes, the scheduler frees its host ports, even one that
-    another pod on the node holds too; a dump does not show that.
-    """
+    """Pods keep their order, which is that of their start times: a host port's fate depends on who came first."""
     if item["kind"] == "Pod":
-        return 1 if item["status"]["phase"] in ("Succeeded", "Failed") else 2
+        return 1
     names_a_pod = "ownerReferences" in item["metadata"] or "reservedFor" in item.get("status", {})
-    return 3 if names_a_pod else 0
+    return 2 if names_a_pod else 0
 
 
 def build(prober: Prober, cluster: Cluster) -> dict[str, str]:
