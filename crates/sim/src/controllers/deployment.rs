@@ -46,17 +46,9 @@ pub(crate) fn new_replica_set(cluster: &Cluster, deployment: &Workload) -> Workl
             .selector
             .as_ref()
             .map(|selector| selector.and([Requirement::equals(keys::TEMPLATE_HASH, hash)])),
+        fingerprint: deployment.fingerprint.clone(),
         min_ready: deployment.min_ready,
         ..Workload::new(key, template, Controller::ReplicaSet { revision })
-    }
-}
-
-/// Surge rounds up and unavailability down. If both come to 0, one pod may be unavailable.
-fn fenceposts(strategy: Strategy, replicas: u32) -> (i64, i64) {
-    let Strategy::Rolling { max_surge, max_unavailable } = strategy else { return (0, 0) };
-    match (max_surge.rounded_up(replicas), max_unavailable.rounded_down(replicas)) {
-        (0, 0) => (0, replicas.min(1).into()),
-        (surge, unavailable) => (surge.into(), unavailable.min(replicas).into()),
     }
 }
 
@@ -79,8 +71,8 @@ impl World {
             self.cluster.put(whatif_model::Object::Workload(made.clone()));
             made
         });
-        if matches!(strategy, Strategy::Rolling { .. }) {
-            self.roll(deployment, fenceposts(strategy, deployment.replicas()), &new, &old);
+        if let Some((surge, unavailable)) = strategy.fenceposts(deployment.replicas()) {
+            self.roll(deployment, (surge.into(), unavailable.into()), &new, &old);
         } else {
             old.iter().for_each(|set| self.resize(set, 0));
             if old.iter().all(|set| self.cluster.pods.owned_by(&set.key).iter().all(|member| member.finished)) {
@@ -121,8 +113,8 @@ impl World {
             let only = active.pop().or(all.last().filter(|_| paused));
             return only.into_iter().for_each(|set| self.resize(set, size(deployment)));
         }
-        let ceiling =
-            |replicas: u32| if replicas == 0 { 0 } else { i64::from(replicas) + fenceposts(strategy, replicas).0 };
+        let surge = |replicas| strategy.fenceposts(replicas).map_or(0, |(surge, _)| i64::from(surge));
+        let ceiling = |replicas: u32| if replicas == 0 { 0 } else { i64::from(replicas) + surge(replicas) };
         let (now, before) = (ceiling(deployment.replicas()), ceiling(previous).max(1));
         let mut left = now - active.iter().map(|set| size(set)).sum::<i64>();
         if left > 0 {
