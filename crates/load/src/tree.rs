@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use memchr::memmem;
 use serde_json::Number;
 
 use crate::error::{Error, Problem};
@@ -164,7 +165,7 @@ impl Reader {
                 return Err(Error::new(Problem::Limit(problem)));
             }
             self.anchors.forget();
-            let root = yaml::parse(&String::from_utf8_lossy(&text), line, &mut self.anchors)?;
+            let root = yaml::parse(&String::from_utf8_lossy(without_schema(&text)), line, &mut self.anchors)?;
             let surroundings = Surroundings { file: &name, found: file.found, source: &between.source };
             self.flatten(root, None, &surroundings)?;
         }
@@ -204,6 +205,13 @@ struct Surroundings<'a> {
     file: &'a Arc<str>,
     found: bool,
     source: &'a Option<String>,
+}
+
+/// A CustomResourceDefinition without its `spec`, which no answer reads and which is most of the bytes of many charts.
+fn without_schema(text: &[u8]) -> &[u8] {
+    let head = memmem::find(text, b"\nspec:\n").map_or(text, |start| &text[..=start]);
+    let has = |line: &[u8]| head.split(|byte| *byte == b'\n').any(|it| it == line);
+    if has(b"kind: CustomResourceDefinition") && has(b"metadata:") { head } else { text }
 }
 
 /// JSON is YAML too, so the same parser gives its positions.

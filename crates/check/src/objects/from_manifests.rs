@@ -7,7 +7,7 @@ use whatif_load::tree::{Document, Node, Value};
 use whatif_model::{Key, Kind, Object, StorageObject, Sym, Warning};
 
 use super::{App, Guard, Item, Objects, Refused, Scaler, field, integer, validity};
-use crate::Setting;
+use crate::{Setting, Target};
 
 const TEMPLATE_PATHS: [&str; 4] =
     ["spec.template", "template", "spec.jobTemplate.spec.template", "spec.jobTargetRef.template"];
@@ -43,6 +43,10 @@ impl<'a> Objects<'a> {
                 format!("Only the last definition of {names} was checked; check each set of files on its own.");
             self.warnings.push(Warning::unchecked("duplicate-objects", message));
         }
+        if matches!(setting.target, Target::Real(_)) {
+            self.manifests =
+                all.iter().rev().filter_map(|read| read.manifest.as_ref()?.as_ref().ok()).cloned().collect();
+        }
         all.into_iter().rev().for_each(|read| self.add(read));
     }
 
@@ -69,7 +73,7 @@ impl<'a> Objects<'a> {
             return self.apps.push(app);
         }
         let Some(object) = manifest.object else { return };
-        match object.clone() {
+        match object {
             Object::Budget(budget) => {
                 let faults = validity::of_budget(&item, &budget);
                 self.budgets.push(Guard { item, budget, apps: Vec::new(), faults });
@@ -83,7 +87,6 @@ impl<'a> Objects<'a> {
             Object::Storage(StorageObject::Volume(volume)) => drop(self.volumes.insert(volume.name.clone(), volume)),
             _ => {}
         }
-        self.furniture.push(object);
     }
 
     fn add_unmodelled(&mut self, item: Item<'a>) {

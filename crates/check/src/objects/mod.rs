@@ -16,10 +16,10 @@ pub use item::IGNORE_PREFIX;
 pub(crate) use item::Item;
 use item::{field, integer};
 use rustc_hash::FxHashMap;
-use whatif_load::manifest::Remark;
+use whatif_load::manifest::{Manifest, Remark};
 use whatif_load::tree::Document;
 use whatif_model::{
-    Budget, Claim, ClaimSpec, Cluster, Key, Object, Owner, Selector, Service, StorageClass, Sym, Volume, Warning,
+    Budget, Claim, ClaimSpec, Cluster, Key, Owner, Selector, Service, StorageClass, Sym, Volume, Warning,
 };
 
 use crate::{Setting, Target};
@@ -35,8 +35,8 @@ pub(crate) struct Objects<'a> {
     /// Objects that could not be read as their kind.
     pub refused: Vec<Refused<'a>>,
     pub remarks: Vec<(Item<'a>, Remark)>,
-    /// What the manifests would put on a cluster, other than workloads.
-    pub furniture: Vec<Object>,
+    /// What is to be applied, if there is a real cluster to apply it to.
+    pub manifests: Vec<Manifest>,
     pub warnings: Vec<Warning>,
     services: Vec<(Item<'a>, Arc<Service>)>,
     scalers: Vec<Scaler<'a>>,
@@ -144,6 +144,11 @@ impl<'a> Objects<'a> {
 
     pub fn budgets_of(&self, app: &App<'_>) -> impl Iterator<Item = &Guard<'a>> + Clone {
         self.budgets_of[self.by_key[&app.key]].iter().map(|id| &self.budgets[*id])
+    }
+
+    /// The name of the first Service that selects it.
+    pub fn service_of(&self, app: &App<'_>) -> Option<&Sym> {
+        self.service_of[self.by_key[&app.key]].as_ref()
     }
 
     /// Each replicated workload that is to be judged and is behind a Service, with that Service's name.

@@ -7,6 +7,7 @@ use super::{Item, field, integer};
 
 const LONGEST_NAME: usize = 63;
 const LONGEST_PREFIX: usize = 253;
+const POLICY: &str = "spec.unhealthyPodEvictionPolicy";
 const OPERATORS: [&str; 4] = ["In", "NotIn", "Exists", "DoesNotExist"];
 
 #[derive(Clone, Debug)]
@@ -34,6 +35,13 @@ pub(super) fn of_budget(item: &Item<'_>, budget: &Budget) -> Vec<Fault> {
         if let Some(Portion::Percent(percent @ 101..)) = portion {
             faults.push(fault(path, format!("{percent}% is more than 100%"), "Use a percentage from 0 to 100."));
         }
+    }
+    if item.field(POLICY).is_some_and(|policy| policy.as_str() == Some("")) {
+        faults.push(fault(
+            POLICY,
+            "unhealthyPodEvictionPolicy is empty",
+            "Use IfHealthyBudget or AlwaysAllow, or remove it.",
+        ));
     }
     faults.extend(item.field("spec.selector").and_then(|selector| of_selector("spec.selector", selector)));
     faults

@@ -106,6 +106,9 @@ fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
                     mismatch(selector, &app.template.labels)
                 ),
                 match app.workload.as_ref().and_then(|workload| workload.selector.as_ref()) {
+                    _ if scope.objects.budgets_of(app).next().is_some() => {
+                        "Those have a budget already. If its own workload is turned off, leave it out too.".to_owned()
+                    }
                     Some(own) => format!("If it is meant for them, select {own}, as the {} does.", app.key.kind),
                     None => "If it is meant for them, select labels of their pod template.".to_owned(),
                 },

@@ -20,7 +20,10 @@ When a node has more of a workload's pods than its budget lets go at once, the d
 replacements to be Ready. A cordoned node still counts in a required spread, with fewer pods than the others, so the \
 replacements may fit nowhere, and the drain never ends. Lack of room does the same.
 
-With no cluster, a note says how many nodes it takes for every drain to end.",
+It is a warning if one drain ends but leaves a replica Pending, so that the next drain waits until the first node is \
+back.
+
+With no cluster, a note says how many nodes it takes for neither to happen.",
     example: Example::of(concat!(
         web!(),
         spread!("kubernetes.io/hostname"),
@@ -55,6 +58,20 @@ fn check(scope: &Scope<'_>, stage: Option<&Stage>, findings: &mut Findings<'_>) 
     for hang in hangs(scope, &stage.world, &cast)? {
         by_workload.entry(hang.workload.clone()).or_default().push(hang);
     }
+    let is_in_doubt =
+        |app: &&&App<'_>| app.is_replicated() && app.crowds_itself() && !by_workload.contains_key(&app.key);
+    let later = cast
+        .par_iter()
+        .filter(is_in_doubt)
+        .map(|app| Ok(trials::drain_and_look_ahead(&stage.world, &app.key)?.map(|it| (app, it))));
+    for (app, Hang { node, budget, why, .. }) in later.collect::<Result<Vec<_>, Halt>>()?.into_iter().flatten() {
+        let message = format!(
+            "{}, a drain of {node} ends but leaves a replica Pending, so budget {budget} blocks the next drain until that node is back: {why}",
+            stage.place()
+        );
+        let fix = "Uncordon or replace each node before draining the next, or add a node that can take its pods.";
+        findings.add(&app.item, "spec.replicas", message, fix).lower_to(Severity::Warning);
+    }
     for app in cast {
         let Some(hangs) = by_workload.get(&stage.world.cluster().workloads.top(&app.key)) else { continue };
         let nodes = few(hangs.iter().map(|hang| &hang.node).dedup()).replace(" and ", " or ");
@@ -82,10 +99,13 @@ fn state_needs(scope: &Scope<'_>, findings: &mut Findings<'_>) -> Result<(), Hal
     for app in needs::demanding(scope).filter(|app| scope.objects.budgets_of(app).next().is_some()) {
         // No workload can be drained off a cluster of one node.
         let Some(fewest) = need_to_run(scope, app)?.map(|need| need.nodes.max(2)) else { continue };
-        let message = match needs::need(scope, app, fewest, |world| Ok(hangs(scope, world, &[app])?.is_empty()))? {
+        let drains = |world: &World| {
+            Ok(hangs(scope, world, &[app])?.is_empty() && trials::drain_and_look_ahead(world, &app.key)?.is_none())
+        };
+        let message = match needs::need(scope, app, fewest, drains)? {
             Some(need) if need.nodes > fewest => {
                 format!(
-                    "It needs {need} for every drain to end; on fewer, its budget waits for a replacement that cannot be placed."
+                    "It needs {need} to be drained; on fewer, a replacement stays Pending and its budget blocks that drain or the next."
                 )
             }
             Some(_) => continue,

@@ -1,5 +1,5 @@
 //! The rules. To add one, write a file with a `RULE`, and list it here twice. Its example is then tested, and
-//! `WHATIF_UPDATE_DOCS=1 cargo test -p kube-whatif rules_page` puts it in the manual.
+//! `WHATIF_UPDATE_DOCS=1 cargo test -p kube-whatif the_rules_page` puts it in the manual.
 
 #[macro_use]
 mod samples;

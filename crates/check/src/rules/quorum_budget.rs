@@ -62,7 +62,9 @@ fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
             let (severity, condition) = match needs_majority(app) {
                 _ if members < 3 || gone <= spare => continue,
                 Some(true) => (Severity::Warning, ""),
-                None if app.is(WorkloadKind::StatefulSet) && members % 2 == 1 => (Severity::Note, ", if they need one"),
+                None if app.is(WorkloadKind::StatefulSet) && members % 2 == 1 && gone < members => {
+                    (Severity::Note, ", if they need one")
+                }
                 _ => continue,
             };
             let message = format!(

@@ -43,7 +43,7 @@ fn check(scope: &Scope<'_>, stage: Option<&Stage>, findings: &mut Findings<'_>) 
         let most =
             app.most().filter(|most| is_in_doubt && *most > replicas).map(|most| most.min(MOST_REPLICAS.max(replicas)));
         Ok(match (trials::ceiling(&stage.world, &app.key, replicas)?, most) {
-            (Some(ceiling), _) => Some((app, format!("its {replicas} replicas"), Severity::Error, ceiling)),
+            (Some(ceiling), _) => Some((app, format!("its {}", count(replicas, "replica")), Severity::Error, ceiling)),
             (None, Some(most)) => trials::ceiling(&stage.world, &app.key, most)?.map(|ceiling| {
                 (
                     app,
@@ -56,7 +56,8 @@ fn check(scope: &Scope<'_>, stage: Option<&Stage>, findings: &mut Findings<'_>) 
         })
     });
     for (app, wanted, severity, (placed, why)) in trials.collect::<Result<Vec<_>, Halt>>()?.into_iter().flatten() {
-        let message = format!("{}, only {placed} of {wanted} can be placed: {why}", stage.place());
+        let placed = if placed == 0 { "none".to_owned() } else { format!("only {placed}") };
+        let message = format!("{}, {placed} of {wanted} can be placed: {why}", stage.place());
         findings.add(&app.item, "spec.replicas", message, fix(app, &stage.world)).lower_to(severity);
     }
     Ok(())

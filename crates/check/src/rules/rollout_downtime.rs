@@ -8,7 +8,8 @@ pub(super) static RULE: Rule = Rule {
     summary: "A Deployment's rollout stops all its pods before any new one is Ready.",
     explanation: "\
 That is so with `Recreate`, and when `maxUnavailable` is as large as the number of replicas. Budgets do not apply to \
-rollouts. A Deployment that holds a single-node volume has no choice, so for it the finding is a note.",
+rollouts. A Deployment that holds a single-node volume has no choice, so for it the finding is a note, as it is \
+for a cluster's Deployment that is behind no Service.",
     example: Example::of(concat!(web!(), "  replicas: 3\n-  strategy: {type: Recreate}")),
     check: Check::Objects(check),
 };
@@ -34,7 +35,9 @@ fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
             None => {
                 let fix =
                     "Use RollingUpdate with a maxUnavailable below its replicas, if two versions may run at once.";
-                findings.add(&app.item, "spec.strategy", message, fix)
+                let is_unnoticed = app.item.document.is_none() && scope.objects.service_of(app).is_none();
+                let finding = findings.add(&app.item, "spec.strategy", message, fix);
+                finding.lower_to(if is_unnoticed { Severity::Note } else { Severity::Warning })
             }
         };
     }

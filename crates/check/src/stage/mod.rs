@@ -9,7 +9,9 @@ use std::collections::BTreeMap;
 pub(crate) use imagined::MOST_REPLICAS;
 pub use imagined::Shape;
 use itertools::Itertools;
-use whatif_model::{Object, StorageObject, Sym, TermKind, Workload, WorkloadKind};
+use whatif_load::manifest::{self, Mode};
+use whatif_model::{Sym, TermKind, Warning, WorkloadKind};
+use whatif_sim::questions::apply::Submitted;
 use whatif_sim::{Halt, World};
 
 use crate::objects::App;
@@ -96,15 +98,20 @@ impl Stage {
 
 /// Applies the manifests, if there are any, and lets the cluster settle.
 fn deploy(scope: &Scope<'_>, mut world: World) -> Result<World, Halt> {
-    for object in &scope.objects.furniture {
-        if !matches!(object, Object::Storage(StorageObject::Claim(_))) {
-            world.put(object.clone());
+    for manifest in manifest::in_order(&scope.objects.manifests) {
+        // Jobs and hooks come and go, and would only take room from what is judged.
+        if matches!(manifest.workload().kind, WorkloadKind::Job | WorkloadKind::Pod) {
+            continue;
+        }
+        if let Submitted::Refused(why) = world.submit(manifest.edit(world.cluster(), Mode::Apply)) {
+            let message = format!("{} was not simulated, as the cluster would refuse it: {why}", manifest.workload());
+            world.warn([Warning::unchecked("apply-refused", message)]);
         }
     }
-    for app in scope.objects.subjects().filter(|app| app.item.document.is_some() && !app.is_task()) {
-        let Some(workload) = app.workload.as_deref() else { continue };
-        let replicas = (!app.is(WorkloadKind::DaemonSet)).then(|| app.usual());
-        world.update_workload(Workload { replicas, revision: Some("applied".into()), ..workload.clone() });
+    for app in scope.objects.subjects().filter(|app| app.item.document.is_some() && app.scaler.is_some()) {
+        if world.desired_pods(&app.key) < app.usual() {
+            world.scale(&app.key, app.usual());
+        }
     }
     world.settle()?;
     world.rebase();

@@ -45,13 +45,18 @@ pub(crate) fn need(
 ) -> Result<Option<Need>, Halt> {
     let spreads = app.template.spec.placement.spread.iter().filter(|spread| spread.required);
     let zonal = spreads.filter(|spread| is_zone(&spread.topology_key)).map(|spread| spread.min_domains.unsigned_abs());
-    let zones = match app.own_terms(|kind| kind == TermKind::RequiredAntiAffinity).any(|key| is_zone(key)) {
-        true => Some(u32::MAX),
-        false => zonal.max().map(|zones| zones.max(USUAL_ZONES)),
+    let choices = match app.own_terms(|kind| kind == TermKind::RequiredAntiAffinity).any(|key| is_zone(key)) {
+        // A zone for each replica, and only if that will not do, one for each node.
+        true => vec![Some(app.usual()), Some(u32::MAX)],
+        false => vec![zonal.max().map(|zones| zones.max(USUAL_ZONES))],
     };
-    let shape = |workers: u32| Shape { workers, control_plane: 0, zones: zones.unwrap_or(1).min(workers) };
-    let nodes = least(app, fewest, |workers| passes(&shape(workers).run(scope, &[app])?))?;
-    Ok(nodes.map(|nodes| Need { nodes, zones: zones.map(|_| shape(nodes).zones) }))
+    for zones in choices {
+        let shape = |workers: u32| Shape { workers, control_plane: 0, zones: zones.unwrap_or(1).min(workers) };
+        if let Some(nodes) = least(app, fewest, |workers| passes(&shape(workers).run(scope, &[app])?))? {
+            return Ok(Some(Need { nodes, zones: zones.map(|_| shape(nodes).zones) }));
+        }
+    }
+    Ok(None)
 }
 
 /// The lowest number of nodes from `fewest` on that passes, by bisection.
@@ -60,9 +65,9 @@ pub(crate) fn least(
     fewest: u32,
     passes: impl Fn(u32) -> Result<bool, Halt>,
 ) -> Result<Option<u32>, Halt> {
-    // A node for each replica and one to spare, and two in each zone, is as much as any rule can ask for.
+    // Two nodes for each replica, and two in each domain, is as much as any rule can ask for.
     let domains = app.spreads().map(|(_, spread)| spread.min_domains.unsigned_abs().min(MOST_REPLICAS)).max();
-    let (mut low, mut high) = (fewest, (app.usual() + 1).max(2 * domains.unwrap_or(0).max(USUAL_ZONES)).max(fewest));
+    let (mut low, mut high) = (fewest, fewest.max(2 * app.usual().max(domains.unwrap_or(0)).max(USUAL_ZONES)));
     if passes(low)? {
         return Ok(Some(low));
     } else if !passes(high)? {

@@ -1,5 +1,6 @@
 //! What is done to a workload on a fork of the stage.
 
+use itertools::Itertools;
 use whatif_model::{Cluster, NodeId, Owner, Pod, Sym, Workload, WorkloadKind, keys};
 use whatif_scheduler::NoPreemption;
 use whatif_sim::drain::{Block, DrainOptions, PodState};
@@ -26,7 +27,9 @@ pub(crate) fn obstacle(world: &World, workload: &Owner) -> Option<String> {
         };
     };
     let attempt = world.scheduler().attempt(world.cluster(), pod);
-    attempt.feasible().is_empty().then(|| sentence(&attempt.message(&Err(NoPreemption::NotRun))))
+    let message = attempt.feasible().is_empty().then(|| attempt.message(&Err(NoPreemption::NotRun)))?;
+    // What follows the first sentence is about preemption and devices.
+    Some(sentence(message.split_once(". ").map_or(&message, |(first, _)| first)))
 }
 
 fn sentence(text: &str) -> String {
@@ -106,4 +109,27 @@ pub(crate) fn drain(start: &World, node: NodeId) -> Result<Vec<Hang>, Halt> {
         Some(Hang { node: cluster.nodes.name(node).clone(), workload, budget: budget.name.clone(), why })
     };
     Ok(blocked.into_iter().filter_map(hang).collect())
+}
+
+/// Drains one of the workload's nodes, to see if that ends but leaves its budget with nothing for the next drain.
+pub(crate) fn drain_and_look_ahead(start: &World, workload: &Owner) -> Result<Option<Hang>, Halt> {
+    let cluster = start.cluster();
+    let homes = || active_pods(cluster, workload).filter_map(|pod| Some((pod, cluster.node_of(pod)?)));
+    // In a domain of several nodes a replacement has somewhere to go, so the node that is most alone is tried.
+    let neighbours =
+        |node: NodeId| cluster.nodes.iter().filter(|(_, it)| it.zone() == cluster.nodes[node].zone()).count();
+    let by_zone =
+        homes().sorted_by_key(|(_, node)| cluster.nodes.rank(*node)).unique_by(|(_, node)| cluster.nodes[*node].zone());
+    let Some((pod, node)) = by_zone.min_by_key(|(_, node)| neighbours(*node)) else { return Ok(None) };
+    let [budget] = cluster.budgets.selecting(pod.namespace(), &pod.labels)[..] else { return Ok(None) };
+    if start.budget_standing(budget).allowed == 0 {
+        return Ok(None);
+    }
+    let mut world = start.clone();
+    world.start_drain(&[node], DrainOptions::default());
+    world.settle()?;
+    let standing = world.budget_standing(budget);
+    let why = (standing.allowed == 0 && standing.healthy > 0).then(|| obstacle(&world, workload)).flatten();
+    let (node, budget) = (cluster.nodes.name(node).clone(), budget.key.name.clone());
+    Ok(why.map(|why| Hang { node, workload: workload.clone(), budget, why }))
 }

@@ -1,8 +1,13 @@
+mod apply;
 mod changes;
+mod check;
 mod docs;
 mod fit;
 mod fleet;
 mod interface;
 mod live;
+mod remedies;
+mod prove;
 mod run;
+mod serve;
 mod volume;

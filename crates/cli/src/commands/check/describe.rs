@@ -88,7 +88,7 @@ impl Describe for Shown<'_> {
             document.table(&["Workload", "Replicas", "Pending", "By zone", "By node"], rows);
         }
         if let Some(first) = findings.first() {
-            document.note(format!("`whatif explain {}` says more about a rule.", first.rule));
+            document.note(format!("For more about a rule: whatif explain {}", first.rule));
         }
     }
 }

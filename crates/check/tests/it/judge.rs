@@ -1,0 +1,106 @@
+//! Runs the rules over small inputs.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+use whatif_check::{Finding, Outcome, Setting, Severity, Shape, Target, check};
+use whatif_model::Version;
+use whatif_scheduler::{Config, NEWEST, Scheduler};
+use whatif_sim::World;
+use whatif_testkit::sketch::merge;
+
+#[derive(Clone, Copy, Default)]
+pub struct On<'a> {
+    pub shape: Option<Shape>,
+    pub cluster: Option<&'a str>,
+    pub namespace: Option<&'a str>,
+    pub version: Option<Version>,
+}
+
+pub fn imagined(workers: u32, control_plane: u32, zones: u32) -> On<'static> {
+    On { shape: Some(Shape { workers, control_plane, zones }), ..On::default() }
+}
+
+impl On<'_> {
+    /// Empty text judges the cluster.
+    pub fn text(self, text: &str) -> Outcome {
+        let documents =
+            if text.is_empty() { Vec::new() } else { whatif_load::tree::parse("test.yaml", text.as_bytes()).unwrap() };
+        let scheduler = Scheduler::new(Config::default(), self.version.unwrap_or(NEWEST));
+        let world = self.cluster.map(|cluster| World::new(&whatif_load::fixture(cluster), scheduler.clone()));
+        let target = world.as_ref().map(Target::Real).or(self.shape.map(Target::Imagined)).unwrap_or(Target::Unknown);
+        let (namespace, progress) = (self.namespace, &Arc::default());
+        let setting = Setting { target, namespace, default_namespace: "default", scheduler: &scheduler, progress };
+        check(&documents.iter().collect::<Vec<_>>(), setting).unwrap()
+    }
+
+    pub fn objects(self, objects: &[Value]) -> Outcome {
+        self.text(&objects.iter().map(|object| format!("{object}\n")).collect::<String>())
+    }
+}
+
+pub fn judge(objects: &[Value]) -> Outcome {
+    On::default().objects(objects)
+}
+
+pub fn errors(outcome: &Outcome) -> Vec<&str> {
+    outcome.findings.iter().filter(|finding| finding.severity == Severity::Error).map(|finding| finding.rule).collect()
+}
+
+pub fn of_rule<'a>(outcome: &'a Outcome, rule: &str) -> Vec<&'a Finding> {
+    outcome.findings.iter().filter(|finding| finding.rule == rule).collect()
+}
+
+#[track_caller]
+pub fn only<'a>(outcome: &'a Outcome, rule: &str) -> &'a Finding {
+    let [finding] = of_rule(outcome, rule)[..] else { panic!("not one {rule} in {outcome:#?}") };
+    finding
+}
+
+pub fn object(api_version: &str, kind: &str, name: &str, spec: Value) -> Value {
+    json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": name}, "spec": spec})
+}
+
+/// Its pods have the label `app`, with its name.
+pub fn workload(kind: &str, name: &str, replicas: u32, pod_spec: Value) -> Value {
+    let pod_spec = merge(json!({"containers": [{"name": "main", "image": "app"}]}), &pod_spec);
+    let template = json!({"metadata": {"labels": {"app": name}}, "spec": pod_spec});
+    let spec = json!({"selector": {"matchLabels": {"app": name}}, "template": template});
+    match kind {
+        "DaemonSet" => object("apps/v1", kind, name, spec),
+        _ => object("apps/v1", kind, name, merge(spec, &json!({"replicas": replicas}))),
+    }
+}
+
+pub fn web(replicas: u32) -> Value {
+    workload("Deployment", "web", replicas, json!({}))
+}
+
+pub fn with_spec(object: Value, spec: Value) -> Value {
+    merge(object, &json!({"spec": spec}))
+}
+
+/// It selects `app: web` unless `spec` has a selector.
+pub fn budget(name: &str, mut spec: Value) -> Value {
+    spec.as_object_mut().unwrap().entry("selector").or_insert(json!({"matchLabels": {"app": "web"}}));
+    object("policy/v1", "PodDisruptionBudget", name, spec)
+}
+
+/// A required constraint over `app: web`.
+pub fn constraint(key: &str, extra: Value) -> Value {
+    let selector = json!({"matchLabels": {"app": "web"}});
+    merge(
+        json!({"topologyKey": key, "maxSkew": 1, "whenUnsatisfiable": "DoNotSchedule", "labelSelector": selector}),
+        &extra,
+    )
+}
+
+pub fn spread(key: &str, extra: Value) -> Value {
+    json!({"topologySpreadConstraints": [constraint(key, extra)]})
+}
+
+pub fn autoscaler(least: u32, most: u32) -> Value {
+    let target = json!({"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"});
+    let spec = json!({"scaleTargetRef": target, "minReplicas": least, "maxReplicas": most});
+    object("autoscaling/v2", "HorizontalPodAutoscaler", "web", spec)
+}

@@ -1,0 +1,7 @@
+mod against_api_server;
+mod budgets;
+mod clusters;
+mod examples;
+mod judge;
+mod placement;
+mod properties;
