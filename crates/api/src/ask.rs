@@ -1,6 +1,7 @@
 //! From a cluster and a question to an answer.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -10,8 +11,10 @@ use whatif_model::{Cluster, Kind, Version};
 use whatif_scheduler::{Behaviour, Config, NEWEST, Scheduler};
 use whatif_sim::World;
 
+use crate::advice::Evidence;
+use crate::inquiry::Inquiry;
 use crate::names::Scope;
-use crate::{Error, ErrorKind, Progress, Report, Warning, warnings};
+use crate::{Error, ErrorKind, Extras, Manifest, Progress, Report, Scenario, Warning, warnings};
 
 /// What holds for every question that is put to one cluster.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +30,7 @@ pub struct Options {
     pub scheduler_config: Config,
     /// The flags by which kubectl reaches the same cluster, for the commands that answers print. No credentials.
     pub kubectl_flags: Vec<String>,
+    pub scenario: Scenario,
 }
 
 /// The fields that every answer has, and beside them those of its question's report.
@@ -41,16 +45,19 @@ pub struct Answer<R = Report> {
     pub warnings: Vec<Warning>,
     #[serde(flatten)]
     pub report: R,
+    #[serde(flatten)]
+    pub extras: Extras,
 }
 
 impl<R> Answer<R> {
     /// Its warnings are added later, from the [`Context`].
     pub fn new(ok: bool, headline: String, report: R) -> Self {
-        Self { ok, headline, warnings: Vec::new(), report }
+        Self { ok, headline, warnings: Vec::new(), report, extras: Extras::default() }
     }
 
     pub fn map<S>(self, convert: impl FnOnce(R) -> S) -> Answer<S> {
-        Answer { ok: self.ok, headline: self.headline, warnings: self.warnings, report: convert(self.report) }
+        let Self { ok, headline, warnings, report, extras } = self;
+        Answer { ok, headline, warnings, report: convert(report), extras }
     }
 }
 
@@ -63,19 +70,34 @@ pub trait Ask: Serialize + DeserializeOwned + JsonSchema {
         Ok(())
     }
 
+    /// The objects that it brings along. A scenario's edit to one of them is in [`Context::amendments`].
+    fn brings(&self) -> Option<&Manifest> {
+        None
+    }
+
+    /// False where the answer is always yes, or covers so much that keeping what remedies need would cost too much.
+    fn has_remedies(&self, _cluster: &Cluster) -> bool {
+        true
+    }
+
     fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Self::Report>, Error>;
 }
 
 /// All that a question works with.
 pub struct Context<'a> {
-    /// A fork with the options applied.
+    /// A fork with the options and the scenario applied.
     pub cluster: &'a Cluster,
     /// The cluster as it was read.
     pub original: &'a Cluster,
     pub scheduler: &'a Scheduler,
     pub options: &'a Options,
     pub progress: &'a Arc<Progress>,
-    warnings: Vec<whatif_model::Warning>,
+    pub amendments: &'a [whatif_load::manifest::Manifest],
+    pub(crate) seed: Option<u32>,
+    pub(crate) keeps_scenes: bool,
+    pub(crate) is_simulated: AtomicBool,
+    pub(crate) evidence: Evidence,
+    pub(crate) warnings: Vec<whatif_model::Warning>,
 }
 
 impl<'a> Context<'a> {
@@ -101,7 +123,9 @@ impl<'a> Context<'a> {
 
     /// The cluster with its control plane running, for a question to change.
     pub fn world(&self) -> World {
-        World::new(self.cluster, self.scheduler.clone()).watched_by(self.progress.clone())
+        self.is_simulated.store(true, Ordering::Relaxed);
+        let world = World::new(self.cluster, self.scheduler.clone()).watched_by(self.progress.clone());
+        self.seed.into_iter().fold(world.keeping_scenes(self.keeps_scenes), |world, seed| world.seeded(seed.into()))
     }
 
     pub fn version(&self) -> Version {
@@ -118,17 +142,13 @@ pub fn ask<Q: Ask>(
 ) -> Result<Answer<Q::Report>, Error> {
     progress.check()?;
     question.validate()?;
+    options.scenario.validate()?;
     let version = options.kube_version.unwrap_or_else(|| version_of(cluster));
     let (prepared, scheduler) =
         (prepare(cluster, options, version), &Scheduler::new(options.scheduler_config.clone(), version));
-    let warnings = prepared.provenance.warnings.clone();
-    let mut context = Context { cluster: &prepared, original: cluster, scheduler, options, progress, warnings };
-    context.warn(scheduler.behaviour.warning());
-    context.depends_on(&[Kind::Pod]);
-    context.warn(warnings::one_namespace(&prepared));
-    let mut answer = question.ask(&mut context)?;
-    progress.check()?;
-    answer.warnings = warnings::word(context.warnings, &prepared.provenance);
+    let inquiry = Inquiry { cluster: &prepared, original: cluster, scheduler, options, progress };
+    let (mut answer, raised) = inquiry.answer(question)?;
+    answer.warnings = warnings::word(raised, &prepared.provenance);
     if options.strict && answer.ok {
         refuse_if_undermined(&answer.warnings)?;
     }

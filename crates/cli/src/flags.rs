@@ -65,7 +65,38 @@ pub struct Flags {
     pub packing: bool,
 
     #[command(flatten)]
+    pub scenario: ScenarioFlags,
+
+    #[command(flatten)]
     pub connection: ConnectionFlags,
+}
+
+#[derive(clap::Args, Debug)]
+#[command(next_help_heading = "Trying a fix", next_display_order = 150)]
+pub struct ScenarioFlags {
+    /// Add nodes first: TYPE:COUNT:ZONE, a shape such as cpu=8,memory=32Gi,count=2, or auto; repeatable
+    #[arg(long, global = true, value_name = "NODES")]
+    pub add_nodes: Vec<String>,
+
+    /// Make these edits first: a file of objects or patches, or - for stdin; repeatable
+    #[arg(long, global = true, value_name = "FILE")]
+    pub with: Vec<PathBuf>,
+
+    /// A CSV, YAML or JSON file with each instance type's hourly price
+    #[arg(long, global = true, value_name = "FILE")]
+    pub prices: Option<PathBuf>,
+
+    /// Run it again in N random orders, to see whether the verdict is luck
+    #[arg(long, global = true, value_name = "N")]
+    pub trials: Option<u32>,
+
+    /// Answer for this one of the random orders
+    #[arg(long, global = true, value_name = "N", hide_short_help = true)]
+    pub seed: Option<u32>,
+
+    /// Do not search for what would turn a no into a yes
+    #[arg(long, global = true, hide_short_help = true)]
+    pub no_remedies: bool,
 }
 
 impl Flags {

@@ -30,6 +30,8 @@ Exit code: 0 for yes, 1 for no, 2 if there is no answer.";
 /// Tells you what Kubernetes will do before you do it.
 #[derive(Parser)]
 #[command(name = "whatif", version, after_help = EXAMPLES, max_term_width = 120, arg_required_else_help = true)]
+// The last of a repeated flag counts, as in kubectl, so a remedy's flags can be added to the command that was run.
+#[command(args_override_self = true)]
 struct Cli {
     #[command(subcommand)]
     command: Command,

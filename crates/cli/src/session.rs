@@ -4,7 +4,7 @@ use std::io::{IsTerminal, Read};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use whatif_api::{Ask, Manifest, Options, scheduler_config};
+use whatif_api::{Ask, Manifest, Options, Scenario, scheduler_config};
 use whatif_load::source::{self, Inventory, Sink, Source};
 use whatif_load::{Builder, demo};
 use whatif_model::Cluster;
@@ -20,7 +20,9 @@ const READING: &str = "Reading the cluster";
 pub fn ask<Q: Ask<Report: Describe>>(flags: &Flags, question: &Q) -> Result<bool, Failure> {
     question.validate()?;
     let (options, cluster) = (options(flags)?, cluster(flags)?);
-    let answer = progress::show("Simulating", |progress| whatif_api::ask(&cluster, &options, question, progress));
+    let answer = progress::show_until_interrupted("Simulating", |progress| {
+        whatif_api::ask(&cluster, &options, question, progress)
+    });
     // The process is about to end, and freeing a large cluster takes longer than most answers.
     std::mem::forget(cluster);
     let answer = answer?;
@@ -41,7 +43,26 @@ pub fn options(flags: &Flags) -> Result<Options, Failure> {
         kubectl_flags: flags.connection.kubectl_flags(),
         context_namespace: flags.is_live().then(|| flags.connection.connection().namespace()).flatten(),
         scheduler_config,
+        scenario: scenario(flags)?,
     })
+}
+
+fn scenario(flags: &Flags) -> Result<Scenario, Failure> {
+    let given = &flags.scenario;
+    let scenario = Scenario {
+        add_nodes: given.add_nodes.clone(),
+        with: (!given.with.is_empty())
+            .then(|| manifest(flags, &given.with, "--with"))
+            .into_iter()
+            .collect::<Result<_, _>>()?,
+        prices: given.prices.as_ref().map(|path| text_file(path, "--prices")).transpose()?,
+        trials: given.trials,
+        seed: given.seed,
+        no_remedies: given.no_remedies,
+        namespace: flags.namespace.clone(),
+    };
+    scenario.validate()?;
+    Ok(scenario)
 }
 
 pub fn cluster(flags: &Flags) -> Result<Cluster, Failure> {
@@ -72,6 +93,9 @@ pub fn read(flags: &Flags, sink: &dyn Sink) -> Result<Inventory, Failure> {
 pub fn manifest(flags: &Flags, paths: &[PathBuf], flag: &str) -> Result<Manifest, Failure> {
     if has_stdin(paths) && has_stdin(&flags.snapshot) {
         return Err(Failure::usage(format!("{flag} and --snapshot cannot both read standard input")));
+    }
+    if flag != "--with" && has_stdin(paths) && has_stdin(&flags.scenario.with) {
+        return Err(Failure::usage(format!("{flag} and --with cannot both read standard input")));
     }
     Ok(Manifest::Parsed(whatif_load::tree::read(&sources(paths, flag)?)?))
 }

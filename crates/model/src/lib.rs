@@ -2,6 +2,7 @@
 //!
 //! This crate knows nothing of files, JSON or clocks.
 
+mod change;
 mod cluster;
 mod demand;
 mod devices;
@@ -16,14 +17,17 @@ mod pod;
 mod pod_spec;
 mod policy;
 mod provenance;
+mod qos;
 mod quantity;
 mod resources;
 mod selector;
+mod server;
 mod service;
 mod storage;
 mod version;
 mod workload;
 
+pub use change::*;
 pub use cluster::*;
 pub use demand::*;
 pub use devices::*;
@@ -38,9 +42,11 @@ pub use pod::*;
 pub use pod_spec::*;
 pub use policy::*;
 pub use provenance::*;
+pub use qos::*;
 pub use quantity::*;
 pub use resources::*;
 pub use selector::*;
+pub use server::*;
 pub use service::*;
 pub use storage::*;
 pub use version::*;

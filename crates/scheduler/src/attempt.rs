@@ -167,7 +167,8 @@ impl<'a> Attempt<'a> {
             return (vec![node], 1);
         }
         let feasible = self.feasible();
-        let best = if feasible.len() <= 1 { feasible.iter().collect() } else { self.scores(&feasible).best().collect() };
+        let best =
+            if feasible.len() <= 1 { feasible.iter().collect() } else { self.scores(&feasible).best().collect() };
         (best, feasible.len())
     }
 

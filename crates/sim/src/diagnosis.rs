@@ -68,6 +68,9 @@ impl Worded {
 }
 
 impl Diagnosis {
+    /// What wording a node's obstacles costs, in the units of [`crate::Progress::spend`].
+    pub const WORK_PER_NODE: usize = 20;
+
     pub fn of(attempt: &Attempt<'_>) -> Self {
         let nodes = attempt.cluster().nodes.ids().map(|node| (node, attempt.obstacles(node)));
         Self::of_nodes(attempt, &nodes.collect::<Vec<_>>())

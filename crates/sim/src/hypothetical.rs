@@ -140,6 +140,15 @@ impl Blueprint {
         self
     }
 
+    /// With these amounts and labels in place of its own, and these taints beside its own.
+    #[must_use]
+    pub fn with(mut self, allocatable: &Resources, labels: &Labels, taints: &[Taint]) -> Self {
+        allocatable.iter().for_each(|(name, amount)| self.node.allocatable.set(name.clone(), amount));
+        self.node.labels = self.node.labels.merged(labels);
+        taints.iter().for_each(|taint| self.node.add_taint(taint.clone()));
+        self
+    }
+
     /// What its nodes will look like, but for their name. Its own name is its model's, or empty.
     pub fn node(&self) -> &Node {
         &self.node
@@ -194,7 +203,8 @@ fn machines(cluster: &Cluster) -> impl Iterator<Item = (NodeId, &Arc<Node>)> {
     cluster.nodes.iter().filter(|(_, node)| !node.is_virtual() && !node.hypothetical)
 }
 
-fn is_passing(taint: &Taint) -> bool {
+/// Whether the taint tells of a node's condition or coming removal, and not of what the node is for.
+pub fn is_passing(taint: &Taint) -> bool {
     PASSING_TAINTS.iter().any(|start| taint.key.starts_with(start))
         || (taint.key == "eks.amazonaws.com/nodegroup" && taint.value == "unschedulable")
 }

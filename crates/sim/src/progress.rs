@@ -3,13 +3,17 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
+use whatif_model::Owner;
+
 /// Why a simulation stopped before its end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Halt {
     #[error("the question was cancelled")]
     Cancelled,
     #[error("the simulation did not settle within {0} pod events; ask about fewer nodes or replicas")]
     TooManyEvents(usize),
+    #[error("{0} wants {1} pods, more than a Kubernetes cluster supports; scale it down first")]
+    TooManyPods(Owner, u32),
 }
 
 #[derive(Debug, Default)]
@@ -17,6 +21,7 @@ pub struct Progress {
     done: AtomicU64,
     total: AtomicU64,
     cancelled: AtomicBool,
+    work: AtomicU64,
 }
 
 impl Progress {
@@ -33,6 +38,15 @@ impl Progress {
     /// The steps done, and the steps in all: 0 while that is not known.
     pub fn get(&self) -> (u64, u64) {
         (self.done.load(Relaxed), self.total.load(Relaxed))
+    }
+
+    /// Counts nodes that were looked at for some pod. Searches are bounded by this, which is the same on any machine.
+    pub fn spend(&self, nodes: usize) {
+        self.work.fetch_add(nodes as u64, Relaxed);
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.work.load(Relaxed)
     }
 
     /// The question ends with [`Halt::Cancelled`], at its next step.

@@ -101,6 +101,7 @@ impl Change {
     /// Also passes the report's warnings on to the answer.
     pub fn new(context: &mut Context<'_>, report: &sim::Report) -> Self {
         context.warn(report.warnings.iter().cloned());
+        context.evidence.observe_report(report);
         if report.pods.iter().any(|fate| fate.departure.is_some() && fate.ready_at.is_some()) {
             context.warn([Warning::note("timing-assumed", TIMING)]);
         }

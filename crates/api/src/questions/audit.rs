@@ -6,9 +6,13 @@ use serde::{Deserialize, Serialize};
 use whatif_model::{Seconds, Warning};
 use whatif_sim::questions::audit::{self as sim, audit};
 
+use crate::advice::Snag;
 use crate::change::{Why, short};
 use crate::words::{self, count, duration, thousands};
 use crate::{Answer, Ask, Context, Error, ErrorKind, Name, names, syntax};
+
+/// Each remedy is tried by auditing again, which on more nodes is too slow to do unasked.
+const MOST_NODES_FOR_REMEDIES: usize = 500;
 
 /// Which workloads would suffer from any one drain, node loss or zone loss?
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -115,6 +119,10 @@ impl Ask for AuditQuestion {
         selector.map(drop).map_err(|error| error.in_field("selector"))
     }
 
+    fn has_remedies(&self, cluster: &whatif_model::Cluster) -> bool {
+        cluster.nodes.len() <= MOST_NODES_FOR_REMEDIES
+    }
+
     fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Audit>, Error> {
         let cluster = context.cluster;
         let nodes = match &self.selector {
@@ -129,6 +137,11 @@ impl Ask for AuditQuestion {
             return Err(Error::new(ErrorKind::Unanswerable, message));
         }
         context.warn(result.warnings.iter().cloned());
+        let failing = result.workloads.iter().flat_map(|(_, risks)| risks).filter(|risk| risk.fails_audit());
+        context.evidence.add(failing.filter_map(|risk| {
+            let needs_survivor = risk.event != sim::Event::Drain;
+            Some(Snag { weight: risk.places.len(), needs_survivor, ..Snag::of(risk.example.as_ref()?)? })
+        }));
         if result.tallies.iter().any(|tally| tally.tried == 0) {
             context.warn([Warning::note("no-zones", "No node has a zone label, so no zone loss was tried.")]);
         }

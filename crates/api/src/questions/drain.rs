@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use whatif_model::{Cluster, Seconds, Selector, Warning};
 use whatif_sim::drain::{self as sim, DrainOptions, Flag, NodeDrain};
 use whatif_sim::questions::drain::drain;
+use whatif_sim::report::Fate;
 
 use crate::change::{Change, Outcome};
 use crate::words::{self, agree, count};
@@ -13,6 +14,7 @@ use crate::{Answer, Ask, Context, Error, Name, names, syntax};
 /// What would `kubectl drain` do? The fields are its flags.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+#[schemars(extend("examples" = [{"nodes": ["ip-10-0-1-17"]}]))]
 pub struct DrainQuestion {
     /// All are cordoned first, and then drained one by one in this order.
     pub nodes: Vec<String>,
@@ -76,8 +78,14 @@ impl Ask for DrainQuestion {
     }
 
     fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Drain>, Error> {
-        let nodes = names::nodes(context.cluster, &self.nodes, self.selector.as_deref())?;
-        let result = drain(&mut context.world(), &nodes, self.options()?)?;
+        let mut nodes = names::nodes(context.cluster, &self.nodes, self.selector.as_deref())?;
+        // A node that is added for the drain has its model's labels.
+        nodes.retain(|node| self.selector.is_none() || !context.cluster.nodes[*node].hypothetical);
+        let mut world = context.world();
+        let result = drain(&mut world, &nodes, self.options()?)?;
+        let is_pending = |fate: &Fate| fate.outcome == whatif_sim::report::Outcome::Pending;
+        context.evidence.is_tight =
+            world.was_tight() && (result.report.is_ok() || result.report.pods.iter().any(is_pending));
         context.warn(control_plane_warning(context.cluster, &result.drain.nodes));
         let report = Drain {
             change: Change::new(context, &result.report),

@@ -9,6 +9,7 @@ use whatif_model::Cluster;
 
 use crate::{Answer, Ask, Error, ErrorKind, Options, Progress, ask, near};
 
+pub mod apply;
 pub mod audit;
 pub mod check;
 pub mod consolidate;
@@ -81,6 +82,7 @@ macro_rules! questions {
 }
 
 questions! {
+    "apply" => Apply(apply::ApplyQuestion),
     "audit" => Audit(audit::AuditQuestion),
     "check" => Check(check::CheckQuestion),
     "consolidate" => Consolidate(consolidate::ConsolidateQuestion),
@@ -95,12 +97,15 @@ questions! {
     "volume" => Volume(volume::VolumeQuestion),
 }
 
-fn from_json<Q: DeserializeOwned>(json: &[u8]) -> Result<Q, Error> {
+/// Reads a JSON object, and names the field at fault.
+pub fn from_json<Q: DeserializeOwned>(json: &[u8]) -> Result<Q, Error> {
     let invalid = |message: String| Error::new(ErrorKind::Invalid, message);
     let fields: serde_json::Map<_, _> =
         serde_json::from_slice(json).map_err(|error| invalid(format!("expected a JSON object: {error}")))?;
     serde_path_to_error::deserialize(serde_json::Value::Object(fields)).map_err(|error| {
-        let field = error.path().iter().next().map(|_| error.path().to_string());
-        Error { field, ..invalid(error.into_inner().to_string()) }
+        let (path, message) = (error.path().iter().next().map(|_| error.path().to_string()), error.inner().to_string());
+        let missing = message.strip_prefix("missing field `").and_then(|rest| rest.strip_suffix('`'));
+        let field = path.into_iter().chain(missing.map(str::to_owned)).reduce(|path, name| format!("{path}.{name}"));
+        Error { field, ..invalid(message) }
     })
 }

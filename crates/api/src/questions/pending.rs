@@ -75,7 +75,7 @@ impl Ask for PendingQuestion {
         let only = self
             .pod
             .as_ref()
-            .map(|pod| names::pod(cluster, pod, scope))
+            .map(|pod| names::pod(cluster, pod, scope).or_else(|error| successor(context, pod, scope).ok_or(error)))
             .transpose()
             .map_err(|it| it.in_field("pod"))?;
         let namespace = scope.namespace.map(|name| names::namespace(cluster, name)).transpose();
@@ -98,6 +98,13 @@ impl Ask for PendingQuestion {
         };
         Ok(Answer::new(result.all_placed, headline, report))
     }
+}
+
+/// A pod that stands for one which the scenario's edits have replaced: a waiting one if there is any.
+fn successor(context: &Context<'_>, name: &str, scope: names::Scope<'_>) -> Option<whatif_model::PodId> {
+    let (before, now) = (context.original, context.cluster);
+    let workload = before.workloads.of_pod(&before.pods[names::pod(before, name, scope).ok()?]);
+    now.pods_of(&workload).into_iter().min_by_key(|id| (now.pods[*id].node.is_some(), &now.pods[*id].key))
 }
 
 fn keep_namespace(result: &mut PendingReport, namespace: &Sym) {

@@ -15,6 +15,7 @@ use crate::{Answer, Ask, Context, Error, ErrorKind, names};
 /// Can this workload have more replicas, and how many? With none of `replicas`, `add` and `max`, it doubles.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[schemars(extend("examples" = [{"workload": "shop/Deployment/web", "add": 10, "trials": 3}]))]
 pub struct ScaleQuestion {
     /// Such as `deploy/web` or `shop/Deployment/web`.
     pub workload: String,
@@ -82,6 +83,16 @@ impl Ask for ScaleQuestion {
         let workload = top(cluster, &named.map_err(|error| error.in_field("workload"))?);
         let result = sim::scale(&mut context.world(), &workload, target).map_err(|error| self.refusal(error))?;
         context.warn(overruled(&result).filter(|_| target != Target::Max));
+        if (result.from + 1..result.to).contains(&result.ceiling.replicas) {
+            let (fitting, fields) =
+                (result.ceiling.replicas, serde_json::json!({"replicas": result.ceiling.replicas, "add": null}));
+            let flags = vec!["--replicas".to_owned(), fitting.to_string()];
+            context.evidence.suggest(
+                format!("scale to {} instead", count(fitting as usize, "replica")),
+                &fields,
+                flags,
+            );
+        }
         let report = Scale {
             change: Change::new(context, &result.report),
             workload: workload.to_string(),
@@ -117,7 +128,7 @@ impl ScaleQuestion {
 }
 
 /// A pod or a Deployment's ReplicaSet stands for its workload, which would undo any change to it.
-fn top(cluster: &Cluster, key: &Owner) -> Owner {
+pub(super) fn top(cluster: &Cluster, key: &Owner) -> Owner {
     match key.kind {
         WorkloadKind::Pod => {
             cluster.pods_of(key).first().map_or(key.clone(), |id| cluster.workloads.of_pod(&cluster.pods[*id]))

@@ -7,10 +7,12 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use whatif_model::{Cluster, NodeId, POOL_LABELS, Portion, Seconds, Sym, Warning};
+use whatif_sim::drain::PodState;
 use whatif_sim::questions::upgrade::{self as sim, NodeUpgrade, UpgradeReport, upgrade};
-use whatif_sim::report::Outcome;
+use whatif_sim::report::{Outcome, Trouble};
 
 use super::outage::find;
+use crate::advice::Snag;
 use crate::change::{Change, Topic};
 use crate::words::{self, agree, count, duration};
 use crate::{Answer, Ask, Context, Error, ErrorKind, Name, names, syntax};
@@ -138,23 +140,25 @@ impl Ask for UpgradeQuestion {
     fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Upgrade>, Error> {
         let (cluster, nodes) = (context.cluster, self.nodes(context)?);
         let pace = self.pace(cluster, &nodes)?;
-        let to = self.to.as_ref().map(|shape| node_shape(cluster, shape).map_err(|it| it.in_field("to")));
+        let to = self.to.as_ref().map(|shape| syntax::node_shape(cluster, shape).map_err(|it| it.in_field("to")));
         let mut result = upgrade(&mut context.world(), &nodes, &pace, to.transpose()?.as_ref())?;
         // Each node's own pods go and come with it, which is no news.
         result.report.pods.retain(|fate| {
             let is_routine = matches!(fate.outcome, Outcome::Removed | Outcome::Placed | Outcome::Stays);
             !(is_routine && fate.trouble.is_none() && (fate.pod.is_daemon() || fate.pod.is_static()))
         });
+        let held = result.nodes.iter().flat_map(|node| &node.blocked).filter_map(|it| match &it.state {
+            PodState::Blocked(block) => {
+                Some(Snag::new(cluster.workloads.of_pod(&it.pod), it.pod.clone(), Trouble::Blocked(block.clone())))
+            }
+            _ => None,
+        });
+        context.evidence.add(held);
         let mut change = Change::new(context, &result.report);
         change.add_findings(findings::of(&result, &pace));
         let report = Upgrade { change, pace: Pace::from(&pace), nodes: result.nodes.iter().map(node).collect() };
         Ok(Answer::new(result.report.is_ok(), report.headline(&result), report))
     }
-}
-
-fn node_shape(cluster: &Cluster, text: &str) -> Result<whatif_sim::hypothetical::Blueprint, Error> {
-    whatif_sim::hypothetical::Blueprint::of_type(cluster, text)
-        .ok_or_else(|| Error::new(ErrorKind::NotFound, format!("no node has the instance type {text:?}")))
 }
 
 fn portion(count: &Option<NodeCount>, field: &str) -> Result<Option<Portion>, Error> {

@@ -1,10 +1,8 @@
 //! `whatif consolidate`.
 
+use itertools::Itertools;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-
-use itertools::Itertools;
 use whatif_api::questions::consolidate::{
     BlockReason, BlockedNode, ConsolidateQuestion, Consolidation, NodeAutoscaler, PlanStep,
 };
@@ -43,17 +41,12 @@ pub struct Args {
     /// cluster-autoscaler keeps a node with more than this share requested [default: 0.5]
     #[arg(long, value_name = "SHARE", alias = "scale-down-utilization-threshold")]
     utilization_threshold: Option<f64>,
-
-    /// A CSV, YAML or JSON file with each instance type's hourly price
-    #[arg(long, value_name = "FILE")]
-    prices: Option<PathBuf>,
 }
 
 impl Args {
     pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
-        let Self { nodes, selector, autoscaler, utilization_threshold, prices } = self;
-        let prices = prices.map(|path| session::text_file(&path, "--prices")).transpose()?;
-        session::ask(flags, &ConsolidateQuestion { nodes, selector, autoscaler, utilization_threshold, prices })
+        let Self { nodes, selector, autoscaler, utilization_threshold } = self;
+        session::ask(flags, &ConsolidateQuestion { nodes, selector, autoscaler, utilization_threshold })
     }
 }
 

@@ -5,15 +5,19 @@
 use crate::failure::Failure;
 use crate::flags::Flags;
 
+mod apply;
 mod audit;
 mod check;
 mod consolidate;
 mod drain;
 mod explain;
+mod export_site;
 mod fit;
 mod outage;
 mod pending;
+mod prove;
 mod scale;
+mod serve;
 mod snapshot;
 mod summary;
 mod upgrade;
@@ -43,14 +47,18 @@ commands! {
     Fit(fit),
     Pending(pending),
     Scale(scale),
+    Apply(apply),
     Drain(drain),
     Consolidate(consolidate),
     Upgrade(upgrade),
     Outage(outage),
     Audit(audit),
+    Prove(prove),
     Check(check),
     Explain(explain),
     Volume(volume),
     Summary(summary),
     Snapshot(snapshot),
+    Serve(serve),
+    ExportSite(export_site),
 }

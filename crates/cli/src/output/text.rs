@@ -24,7 +24,8 @@ pub fn render(document: &Document, width: Option<usize>) -> String {
     let mut page = Page { text: String::new(), column: 0, width: width.unwrap_or(usize::MAX) };
     for (position, block) in document.blocks.iter().enumerate() {
         let follows_subheading = position > 1 && matches!(document.blocks[position - 1], Block::Headline(..));
-        if position > 0 && !(follows_subheading && matches!(block, Block::Rows(_))) {
+        let continues = matches!(block, Block::Code(introduction, _) if introduction.is_empty());
+        if position > 0 && !continues && !(follows_subheading && matches!(block, Block::Rows(_))) {
             page.end_line();
         }
         page.block(block);
@@ -75,7 +76,9 @@ impl Page {
             Block::Table(table) => self.table(table),
             Block::Note(text) => self.paragraph(0, PLAIN, text),
             Block::Code(introduction, lines) => {
-                self.paragraph(0, PLAIN, introduction);
+                if !introduction.is_empty() {
+                    self.paragraph(0, PLAIN, introduction);
+                }
                 for line in lines.lines() {
                     self.put(GAP, AnsiColor::Cyan.on_default(), line);
                     self.end_line();

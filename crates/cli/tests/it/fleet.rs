@@ -100,8 +100,8 @@ fn an_audit_fails_the_drains_that_drain_fails() {
     assert_eq!(answer["ok"], false);
 }
 
-/// Each pod's app and node, once `count` of them are Ready and no other is left.
-fn settled_pods(plane: &ControlPlane, count: usize) -> Vec<Value> {
+/// The pods, once `count` of them are Ready and no other is left.
+pub fn settled_pods(plane: &ControlPlane, count: usize) -> Vec<Value> {
     let deadline = Instant::now() + Duration::from_secs(120);
     loop {
         let list: Value =

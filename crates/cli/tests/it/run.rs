@@ -69,3 +69,20 @@ impl Run {
 pub fn warning_codes(answer: &Value) -> Vec<&str> {
     answer["warnings"].as_array().unwrap().iter().map(|warning| warning["code"].as_str().unwrap()).collect()
 }
+
+/// A temporary file, which prints as its path.
+pub struct OnDisk(tempfile::NamedTempFile);
+
+impl OnDisk {
+    pub fn new(text: &str) -> Self {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, text).unwrap();
+        Self(file)
+    }
+}
+
+impl std::fmt::Display for OnDisk {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.path().display().fmt(f)
+    }
+}

@@ -1,14 +1,16 @@
 //! What the model takes from fields that a snapshot drops, written as annotations and read back.
 
-use whatif_model::{Kind, Object, PodSpec, PreStop, Shared, edit};
+use whatif_model::{Kind, Object, PodSpec, PreStop, Server, Shared, edit};
 
 use super::wire::Map;
-use super::{Input, object};
+use super::{Input, fingerprint, object, server};
 
 /// `container=seconds,…`, with `?` for a hook of unknown length.
 const PRE_STOP: &str = "kube-whatif.io/pre-stop";
+/// `container=timers,…`.
+const SERVERS: &str = "kube-whatif.io/servers";
 const UNKNOWN_FIELDS: &str = "kube-whatif.io/unknown-fields";
-pub(super) const KEYS: [&str; 2] = [PRE_STOP, UNKNOWN_FIELDS];
+pub(super) const KEYS: [&str; 4] = [PRE_STOP, SERVERS, UNKNOWN_FIELDS, fingerprint::ANNOTATION];
 
 /// The annotations that a snapshot must add to an object's own metadata, so that it reads back the same.
 pub fn derived_annotations(kind: Kind, json: &[u8]) -> Vec<(String, String)> {
@@ -17,7 +19,11 @@ pub fn derived_annotations(kind: Kind, json: &[u8]) -> Vec<(String, String)> {
     }
     match object(Input::new(kind, json)) {
         Ok(Some(Object::Pod(pod))) => describe(&pod.spec),
-        Ok(Some(Object::Workload(workload))) => describe(&workload.template.spec),
+        Ok(Some(Object::Workload(workload))) => {
+            let digests =
+                workload.fingerprint.iter().map(|it| (fingerprint::ANNOTATION.to_owned(), fingerprint::encode(it)));
+            describe(&workload.template.spec).into_iter().chain(digests).collect()
+        }
         _ => Vec::new(),
     }
 }
@@ -28,8 +34,10 @@ fn describe(spec: &PodSpec) -> Vec<(String, String)> {
         PreStop::ExecSleep(seconds) => Some(format!("{}={seconds}", container.name)),
         PreStop::Opaque => Some(format!("{}=?", container.name)),
     });
+    let servers = spec.containers.iter().filter(|container| container.server != Server::default());
+    let servers = servers.map(|container| format!("{}={}", container.name, server::encode(container.server)));
     let unknown = spec.unknown_fields.iter().map(ToString::to_string);
-    [(PRE_STOP, hooks.collect::<Vec<_>>()), (UNKNOWN_FIELDS, unknown.collect())]
+    [(PRE_STOP, hooks.collect::<Vec<_>>()), (SERVERS, servers.collect()), (UNKNOWN_FIELDS, unknown.collect())]
         .into_iter()
         .filter(|(_, values)| !values.is_empty())
         .map(|(key, values)| (key.to_owned(), values.join(",")))
@@ -37,7 +45,7 @@ fn describe(spec: &PodSpec) -> Vec<(String, String)> {
 }
 
 pub(super) fn restore(derived: &Map<'_>, spec: &mut Shared<PodSpec>) {
-    if derived.is_empty() {
+    if [PRE_STOP, SERVERS, UNKNOWN_FIELDS].iter().all(|key| derived.get(key).is_none()) {
         return;
     }
     let values = |key| derived.get(key).into_iter().flat_map(|list| list.split(',')).filter(|value| !value.is_empty());
@@ -49,6 +57,11 @@ pub(super) fn restore(derived: &Map<'_>, spec: &mut Shared<PodSpec>) {
                     for (name, seconds) in values(PRE_STOP).filter_map(|hook| hook.split_once('=')) {
                         if let Some(container) = containers.iter_mut().find(|container| container.name == name) {
                             container.pre_stop = Some(seconds.parse().map_or(PreStop::Opaque, PreStop::ExecSleep));
+                        }
+                    }
+                    for (name, timers) in values(SERVERS).filter_map(|entry| entry.split_once('=')) {
+                        if let Some(container) = containers.iter_mut().find(|container| container.name == name) {
+                            container.server = server::decode(timers);
                         }
                     }
                 });

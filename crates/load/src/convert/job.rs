@@ -73,6 +73,11 @@ impl Body<'_> {
     fn workload(&self, head: &Head<'_>, kind: WorkloadKind, controller: Controller) -> Workload {
         Workload {
             replicas: self.spec.parallelism,
+            // Nobody applies the Jobs that a CronJob makes.
+            fingerprint: head
+                .controller()
+                .map_or_else(|| super::fingerprint::of(head, &kind), |_| None)
+                .map(Into::into),
             selector: self.spec.selector.as_ref().map(LabelSelector::selector),
             ..workload(head, kind, &self.spec.template, controller)
         }

@@ -9,8 +9,10 @@ mod container;
 mod derived;
 mod devices;
 mod event;
+pub(crate) mod fingerprint;
 mod invalid;
 mod job;
+pub(crate) mod json;
 mod memo;
 mod meta;
 mod node;
@@ -21,6 +23,7 @@ mod pod_spec;
 mod policy;
 mod scalars;
 mod selectors;
+mod server;
 mod service;
 mod sleep;
 mod storage;
@@ -66,6 +69,13 @@ pub fn object(input: Input<'_>) -> Result<Option<Object>, Invalid> {
         Kind::Budget => input.convert(budget::budget),
         Kind::Autoscaler => input.convert(workload::autoscaler),
         Kind::Service => input.convert(service::service),
+        Kind::Ingress
+        | Kind::Gateway
+        | Kind::HttpRoute
+        | Kind::GrpcRoute
+        | Kind::TcpRoute
+        | Kind::TlsRoute
+        | Kind::TargetGroupBinding => input.convert(service::route),
         Kind::PriorityClass => input.convert(policy::priority_class),
         Kind::RuntimeClass => input.convert(policy::runtime_class),
         Kind::LimitRange => input.convert(policy::limit_range),

@@ -3,6 +3,7 @@
 use whatif_model::{Autoscaler, Controller, Portion, StatefulSet, Strategy, Workload, WorkloadKey, WorkloadKind};
 
 use super::annotations::DEPLOYMENT_REVISION;
+use super::fingerprint;
 use super::meta::{Condition, Head, Reference, condition};
 use super::pod_spec::Template;
 use super::scalars::{IntOrPercent, Word, words};
@@ -113,6 +114,11 @@ impl Body<'_> {
             // Older API versions default the selector. In apps/v1 it is required.
             selector: selector.or_else(|| plain_selector(&spec.template.metadata.labels)),
             revision: status.update_revision.optional_sym(),
+            // A Deployment that goes back to an empty ReplicaSet might as well make a new one.
+            fingerprint: (kind != WorkloadKind::ReplicaSet || spec.replicas != Some(0))
+                .then(|| fingerprint::of(head, &kind))
+                .flatten()
+                .map(Into::into),
             min_ready: spec.min_ready.into(),
             failure: status.failure(),
             ..workload(head, kind, &spec.template, controller)

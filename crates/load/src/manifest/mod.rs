@@ -1,6 +1,9 @@
 //! Files that a user supplies, as opposed to a cluster's dump: each object with its position, and what looks wrong.
 
+mod edit;
+mod immutable;
 mod lint;
+mod merge;
 mod schema;
 
 use std::sync::Arc;
@@ -13,6 +16,7 @@ use crate::convert::{self, Input, Invalid, Step};
 use crate::error::{Error, Problem};
 use crate::source::Source;
 use crate::tree::{self, Document, Node, Value};
+pub use edit::{Mode, in_order};
 pub use lint::{Remark, memory_doubt};
 
 /// Where kinds that we do not model keep a pod template.

@@ -16,7 +16,7 @@ use std::fmt;
 
 use whatif_model::{Cluster, Key, Pod, PodSpec, Quantity, Shared, Sym, Warning};
 
-pub(crate) use refusal::spell;
+pub use refusal::spell;
 pub use refusal::{Cause, Excess, Refusal};
 pub use resource_quota::Quotas;
 

@@ -73,7 +73,7 @@ pub(super) fn aggregate(faults: Vec<String>) -> Option<String> {
 
 /// A quantity as the API server prints it. The model forgets the suffix that the user wrote,
 /// so bytes get the likelier one and everything else is decimal.
-pub(crate) fn spell(name: &str, quantity: Quantity) -> String {
+pub fn spell(name: &str, quantity: Quantity) -> String {
     let is_bytes = name.ends_with(resource::MEMORY) || name.ends_with("storage") || name.contains("hugepages-");
     let units = quantity.units();
     if units == 0 || Quantity::from_units(units) != quantity || (is_bytes && units % 1024 == 0) {

@@ -54,6 +54,17 @@ impl Quotas {
         Self { start: Arc::new(start.clone()), accounts: FxHashMap::default() }
     }
 
+    /// The quotas of a namespace, with the status that their controller would now give them.
+    pub fn with_usage_now(&self, cluster: &Cluster, namespace: &Sym, now: Timestamp) -> Vec<Quota> {
+        let recounted = |quota: &Arc<Quota>| {
+            let (mut account, mut quota) = (Account::open(quota, &self.start), Quota::clone(quota));
+            account.recount(cluster, now);
+            account.lines.into_iter().for_each(|line| quota.used.set(line.resource, line.used_at_most));
+            quota
+        };
+        cluster.quotas.in_namespace(namespace).map(recounted).collect()
+    }
+
     /// Whether an admitted pod, which is not yet in `cluster`, may be created.
     pub fn check(&mut self, cluster: &Cluster, pod: &Pod, now: Timestamp) -> Result<(), Refusal> {
         let covering = || cluster.quotas.in_namespace(pod.namespace()).filter(|quota| covers(quota, &pod.spec));

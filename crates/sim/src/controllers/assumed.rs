@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use whatif_model::{
     ClaimTemplate, Cluster, Controller, Job, Kind, Owner, Pod, Portion, Selector, StatefulSet, Strategy, VolumeSource,
-    Warning, Workload, WorkloadKind, implied_deployment, keys,
+    Warning, Workload, WorkloadKey, WorkloadKind, implied_deployment, keys,
 };
 
 use super::{active_pods, ordinal_of};
@@ -46,12 +46,22 @@ pub(crate) fn from_pods(cluster: &Cluster, owner: &Owner) -> Option<Workload> {
     };
     let template = templates::copy_of(sample);
     Some(Workload {
-        owner: implied_deployment(sample, owner),
+        owner: implied_deployment(sample, owner).or_else(|| selecting_deployment(cluster, sample, owner)),
         created: pods().filter_map(|pod| pod.created).min(),
         replicas: Some(replicas),
         selector: Some(Selector::of_labels(&template.labels.without(keys::REVISION_HASH))),
         assumed: true,
         ..Workload::new(owner.clone(), template, controller)
+    })
+}
+
+/// For pods without the usual hash label: the Deployment that their ReplicaSet is named after, if it selects them.
+fn selecting_deployment(cluster: &Cluster, pod: &Pod, set: &Owner) -> Option<Owner> {
+    let stem = set.name.rsplit_once('-').map(|(stem, _)| stem);
+    let names = stem.into_iter().chain([set.name.as_str()]).filter(|_| set.kind == WorkloadKind::ReplicaSet);
+    names.map(|name| WorkloadKey::new(set.namespace.clone(), WorkloadKind::Deployment, name)).find(|key| {
+        let selector = cluster.workloads.get(key).and_then(|deployment| deployment.selector.as_ref());
+        selector.is_some_and(|selector| selector.matches(&pod.labels))
     })
 }
 
@@ -73,7 +83,14 @@ fn complete_deployment(cluster: &mut Cluster, key: &Owner) {
         (Some(deployment), [set]) if set.assumed => {
             let mut template = deployment.template.clone();
             template.labels = template.labels.merged(&set.template.labels);
-            cluster.put(Workload { template, replicas: deployment.replicas, assumed: false, ..Workload::clone(set) });
+            cluster.put(Workload {
+                template,
+                replicas: deployment.replicas,
+                min_ready: deployment.min_ready,
+                failure: deployment.failure.clone(),
+                assumed: false,
+                ..Workload::clone(set)
+            });
         }
         (Some(_), _) => {}
         (None, _) => {

@@ -20,7 +20,9 @@ use whatif_model::{
     WorkloadKind,
 };
 
+use crate::Halt;
 use crate::admission::Refusal;
+use crate::questions::scale::MOST_REPLICAS;
 use crate::world::{Timer, World};
 
 #[derive(Clone, Debug, Default)]
@@ -83,6 +85,10 @@ impl Controllers {
         &self.goals
     }
 
+    pub fn add_goal(&mut self, workload: Owner) {
+        self.goals.insert(workload);
+    }
+
     pub fn forget_goals(&mut self) {
         self.goals.clear();
     }
@@ -141,7 +147,7 @@ impl World {
     }
 
     /// True if any controller was due.
-    pub(crate) fn sync_controllers(&mut self) -> bool {
+    pub(crate) fn sync_controllers(&mut self) -> Result<bool, Halt> {
         let dirty = std::mem::take(&mut self.controllers.dirty);
         for key in &dirty {
             let Some(workload) = self.cluster.workloads.get(key).cloned() else {
@@ -151,6 +157,7 @@ impl World {
             if workload.deleting {
                 continue;
             }
+            self.check_size(&workload)?;
             let result = match &workload.controller {
                 Controller::Deployment { strategy, paused } => {
                     self.sync_deployment(&workload, *strategy, *paused);
@@ -164,7 +171,20 @@ impl World {
             };
             self.set_stall(key, result);
         }
-        !dirty.is_empty()
+        Ok(!dirty.is_empty())
+    }
+
+    /// A mistyped number of replicas in the input must not fill our memory with pods.
+    fn check_size(&self, workload: &Workload) -> Result<(), Halt> {
+        let wanted = match &workload.controller {
+            Controller::ReplicaSet { .. } | Controller::StatefulSet(_) => workload.replicas(),
+            Controller::Job(job) => wanted_by_job(workload, job, 0),
+            _ => 0,
+        };
+        match wanted > MOST_REPLICAS && wanted - MOST_REPLICAS > self.cluster.pods.owned_by(&workload.key).len() as u32 {
+            true => Err(Halt::TooManyPods(self.cluster.workloads.top(&workload.key), wanted)),
+            false => Ok(()),
+        }
     }
 
     fn set_stall(&mut self, controller: &Owner, result: Result<(), Stall>) {

@@ -1,5 +1,6 @@
 //! A module for each question.
 
+pub mod apply;
 pub mod audit;
 pub mod consolidate;
 pub mod drain;

@@ -75,6 +75,8 @@ pub struct Unschedulable {
     /// kube-scheduler's whole text.
     pub message: String,
     pub diagnosis: Diagnosis,
+    /// The pod and the cluster that turned it away, from a world that is [`World::keeping_scenes`].
+    pub scene: Option<(Arc<Pod>, Arc<whatif_model::Cluster>)>,
 }
 
 /// What the trace says of one pod.
@@ -279,10 +281,11 @@ impl World {
     /// Fills in the scheduler's message for each pod that no node takes.
     pub fn diagnose(&self, fates: &mut [Fate]) {
         let mut known: FxHashMap<Shape, Arc<Unschedulable>> = FxHashMap::default();
+        let scene = (self.keeps_scenes && !fates.is_empty()).then(|| Arc::new(self.cluster.clone()));
         for fate in fates {
             let pod = fate.successor.and_then(|id| self.cluster.pods.get(id));
             if let (Some(Trouble::Unschedulable(slot @ None)), Some(pod)) = (&mut fate.trouble, pod) {
-                let work_out = || Arc::new(self.unschedulable(pod));
+                let work_out = || Arc::new(self.unschedulable(pod, scene.clone()));
                 *slot = Some(
                     shape_of(pod).map_or_else(work_out, |shape| known.entry(shape).or_insert_with(work_out).clone()),
                 );
@@ -290,8 +293,14 @@ impl World {
         }
     }
 
-    fn unschedulable(&self, pod: &Pod) -> Unschedulable {
+    pub(crate) fn unschedulable(&self, pod: &Arc<Pod>, scene: Option<Arc<whatif_model::Cluster>>) -> Unschedulable {
+        self.progress.spend(Diagnosis::WORK_PER_NODE * self.cluster.nodes.len());
+        let scene = scene.map(|cluster| (pod.clone(), cluster));
         let attempt = self.scheduler.attempt(&self.cluster, pod);
-        Unschedulable { message: attempt.message(&self.preemption(&attempt)), diagnosis: Diagnosis::of(&attempt) }
+        Unschedulable {
+            message: attempt.message(&self.preemption(&attempt)),
+            diagnosis: Diagnosis::of(&attempt),
+            scene,
+        }
     }
 }

@@ -3,8 +3,11 @@
 mod fates;
 mod workloads;
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 pub use fates::{Fate, Outcome, Trouble, Unschedulable};
-use whatif_model::{Seconds, Warning};
+use whatif_model::{Owner, Pod, Seconds, Warning};
 pub use workloads::Health;
 
 use crate::World;
@@ -22,6 +25,8 @@ pub struct Report {
     pub workloads: Vec<Health>,
     /// By workload, then by name.
     pub pods: Vec<Fate>,
+    /// The first pod of each workload that preempted others, from a world that is [`World::keeping_scenes`].
+    pub preemptors: BTreeMap<Owner, (Arc<Pod>, Arc<Unschedulable>)>,
     pub warnings: Vec<Warning>,
 }
 
@@ -65,6 +70,7 @@ impl World {
             settled_seconds,
             workloads: self.health(&pods),
             pods,
+            preemptors: self.queue.preemptors.clone(),
             warnings,
         }
     }

@@ -111,7 +111,11 @@ impl World {
             let age = pod.scheduled.or(pod.created).map(|since| self.now().saturating_sub(since));
             match pod.deleted {
                 Some(_) if self.not_stopping(pod).is_some() => {}
-                Some(deadline) => self.clock.set(deadline.saturating_sub(self.now()).max(1), Timer::Stopped(id)),
+                Some(deadline) => {
+                    // The "now" of a dump with few timestamps can be long before the deletion.
+                    let left = deadline.saturating_sub(self.now()).min(pod.spec.grace());
+                    self.clock.set(left.max(1), Timer::Stopped(id));
+                }
                 None if is_launching(pod) && age.is_some_and(|age| age < LONGEST_START) => self.begin_starting(id),
                 None => {}
             }
@@ -210,14 +214,16 @@ impl World {
     pub(crate) fn crashes_at_start(&self, workload: &Owner) -> bool {
         let Some(live) = self.start.workloads.get(workload) else { return false };
         let maker = crate::controllers::current_replica_set(&self.start, live).unwrap_or_else(|| live.clone());
-        let is_current = |pod: &Pod| maker.revision.is_none() || pod.labels.value(keys::REVISION_HASH) == maker.revision.as_ref();
+        let is_current =
+            |pod: &Pod| maker.revision.is_none() || pod.labels.value(keys::REVISION_HASH) == maker.revision.as_ref();
         let mut pods = self.start.pods.resolve(self.start.pods.owned_by(&maker.key));
         pods.find(|(_, pod)| is_current(pod)).is_some_and(|(_, pod)| template_fails(&self.start, &maker.key, pod))
     }
 
     fn is_failing(&self, pod: &Pod) -> bool {
         let revision = pod.labels.value(keys::TEMPLATE_HASH).or(pod.labels.value(keys::REVISION_HASH));
-        let mut failing = self.kubelets.failing.iter().filter(|(_, failing)| failing.is_none() || failing.as_ref() == revision);
+        let mut failing =
+            self.kubelets.failing.iter().filter(|(_, failing)| failing.is_none() || failing.as_ref() == revision);
         failing.any(|(workload, _)| *workload == self.cluster.workloads.of_pod(pod))
     }
 
@@ -259,7 +265,7 @@ fn template_fails(start: &Cluster, owner: &Owner, new: &Pod) -> bool {
 }
 
 /// The median time from getting a node to turning Ready, among the workload's live pods.
-fn observed_time(start: &Cluster, new: &Pod) -> Option<Seconds> {
+pub(crate) fn observed_time(start: &Cluster, new: &Pod) -> Option<Seconds> {
     let controllers = start.workloads.family(&start.workloads.of_pod(new));
     let members = controllers.iter().flat_map(|owner| start.pods.owned_by(owner)).filter(|member| member.is_healthy());
     let time = |pod: &Pod| pod.ready_changed?.checked_sub(pod.scheduled.or(pod.started)?).filter(|_| pod.restarts == 0);

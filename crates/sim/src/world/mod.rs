@@ -6,14 +6,17 @@ mod luck;
 mod nodes;
 mod pods;
 mod queue;
+mod staging;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) use clock::Timer;
+pub(crate) use kubelet::observed_time;
 pub use kubelet::{NotStarting, NotStopping, stop_time};
 pub use queue::Unplaced;
 pub(crate) use queue::{Shape, shape_of};
+pub use staging::Staging;
 use whatif_model::{Cluster, Kind, Seconds, Timestamp, Warning};
 use whatif_scheduler::Scheduler;
 
@@ -44,6 +47,7 @@ pub struct World {
     pub(crate) drains: Drains,
     pub(crate) quotas: Quotas,
     pub(crate) trace: Vec<Event>,
+    pub(crate) keeps_scenes: bool,
     warnings: BTreeSet<Warning>,
 }
 
@@ -64,9 +68,14 @@ impl World {
             drains: Drains::default(),
             quotas: Quotas::new(&cluster),
             trace: Vec::new(),
+            keeps_scenes: false,
             warnings: BTreeSet::new(),
             cluster,
         };
+        if world.cluster.provenance.readiness_assumed {
+            let message = "no pod in the input says whether it is Ready, so those that have a node are taken to be";
+            world.warn([Warning::note("readiness-assumed", message)]);
+        }
         world.adopt_waiting_pods();
         world.adopt_moving_pods();
         world
@@ -83,6 +92,13 @@ impl World {
     #[must_use]
     pub fn seeded(mut self, seed: u64) -> Self {
         self.luck = luck::Luck::seeded(seed);
+        self
+    }
+
+    /// Whether each pod that no node takes is reported with the cluster as it then was, which costs memory.
+    #[must_use]
+    pub fn keeping_scenes(mut self, keeps: bool) -> Self {
+        self.keeps_scenes = keeps;
         self
     }
 
@@ -137,6 +153,7 @@ impl World {
     pub fn rebase(&mut self) {
         self.start = Arc::new(self.cluster.clone());
         self.trace.clear();
+        self.queue.preemptors.clear();
         self.clock.rebase();
         self.drains = Drains::default();
         self.controllers.forget_goals();
@@ -188,7 +205,7 @@ impl World {
                 return Err(Halt::TooManyEvents(MOST_EVENTS));
             }
             // Controllers finish first, so that the scheduler sees all the pods of one moment together.
-            if !(self.advance_drains() || self.sync_controllers() || self.schedule_waiting_pods()?) {
+            if !(self.advance_drains() || self.sync_controllers()? || self.schedule_waiting_pods()?) {
                 return Ok(());
             }
         }

@@ -1,15 +1,19 @@
 //! The scheduler's queue: which waiting pods are tried, when, and what comes of it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use whatif_model::{Budget, Kind, Labels, NodeId, Owner, Pod, PodId, PodSpec, Shared, Sym, TermKind, Warning};
 use whatif_scheduler::{Attempt, NoPreemption, Preemption};
 
 use super::World;
+use crate::report::Unschedulable;
 use crate::trace::{Change, Departure};
 use crate::{Halt, devices, storage};
 
+/// Each costs a diagnosis and a fork.
+const MOST_PREEMPTORS: usize = 8;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Queue {
@@ -18,7 +22,11 @@ pub(crate) struct Queue {
     room: u64,
     /// Counts placements, which can help only a pod with required affinity or spread.
     placements: u64,
+    /// The controllers of the pods that the real scheduler holds.
+    held_owners: BTreeSet<Owner>,
     never_preempts: bool,
+    /// In a world that keeps scenes, the first pod of each workload that preempted, and why no node took it.
+    pub preemptors: BTreeMap<Owner, (Arc<Pod>, Arc<Unschedulable>)>,
     /// The fewest nodes that any pod had to choose from, DaemonSet pods aside.
     fewest_choices: Option<usize>,
 }
@@ -103,13 +111,15 @@ impl World {
         let held = self.queue.waiting.iter().filter(|(_, waiting)| waiting.why == Some(Unplaced::Held));
         let held: Vec<PodId> = held.map(|(id, _)| *id).collect();
         held.iter().for_each(|id| self.queue.add(*id));
+        self.queue.held_owners.clear();
         held
     }
 
     /// Whether pods had so few nodes to choose from that another order of arrival might leave one out.
     pub fn was_tight(&self) -> bool {
         const PLENTY: usize = 32;
-        let arrivals = self.trace.iter().filter(|event| event.change == Change::Created && !event.pod.is_daemon()).count();
+        let arrivals =
+            self.trace.iter().filter(|event| event.change == Change::Created && !event.pod.is_daemon()).count();
         arrivals > 1 && self.queue.fewest_choices.is_some_and(|fewest| fewest < arrivals.min(PLENTY))
     }
 
@@ -135,6 +145,7 @@ impl World {
             let is_held = was_turned_away
                 && shape_of(pod)
                     .map_or_else(would_be_placed, |shape| *verdicts.entry(shape).or_insert_with(would_be_placed));
+            self.queue.held_owners.extend(pod.owner.clone().filter(|_| is_held));
             self.queue.waiting.insert(id, Waiting { tried: None, why: is_held.then_some(Unplaced::Held) });
         }
     }
@@ -168,7 +179,8 @@ impl World {
         self.progress.spend(self.cluster.nodes.len());
         let tries_preemption =
             best.is_empty() && !self.queue.never_preempts && (attempt.may_preempt() || pod.nominated_node().is_some());
-        let preemption = tries_preemption.then(|| attempt.preempt_quietly(&|budget| self.budget_standing(budget).allowed.into()));
+        let preemption =
+            tries_preemption.then(|| attempt.preempt_quietly(&|budget| self.budget_standing(budget).allowed.into()));
         let idle_claim = best.is_empty().then(|| attempt.idle_claim().cloned()).flatten();
         drop(attempt);
         if !pod.is_daemon() && self.start.pods.get(id).is_none() {
@@ -212,8 +224,19 @@ impl World {
         if pod.nominated_node().is_some() {
             self.queue.room_changed();
         }
+        self.doubt_if_sibling_is_held(pod);
         self.begin_starting(id);
         true
+    }
+
+    fn doubt_if_sibling_is_held(&mut self, pod: &Pod) {
+        if pod.owner.as_ref().is_some_and(|owner| self.queue.held_owners.contains(owner)) {
+            let message = format!(
+                "the real scheduler has turned away a pod of {} that fits here; that one stays Pending, and whatever holds it may hold the new ones too",
+                self.cluster.workloads.of_pod(pod)
+            );
+            self.warn([Warning::unchecked("pending-there", message)]);
+        }
     }
 
     fn explain(&mut self, id: PodId, why: Option<Unplaced>) {
@@ -222,6 +245,15 @@ impl World {
 
     fn preempt(&mut self, id: PodId, pod: &Pod, preemption: &Preemption) {
         self.rely_on(Kind::Budget);
+        let workload = self.cluster.workloads.of_pod(pod);
+        if self.keeps_scenes
+            && self.queue.preemptors.len() < MOST_PREEMPTORS
+            && !self.queue.preemptors.contains_key(&workload)
+        {
+            let pod = self.cluster.pods[id].clone();
+            let why = self.unschedulable(&pod, Some(Arc::new(self.cluster.clone())));
+            self.queue.preemptors.insert(workload, (pod, Arc::new(why)));
+        }
         let node = self.cluster.nodes.name(preemption.node).clone();
         for &victim in &preemption.victims {
             self.cluster.edit_pod(victim, |victim| victim.rare_mut().preempted = true);

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use whatif_model::{NodeId, Warning};
 use whatif_sim::autoscalers::{self, cluster_autoscaler::DEFAULT_THRESHOLD};
-use whatif_sim::questions::consolidate::{Step, consolidate};
+use whatif_sim::questions::consolidate::{Blocker, Step, consolidate};
 use whatif_sim::report::Outcome;
 
 pub use self::freed::{Freed, Savings};
@@ -29,8 +29,6 @@ pub struct ConsolidateQuestion {
     pub autoscaler: Option<NodeAutoscaler>,
     /// cluster-autoscaler's `--scale-down-utilization-threshold`, from 0 to 1. By default 0.5.
     pub utilization_threshold: Option<f64>,
-    /// The text of a CSV, YAML or JSON file with the hourly price of each instance type.
-    pub prices: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -93,7 +91,6 @@ impl Ask for ConsolidateQuestion {
     fn validate(&self) -> Result<(), Error> {
         let selector = self.selector.as_deref().map(syntax::label_selector).transpose();
         selector.map_err(|error| error.in_field("selector"))?;
-        self.prices.as_deref().map(Prices::parse).transpose()?;
         let invalid = |why| Err(Error::invalid("utilizationThreshold", why));
         match self.utilization_threshold {
             Some(_) if self.autoscaler != Some(NodeAutoscaler::ClusterAutoscaler) => {
@@ -104,19 +101,28 @@ impl Ask for ConsolidateQuestion {
         }
     }
 
+    fn has_remedies(&self, _: &whatif_model::Cluster) -> bool {
+        !self.nodes.is_empty()
+    }
+
     fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Consolidation>, Error> {
         let cluster = context.cluster;
         let nodes: Vec<NodeId> = match (&self.nodes[..], &self.selector) {
             ([], None) => cluster.nodes.ids().collect(),
             (names, selector) => names::nodes(cluster, names, selector.as_deref())?,
         };
-        let prices = self.prices.as_deref().map(Prices::parse).transpose()?;
+        let prices = context.options.scenario.prices()?;
         let threshold = self.utilization_threshold.unwrap_or(DEFAULT_THRESHOLD);
         let autoscaler = self.autoscaler.map(|autoscaler| match autoscaler {
             NodeAutoscaler::ClusterAutoscaler => autoscalers::Autoscaler::Cluster { threshold },
             NodeAutoscaler::Karpenter => autoscalers::Autoscaler::Karpenter,
         });
         let result = consolidate(&mut context.world(), &nodes, autoscaler)?;
+        let blockers = result.blocked.iter().flat_map(|(_, blockers)| blockers).filter(|_| !self.nodes.is_empty());
+        context
+            .evidence
+            .observe(blockers.filter_map(|it| if let Blocker::Pod(fate) = it { Some(&**fate) } else { None }));
+        context.evidence.observe(result.plan.iter().flat_map(|step| &step.pods));
         context.warn(result.warnings.into_iter().chain(self.autoscaler.map(NodeAutoscaler::unseen)));
         context.warn(casualties(&result.plan).into_iter().chain(interruptions(&result.plan)));
         context.warn(prices.as_ref().and_then(|prices| freed::unpriced(&result.plan, prices)));

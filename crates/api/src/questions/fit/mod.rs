@@ -4,13 +4,19 @@ mod report;
 mod shape;
 mod subjects;
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use whatif_model::{Kind, Pod, Warning};
+use whatif_model::{Cluster, Kind, Pod, Warning};
+use whatif_sim::diagnosis::Diagnosis;
 use whatif_sim::questions::fit as sim;
+use whatif_sim::report::{Trouble, Unschedulable};
+use whatif_sim::{Stall, admission};
 
 pub use self::report::*;
 use self::shape::Shape;
+use crate::advice::Snag;
 use crate::{Answer, Ask, Context, Error, ErrorKind, Manifest};
 
 /// Would one more pod fit, and where?
@@ -18,6 +24,7 @@ use crate::{Answer, Ask, Context, Error, ErrorKind, Manifest};
 /// The pod comes from `manifest` or `like`. The other fields change that pod, or without either, describe it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+#[schemars(extend("examples" = [{"cpu": "2", "memory": "4Gi"}, {"cpu": "64", "addNodes": ["m5.2xlarge:1"]}]))]
 pub struct FitQuestion {
     /// Pods and workloads, as YAML or JSON. Its other objects count as being in the cluster.
     pub manifest: Option<Manifest>,
@@ -52,10 +59,15 @@ impl Ask for FitQuestion {
         }
     }
 
+    fn brings(&self) -> Option<&Manifest> {
+        self.manifest.as_ref()
+    }
+
     fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Fit>, Error> {
         let shape = Shape::parse(self)?;
         context.warn(shape.warnings(context.cluster));
         let (cluster, subjects) = subjects::gather(self, context)?;
+        context.warn(rivals(context));
         context.progress.set(0, subjects.len() as u64);
         let mut report = Fit { pods: Vec::new() };
         for subject in &subjects {
@@ -69,11 +81,44 @@ impl Ask for FitQuestion {
             let mut fit = sim::fit(&mut fork, context.scheduler, candidate);
             context.warn(std::mem::take(&mut fit.warnings));
             warn_of_gaps(context, &fit);
+            context.progress.spend(2 * Diagnosis::WORK_PER_NODE * fork.nodes.len());
+            let is_described = self.manifest.is_none() && (self.like.is_none() || !shape.is_empty());
+            context.evidence.add(snag(&fork, subject, &fit).map(|snag| Snag { is_described, ..snag }));
             report.pods.push(PodFit::new(&fork, subject, fit));
             context.progress.advance();
         }
         Ok(Answer::new(report.is_ok(), report.headline(), report))
     }
+}
+
+/// `fit` leaves waiting pods waiting, but real ones would be first on a node that the scenario adds.
+fn rivals(context: &Context<'_>) -> Option<Warning> {
+    const MOST_TRIED: usize = 200;
+    let (cluster, is_new) = (context.cluster, |node| context.cluster.nodes[node].hypothetical);
+    cluster.nodes.ids().find(|node| is_new(*node))?;
+    let waiting = cluster.pods.unplaced().map(|(_, pod)| pod).filter(|pod| pod.is_active() && !pod.is_gated());
+    let rivals =
+        waiting.take(MOST_TRIED).filter(|pod| context.scheduler.attempt(cluster, pod).feasible().iter().any(is_new));
+    let names = Some(crate::words::some_of(rivals.map(|pod| &pod.key), 3)).filter(|names| !names.is_empty())?;
+    Some(Warning::unchecked(
+        "waiting-pods-first",
+        format!("The new nodes would first be offered to {names}, already waiting"),
+    ))
+}
+
+/// What keeps the pod out, in the form that a simulated change would give it.
+fn snag(fork: &Cluster, subject: &subjects::Subject, fit: &sim::Fit) -> Option<Snag> {
+    // With no controller, nothing takes it for a surplus replica when new nodes are tried on it.
+    let pod = Arc::new(Pod { owner: fit.pod.owner.clone().filter(|_| fit.is_per_node), ..fit.pod.clone() });
+    let trouble = if fit.refusal.is_some() {
+        Trouble::NotCreated(Stall::Refused(admission::check_quota(fork, &pod).err()?))
+    } else {
+        let (message, mut end) = (fit.message.clone()?, fork.clone());
+        end.put_pod(pod.clone());
+        let scene = Some((pod.clone(), Arc::new(end)));
+        Trouble::Unschedulable(Some(Arc::new(Unschedulable { message, diagnosis: fit.diagnosis.clone(), scene })))
+    };
+    Some(Snag::new(subject.workload.clone().unwrap_or_else(|| fork.workloads.of_pod(&pod)), pod, trouble))
 }
 
 fn warn_of_gaps(context: &mut Context<'_>, fit: &sim::Fit) {

@@ -35,7 +35,13 @@ pub(super) fn gather(question: &FitQuestion, context: &mut Context<'_>) -> Resul
     let (mut cluster, namespace) = (context.cluster.clone(), question.namespace.as_deref());
     let default_namespace = context.default_namespace(namespace).to_owned();
     if let Some(manifest) = &question.manifest {
-        let objects = manifest.objects(&default_namespace)?;
+        let mut objects = manifest.objects(&default_namespace)?;
+        for patch in context.amendments {
+            objects
+                .iter_mut()
+                .filter(|object| object.workload() == patch.workload())
+                .for_each(|object| object.amend(patch));
+        }
         context.warn(objects.iter().flat_map(Manifest::warnings));
         context.warn(only_one_replica(&objects));
         objects.iter().filter_map(|it| it.object.clone()).for_each(|object| bring_along(&mut cluster, object));

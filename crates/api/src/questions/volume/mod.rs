@@ -123,6 +123,16 @@ impl Ask for VolumeQuestion {
             }
             reports.push(ClaimReport::new(&fork, &fate, node));
         }
+        let is_described = self.describing_field().is_some() && self.clone_of.is_none() && self.restore_from.is_none();
+        context.evidence.add([]);
+        for class in fork.storage.classes.iter().filter(|_| is_described) {
+            let (name, text) = (class.name.as_str(), format!("use the StorageClass {}", class.name));
+            context.evidence.suggest(
+                text,
+                &serde_json::json!({"class": name}),
+                vec!["--class".to_owned(), name.to_owned()],
+            );
+        }
         let troubled = reports.iter().filter(|report| !report.ok).count();
         let headline = match (reports.as_slice(), troubled) {
             ([only], _) => only.headline.clone(),

@@ -1,0 +1,108 @@
+//! What a question saw that stood in its way.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+use whatif_model::{Key, Owner, Pod, Sym};
+use whatif_sim::report::{Fate, Report, Trouble};
+use whatif_sim::trace::Departure;
+
+use super::step::{Action, Step};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Evidence {
+    /// The question is one to which remedies apply.
+    pub is_given: bool,
+    pub snags: BTreeMap<SnagId, Snag>,
+    /// Other questions that might get a yes.
+    pub suggestions: Vec<Step>,
+    /// Each pod that got a node, with that node.
+    pub arrivals: Vec<(Sym, Key)>,
+    /// Another order of events might end otherwise.
+    pub is_tight: bool,
+}
+
+pub(crate) type SnagId = (Owner, Sort);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Sort {
+    Blocked,
+    Unschedulable,
+    NotCreated,
+    Other,
+}
+
+/// The pods of one workload that have one sort of trouble.
+#[derive(Clone, Debug)]
+pub(crate) struct Snag {
+    pub workload: Owner,
+    /// The first of them, and its trouble.
+    pub pod: Arc<Pod>,
+    pub trouble: Trouble,
+    /// How many they are.
+    pub weight: usize,
+    /// It is enough that one pod of the workload stays Ready.
+    pub needs_survivor: bool,
+    /// The pod is made from the question's own fields, and not from an object.
+    pub is_described: bool,
+}
+
+impl Snag {
+    pub fn new(workload: Owner, pod: Arc<Pod>, trouble: Trouble) -> Self {
+        Self { workload, pod, trouble, weight: 1, needs_survivor: false, is_described: false }
+    }
+
+    pub fn of(fate: &Fate) -> Option<Self> {
+        Some(Self::new(fate.workload.clone(), fate.pod.clone(), fate.trouble.clone()?))
+    }
+}
+
+impl Evidence {
+    pub fn add(&mut self, snags: impl IntoIterator<Item = Snag>) {
+        self.is_given = true;
+        for snag in snags {
+            let sort = match snag.trouble {
+                Trouble::Gated(_) => continue,
+                Trouble::Blocked(_) => Sort::Blocked,
+                Trouble::Unschedulable(_) => Sort::Unschedulable,
+                Trouble::NotCreated(_) => Sort::NotCreated,
+                _ => Sort::Other,
+            };
+            let weight = snag.weight;
+            self.snags.entry((snag.workload.clone(), sort)).and_modify(|known| known.weight += weight).or_insert(snag);
+        }
+    }
+
+    /// Where a pod comes to harm by being preempted, the snag is the lack of room for the pod that preempts.
+    pub fn observe_report(&mut self, report: &Report) {
+        let is_victim = |fate: &&Fate| {
+            !report.preemptors.is_empty()
+                && fate.trouble.is_some()
+                && matches!(fate.departure, Some((_, Departure::PreemptedBy(_))))
+        };
+        self.observe(report.pods.iter().filter(|fate| !is_victim(fate)));
+        let weight = report.pods.iter().filter(is_victim).count();
+        self.add(report.preemptors.iter().filter(|_| weight > 0).map(|(workload, (pod, why))| Snag {
+            weight,
+            ..Snag::new(workload.clone(), pod.clone(), Trouble::Unschedulable(Some(why.clone())))
+        }));
+    }
+
+    pub fn observe<'a>(&mut self, fates: impl IntoIterator<Item = &'a Fate> + Clone) {
+        self.add(fates.clone().into_iter().filter_map(Snag::of));
+        let moved = fates.into_iter().filter(|fate| !fate.pod.is_daemon());
+        self.arrivals.extend(moved.filter_map(|fate| Some((fate.to.clone()?, fate.pod.key.clone()))));
+    }
+
+    /// Offers the same question with other fields. `flags` say the same on the command line.
+    pub fn suggest(&mut self, text: String, fields: &Value, flags: Vec<String>) {
+        self.is_given = true;
+        let fields: Map<String, Value> = fields.as_object().cloned().unwrap_or_default();
+        self.suggestions.push(Step::new("question", "question", text, Action::Fields { fields, flags }));
+    }
+
+    pub fn weight(&self, id: &SnagId) -> usize {
+        self.snags.get(id).map_or(0, |snag| snag.weight)
+    }
+}

@@ -1,0 +1,307 @@
+//! What would `kubectl apply`, or `kubectl rollout restart`, do?
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use whatif_load::manifest::{self, Mode};
+use whatif_model::{Edit, Kind, Object, Owner, Sym, Warning};
+use whatif_sim::World;
+use whatif_sim::drain::DrainOptions;
+use whatif_sim::questions::apply::{self as sim, Pace, Peak, Submitted};
+use whatif_sim::report::{Outcome, Report};
+
+use crate::change::{self, Change, Why};
+use crate::scenario::Amount;
+use crate::words::{self, count};
+use crate::{Answer, Ask, Context, Error, Manifest, names};
+
+/// What would these objects do to the cluster? Give `manifest`, `restart` or both.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+pub struct ApplyQuestion {
+    /// The objects to create or update, as YAML or JSON.
+    pub manifest: Option<Manifest>,
+    /// Workloads to restart, such as `deploy/web`.
+    pub restart: Vec<String>,
+    /// Where to find `restart`, and to put objects that name no namespace.
+    pub namespace: Option<String>,
+    /// Nodes that are drained at the same time.
+    pub during_drain: Vec<String>,
+    /// The pods of each new template run, and never turn Ready.
+    pub never_ready: bool,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Apply {
+    #[serde(flatten)]
+    pub change: Change,
+    /// In the order in which they were submitted.
+    pub objects: Vec<AppliedObject>,
+    /// For each workload among them.
+    pub rollouts: Vec<Rollout>,
+    /// The most that all pods together held beyond what they held at the start, terminating pods included.
+    pub peak: Vec<Amount>,
+    /// Whether the drain ends. Null without one.
+    pub drain_completes: Option<bool>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct AppliedObject {
+    /// `namespace/Kind/name`, or `Kind/name`.
+    pub object: String,
+    pub result: ApplyResult,
+    /// Why it is refused, or what it sets off.
+    pub message: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum ApplyResult {
+    Created,
+    /// A workload's template changed.
+    NewRevision,
+    Configured,
+    /// In all that is simulated.
+    Unchanged,
+    Deleted,
+    /// Nothing that is simulated reads it.
+    Ignored,
+    Refused,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Rollout {
+    pub workload: String,
+    pub result: ApplyResult,
+    /// `kubectl rollout status` would return.
+    pub completes: bool,
+    pub desired: u32,
+    /// Pods at the end that have the new template, that have an old one, and that are Ready.
+    pub updated: u32,
+    pub outdated: u32,
+    pub available: u32,
+    pub lowest_ready: u32,
+    /// Where it ends, in words.
+    pub text: String,
+    /// Why it sticks.
+    pub why: Option<String>,
+    pub peak: Vec<Amount>,
+    /// Its pods at the end, in each zone and on each node that has any.
+    pub zones: BTreeMap<String, u32>,
+    pub nodes: BTreeMap<String, u32>,
+}
+
+/// `namespace/Kind/name`, or `Kind/name`.
+pub(crate) fn title(manifest: &manifest::Manifest) -> String {
+    manifest.workload().to_string().trim_start_matches('/').to_owned()
+}
+
+impl AppliedObject {
+    pub(crate) fn new(manifest: &manifest::Manifest, submitted: &Submitted) -> Self {
+        Self::titled(title(manifest), submitted)
+    }
+
+    fn titled(object: String, submitted: &Submitted) -> Self {
+        let (result, message) = match submitted {
+            Submitted::Created => (ApplyResult::Created, None),
+            Submitted::NewRevision => (ApplyResult::NewRevision, None),
+            Submitted::Configured => (ApplyResult::Configured, None),
+            Submitted::Unchanged => (ApplyResult::Unchanged, None),
+            Submitted::Deleted => (ApplyResult::Deleted, None),
+            Submitted::Ignored => (ApplyResult::Ignored, None),
+            Submitted::Refused(why) => (ApplyResult::Refused, Some(why.clone())),
+        };
+        Self { object, result, message }
+    }
+}
+
+/// Each object, with its key if it is a workload.
+type Results = Vec<(AppliedObject, Option<Owner>)>;
+
+impl Ask for ApplyQuestion {
+    type Report = Apply;
+
+    fn validate(&self) -> Result<(), Error> {
+        if self.manifest.is_none() && self.restart.is_empty() {
+            return Err(Error::invalid("manifest", "give a manifest, or a workload to restart"));
+        }
+        Ok(())
+    }
+
+    fn brings(&self) -> Option<&Manifest> {
+        self.manifest.as_ref()
+    }
+
+    fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Apply>, Error> {
+        let mut world = context.world();
+        let mut results = self.submit_manifest(context, &mut world)?;
+        for name in &self.restart {
+            let found = names::workload(world.cluster(), name, context.scope(self.namespace.as_deref()));
+            let workload = super::scale::top(world.cluster(), &found.map_err(|error| error.in_field("restart"))?);
+            results.retain(|(object, own)| own.as_ref() != Some(&workload) || object.result == ApplyResult::Refused);
+            results.push((AppliedObject::titled(workload.to_string(), &world.restart(&workload)), Some(workload)));
+        }
+        let is_new = |object: &AppliedObject| matches!(object.result, ApplyResult::Created | ApplyResult::NewRevision);
+        let renewed: Vec<&Owner> =
+            results.iter().filter(|(object, _)| is_new(object)).filter_map(|(_, key)| key.as_ref()).collect();
+        if self.never_ready {
+            renewed.iter().for_each(|workload| world.never_ready(workload));
+        } else if !renewed.is_empty() && self.manifest.is_some() {
+            context.warn([Warning::note(
+                "assumed-ready",
+                "New pods are assumed to turn Ready; --never-ready shows a bad release.",
+            )]);
+        }
+        if !self.during_drain.is_empty() {
+            let nodes = names::nodes(context.cluster, &self.during_drain, None);
+            let nodes = nodes.map_err(|error| Error { field: Some("duringDrain".to_owned()), ..error })?;
+            world.start_drain(&nodes, DrainOptions::default());
+        }
+        world.settle()?;
+
+        let (mut report, (peaks, peak)) = (world.report(), world.peaks());
+        let accepted =
+            results.iter().filter(|(object, _)| !matches!(object.result, ApplyResult::Refused | ApplyResult::Ignored));
+        let rollouts = accepted.filter_map(|(object, workload)| {
+            let workload = workload.as_ref()?;
+            Some(Rollout::new(workload, object.result, &world.rollout(workload), &report, peaks.get(workload)))
+        });
+        let rollouts: Vec<Rollout> = rollouts.collect();
+        let objects: Vec<AppliedObject> = results.into_iter().map(|(object, _)| object).collect();
+        let drain_completes = (!self.during_drain.is_empty()).then_some(report.completes);
+        report.completes &=
+            rollouts.iter().all(|it| it.completes) && objects.iter().all(|it| it.result != ApplyResult::Refused);
+        report.seconds = report.settled_seconds;
+        let apply =
+            Apply { change: Change::new(context, &report), objects, rollouts, peak: amounts(&peak), drain_completes };
+        Ok(Answer::new(report.is_ok(), apply.headline(self.manifest.is_some()), apply))
+    }
+}
+
+impl ApplyQuestion {
+    fn submit_manifest(&self, context: &mut Context<'_>, world: &mut World) -> Result<Results, Error> {
+        let Some(manifest) = &self.manifest else { return Ok(Vec::new()) };
+        let objects = manifest.objects(context.default_namespace(self.namespace.as_deref()))?;
+        if objects.is_empty() {
+            return Err(Error::invalid("manifest", "the manifest has no objects"));
+        }
+        let mut results = Vec::new();
+        for object in manifest::in_order(&objects) {
+            context.warn(object.warnings().into_iter().chain(object.keeps_live_fields(world.cluster())));
+            let makes_pods = matches!(object.object, Some(Object::Workload(_) | Object::Pod(_)));
+            if makes_pods {
+                context.depends_on(Kind::of_workload(&object.workload().kind).as_slice());
+            } else if object.template.is_some() {
+                let message =
+                    format!("{} is for a controller that is not simulated, so its pods were left out", title(object));
+                context.warn([Warning::unchecked("controller-unknown", message)]);
+            }
+            let mut submitted = world.submit(object.edit(world.cluster(), Mode::Apply));
+            let mut amended = object.clone();
+            for patch in context.amendments.iter().filter(|patch| title(patch) == title(object)) {
+                amended.amend(patch);
+                let edit = match &amended.object {
+                    // What this apply creates is not yet immutable.
+                    Some(whole @ (Object::Workload(_) | Object::Pod(_))) if submitted == Submitted::Created => {
+                        Edit::Recreate(whole.clone())
+                    }
+                    _ => patch.edit(world.cluster(), Mode::ApplyOrPatch),
+                };
+                submitted = match (submitted, world.submit(edit)) {
+                    (Submitted::Unchanged | Submitted::Configured, then) if then != Submitted::Unchanged => then,
+                    (_, refused @ Submitted::Refused(_)) => refused,
+                    (first, _) => first,
+                };
+            }
+            results.push((AppliedObject::new(object, &submitted), makes_pods.then(|| object.workload())));
+        }
+        Ok(results)
+    }
+}
+
+fn amounts(peak: &Peak) -> Vec<Amount> {
+    peak.iter().map(|(name, amount)| Amount::new(name, *amount)).collect()
+}
+
+impl Rollout {
+    fn new(workload: &Owner, result: ApplyResult, state: &sim::Rollout, report: &Report, peak: Option<&Peak>) -> Self {
+        let health = report.workloads.iter().find(|health| health.workload == *workload);
+        let sim::Rollout { completes, pace, desired, updated, outdated, available, .. } = *state;
+        let troubled = report.pods.iter().filter(|fate| fate.workload == *workload && fate.trouble.is_some());
+        let trouble = troubled.filter(|fate| fate.outcome != Outcome::Blocked).find_map(|fate| Why::of(fate, report));
+        let why = match (trouble, health.and_then(|health| health.stall.as_ref())) {
+            _ if completes => None,
+            _ if pace == Pace::Paused => Some("the Deployment is paused".to_owned()),
+            (Some(why), _) => Some(why.text),
+            (None, Some(stall)) => Some(change::stall(stall)),
+            (None, None) => Some("it waits for a pod that was not Ready before, and still is not".to_owned()),
+        };
+        let old = count(outdated as usize, "old pod");
+        let text = match (result, pace) {
+            _ if !completes && outdated > 0 => {
+                format!("sticks at {updated} of {desired} updated, with {old} left and {available} Ready")
+            }
+            _ if !completes => format!("sticks at {available} of {desired} Ready"),
+            (_, Pace::OnDelete) if outdated > 0 => format!("keeps {old} until someone deletes them (OnDelete)"),
+            (_, Pace::Partition(ordinal)) if outdated > 0 => {
+                format!("updates {updated}, and keeps {old} below partition {ordinal}")
+            }
+            (ApplyResult::NewRevision, _) => format!("rolls out {}", count(updated as usize, "pod")),
+            (ApplyResult::Created, _) => format!("is new, with {available} of {desired} Ready"),
+            _ => format!("needs no rollout, and has {available} of {desired} Ready"),
+        };
+        let by_name = |counts: &[(Sym, u32)]| counts.iter().map(|(name, pods)| (name.to_string(), *pods)).collect();
+        Self {
+            workload: workload.to_string(),
+            result,
+            completes,
+            desired,
+            updated,
+            outdated,
+            available,
+            lowest_ready: health.map_or(available, |health| health.lowest_ready),
+            text,
+            why,
+            peak: peak.map(amounts).unwrap_or_default(),
+            zones: by_name(&state.by_zone),
+            nodes: by_name(&state.by_node),
+        }
+    }
+}
+
+impl Apply {
+    pub fn with_result(&self, result: ApplyResult) -> Vec<&String> {
+        self.objects.iter().filter(|it| it.result == result).map(|it| &it.object).collect()
+    }
+
+    fn headline(&self, has_manifest: bool) -> String {
+        let subject = if has_manifest { "The apply" } else { "The restart" };
+        let stuck: Vec<&String> = self.rollouts.iter().filter(|it| !it.completes).map(|it| &it.workload).collect();
+        let (refused, harms) = (self.with_result(ApplyResult::Refused), words::clauses(self.change.harms()));
+        let mut failures = Vec::new();
+        failures.extend(
+            (!refused.is_empty()).then(|| format!("the API server would refuse {}", words::some_of(&refused, 2))),
+        );
+        failures
+            .extend((!stuck.is_empty()).then(|| format!("the rollout of {} would stick", words::some_of(&stuck, 2))));
+        failures.extend((self.drain_completes == Some(false)).then(|| "the drain would hang".to_owned()));
+        let time = words::duration(self.change.seconds);
+        let subject =
+            if self.drain_completes.is_some() { format!("{subject} and the drain") } else { subject.to_owned() };
+        match (self.change.count(change::Outcome::Placed), self.change.count(change::Outcome::Removed)) {
+            _ if !failures.is_empty() => {
+                let failures = words::clauses(failures);
+                format!("T{}{}{harms}.", &failures[1..], if harms.is_empty() { "" } else { ": " })
+            }
+            _ if !harms.is_empty() => format!("{subject} would complete in about {time}, but {harms}."),
+            _ if self.change.pods.is_empty() => format!("{subject} would start no rollout, and touch no pod."),
+            (new, old) => format!(
+                "{subject} would complete in about {time}: {} would start, and {old} would go.",
+                count(new, "pod")
+            ),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! What can be added to any question: other nodes, the user's own edits, and other orders of events.
+
+mod luck;
+mod stage;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+pub use self::luck::Luck;
+pub(crate) use self::luck::{USUAL_TRIALS, try_orders};
+pub use self::stage::{Amount, HypotheticalNode};
+pub(crate) use self::stage::{Staged, stage};
+use crate::prices::Prices;
+use crate::syntax::{MOST_NODES, NewNodes};
+use crate::{Error, Manifest, Question, questions};
+
+const AUTO: &str = "auto";
+const MOST_TRIALS: u32 = 1000;
+
+/// On the wire, these fields stand beside the question's own.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Scenario {
+    /// Nodes to add first: `TYPE:COUNT:ZONE`, a shape such as `cpu=8,memory=32Gi,count=2`, or `auto`.
+    pub add_nodes: Vec<String>,
+    /// Edits to make first, as YAML or JSON: whole objects, or patches to objects.
+    pub with: Vec<Manifest>,
+    /// Each instance type's hourly price, as CSV, YAML or JSON.
+    pub prices: Option<String>,
+    /// Run it again in this many random orders. By default a drain does a few when room is tight.
+    pub trials: Option<u32>,
+    /// Answer for the random order that has this number, and not for the fixed one.
+    pub seed: Option<u32>,
+    /// Do not search for what would turn a no into a yes.
+    pub no_remedies: bool,
+    /// For the objects of `with` that name none. On the wire it is the question's.
+    #[serde(skip)]
+    pub namespace: Option<String>,
+}
+
+/// A question with its scenario, as one JSON object brings them.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub question: Question,
+    pub scenario: Scenario,
+}
+
+impl Request {
+    pub fn from_json(name: &str, json: &[u8]) -> Result<Self, Error> {
+        let mut own: Map<String, Value> = questions::from_json(json)?;
+        let common: Map<_, _> = Scenario::FIELDS.iter().filter_map(|field| own.shift_remove_entry(*field)).collect();
+        let namespace = own.get("namespace").and_then(Value::as_str).map(str::to_owned);
+        let [own, common] = [own, common].map(|fields| Value::Object(fields).to_string());
+        let scenario = Scenario { namespace, ..questions::from_json(common.as_bytes())? };
+        Ok(Self { question: Question::from_json(name, own.as_bytes())?, scenario })
+    }
+}
+
+impl Scenario {
+    pub const FIELDS: [&str; 6] = ["addNodes", "with", "prices", "trials", "seed", "noRemedies"];
+
+    /// Finds the faults that need no cluster to find.
+    pub fn validate(&self) -> Result<(), Error> {
+        if self.new_nodes()?.iter().map(NewNodes::count).sum::<u32>() > MOST_NODES {
+            return Err(Error::invalid("addNodes", format!("add at most {MOST_NODES} nodes")));
+        }
+        if self.trials.is_some_and(|trials| trials > MOST_TRIALS) {
+            return Err(Error::invalid("trials", format!("ask for at most {MOST_TRIALS}")));
+        }
+        self.prices().map(drop)
+    }
+
+    pub fn prices(&self) -> Result<Option<Prices>, Error> {
+        self.prices.as_deref().map(Prices::parse).transpose()
+    }
+
+    pub(crate) fn is_auto(&self) -> bool {
+        self.add_nodes.iter().any(|text| text == AUTO)
+    }
+
+    pub(crate) fn without_auto(&self) -> Self {
+        Self { add_nodes: self.add_nodes.iter().filter(|text| *text != AUTO).cloned().collect(), ..self.clone() }
+    }
+
+    fn new_nodes(&self) -> Result<Vec<NewNodes>, Error> {
+        let given = self.add_nodes.iter().filter(|text| *text != AUTO);
+        given.map(|text| NewNodes::parse(text).map_err(|error| error.in_field("addNodes"))).collect()
+    }
+}

@@ -1,0 +1,182 @@
+//! The cluster that a question starts from, once its scenario's nodes and edits are in place.
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use whatif_load::manifest::{self, Manifest, Mode};
+use whatif_model::{Cluster, Key, Object, Owner, Sym, Warning, WorkloadKind, resource};
+use whatif_sim::questions::apply::Submitted;
+use whatif_sim::report::Health;
+use whatif_sim::{Staging, World};
+
+use super::Scenario;
+use crate::prices::Prices;
+use crate::questions::apply::{AppliedObject, title};
+use crate::words::{self, count};
+use crate::{Error, Name, near};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Staged {
+    pub cluster: Cluster,
+    /// Edits to objects that the question itself brings, which are for it to make.
+    pub amendments: Vec<Manifest>,
+    pub edits: Vec<AppliedObject>,
+    /// Workloads that the edits leave short of Ready pods, or halfway through a rollout.
+    pub stuck: Vec<Owner>,
+    pub warnings: Vec<Warning>,
+}
+
+/// A node that the scenario added.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct HypotheticalNode {
+    pub name: Name,
+    pub instance_type: Option<Name>,
+    pub zone: Option<Name>,
+    pub allocatable: Vec<Amount>,
+    pub hourly_price: Option<f64>,
+    /// The DaemonSet and static pods that come with it, as `namespace/name`.
+    pub daemon_pods: Vec<String>,
+    /// The other pods that end up on it. A replacement goes by the name of the pod that it replaces.
+    pub pods: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Amount {
+    pub resource: Name,
+    /// In millicores for `cpu`, and in bytes or whole units for the rest.
+    pub amount: i64,
+    /// For people, such as `7.91` or `3.5Gi`.
+    pub text: String,
+}
+
+impl Amount {
+    pub(crate) fn new(name: &Sym, amount: i64) -> Self {
+        Self { resource: name.into(), amount, text: words::amount(name, amount) }
+    }
+}
+
+/// `brought` has the titles of the question's own objects. `world` is only called if there is something to do.
+pub(crate) fn stage(
+    cluster: &Cluster,
+    world: impl FnOnce() -> World,
+    scenario: &Scenario,
+    namespace: &str,
+    brought: &BTreeSet<String>,
+) -> Result<Staged, Error> {
+    let in_with = |error: Error| Error { field: Some("with".to_owned()), ..error };
+    let files: Vec<_> =
+        scenario.with.iter().map(|file| file.objects(namespace).map_err(in_with)).collect::<Result<_, _>>()?;
+    let mut manifests = files.concat();
+    for manifest in &mut manifests {
+        manifest.remarks.retain(|remark| remark.code != "no-containers" && !remark.field.ends_with("$patch"));
+    }
+    let warnings = manifests.iter().flat_map(Manifest::warnings).collect();
+    let (amendments, edits): (Vec<_>, Vec<_>) = manifests.into_iter().partition(|it| brought.contains(&title(it)));
+    let mut staged = Staged { cluster: cluster.clone(), amendments, edits: Vec::new(), stuck: Vec::new(), warnings };
+    let new_nodes = scenario.new_nodes()?;
+    if new_nodes.is_empty() && edits.is_empty() {
+        return Ok(staged);
+    }
+
+    let mut staging = Staging::new(world());
+    for nodes in new_nodes {
+        let blueprint = nodes.blueprint(cluster).map_err(|error| error.in_field("addNodes"))?;
+        staged.warnings.extend(nodes.zone.as_ref().and_then(|zone| unknown_zone(cluster, zone)));
+        for _ in 0..nodes.count() {
+            blueprint.add_to(&mut staging.world);
+        }
+    }
+    // The nodes are up, with their DaemonSet pods, before any edit looks for room on them.
+    staging.world.settle()?;
+    staged.make_edits(&mut staging.world, &edits)?;
+    staged.cluster = staging.finish();
+    Ok(staged)
+}
+
+fn unknown_zone(cluster: &Cluster, zone: &Sym) -> Option<Warning> {
+    let zones: BTreeSet<&str> = cluster.nodes.iter().filter_map(|(_, node)| Some(node.zone()?.as_str())).collect();
+    let hint = near::matches(zone, &zones).first().map(|near| format!(". Did you mean {near}?")).unwrap_or_default();
+    (!zones.contains(zone.as_str()))
+        .then(|| Warning::unchecked("new-zone", format!("No node is in the zone {zone} yet{hint}")))
+}
+
+impl Staged {
+    fn make_edits(&mut self, world: &mut World, edits: &[Manifest]) -> Result<(), Error> {
+        let mut results = Vec::new();
+        for manifest in manifest::in_order(edits) {
+            match world.submit(manifest.edit(world.cluster(), Mode::ApplyOrPatch)) {
+                Submitted::Refused(why) => return Err(refusal(manifest, &why)),
+                submitted => results.push((manifest, submitted)),
+            }
+        }
+        world.settle()?;
+        let report = world.verdict();
+        let health_of = |workload: &Owner| report.workloads.iter().find(|health| health.workload == *workload);
+        for (manifest, submitted) in results {
+            let health =
+                health_of(&manifest.workload()).filter(|_| matches!(manifest.object, Some(Object::Workload(_))));
+            let health = health.filter(|_| matches!(submitted, Submitted::NewRevision));
+            self.edits.push(AppliedObject { message: health.map(rollout), ..AppliedObject::new(manifest, &submitted) });
+        }
+        let is_stuck = |health: &&Health| {
+            let is_rolling = health.is_goal
+                && world.rollout(&health.workload).outdated > 0
+                && !world.rollout(&health.workload).completes;
+            let is_deleted = world.cluster().workloads.get(&health.workload).is_none();
+            let lost_pods = health.ready < health.ready_before.min(health.desired);
+            health.workload.kind != WorkloadKind::Pod
+                && !is_deleted
+                && (is_rolling || lost_pods || (health.is_goal && health.pending > 0))
+        };
+        for health in report.workloads.iter().filter(is_stuck) {
+            let Health { workload, ready, desired, pending, .. } = health;
+            let message = format!(
+                "The edits leave {workload} unfinished, with {ready} of {desired} Ready and {pending} Pending; the question starts \
+                 from there. `whatif apply` says why"
+            );
+            self.warnings.push(Warning::unchecked("edit-unfinished", message));
+            self.stuck.push(workload.clone());
+        }
+        self.warnings.extend(report.warnings);
+        Ok(())
+    }
+
+    /// `arrivals` are the pods that the question placed, each with its node.
+    pub fn hypothetical_nodes(&self, arrivals: &[(Sym, Key)], prices: Option<&Prices>) -> Vec<HypotheticalNode> {
+        let cluster = &self.cluster;
+        let added = cluster.nodes.iter().filter(|(_, node)| node.hypothetical);
+        let describe = |(id, node): (_, &std::sync::Arc<whatif_model::Node>)| {
+            let residents = cluster.pods.resolve(cluster.pods.on_node(id)).map(|(_, pod)| pod);
+            let (daemons, others): (Vec<_>, Vec<_>) = residents.partition(|pod| pod.is_daemon() || pod.is_static());
+            let arrived = arrivals.iter().filter(|(to, _)| *to == node.name).map(|(_, pod)| pod);
+            let sorted = |pods: BTreeSet<&Key>| pods.into_iter().map(Key::to_string).collect();
+            let amounts =
+                node.allocatable.iter().map(|(name, quantity)| Amount::new(name, resource::amount(name, quantity)));
+            HypotheticalNode {
+                name: Name::from(&node.name),
+                instance_type: node.instance_type().map(Name::from),
+                zone: node.zone().map(Name::from),
+                allocatable: amounts.filter(|it| it.amount > 0).collect(),
+                hourly_price: prices.zip(node.instance_type()).and_then(|(prices, kind)| prices.hourly(kind)),
+                daemon_pods: sorted(daemons.iter().map(|pod| &pod.key).collect()),
+                pods: sorted(others.iter().map(|pod| &pod.key).chain(arrived).collect()),
+            }
+        };
+        added.map(describe).collect()
+    }
+}
+
+fn refusal(manifest: &Manifest, why: &str) -> Error {
+    Error::invalid("with", format!("{}:{}: {}: {why}", manifest.document.file, manifest.line(), title(manifest)))
+}
+
+fn rollout(health: &Health) -> String {
+    let pods = count(health.desired as usize, "pod");
+    match health.lowest_ready {
+        lowest if lowest >= health.ready_before.min(health.desired) => format!("rolls out {pods}, with no dip"),
+        0 => format!("rolls out {pods}, with none Ready for about {}", words::duration(health.seconds_at_zero)),
+        lowest => format!("rolls out {pods}, with {lowest} Ready at the lowest"),
+    }
+}

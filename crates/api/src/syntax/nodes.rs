@@ -1,0 +1,154 @@
+//! Nodes that do not exist yet: `m5.2xlarge:2:us-east-1a`, or `cpu=8,memory=32Gi,label=disk=ssd,count=2`.
+
+use std::collections::BTreeSet;
+
+use whatif_model::resource::{CPU, MEMORY, PODS};
+use whatif_model::{Cluster, Labels, Quantity, Resources, Sym, Taint, Toleration};
+use whatif_sim::hypothetical::Blueprint;
+
+use super::scanner::Word;
+use crate::{Error, ErrorKind, near, words};
+
+/// The most that Kubernetes supports in a cluster.
+pub const MOST_NODES: u32 = 5000;
+
+#[derive(Clone, Debug, Default)]
+pub struct NewNodes {
+    /// An instance type, a pool or a node to copy.
+    model: Option<String>,
+    count: Option<u32>,
+    pub zone: Option<Sym>,
+    allocatable: Resources,
+    labels: Labels,
+    taints: Vec<Taint>,
+}
+
+/// One machine, with no count.
+pub fn node_shape(cluster: &Cluster, text: &str) -> Result<Blueprint, Error> {
+    match NewNodes::parse(text)? {
+        NewNodes { count: Some(_), .. } => Err(Word::whole(text).error("give a shape, without a count")),
+        nodes => nodes.blueprint(cluster),
+    }
+}
+
+impl NewNodes {
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        let (mut nodes, mut start) = (Self::default(), 0);
+        for (position, item) in text.split(',').enumerate() {
+            let (indent, whole) = (item.len() - item.trim_start().len(), Word::whole(text));
+            let word = whole.part(start + indent, start + indent + item.trim().len());
+            start += item.len() + 1;
+            let read = match word.text.split_once('=') {
+                Some((key, value)) => nodes.read_setting(key.trim(), value.trim()),
+                None if position == 0 && !word.text.is_empty() => nodes.read_model(word.text),
+                None => Err(invalid("expected TYPE:COUNT:ZONE, or settings such as cpu=8,memory=32Gi,count=2")),
+            };
+            read.map_err(|error| word.error(error.message).suggesting(error.suggestions))?;
+        }
+        if nodes.model.is_none() && [CPU, MEMORY].iter().any(|name| nodes.allocatable.amount(name) == 0) {
+            return Err(Word::whole(text).error("a custom shape needs both cpu and memory, as in cpu=8,memory=32Gi"));
+        }
+        Ok(nodes)
+    }
+
+    pub fn count(&self) -> u32 {
+        self.count.unwrap_or(1)
+    }
+
+    pub fn blueprint(&self, cluster: &Cluster) -> Result<Blueprint, Error> {
+        let blueprint = match &self.model {
+            Some(name) => model(cluster, name)?,
+            None => Blueprint::custom(cluster, self.allocatable.clone(), &Labels::default(), Vec::new()),
+        };
+        let placed = self.zone.iter().fold(blueprint, |blueprint, zone| blueprint.in_zone(cluster, zone));
+        Ok(placed.with(&self.allocatable, &self.labels, &self.taints))
+    }
+
+    fn read_model(&mut self, text: &str) -> Result<(), Error> {
+        let mut parts = text.split([':', '@']);
+        self.model = parts.next().map(str::to_owned);
+        for part in parts {
+            let is_count =
+                self.count.is_none() && part.trim_start_matches('-').chars().all(|c| c.is_ascii_digit() || c == '.');
+            self.read_setting(if is_count { "count" } else { "zone" }, part)?;
+        }
+        Ok(())
+    }
+
+    fn read_setting(&mut self, key: &str, mut value: &str) -> Result<(), Error> {
+        if let Some((own, count)) = value.rsplit_once(':').filter(|(_, count)| count.parse::<u32>().is_ok()) {
+            self.read_setting("count", count)?;
+            value = own;
+        }
+        let is_repeated = match key {
+            "count" => {
+                let count = value.parse().ok().filter(|count| (1..=MOST_NODES).contains(count));
+                self.count
+                    .replace(count.ok_or_else(|| invalid(format!("the count is a number from 1 to {MOST_NODES}")))?)
+                    .is_some()
+            }
+            "zone" if value.is_empty() => return Err(invalid("name the zone")),
+            "zone" => {
+                super::node_selector(&[format!("zone={value}")])?;
+                self.zone.replace(value.into()).is_some()
+            }
+            "label" => {
+                self.labels = self.labels.merged(&super::node_selector(&[value.to_owned()])?);
+                false
+            }
+            "taint" => match super::tolerations(value)?.pop() {
+                Some(Toleration { key: Some(key), value, effect: Some(effect), .. }) => {
+                    self.taints.push(Taint { key, value: value.unwrap_or_default(), effect });
+                    false
+                }
+                _ => {
+                    return Err(invalid("write a taint as KEY=VALUE:EFFECT, such as taint=dedicated=batch:NoSchedule"));
+                }
+            },
+            PODS => self.set(PODS.into(), super::quantity(PODS, value)?),
+            _ => {
+                let hint = |error: Error| match error.message.starts_with("expected cpu") {
+                    true => invalid(
+                        "expected cpu, memory, pods, count, zone, label, taint, or a resource such as nvidia.com/gpu",
+                    )
+                    .suggesting(near::matches(key, ["cpu", "memory", "pods", "count", "zone", "label", "taint"])),
+                    false => error,
+                };
+                let text = format!("{key}={value}");
+                super::resources(&text).map_err(hint)?.into_iter().any(|(name, amount, _)| self.set(name, amount))
+            }
+        };
+        if is_repeated { Err(invalid(format!("{key} is given twice"))) } else { Ok(()) }
+    }
+
+    /// True if it was set already.
+    fn set(&mut self, name: Sym, amount: Quantity) -> bool {
+        let was_set = self.allocatable.get(&name).is_some();
+        self.allocatable.set(name, amount);
+        was_set
+    }
+}
+
+fn invalid(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Invalid, message)
+}
+
+fn model(cluster: &Cluster, name: &str) -> Result<Blueprint, Error> {
+    let machines = || cluster.nodes.iter().filter(|(_, node)| !node.is_virtual() && !node.hypothetical);
+    let copy = || {
+        let (id, _) = machines().find(|(_, node)| node.name == name || node.pool().is_some_and(|pool| pool == name))?;
+        Some(Blueprint::copy_of(cluster, id))
+    };
+    Blueprint::of_type(cluster, name).or_else(copy).ok_or_else(|| {
+        let types: BTreeSet<&str> = machines().filter_map(|(_, node)| Some(node.instance_type()?.as_str())).collect();
+        let known = if types.is_empty() {
+            "Name a node to copy".to_owned()
+        } else {
+            format!("Use {}", words::one_of(types.iter().take(8)))
+        };
+        let message = format!(
+            "no node has the instance type, pool or name {name:?}. {known}, or describe it, as in cpu=8,memory=32Gi"
+        );
+        Error::new(ErrorKind::NotFound, message).suggesting(near::matches(name, types))
+    })
+}

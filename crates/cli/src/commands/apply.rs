@@ -1,0 +1,123 @@
+//! `whatif apply`.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use itertools::Itertools;
+use whatif_api::change::Topic;
+use whatif_api::questions::apply::{Apply, ApplyQuestion, ApplyResult, Rollout};
+use whatif_api::words::count;
+
+use crate::failure::Failure;
+use crate::flags::Flags;
+use crate::output::{Describe, Document, Row, Tone, change, extras};
+use crate::session;
+
+const EXAMPLES: &str = "\
+Examples:
+  whatif apply -f deploy.yaml
+  helm template shop ./chart | whatif apply -f - -n shop
+  whatif apply -f deploy.yaml --never-ready
+  whatif apply --restart deploy/web --during-drain ip-10-0-1-17";
+
+/// Would these objects roll out?
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+#[command(group = clap::ArgGroup::new("what").required(true).multiple(true))]
+pub struct Args {
+    /// The objects to create or update: a file or folder, or - for stdin; repeatable
+    #[arg(short, long, group = "what", value_name = "FILE")]
+    filename: Vec<PathBuf>,
+
+    /// Restart this workload, as `kubectl rollout restart` does; repeatable
+    #[arg(long, group = "what", value_name = "WORKLOAD")]
+    restart: Vec<String>,
+
+    /// Drain this node at the same time; repeatable
+    #[arg(long, value_name = "NODE")]
+    during_drain: Vec<String>,
+
+    /// Take it for a bad release, whose pods run and never turn Ready
+    #[arg(long)]
+    never_ready: bool,
+}
+
+impl Args {
+    pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+        let Self { filename, restart, during_drain, never_ready } = self;
+        let manifest = (!filename.is_empty()).then(|| session::manifest(flags, &filename, "-f")).transpose()?;
+        session::ask(
+            flags,
+            &ApplyQuestion { manifest, restart, namespace: flags.namespace.clone(), during_drain, never_ready },
+        )
+    }
+}
+
+impl Describe for Apply {
+    fn tone(&self, ok: bool) -> Tone {
+        self.change.tone(ok)
+    }
+
+    fn describe(&self, document: &mut Document) {
+        let refused = self.objects.iter().filter(|it| it.result == ApplyResult::Refused);
+        document.rows(
+            refused.map(|it| Row::new(Tone::Bad, "Refused", it.message.clone().unwrap_or_default()).about(&it.object)),
+            "object",
+        );
+        let is_touched = |it: &Rollout| self.change.pods.iter().any(|pod| pod.workload == it.workload);
+        let (shown, quiet): (Vec<&Rollout>, Vec<&Rollout>) = self
+            .rollouts
+            .iter()
+            .partition(|it| document.wide || !it.completes || it.result != ApplyResult::Unchanged || is_touched(it));
+        let (done, stuck): (Vec<&Rollout>, Vec<&Rollout>) = shown.into_iter().partition(|it| it.completes);
+        document.rows(stuck.into_iter().map(row), "workload");
+
+        // The rows of the rollouts tell of the pods that come and go as planned.
+        let findings = self
+            .change
+            .findings
+            .iter()
+            .filter(|it| document.wide || !matches!(it.topic, Topic::Placed | Topic::Removed | Topic::Dips));
+        change::findings(&findings.cloned().collect_vec(), document);
+        document.rows(done.into_iter().map(row), "workload");
+        if !quiet.is_empty() {
+            document.row(Row::new(Tone::Plain, "Unchanged", document.names(quiet.iter().map(|it| &it.workload))));
+        }
+        if !self.peak.is_empty() {
+            document.row(Row::new(Tone::Plain, "Peak", format!("{} more than now", extras::amounts(&self.peak))));
+        }
+        if let ignored @ [_, ..] = &self.with_result(ApplyResult::Ignored)[..] {
+            let text = format!(
+                "{}, on which no placement depends: {}",
+                count(ignored.len(), "object"),
+                document.names(ignored)
+            );
+            document.row(Row::new(Tone::Plain, "Left out", text));
+        }
+        change::tables(&self.change, document);
+    }
+}
+
+fn row(rollout: &Rollout) -> Row {
+    let (tone, label) = if rollout.completes { (Tone::Good, "Completes") } else { (Tone::Bad, "Sticks") };
+    let lowest =
+        (rollout.result != ApplyResult::Created).then(|| format!("{} Ready at the lowest", rollout.lowest_ready));
+    let places = [(&rollout.zones, "zone"), (&rollout.nodes, "node")].into_iter().filter(|(pods, _)| !pods.is_empty());
+    let end = places.map(|(pods, noun)| spread(pods, noun)).join(", ");
+    let facts = lowest.into_iter().chain((!end.is_empty()).then(|| format!("ends {end}"))).join("; ");
+    // A Pending pod has a row of its own, with the scheduler's words.
+    let why = rollout.why.iter().filter(|why| !why.contains(" nodes are available"));
+    Row::new(tone, label, &rollout.text)
+        .about(&rollout.workload)
+        .details(why)
+        .details((!facts.is_empty()).then_some(facts))
+}
+
+fn spread(pods: &BTreeMap<String, u32>, noun: &str) -> String {
+    let places = count(pods.len(), noun);
+    match pods.values().minmax().into_option() {
+        Some((_, most)) if pods.len() > 6 => format!("at most {most} on each of {places}"),
+        _ if pods.len() == 1 => format!("all {} {}", if noun == "zone" { "in" } else { "on" }, pods.keys().join("")),
+        _ => format!("{} over {places}", pods.values().join("/")),
+    }
+}

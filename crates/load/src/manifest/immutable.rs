@@ -1,0 +1,62 @@
+//! What the API server refuses to store, or to change.
+
+use whatif_model::{Budget, Claim, Controller, Portion, Strategy, Workload, WorkloadKind};
+
+pub(super) type Verdict = Result<(), &'static str>;
+
+fn refuse_if(is_wrong: bool, why: &'static str) -> Verdict {
+    if is_wrong { Err(why) } else { Ok(()) }
+}
+
+pub(super) fn workload(new: &Workload) -> Verdict {
+    let misses = new.selector.as_ref().is_some_and(|selector| !selector.matches(&new.template.labels));
+    refuse_if(misses, "spec.template.metadata.labels: `selector` does not match template `labels`")?;
+    refuse_if(new.template.spec.containers.is_empty(), "spec.template.spec.containers: Required value")?;
+    let is_zero = |portion| matches!(portion, Portion::Count(0) | Portion::Percent(0));
+    match new.controller {
+        Controller::Deployment { strategy: Strategy::Rolling { max_surge, max_unavailable }, .. } => refuse_if(
+            is_zero(max_surge) && is_zero(max_unavailable),
+            "spec.strategy.rollingUpdate.maxUnavailable: may not be 0 when `maxSurge` is 0",
+        ),
+        Controller::DaemonSet { strategy: Strategy::Rolling { max_surge, max_unavailable } } => refuse_if(
+            is_zero(max_surge) == is_zero(max_unavailable),
+            "spec.updateStrategy.rollingUpdate: exactly one of maxSurge and maxUnavailable must be 0",
+        ),
+        _ => Ok(()),
+    }
+}
+
+/// `merged` has a new revision if its template differs.
+pub(super) fn workload_update(live: &Workload, merged: &Workload) -> Verdict {
+    let is_fixed = live.key.kind != WorkloadKind::ReplicationController;
+    refuse_if(is_fixed && live.selector != merged.selector, "spec.selector: field is immutable")?;
+    match (&live.controller, &merged.controller) {
+        (Controller::StatefulSet(old), Controller::StatefulSet(new)) => {
+            let service = |set: &Workload| set.fingerprint.as_ref().map(|fingerprint| fingerprint.service);
+            refuse_if(old.parallel != new.parallel, "spec.podManagementPolicy: field is immutable")?;
+            refuse_if(old.claim_templates != new.claim_templates, "spec.volumeClaimTemplates: field is immutable")?;
+            refuse_if(
+                service(live).is_some() && service(live) != service(merged),
+                "spec.serviceName: field is immutable",
+            )
+        }
+        (Controller::Job(old), Controller::Job(_)) => {
+            // A Job that has not started may still be told where to run.
+            let only_moves = old.suspended && live.template.spec.containers == merged.template.spec.containers;
+            refuse_if(live.revision != merged.revision && !only_moves, "spec.template: field is immutable")
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn budget(budget: &Budget) -> Verdict {
+    let has_both = budget.min_available.is_some() && budget.max_unavailable.is_some();
+    refuse_if(has_both, "spec: minAvailable and maxUnavailable cannot be both set")
+}
+
+pub(super) fn claim_update(live: &Claim, new: &Claim) -> Verdict {
+    let (old, new) = (&live.spec, &new.spec);
+    let moves = new.class.is_some() && old.class.is_some() && new.class != old.class;
+    refuse_if(moves || old.modes != new.modes, "spec: is immutable after creation, except for its size")?;
+    refuse_if(new.size < old.size, "spec.resources.requests.storage: field can not be less than previous value")
+}

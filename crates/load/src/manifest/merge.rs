@@ -1,0 +1,280 @@
+//! A strategic merge of a document into a live object, on the fields that the model has.
+
+use rustc_hash::FxHashSet;
+use whatif_model::{
+    Container, Controller, Job, Labels, Placement, PodSpec, PodTemplate, Resources, Role, Shared, Spread, StatefulSet,
+    Strategy, Sym, TermKind, Workload, WorkloadKind,
+};
+
+use crate::convert::fingerprint::{Path, walk};
+use crate::convert::json::Json;
+
+const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
+const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
+
+/// Which fields a document sets, and which it removes.
+#[derive(Default)]
+pub(super) struct Mentions {
+    stated: FxHashSet<u32>,
+    /// By `null`, or by `$patch: delete`.
+    deleted: FxHashSet<u32>,
+    /// Removed if they are not stated again.
+    last_applied: Box<[u32]>,
+    /// It states what a container runs, or what that is given.
+    pub states_program: bool,
+}
+
+impl Mentions {
+    pub fn of(document: &Json<'_>, last_applied: Box<[u32]>) -> Self {
+        let mut mentions = Self { last_applied, ..Self::default() };
+        walk(document, Path::ROOT, "", &mut |place, value, _| {
+            let set = if value.is_null() || is_deletion(value) { &mut mentions.deleted } else { &mut mentions.stated };
+            set.insert(place.path.id());
+            let is_in_container = matches!(place.parent, "containers" | "initContainers");
+            mentions.states_program |= is_in_container && !matches!(place.key, "name" | "resources");
+        });
+        mentions
+    }
+
+    pub fn root(&self) -> Field<'_> {
+        Field { mentions: self, path: Path::ROOT, is_removed: false }
+    }
+
+    pub fn deletes_any(&self) -> bool {
+        !self.deleted.is_empty()
+    }
+
+    /// Whether the field with this path loses its live value.
+    pub fn overrides(&self, path: u32) -> bool {
+        self.stated.contains(&path) || self.deleted.contains(&path) || self.last_applied.binary_search(&path).is_ok()
+    }
+}
+
+pub(super) fn is_deletion(value: &Json<'_>) -> bool {
+    value.get("$patch").is_some_and(|directive| directive.text() == "delete")
+}
+
+/// One field of the document, stated or not.
+#[derive(Clone, Copy)]
+pub(super) struct Field<'a> {
+    mentions: &'a Mentions,
+    path: Path,
+    is_removed: bool,
+}
+
+impl Field<'_> {
+    /// `steps` are separated by dots.
+    pub fn at(self, steps: &str) -> Self {
+        steps.split('.').fold(self, Self::item)
+    }
+
+    fn item(self, name: &str) -> Self {
+        let path = self.path.at(name);
+        let is_removed =
+            self.is_removed || (self.mentions.overrides(path.id()) && !self.mentions.stated.contains(&path.id()));
+        Self { path, is_removed, ..self }
+    }
+
+    pub fn is_stated(self) -> bool {
+        !self.is_removed && self.mentions.stated.contains(&self.path.id())
+    }
+
+    fn is_mentioned(self) -> bool {
+        self.is_removed || self.is_stated()
+    }
+
+    /// A field that is removed has its default in `new`.
+    pub fn pick<T: Clone>(self, steps: &str, live: &T, new: &T) -> T {
+        if self.at(steps).is_mentioned() { new } else { live }.clone()
+    }
+
+    pub fn labels(self, live: &Labels, new: &Labels) -> Labels {
+        let kept = live.iter().filter(|(key, _)| !self.item(key).is_mentioned());
+        let stated = new.iter().filter(|(key, _)| self.item(key).is_stated());
+        kept.chain(stated).map(|(key, value)| (key.clone(), value.clone())).collect()
+    }
+
+    pub fn resources(self, live: &Resources, new: &Resources) -> Resources {
+        let kept = live.iter().filter(|(name, _)| !self.item(name).is_mentioned());
+        let stated = new.iter().filter(|(name, _)| self.item(name).is_stated());
+        kept.chain(stated).map(|(name, amount)| (name.clone(), amount)).collect()
+    }
+
+    /// A list that is merged by name.
+    fn list<T: Clone>(
+        self,
+        live: &[T],
+        new: &[T],
+        name: impl Fn(&T) -> &Sym,
+        merge: impl Fn(Self, &T, &T) -> T,
+    ) -> Vec<T> {
+        let has_twins = |items: &[T]| (1..items.len()).any(|i| items[..i].iter().any(|it| name(it) == name(&items[i])));
+        if self.is_stated() && (has_twins(live) || has_twins(new)) {
+            return new.to_vec();
+        }
+        let merged = live.iter().filter_map(|old| {
+            let (field, new) = (self.item(name(old)), new.iter().find(|new| name(new) == name(old)));
+            match new {
+                _ if !field.is_mentioned() => Some(old.clone()),
+                new => new.filter(|_| field.is_stated()).map(|new| merge(field, old, new)),
+            }
+        });
+        let is_added = |new: &&T| self.item(name(new)).is_stated() && live.iter().all(|old| name(old) != name(new));
+        merged.chain(new.iter().filter(is_added).cloned()).collect()
+    }
+}
+
+/// Keeps the live status. `root` is the document.
+pub(super) fn workload(root: Field<'_>, live: &Workload, new: &Workload) -> Workload {
+    let spec = root.at(if live.key.kind == WorkloadKind::CronJob { "spec.jobTemplate.spec" } else { "spec" });
+    let is_job = matches!(live.controller, Controller::Job(_) | Controller::CronJob(_));
+    Workload {
+        labels: root.at("metadata.labels").labels(&live.labels, &new.labels),
+        replicas: spec.pick(if is_job { "parallelism" } else { "replicas" }, &live.replicas, &new.replicas),
+        selector: if spec.at("selector").is_stated() { &new.selector } else { &live.selector }.clone(),
+        template: template(spec.at("template"), &live.template, &new.template),
+        min_ready: spec.pick("minReadySeconds", &live.min_ready, &new.min_ready),
+        controller: controller(spec, &live.controller, &new.controller),
+        ..live.clone()
+    }
+}
+
+fn controller(spec: Field<'_>, live: &Controller, new: &Controller) -> Controller {
+    match (live, new) {
+        (Controller::Deployment { strategy: a, paused: was }, Controller::Deployment { strategy: b, paused }) => {
+            Controller::Deployment {
+                strategy: strategy(spec.at("strategy"), *a, *b),
+                paused: spec.pick("paused", was, paused),
+            }
+        }
+        (Controller::DaemonSet { strategy: a }, Controller::DaemonSet { strategy: b }) => {
+            Controller::DaemonSet { strategy: strategy(spec.at("updateStrategy"), *a, *b) }
+        }
+        (Controller::StatefulSet(a), Controller::StatefulSet(b)) => Controller::StatefulSet(StatefulSet {
+            parallel: spec.pick("podManagementPolicy", &a.parallel, &b.parallel),
+            on_delete: spec.pick("updateStrategy.type", &a.on_delete, &b.on_delete),
+            partition: spec.pick("updateStrategy.rollingUpdate.partition", &a.partition, &b.partition),
+            first_ordinal: spec.pick("ordinals.start", &a.first_ordinal, &b.first_ordinal),
+            claim_templates: spec.pick("volumeClaimTemplates", &a.claim_templates, &b.claim_templates),
+        }),
+        (Controller::Job(a), Controller::Job(b)) => Controller::Job(Job {
+            completions: spec.pick("completions", &a.completions, &b.completions),
+            backoff_limit: spec.pick("backoffLimit", &a.backoff_limit, &b.backoff_limit),
+            suspended: spec.pick("suspend", &a.suspended, &b.suspended),
+            ..a.clone()
+        }),
+        _ => live.clone(),
+    }
+}
+
+fn strategy(field: Field<'_>, live: Strategy, new: Strategy) -> Strategy {
+    match (live, new) {
+        (Strategy::Rolling { max_surge: a, max_unavailable: b }, Strategy::Rolling { max_surge, max_unavailable }) => {
+            Strategy::Rolling {
+                max_surge: field.pick("rollingUpdate.maxSurge", &a, &max_surge),
+                max_unavailable: field.pick("rollingUpdate.maxUnavailable", &b, &max_unavailable),
+            }
+        }
+        _ => field.pick("type", &live, &new),
+    }
+}
+
+/// `field` has the `metadata` and the `spec` of a pod.
+pub(super) fn template(field: Field<'_>, live: &PodTemplate, new: &PodTemplate) -> PodTemplate {
+    PodTemplate {
+        labels: field.at("metadata.labels").labels(&live.labels, &new.labels),
+        annotations: field.at("metadata.annotations").labels(&live.annotations, &new.annotations),
+        finalizers: field.pick("metadata.finalizers", &live.finalizers, &new.finalizers),
+        node: field.pick("spec.nodeName", &live.node, &new.node),
+        spec: Shared::new(pod_spec(field.at("spec"), &live.spec, &new.spec)),
+    }
+}
+
+fn pod_spec(spec: Field<'_>, a: &PodSpec, b: &PodSpec) -> PodSpec {
+    let containers = |list: &str, is_main: bool| {
+        let [a, b] = [a, b].map(|spec| {
+            spec.containers.iter().filter(|it| (it.role == Role::Main) == is_main).cloned().collect::<Vec<_>>()
+        });
+        spec.at(list).list(&a, &b, |container| &container.name, container)
+    };
+    // The model leaves out the kinds of volume that do not matter, so one that is stated again is replaced whole.
+    let volumes = spec.at("volumes").list(&a.volumes, &b.volumes, |volume| &volume.name, |_, _, new| new.clone());
+    PodSpec {
+        containers: Shared::new([containers("initContainers", false), containers("containers", true)].concat()),
+        placement: Shared::new(placement(spec, &a.placement, &b.placement)),
+        tolerations: spec.pick("tolerations", &a.tolerations, &b.tolerations),
+        volumes,
+        devices: spec.pick("resourceClaims", &a.devices, &b.devices),
+        requests: spec.at("resources.requests").resources(&a.requests, &b.requests),
+        limits: spec.at("resources.limits").resources(&a.limits, &b.limits),
+        overhead: spec.at("overhead").resources(&a.overhead, &b.overhead),
+        // A live pod has these two from its class.
+        priority: spec.pick("priority", &spec.pick("priorityClassName", &a.priority, &b.priority), &b.priority),
+        preempts: spec.pick("preemptionPolicy", &spec.pick("priorityClassName", &a.preempts, &b.preempts), &b.preempts),
+        priority_class: spec.pick("priorityClassName", &a.priority_class, &b.priority_class),
+        runtime_class: spec.pick("runtimeClassName", &a.runtime_class, &b.runtime_class),
+        scheduler_name: spec.pick("schedulerName", &a.scheduler_name, &b.scheduler_name),
+        scheduling_gates: spec.at("schedulingGates").list(
+            &a.scheduling_gates,
+            &b.scheduling_gates,
+            |gate| gate,
+            |_, _, new| new.clone(),
+        ),
+        readiness_gates: spec.pick("readinessGates", &a.readiness_gates, &b.readiness_gates),
+        host_network: spec.pick("hostNetwork", &a.host_network, &b.host_network),
+        termination_grace: spec.pick("terminationGracePeriodSeconds", &a.termination_grace, &b.termination_grace),
+        active_deadline: spec.pick("activeDeadlineSeconds", &a.active_deadline, &b.active_deadline),
+        unknown_fields: if b.unknown_fields.is_empty() { a } else { b }.unknown_fields.clone(),
+    }
+}
+
+fn container(field: Field<'_>, a: &Container, b: &Container) -> Container {
+    Container {
+        name: a.name.clone(),
+        image: field.pick("image", &a.image, &b.image),
+        role: field.pick("restartPolicy", &a.role, &b.role),
+        requests: field.at("resources.requests").resources(&a.requests, &b.requests),
+        limits: field.at("resources.limits").resources(&a.limits, &b.limits),
+        ports: field.pick("ports", &a.ports, &b.ports),
+        readiness_probe: field.pick("readinessProbe", &a.readiness_probe, &b.readiness_probe),
+        startup_probe: field.pick("startupProbe", &a.startup_probe, &b.startup_probe),
+        pre_stop: field.pick("lifecycle.preStop", &a.pre_stop, &b.pre_stop),
+        // The model does not keep which of the three gave a timer, so a new command line replaces them all.
+        server: match ["command", "args"].iter().any(|key| field.at(key).is_mentioned()) {
+            true => b.server,
+            false => b.server.or(a.server),
+        },
+    }
+}
+
+fn placement(spec: Field<'_>, a: &Placement, b: &Placement) -> Placement {
+    let affinity = spec.at("affinity");
+    let is_replaced = |kind: TermKind| {
+        let (side, strength) = match kind {
+            TermKind::RequiredAffinity => ("podAffinity", REQUIRED),
+            TermKind::RequiredAntiAffinity => ("podAntiAffinity", REQUIRED),
+            TermKind::PreferredAffinity(_) => ("podAffinity", PREFERRED),
+            TermKind::PreferredAntiAffinity(_) => ("podAntiAffinity", PREFERRED),
+        };
+        affinity.at(side).at(strength).is_mentioned()
+    };
+    let kept = a.pod_terms.iter().filter(|term| !is_replaced(term.kind));
+    Placement {
+        node_selector: spec.at("nodeSelector").labels(&a.node_selector, &b.node_selector),
+        required_nodes: affinity.at("nodeAffinity").pick(REQUIRED, &a.required_nodes, &b.required_nodes),
+        preferred_nodes: affinity.at("nodeAffinity").pick(PREFERRED, &a.preferred_nodes, &b.preferred_nodes),
+        pod_terms: kept.chain(&b.pod_terms).cloned().collect(),
+        spread: spec.at("topologySpreadConstraints").list(&a.spread, &b.spread, |rule| &rule.topology_key, spread),
+    }
+}
+
+fn spread(field: Field<'_>, a: &Spread, b: &Spread) -> Spread {
+    Spread {
+        selector: field.pick("labelSelector", &a.selector, &b.selector),
+        match_label_keys: field.pick("matchLabelKeys", &a.match_label_keys, &b.match_label_keys),
+        min_domains: field.pick("minDomains", &a.min_domains, &b.min_domains),
+        honors_node_affinity: field.pick("nodeAffinityPolicy", &a.honors_node_affinity, &b.honors_node_affinity),
+        honors_taints: field.pick("nodeTaintsPolicy", &a.honors_taints, &b.honors_taints),
+        ..b.clone()
+    }
+}

@@ -1,0 +1,103 @@
+//! Which new nodes would take the pods that a change leaves Pending.
+
+use std::collections::BTreeSet;
+
+use whatif_model::{Cluster, Counting, NodeId, Owner, Pod};
+
+use crate::hypothetical::Blueprint;
+use crate::trace::Change;
+use crate::{Halt, World};
+
+/// Nodes that are tried, in all, before the search settles for what it has.
+const MOST_PROBES: usize = 1500;
+/// Nodes of one sort that may go to other pods before it is given up.
+const MOST_TAKEN: u32 = 16;
+
+/// A sort of node that could be added.
+#[derive(Clone, Debug)]
+pub struct Offer {
+    pub blueprint: Blueprint,
+    /// Above 0, in any unit.
+    pub cost: f64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Growth {
+    /// How many of each offer.
+    pub counts: Vec<u32>,
+    /// The workloads of which a pod is then placed.
+    pub helped: BTreeSet<Owner>,
+}
+
+/// Whether an empty node of this sort has the labels, taints and size that the pod needs.
+pub fn suits(blueprint: &Blueprint, pod: &Pod) -> bool {
+    let mut alone = Cluster::default();
+    let node = blueprint.node();
+    let id: NodeId = alone.put_node(whatif_model::Node {
+        name: "".into(),
+        labels: node.labels.without(whatif_model::keys::HOSTNAME),
+        ..node.clone()
+    });
+    alone.nodes.selected_by(&pod.spec.placement).contains(id)
+        && !alone.nodes.repelling(&pod.spec.tolerations).contains(id)
+        && pod.demand(Counting::INCOMING).iter().all(|(name, amount)| node.allocatable.amount(name) >= *amount)
+}
+
+/// Adds, one at a time, the node that places most pods of `workloads` for its cost, until none waits or none helps.
+pub fn grow(mut world: World, workloads: &BTreeSet<Owner>, offers: &[Offer]) -> Result<Growth, Halt> {
+    world.forbid_preemption();
+    world.come_to_rest()?;
+    let mut growth = Growth { counts: vec![0; offers.len()], ..Growth::default() };
+    let is_wanted = |world: &World, pod: &Pod| workloads.contains(&world.cluster.workloads.of_pod(pod));
+    let probe = |world: &World, offer: usize| {
+        let mut probe = Probe { offer, world: world.clone(), count: 0, placed: Vec::new(), worth: 0.0 };
+        // Other waiting pods may take the first nodes, as they would in the cluster.
+        let mut was_taken = true;
+        while was_taken && probe.placed.is_empty() && probe.count < MOST_TAKEN {
+            let world = &mut probe.world;
+            world.rebase();
+            offers[offer].blueprint.add_to(world);
+            world.settle()?;
+            let placed = || {
+                world.trace.iter().filter(|it| it.change == Change::Scheduled && !it.pod.is_daemon()).map(|it| &it.pod)
+            };
+            was_taken = placed().next().is_some();
+            probe.placed =
+                placed().filter(|pod| is_wanted(world, pod)).map(|pod| world.cluster.workloads.of_pod(pod)).collect();
+            probe.count += 1;
+        }
+        probe.worth = probe.placed.len() as f64 / (offers[offer].cost * f64::from(probe.count));
+        Ok::<_, Halt>(probe)
+    };
+    let (mut probes, mut last) = (0, None::<(usize, f64)>);
+    while probes < MOST_PROBES
+        && world.cluster.pods.unplaced().any(|(_, pod)| pod.is_active() && is_wanted(&world, pod))
+    {
+        // The last choice stands for as long as it does as well.
+        let mut best = match last {
+            Some((offer, worth)) => Some(probe(&world, offer)?).filter(|again| again.worth >= worth),
+            None => None,
+        };
+        probes += 1;
+        for offer in 0..if best.is_some() { 0 } else { offers.len() } {
+            let tried = probe(&world, offer)?;
+            probes += 1;
+            if tried.worth > best.as_ref().map_or(0.0, |best| best.worth) {
+                best = Some(tried);
+            }
+        }
+        let Some(best) = best else { break };
+        growth.counts[best.offer] += best.count;
+        growth.helped.extend(best.placed);
+        (last, world) = (Some((best.offer, best.worth)), best.world);
+    }
+    Ok(growth)
+}
+
+struct Probe {
+    offer: usize,
+    count: u32,
+    world: World,
+    placed: Vec<Owner>,
+    worth: f64,
+}

@@ -1,0 +1,132 @@
+//! What would these objects do to the cluster? [`World::submit`] them, let the world settle, and read each [`Rollout`].
+
+mod submit;
+
+use std::collections::BTreeMap;
+
+pub use submit::Submitted;
+use whatif_model::{Cluster, Controller, Counting, Owner, Pod, Strategy, Sym, Workload, keys, resource};
+
+use crate::controllers::current_replica_set;
+use crate::trace::Change;
+use crate::{World, daemon_nodes};
+
+/// Where a workload stands, as `kubectl rollout status` sees it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Rollout {
+    /// That command would return. It is also true for a workload that the command does not watch.
+    pub completes: bool,
+    pub pace: Pace,
+    pub desired: u32,
+    /// Pods of the present template, and of others. None is terminating.
+    pub updated: u32,
+    pub outdated: u32,
+    pub available: u32,
+    /// Its pods in each zone and on each node that has any, by name.
+    pub by_zone: Vec<(Sym, u32)>,
+    pub by_node: Vec<(Sym, u32)>,
+}
+
+/// What replaces a workload's old pods.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Pace {
+    #[default]
+    Rolling,
+    Paused,
+    /// Only those from this ordinal up.
+    Partition(u32),
+    /// Nothing does, until someone deletes them.
+    OnDelete,
+}
+
+/// The most of each resource, `pods` among them, that was held beyond what was held at the start.
+pub type Peak = BTreeMap<Sym, i64>;
+
+impl World {
+    pub fn rollout(&self, key: &Owner) -> Rollout {
+        let cluster = &self.cluster;
+        let pods: Vec<&Pod> =
+            cluster.pods_of(key).into_iter().map(|id| &*cluster.pods[id]).filter(|pod| pod.is_active()).collect();
+        let tally = |place: &dyn Fn(&Pod) -> Option<Sym>| {
+            let mut counts: BTreeMap<Sym, u32> = BTreeMap::new();
+            pods.iter().filter_map(|pod| place(pod)).for_each(|place| *counts.entry(place).or_default() += 1);
+            counts.into_iter().collect()
+        };
+        let mut rollout = Rollout {
+            completes: true,
+            desired: self.desired_pods(key),
+            updated: pods.len() as u32,
+            available: pods.iter().filter(|pod| pod.ready).count() as u32,
+            by_zone: tally(&|pod| cluster.nodes[cluster.node_of(pod)?].zone().cloned()),
+            by_node: tally(&|pod| pod.node.clone()),
+            ..Rollout::default()
+        };
+        if let Some(workload) = cluster.workloads.get(key) {
+            rollout.updated = updated(cluster, workload, &pods);
+            rollout.outdated = pods.len() as u32 - rollout.updated;
+            rollout.judge(cluster, workload);
+        }
+        rollout
+    }
+
+    /// For each workload, and for all together. A pod holds its room from being scheduled until it has gone.
+    pub fn peaks(&self) -> (BTreeMap<Owner, Peak>, Peak) {
+        let mut gauges: BTreeMap<Option<Owner>, (Peak, Peak)> = BTreeMap::new();
+        for event in self.trace.iter().filter(|event| event.pod.node.is_some() && !event.pod.is_finished()) {
+            let sign = match event.change {
+                Change::Scheduled => 1,
+                Change::Gone => -1,
+                _ => continue,
+            };
+            let mut demand: Peak = event.pod.demand(Counting::INCOMING).into_iter().collect();
+            demand.insert(resource::PODS.into(), 1);
+            for gauge in [Some(self.cluster.workloads.of_pod(&event.pod)), None] {
+                let (held, peak) = gauges.entry(gauge).or_default();
+                for (name, amount) in &demand {
+                    let now = held.entry(name.clone()).or_default();
+                    *now += sign * amount;
+                    if *now > peak.get(name).copied().unwrap_or(0) {
+                        peak.insert(name.clone(), *now);
+                    }
+                }
+            }
+        }
+        let together = gauges.remove(&None).unwrap_or_default().1;
+        (gauges.into_iter().filter_map(|(workload, (_, peak))| Some((workload?, peak))).collect(), together)
+    }
+}
+
+fn updated(cluster: &Cluster, workload: &Workload, pods: &[&Pod]) -> u32 {
+    if matches!(workload.controller, Controller::Deployment { .. }) {
+        let members = |set: std::sync::Arc<Workload>| {
+            cluster.pods.owned_by(&set.key).iter().filter(|member| member.is_active()).count()
+        };
+        return current_replica_set(cluster, workload).map_or(0, members) as u32;
+    }
+    let is_current =
+        |pod: &Pod| workload.revision.as_ref().is_none_or(|it| pod.labels.value(keys::REVISION_HASH) == Some(it));
+    pods.iter().filter(|pod| is_current(pod)).count() as u32
+}
+
+impl Rollout {
+    fn judge(&mut self, cluster: &Cluster, workload: &Workload) {
+        self.pace = match &workload.controller {
+            Controller::Deployment { paused: true, .. } => Pace::Paused,
+            Controller::Deployment { .. } => Pace::Rolling,
+            Controller::StatefulSet(set) if set.on_delete => Pace::OnDelete,
+            Controller::StatefulSet(set) if set.partition > 0 => Pace::Partition(set.partition),
+            Controller::StatefulSet(_) => Pace::Rolling,
+            Controller::DaemonSet { strategy } => {
+                self.desired = daemon_nodes(cluster, &workload.template).len() as u32;
+                if *strategy == Strategy::OnDelete { Pace::OnDelete } else { Pace::Rolling }
+            }
+            Controller::ReplicaSet { .. } | Controller::Job(_) | Controller::CronJob(_) => return,
+        };
+        let is_served = self.available >= self.desired;
+        self.completes = match self.pace {
+            Pace::OnDelete => true,
+            Pace::Partition(kept) => is_served && self.updated >= self.desired.saturating_sub(kept),
+            Pace::Rolling | Pace::Paused => is_served && self.updated >= self.desired && self.outdated == 0,
+        };
+    }
+}
