@@ -67,7 +67,7 @@ impl Prices {
             let (kind, price, width) = match columns {
                 _ if used == 0 || cells[0].starts_with("sep=") => continue,
                 Some(columns) => columns,
-                None if cells.iter().any(|cell| amount(cell).is_some()) => *columns.insert((0, 1, 2)),
+                None if !is_heading(&cells) => *columns.insert((0, 1, 2)),
                 None => {
                     let (kind, price) = choose_columns(&cells[..used]).map_err(|why| on_line(line(), &why))?;
                     self.currency = currency_in(cells[price]);
@@ -151,6 +151,12 @@ fn price_column(headings: &[&str]) -> Option<usize> {
     PRICE_WORDS.iter().find_map(|word| headings.iter().position(|it| letters(it).contains(word) && is_hourly(it)))
 }
 
+/// A first row with a mistyped price must not pass for one. Instance types and prices have digits.
+fn is_heading(cells: &[&str]) -> bool {
+    let has_digit = |cell: &&str| cell.contains(|c: char| c.is_ascii_digit());
+    !cells.iter().any(|cell| amount(cell).is_some()) && (price_column(cells).is_some() || !cells.iter().any(has_digit))
+}
+
 fn choose_columns(headings: &[&str]) -> Result<(usize, usize), String> {
     let pair = headings.len() == 2;
     let price = price_column(headings).or_else(|| (pair && is_hourly(headings[1])).then_some(1));
@@ -207,6 +213,7 @@ mod tests {
             ("", "no price"),
             ("a,1\r\n\r\nb,cheap", "line 3: \"cheap\" is not"),
             ("a,-1\nb,1", "line 1"),
+            ("m5.large,tbd\nb,1", "line 1"),
             ("a: 1\nb: .nan", "line 2"),
             ("a,0,096", "line 1: expected 2 columns"),
             ("type,monthly price\na,70", "hourly price"),

@@ -11,7 +11,8 @@ use whatif_sim::node_failure::{Failure, ZoneState, nodes_in_zone};
 use whatif_sim::questions::outage::{OutageReport, outage};
 use whatif_sim::report::{Fate, Health, Outcome, Trouble};
 
-use crate::change::{Change, short};
+use crate::change::{ChangeFailOn, Watch, Change, short};
+use crate::timers::TrafficSettings;
 use crate::words::{self, agree, count, duration, thousands};
 use crate::{Answer, Ask, Context, Error, ErrorKind, Name, names, near, syntax};
 
@@ -21,6 +22,7 @@ const FEW: usize = 3;
 /// What if these machines died, all at the same moment? Whatever is named in any field fails.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+#[schemars(extend("examples" = [{"zones": ["us-east-1a"]}]))]
 pub struct OutageQuestion {
     pub nodes: Vec<String>,
     pub zones: Vec<String>,
@@ -32,6 +34,10 @@ pub struct OutageQuestion {
     pub storage_owners: Vec<String>,
     /// The cloud deletes the Node objects of machines that are gone.
     pub nodes_deleted: bool,
+    /// What else makes the answer a no.
+    pub fail_on: Option<ChangeFailOn>,
+    /// What specs do not show of shutdowns.
+    pub traffic: TrafficSettings,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -83,7 +89,8 @@ impl Ask for OutageQuestion {
 
     fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Outage>, Error> {
         let (cluster, failure) = (context.cluster, self.failure(context.cluster)?);
-        let OutageReport { report, response } = outage(&mut context.world(), &failure)?;
+        let mut world = context.world();
+        let OutageReport { report, response } = outage(&mut world, &failure)?;
         let lost: BTreeSet<&Sym> = failure.nodes.iter().map(|node| cluster.nodes.name(*node)).collect();
         let stopped: Vec<&Fate> = report.pods.iter().filter(|fate| stops_at_once(fate, &lost)).collect();
         let back: Vec<Seconds> = stopped.iter().filter_map(|fate| fate.ready_at).collect();
@@ -97,7 +104,9 @@ impl Ask for OutageQuestion {
             back_seconds: back.into_iter().minmax().into_option(),
             zones: response.zones.iter().map(zone_response).collect(),
         };
-        Ok(Answer::new(report.is_ok(), outage.headline(&self.subject(&outage), &report.workloads), outage))
+        let answer = Answer::new(report.is_ok(), outage.headline(&self.subject(&outage), &report.workloads), outage);
+        let watch = Watch { settings: &self.traffic, fail_on: self.fail_on, nodes: &failure.nodes, noticed: Some(response.noticed) };
+        watch.complete(context, &world, answer, |report| &mut report.change)
     }
 }
 

@@ -13,7 +13,8 @@ use whatif_sim::report::{Outcome, Trouble};
 
 use super::outage::find;
 use crate::advice::Snag;
-use crate::change::{Change, Topic};
+use crate::change::{ChangeFailOn, Watch, Change, Topic};
+use crate::timers::TrafficSettings;
 use crate::words::{self, agree, count, duration};
 use crate::{Answer, Ask, Context, Error, ErrorKind, Name, names, syntax};
 
@@ -38,6 +39,10 @@ pub struct UpgradeQuestion {
     pub boot_time: Option<u32>,
     /// The shape of the new nodes, if not that of the old: an instance type that the cluster runs, or a custom one.
     pub to: Option<String>,
+    /// What else makes the answer a no.
+    pub fail_on: Option<ChangeFailOn>,
+    /// What specs do not show of shutdowns.
+    pub traffic: TrafficSettings,
 }
 
 /// A number, or a percentage of the nodes such as `"25%"`.
@@ -141,7 +146,8 @@ impl Ask for UpgradeQuestion {
         let (cluster, nodes) = (context.cluster, self.nodes(context)?);
         let pace = self.pace(cluster, &nodes)?;
         let to = self.to.as_ref().map(|shape| syntax::node_shape(cluster, shape).map_err(|it| it.in_field("to")));
-        let mut result = upgrade(&mut context.world(), &nodes, &pace, to.transpose()?.as_ref())?;
+        let mut world = context.world();
+        let mut result = upgrade(&mut world, &nodes, &pace, to.transpose()?.as_ref())?;
         // Each node's own pods go and come with it, which is no news.
         result.report.pods.retain(|fate| {
             let is_routine = matches!(fate.outcome, Outcome::Removed | Outcome::Placed | Outcome::Stays);
@@ -157,7 +163,9 @@ impl Ask for UpgradeQuestion {
         let mut change = Change::new(context, &result.report);
         change.add_findings(findings::of(&result, &pace));
         let report = Upgrade { change, pace: Pace::from(&pace), nodes: result.nodes.iter().map(node).collect() };
-        Ok(Answer::new(result.report.is_ok(), report.headline(&result), report))
+        let answer = Answer::new(result.report.is_ok(), report.headline(&result), report);
+        let watch = Watch { settings: &self.traffic, fail_on: self.fail_on, nodes: &nodes, noticed: None };
+        watch.complete(context, &world, answer, |report| &mut report.change)
     }
 }
 

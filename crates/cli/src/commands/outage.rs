@@ -7,6 +7,7 @@ use crate::failure::Failure;
 use crate::flags::Flags;
 use crate::output::{Describe, Document, Row, Tone, change};
 use crate::session;
+use crate::timers::DowntimeFlags;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,12 +43,16 @@ pub struct Args {
     /// The cloud deletes the Node objects, as when it takes back spot machines
     #[arg(long)]
     nodes_deleted: bool,
+
+    #[command(flatten)]
+    downtime: DowntimeFlags,
 }
 
 impl Args {
     pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
-        let Self { nodes, zones, selector, storage_domains, storage_owners, nodes_deleted } = self;
-        session::ask(flags, &OutageQuestion { nodes, zones, selector, storage_domains, storage_owners, nodes_deleted })
+        let Self { nodes, zones, selector, storage_domains, storage_owners, nodes_deleted, downtime } = self;
+        let (fail_on, traffic) = (downtime.fail_on, downtime.settings()?);
+        session::ask(flags, &OutageQuestion { nodes, zones, selector, storage_domains, storage_owners, nodes_deleted, fail_on, traffic })
     }
 }
 

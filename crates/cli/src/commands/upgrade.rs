@@ -10,6 +10,7 @@ use crate::failure::Failure;
 use crate::flags::{Flags, one_of};
 use crate::output::{Describe, Document, Row, Tone, change};
 use crate::session;
+use crate::timers::DowntimeFlags;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -64,6 +65,9 @@ pub struct Args {
     /// Make the new nodes of this shape, written as for --add-nodes
     #[arg(long, value_name = "SHAPE")]
     to: Option<String>,
+
+    #[command(flatten)]
+    downtime: DowntimeFlags,
 }
 
 impl Args {
@@ -79,6 +83,8 @@ impl Args {
             on_timeout: self.on_timeout,
             boot_time: self.boot_time.map(seconds),
             to: self.to,
+            fail_on: self.downtime.fail_on,
+            traffic: self.downtime.settings()?,
         };
         session::ask(flags, &question)
     }

@@ -12,7 +12,7 @@ use whatif_model::{Cluster, Key, Node, NodeId, Owner, Pod, Warning, resource};
 
 use crate::autoscalers::{Autoscaler, karpenter};
 use crate::report::{Fate, Outcome};
-use crate::{Halt, World};
+use crate::{Halt, World, node_data};
 
 #[derive(Clone, Debug, Default)]
 pub struct ConsolidateReport {
@@ -53,8 +53,15 @@ pub fn consolidate(
     let alone: Vec<_> = nodes.par_iter().map(|node| try_alone(world, *node, autoscaler)).collect::<Result<_, _>>()?;
 
     let (mut report, mut candidates) = (ConsolidateReport::default(), Vec::new());
-    for (&node, (blockers, raised)) in nodes.iter().zip(alone) {
+    let mut data = node_data::by_node(&start);
+    for (&node, (mut blockers, raised)) in nodes.iter().zip(alone) {
         warnings.extend(raised);
+        let data = data.remove(&node).unwrap_or_default();
+        // An autoscaler knows nothing of it.
+        match autoscaler {
+            None => blockers.extend(data.into_iter().map(Blocker::Data)),
+            Some(_) => warnings.extend(node_data::warning(&start, node, &data).filter(|_| blockers.is_empty())),
+        }
         if blockers.is_empty() {
             candidates.push((utilisation(&start, node), node));
         } else {

@@ -13,6 +13,7 @@ use whatif_model::{Cluster, NodeId, Owner, Seconds, Sym, Warning};
 use crate::autoscalers::{Hold, karpenter, movable_pods};
 use crate::drain::DrainedPod;
 use crate::hypothetical::Blueprint;
+use crate::node_data::{self, NodeData};
 use crate::report::Report;
 use crate::{Halt, World};
 
@@ -69,6 +70,10 @@ pub fn upgrade(
     world.luck.reorder(&mut order);
     if pace.heeds_do_not_disrupt {
         karpenter::rely_on_pools(world);
+    }
+    for (node, data) in node_data::by_node(world.cluster()).iter().filter(|(node, _)| nodes.contains(node)) {
+        let is_at_stake = !pace.in_place || data.contains(&NodeData::StorageOwner);
+        world.warn(node_data::warning(world.cluster(), *node, data).filter(|_| is_at_stake));
     }
     let long_graces = pace.drain_timeout.map_or_else(Vec::new, |limit| graces_over(world.cluster(), nodes, limit));
     let nodes = roll::Roll::new(world, &order, pace, to).run()?;

@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use whatif_model::{Cluster, Node};
 use whatif_sim::drain::Block;
+use whatif_sim::node_data::NodeData;
 use whatif_sim::questions::consolidate::Blocker;
 use whatif_sim::report::{Fate, Outcome, Trouble};
 
@@ -75,6 +76,10 @@ fn reason(cluster: &Cluster, blocker: &Blocker) -> BlockReason {
         Blocker::ControlPlane => BlockReason::new("control-plane", "is part of the control plane"),
         Blocker::Virtual => BlockReason::new("virtual", "is a virtual node, not a machine"),
         Blocker::Hypothetical => BlockReason::new("hypothetical", "was added by the question"),
+        Blocker::Data(NodeData::StorageOwner) => BlockReason::new("storage-owner", "serves volumes to other nodes"),
+        Blocker::Data(NodeData::IdleClaim(claim)) => {
+            BlockReason::new("local-volume", format!("has the local volume of {claim}, which no pod mounts now"))
+        }
         Blocker::Autoscaler(hold) => {
             let ((code, message), pod) = (holds::word(hold), hold.pod.as_ref().map(|pod| pod.key.to_string()));
             let workload = hold.pod.as_ref().map(|pod| cluster.workloads.of_pod(pod).to_string());

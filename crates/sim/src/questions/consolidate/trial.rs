@@ -4,6 +4,7 @@ use whatif_model::{NodeId, Owner, Warning};
 
 use crate::autoscalers::{Autoscaler, Hold};
 use crate::drain::DrainOptions;
+use crate::node_data::NodeData;
 use crate::report::{Fate, Outcome, Trouble};
 use crate::{Halt, NotStarting, World};
 
@@ -15,6 +16,7 @@ pub enum Blocker {
     Virtual,
     /// The question itself added it.
     Hypothetical,
+    Data(NodeData),
     /// A pod that cannot be evicted, or that is not running again afterwards.
     Pod(Box<Fate>),
     Autoscaler(Hold),

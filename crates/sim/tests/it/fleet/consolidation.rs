@@ -73,3 +73,18 @@ fn a_cancelled_question_stops() {
     world.progress().cancel();
     assert_eq!(consolidate(&mut world, &nodes, None).unwrap_err(), Halt::Cancelled);
 }
+
+#[test]
+fn a_node_with_no_pod_may_still_hold_data() {
+    let host = json!({"key": keys::HOSTNAME, "operator": "In", "values": ["n1"]});
+    let local = json!({"capacity": {"storage": "1Gi"}, "local": {"path": "/mnt"},
+        "nodeAffinity": {"required": {"nodeSelectorTerms": [{"matchExpressions": [host]}]}}});
+    let sketch = zoned("aaa").object("v1", "PersistentVolume", "pv", json!({"spec": local}));
+    let sketch = sketch.object("v1", "PersistentVolumeClaim", "old", json!({"spec": {"volumeName": "pv"}}));
+    let sketch = sketch.object("zfs.csi.randomvariable.co.uk/v1alpha1", "StorageNode", "n2", json!({}));
+    assert_eq!(planned(&consolidated(&sketch, None)), ["n3"]);
+
+    let by_autoscaler = consolidated(&sketch, Some(Autoscaler::Cluster { threshold: 0.5 }));
+    let warnings = by_autoscaler.warnings.iter().filter(|warning| warning.code == "node-holds-data");
+    assert_eq!((planned(&by_autoscaler).len(), warnings.count()), (3, 2));
+}
