@@ -36,6 +36,8 @@ pub struct Setting<'a> {
     pub default_namespace: &'a str,
     pub scheduler: &'a Scheduler,
     pub progress: &'a Arc<Progress>,
+    /// What the user says of shutdowns.
+    pub timers: &'a whatif_sim::traffic::Statements,
 }
 
 /// Where the workloads would run.

@@ -1,4 +1,4 @@
-//! A cluster's objects: all of them when it is itself judged, else those beside the manifests that these leave as they are.
+//! A cluster's objects: all of them when it is itself judged, else those that the manifests leave as they are.
 
 use std::collections::{BTreeMap, BTreeSet};
 

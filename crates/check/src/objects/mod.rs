@@ -5,6 +5,7 @@ mod from_cluster;
 mod from_manifests;
 mod index;
 mod item;
+mod traffic;
 pub(crate) mod validity;
 
 use std::collections::BTreeMap;
@@ -49,6 +50,8 @@ pub(crate) struct Objects<'a> {
     /// For each app, the budgets and the first Service that select it.
     budgets_of: Vec<Vec<usize>>,
     service_of: Vec<Option<Sym>>,
+    /// With positions in [`Self::apps`].
+    profiles: Vec<(usize, whatif_sim::traffic::Profile)>,
 }
 
 /// A PodDisruptionBudget.
@@ -76,6 +79,7 @@ impl<'a> Objects<'a> {
             objects.read_cluster(world.cluster(), documents.is_empty(), setting.namespace);
         }
         objects.link();
+        objects.profiles = objects.profile_apps(setting);
         objects
     }
 

@@ -13,23 +13,7 @@ The usual cause is a chart that gives a hook or a CronJob the same labels as the
 
 Pods with no controller count for nothing. If they are all that the budget selects it allows no eviction; among \
 other pods they make it too generous, which is a warning.",
-    example: Example::of(concat!(
-        web!(),
-        "  replicas: 3",
-        budget!(),
-        "  maxUnavailable: 1
----
-apiVersion: batch/v1
-kind: Job
-metadata: {name: migrate}
-spec:
-  template:
--    metadata: {labels: {app: web}}
-+    metadata: {labels: {app: migrate}}
-    spec:
-      restartPolicy: Never
-      containers: [{name: main, image: web}]"
-    )),
+    example: Example::of(concat!(web!(), "  replicas: 3", budget!(), "  maxUnavailable: 1", job!())),
     check: Check::Objects(check),
 };
 
@@ -56,7 +40,8 @@ fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
         };
         let (message, severity) = if !culprits.is_empty() {
             let message = format!(
-                "It has {demand} and selects the pods of {}, which have no replica count, so it allows no eviction while one of them exists.",
+                "It has {demand} and selects the pods of {}, which have no replica count, so it allows no eviction \
+                 while one of them exists.",
                 names(&culprits)
             );
             // A drain leaves DaemonSet pods alone, so a budget over nothing else is only useless.

@@ -66,7 +66,8 @@ fn check(scope: &Scope<'_>, stage: Option<&Stage>, findings: &mut Findings<'_>) 
         .map(|app| Ok(trials::drain_and_look_ahead(&stage.world, &app.key)?.map(|it| (app, it))));
     for (app, Hang { node, budget, why, .. }) in later.collect::<Result<Vec<_>, Halt>>()?.into_iter().flatten() {
         let message = format!(
-            "{}, a drain of {node} ends but leaves a replica Pending, so budget {budget} blocks the next drain until that node is back: {why}",
+            "{}, a drain of {node} ends but leaves a replica Pending, so budget {budget} blocks the next drain \
+             until that node is back: {why}",
             stage.place()
         );
         let fix = "Uncordon or replace each node before draining the next, or add a node that can take its pods.";
@@ -105,7 +106,8 @@ fn state_needs(scope: &Scope<'_>, findings: &mut Findings<'_>) -> Result<(), Hal
         let message = match needs::need(scope, app, fewest, drains)? {
             Some(need) if need.nodes > fewest => {
                 format!(
-                    "It needs {need} to be drained; on fewer, a replacement stays Pending and its budget blocks that drain or the next."
+                    "It needs {need} to be drained; on fewer, a replacement stays Pending and its budget blocks \
+                     that drain or the next."
                 )
             }
             Some(_) => continue,

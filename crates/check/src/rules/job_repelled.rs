@@ -12,22 +12,7 @@ pub(super) static RULE: Rule = Rule {
 Anti-affinity works both ways: a pod that matches an application's term cannot join any domain that has one of its \
 replicas. With a replica on every node, the Job stays Pending, and a Helm hook then holds up the release. The same \
 happens when a chart gives its Jobs the application's own `affinity`.",
-    example: Example::of(concat!(
-        web!(),
-        apart!(),
-        "  replicas: 3
----
-apiVersion: batch/v1
-kind: Job
-metadata: {name: migrate}
-spec:
-  template:
--    metadata: {labels: {app: web}}
-+    metadata: {labels: {app: migrate}}
-    spec:
-      restartPolicy: Never
-      containers: [{name: main, image: web}]"
-    )),
+    example: Example::of(concat!(web!(), apart!(), "  replicas: 3", job!())),
     check: Check::Objects(check),
 };
 

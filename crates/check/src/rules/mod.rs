@@ -10,13 +10,20 @@ mod budget_needs_scale;
 mod budget_overlap;
 mod budget_selects_nothing;
 mod drain_deadlock;
+mod grace_too_short;
 mod job_repelled;
+mod keepalive_too_short;
 mod no_budget;
 mod no_selectors;
 mod no_spread;
 mod nodes_without_topology_label;
 mod object_invalid;
+mod prestop_missing;
+mod prestop_too_short;
+mod prestop_unsupported;
 mod quorum_budget;
+mod readiness_gate_missing;
+mod readiness_probe_missing;
 mod replica_ceiling;
 mod replicas_colocated;
 mod replicas_fight_autoscaler;
@@ -64,6 +71,13 @@ pub static RULES: &[&crate::Rule] = &[
     &rollout_downtime::RULE,
     &rollout_volume_deadlock::RULE,
     &volumes_may_split::RULE,
+    &prestop_missing::RULE,
+    &prestop_too_short::RULE,
+    &prestop_unsupported::RULE,
+    &grace_too_short::RULE,
+    &keepalive_too_short::RULE,
+    &readiness_probe_missing::RULE,
+    &readiness_gate_missing::RULE,
     &unknown_field::RULE,
     &suspicious_quantity::RULE,
     &object_invalid::RULE,

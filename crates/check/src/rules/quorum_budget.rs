@@ -68,7 +68,8 @@ fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
                 _ => continue,
             };
             let message = format!(
-                "With {demand}, {gone} of the {members} members of {} may be evicted at once, which leaves no majority{condition}.",
+                "With {demand}, {gone} of the {members} members of {} may be evicted at once, which leaves no \
+                 majority{condition}.",
                 app.item.title()
             );
             findings.add(&guard.item, field, message, format!("Use maxUnavailable: {spare}.")).lower_to(severity);

@@ -95,7 +95,8 @@ fn state_needs(scope: &Scope<'_>, findings: &mut Findings<'_>) -> Result<(), Hal
                     continue;
                 };
                 format!(
-                    "Beside a tainted control-plane node it needs {need} workers to run its {replicas} replicas, as its spread counts that node."
+                    "Beside a tainted control-plane node it needs {need} workers to run its {replicas} replicas, as \
+                     its spread counts that node."
                 )
             }
             Some(_) => continue,

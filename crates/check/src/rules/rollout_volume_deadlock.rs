@@ -78,7 +78,8 @@ fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
             let when =
                 if mode == AccessMode::ReadWriteOnce { " whenever the new pod lands on another node" } else { "" };
             let message = format!(
-                "A rollout keeps an old pod until a new one is Ready, and both need the {mode:?} claim {}, so it hangs{when}.",
+                "A rollout keeps an old pod until a new one is Ready, and both need the {mode:?} claim {}, so it \
+                 hangs{when}.",
                 claim.key.name
             );
             findings.add(

@@ -46,7 +46,12 @@ macro_rules! budget {
 
 macro_rules! service {
     () => {
-        "\n---\napiVersion: v1\nkind: Service\nmetadata: {name: web}\nspec: {selector: {app: web}, ports: [{port: 80}]}\n"
+        "
+---
+apiVersion: v1
+kind: Service
+metadata: {name: web}
+spec: {selector: {app: web}, ports: [{port: 80}]}\n"
     };
 }
 
@@ -73,6 +78,24 @@ macro_rules! apart {
     };
 }
 
+/// A Job whose pods have the labels of `web`, and then labels of their own.
+macro_rules! job {
+    () => {
+        "
+---
+apiVersion: batch/v1
+kind: Job
+metadata: {name: migrate}
+spec:
+  template:
+-    metadata: {labels: {app: web}}
++    metadata: {labels: {app: migrate}}
+    spec:
+      restartPolicy: Never
+      containers: [{name: main, image: web}]"
+    };
+}
+
 /// A node of a cluster, up to its labels.
 macro_rules! node {
     ($name:literal) => {
@@ -88,6 +111,44 @@ macro_rules! pod {
             $name,
             "\n  labels: {app: web}\n",
             "  ownerReferences: [{kind: StatefulSet, name: web, controller: true}]\nstatus: {phase: Running}\n"
+        )
+    };
+}
+
+/// The Deployment `web`, up to its container's fields.
+macro_rules! server {
+    () => {
+        "
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
+spec:
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      containers:
+      - name: main
+        image: web\n"
+    };
+}
+
+/// The Service `web`, and an AWS load balancer in front of it.
+macro_rules! balancer {
+    () => {
+        concat!(
+            service!(),
+            "---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: web
+  annotations:
+    alb.ingress.kubernetes.io/target-type: ip
+    alb.ingress.kubernetes.io/load-balancer-attributes: idle_timeout.timeout_seconds=60
+spec:
+  ingressClassName: alb
+  defaultBackend: {service: {name: web, port: {number: 80}}}\n"
         )
     };
 }

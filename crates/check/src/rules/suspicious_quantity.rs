@@ -4,7 +4,8 @@ pub(super) static RULE: Rule = Rule {
     name: "suspicious-quantity",
     severity: Severity::Warning,
     summary: "An amount of memory or storage is in a unit that cannot have been meant.",
-    explanation: "`512m` is about half a byte, and `512` is 512 bytes. The scheduler then reserves next to nothing for the pod.",
+    explanation: "\
+`512m` is about half a byte, and `512` is 512 bytes. The scheduler then reserves next to nothing for the pod.",
     example: Example::of(
         "
 apiVersion: v1

@@ -46,7 +46,8 @@ fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
         if loose.len() > 1 {
             let (claims, classes) = (few(loose.iter().map(|it| it.0)), few(loose.iter().map(|it| it.1).unique()));
             let message = format!(
-                "Its claims {claims} are bound at once and each on its own, so their volumes may land in different zones."
+                "Its claims {claims} are bound at once and each on its own, so their volumes may land in different \
+                 zones."
             );
             let field = if app.own_claims().is_empty() {
                 app.path("spec.volumes")

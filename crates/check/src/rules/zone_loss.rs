@@ -67,9 +67,10 @@ fn check(scope: &Scope<'_>, stage: Option<&Stage>, findings: &mut Findings<'_>) 
         });
         if let Some((severity, harm, zone)) = harms.max_by_key(|(severity, ..)| *severity) {
             let message = format!("{}, the loss of {zone} leaves it with {harm}.", stage.place());
-            let fix = app.shared_claims().next().filter(|_| severity == Severity::Error).map_or(FIX.to_owned(), |claim| {
-                format!("If its claim {claim} ties it to that zone, give each replica its own volume, in a zone of its own.")
-            });
+            let fix =
+                app.shared_claims().next().filter(|_| severity == Severity::Error).map_or(FIX.to_owned(), |claim| {
+                    format!("If its claim {claim} ties it to that zone, give each replica a volume of its own.")
+                });
             findings.add(&app.item, "spec.replicas", message, fix).lower_to(severity);
         }
     }

@@ -1,6 +1,6 @@
 //! A cluster that is known only by its numbers of nodes and zones.
 //!
-//! Its nodes have room for anything and every label that a workload asks for, so that only the rules of placement count.
+//! Its nodes have room for anything and every label that a workload asks for, so that only placement counts.
 
 use std::fmt;
 use std::sync::Arc;

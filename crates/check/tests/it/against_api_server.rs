@@ -33,7 +33,10 @@ fn accepted(plane: &ControlPlane, objects: &[Value]) -> Vec<String> {
 }
 
 fn selectors() -> Vec<Value> {
-    let expression = |operator: &str, values: Value| json!({"matchExpressions": [{"key": "app", "operator": operator, "values": values}]});
+    let expression = |operator: &str, values: Value| {
+        let expression = json!({"key": "app", "operator": operator, "values": values});
+        json!({"matchExpressions": [expression]})
+    };
     let labels = [
         json!({"a b": "x"}),
         json!({"Example.com/a": "x"}),

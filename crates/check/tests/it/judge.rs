@@ -30,7 +30,14 @@ impl On<'_> {
         let world = self.cluster.map(|cluster| World::new(&whatif_load::fixture(cluster), scheduler.clone()));
         let target = world.as_ref().map(Target::Real).or(self.shape.map(Target::Imagined)).unwrap_or(Target::Unknown);
         let (namespace, progress) = (self.namespace, &Arc::default());
-        let setting = Setting { target, namespace, default_namespace: "default", scheduler: &scheduler, progress };
+        let setting = Setting {
+            target,
+            namespace,
+            default_namespace: "default",
+            scheduler: &scheduler,
+            timers: &Default::default(),
+            progress,
+        };
         check(&documents.iter().collect::<Vec<_>>(), setting).unwrap()
     }
 

@@ -13,7 +13,10 @@ fn web_with(replicas: u32, pod_spec: Value) -> Value {
 
 #[test]
 fn a_constraint_must_count_the_other_replicas() {
-    let expression = |operator| json!({"matchLabels": null, "matchExpressions": [{"key": "app", "operator": operator, "values": ["web"]}]});
+    let expression = |operator| {
+        let expression = json!({"key": "app", "operator": operator, "values": ["web"]});
+        json!({"matchLabels": null, "matchExpressions": [expression]})
+    };
     for (extra, is_fault) in [
         (json!({"labelSelector": expression("In")}), false),
         (json!({"labelSelector": expression("NotIn")}), true),
@@ -129,7 +132,8 @@ fn an_autoscalers_maximum_out_of_reach_is_a_warning() {
 fn an_imagined_cluster_has_whatever_a_pod_asks_for() {
     let near_db = json!({"topologyKey": HOSTNAME, "labelSelector": {"matchLabels": {"app": "db"}}});
     let demanding = json!({
-        "nodeSelector": {"pool": "gpu"}, "priorityClassName": "high", "runtimeClassName": "kata", "schedulerName": "other",
+        "nodeSelector": {"pool": "gpu"}, "priorityClassName": "high", "runtimeClassName": "kata",
+        "schedulerName": "other",
         "containers": [{"name": "a", "image": "a", "resources": {"limits": {"nvidia.com/gpu": 8, "cpu": 9000}}}],
         "affinity": {"podAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [near_db]}},
     });

@@ -15,12 +15,13 @@ proptest! {
     #![proptest_config(config())]
 
     #[test]
-    fn allows_zero_agrees_with_the_simulated_controller(replicas in 1..8usize, amount in 0..=100u32, form in 0..4usize) {
+    fn allows_zero_agrees_with_the_controller(replicas in 1..8usize, amount in 0..=100u32, form in 0..4usize) {
         let value = if form < 2 { json!(amount % 9) } else { json!(format!("{amount}%")) };
         let spec = json!({["minAvailable", "maxUnavailable"][form % 2]: value});
-        let running = Sketch::with_nodes(&[4]).deployment("web", &vec!["n1"; replicas], json!({})).budget("web", spec.clone());
-        let cluster = whatif_load::fixture(&running.text());
-        let allowed = World::new(&cluster, Scheduler::default()).budget_standing(cluster.budgets.iter().next().unwrap()).allowed;
+        let running = Sketch::with_nodes(&[4]).deployment("web", &vec!["n1"; replicas], json!({}));
+        let cluster = whatif_load::fixture(&running.budget("web", spec.clone()).text());
+        let world = World::new(&cluster, Scheduler::default());
+        let allowed = world.budget_standing(cluster.budgets.iter().next().unwrap()).allowed;
         let outcome = judge(&[web(replicas as u32), budget("web", spec)]);
         prop_assert_eq!(errors(&outcome) == ["budget-allows-zero"], allowed == 0);
     }

@@ -19,7 +19,7 @@ use whatif_api::{Ask, Warning};
 use whatif_model::Cluster;
 
 use self::describe::Shown;
-use self::settings::Settings;
+pub use self::settings::Settings;
 use crate::failure::Failure;
 use crate::flags::Flags;
 use crate::output::{self, Format};
@@ -110,6 +110,7 @@ impl Args {
             fail_on: self.fail_on.or(settings.fail_on).unwrap_or_default(),
             require_selectors: self.require_selectors || settings.require_selectors,
             ignore: settings.ignore.clone(),
+            traffic: settings.traffic.clone(),
             baseline: baseline
                 .as_deref()
                 .filter(|_| !self.write_baseline)

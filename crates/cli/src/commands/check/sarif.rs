@@ -23,12 +23,14 @@ pub fn render(answer: &Answer<Check>, texts: &Texts) -> String {
         .map(|it| notice("note", &format!("{} was not checked: {}", it.object, it.why)));
     let warnings =
         answer.warnings.iter().map(|it| notice(if it.undermines_yes { "warning" } else { "note" }, &it.message));
+    let (rules, notices) = (rules.map(rule).collect_vec(), not_checked.chain(warnings).collect_vec());
+    let driver = json!({"name": "kube-whatif", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
     let log = json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
-            "tool": {"driver": {"name": "kube-whatif", "version": env!("CARGO_PKG_VERSION"), "rules": rules.map(rule).collect_vec()}},
-            "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": not_checked.chain(warnings).collect_vec()}],
+            "tool": {"driver": driver},
+            "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": notices}],
             "results": findings().map(|finding| result(finding, texts)).collect_vec(),
             "properties": {"objects": answer.report.objects, "verified": answer.report.verified},
         }],

@@ -24,6 +24,7 @@ pub struct Settings {
     exclude: Vec<PathBuf>,
     pub cluster: Option<ImaginedCluster>,
     pub ignore: Vec<IgnoredRule>,
+    pub traffic: whatif_api::timers::TrafficSettings,
     charts: BTreeMap<PathBuf, ChartSettings>,
     /// The folder of the file, or else the current one, without symbolic links.
     #[serde(skip)]
@@ -70,6 +71,7 @@ impl Settings {
         let mut settings: Self = toml::from_str(&text).map_err(|error| error.to_string().trim_end().to_owned())?;
         let folder = std::path::absolute(file).ok().and_then(|file| file.parent()?.canonicalize().ok());
         settings.root = folder.unwrap_or_default();
+        settings.traffic.validate().map_err(|error| error.to_string())?;
         for entry in &mut settings.ignore {
             rule_named(&entry.rule).map_err(|error| error.to_string())?;
             entry.source = entry.source.take().map(|source| source.trim_start_matches("./").to_owned());

@@ -34,7 +34,8 @@ fn a_finding_is_one_github_command() {
 #[test]
 fn junit_is_well_formed_and_counts_its_failures() {
     let read = "import sys, xml.etree.ElementTree as t; r = t.parse(sys.stdin).getroot(); \
-                print(r.get('tests'), r.get('failures'), *[c.get('name') for c in r.iter('testcase') if c.find('failure') is not None])";
+                print(r.get('tests'), r.get('failures'), \
+                      *[c.get('name') for c in r.iter('testcase') if c.find('failure') is not None])";
     let mut python = Command::new("python3");
     python.args(["-c", read]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     assert_eq!(Run::of(&mut python, &odd().check(". -o junit").stdout).screen(), "2 1 budget-selects-nothing\n");

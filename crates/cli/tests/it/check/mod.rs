@@ -27,7 +27,8 @@ spec:
 
 fn budget(app: &str) -> String {
     format!(
-        "apiVersion: policy/v1\nkind: PodDisruptionBudget\nmetadata: {{name: web}}\nspec:\n  minAvailable: 1\n  selector:\n    matchLabels: {{app: {app}}}\n"
+        "apiVersion: policy/v1\nkind: PodDisruptionBudget\nmetadata: {{name: web}}\n\
+         spec:\n  minAvailable: 1\n  selector:\n    matchLabels: {{app: {app}}}\n"
     )
 }
 
