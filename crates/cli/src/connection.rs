@@ -82,17 +82,7 @@ impl ConnectionFlags {
 
     /// The flags that choose the cluster and the user, for a command that is printed.
     pub fn kubectl_flags(&self) -> Vec<String> {
-        let kubeconfig = self.kubeconfig.as_ref().map(|path| path.display().to_string());
-        let flags = [
-            ("kubeconfig", &kubeconfig),
-            ("context", &self.context),
-            ("cluster", &self.cluster),
-            ("user", &self.user),
-            ("server", &self.server),
-            ("as", &self.impersonate),
-        ];
-        let groups = self.impersonate_groups.iter().map(|group| format!("--as-group={group}"));
-        flags.iter().filter_map(|(flag, value)| Some(format!("--{flag}={}", value.as_ref()?))).chain(groups).collect()
+        self.connection().kubectl_flags()
     }
 
     pub fn connection(&self) -> Connection {

@@ -8,7 +8,7 @@ use kube::config::ExecConfig;
 use serde_json::Value;
 use tower::Layer;
 
-use crate::connection::Connection;
+use crate::connection::{Connection, without_login};
 use crate::error::{Error, printable};
 
 /// Twice the time after which the API server gives up on a request itself.
@@ -26,7 +26,7 @@ impl Client {
     /// Runs the credential plugin, if there is one. Must be called within a Tokio runtime.
     pub fn new(connection: &Connection) -> Result<Self, Error> {
         let config = connection.config()?;
-        let server = config.cluster_url.to_string().trim_end_matches('/').to_owned();
+        let server = without_login(config.cluster_url.to_string().trim_end_matches('/'));
         let timeout = match connection.request_timeout {
             Some(Duration::ZERO) => Duration::MAX,
             timeout => timeout.unwrap_or(DEFAULT_TIMEOUT),
@@ -59,29 +59,41 @@ impl Client {
 
     /// Not public, so that no other crate can name a path, such as that of Secrets.
     pub(crate) async fn get(&self, path: &str) -> Result<Vec<u8>, Error> {
+        let exchange = async {
+            let body = self.send(path).await?.collect_bytes().await;
+            Ok(body.map_err(|error| self.transport_error(&error))?.into())
+        };
+        self.in_time(exchange).await
+    }
+
+    /// Like [`Self::get`], for a body that has no end in sight.
+    pub(crate) async fn open(&self, path: &str) -> Result<Body, Error> {
+        self.in_time(self.send(path)).await
+    }
+
+    async fn in_time<T>(&self, exchange: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
+        let late = |_| Error::TimedOut { server: self.server.clone(), after: self.timeout };
+        tokio::time::timeout(self.timeout, exchange).await.map_err(late)?
+    }
+
+    async fn send(&self, path: &str) -> Result<Body, Error> {
         let request = http::Request::get(path).header(http::header::ACCEPT, "application/json").body(Body::empty());
         let request = request.map_err(|error| Error::Settings(error.to_string()))?;
-        let exchange = async {
-            let (head, body) = self.inner.send(request).await?.into_parts();
-            Ok((head.status, body.collect_bytes().await?))
-        };
-        let server = || self.server.clone();
-        let (status, body) = tokio::time::timeout(self.timeout, exchange)
-            .await
-            .map_err(|_| Error::TimedOut { server: server(), after: self.timeout })?
-            .map_err(|error| self.transport_error(&error))?;
-        match status.as_u16() {
-            200 => Ok(body.into()),
-            401 => Err(Error::Unauthorized { server: server() }),
+        let (head, body) = self.inner.send(request).await.map_err(|error| self.transport_error(&error))?.into_parts();
+        match head.status.as_u16() {
+            200 => Ok(body),
+            401 => Err(Error::Unauthorized { server: self.server.clone() }),
             code => {
+                let body = body.collect_bytes().await.map_err(|error| self.transport_error(&error))?;
                 let said: Value = serde_json::from_slice(&body).unwrap_or_default();
-                let message = printable(said["message"].as_str().or(status.canonical_reason()).unwrap_or_default());
-                Err(Error::Status { path: path.split('?').next().unwrap_or(path).to_owned(), code, message })
+                let message = said["message"].as_str().or(head.status.canonical_reason()).unwrap_or_default();
+                let path = path.split('?').next().unwrap_or(path).to_owned();
+                Err(Error::Status { path, code, message: printable(message) })
             }
         }
     }
 
-    fn transport_error(&self, error: &kube::Error) -> Error {
+    pub(crate) fn transport_error(&self, error: &kube::Error) -> Error {
         let mut chain = std::iter::successors(error.source(), |error| (*error).source());
         match chain.find_map(|error| error.downcast_ref::<AuthError>()) {
             Some(error) => credentials_error(error, self.plugin.as_ref()),

@@ -42,7 +42,51 @@ impl Connection {
     /// What people call the cluster: its server if that was given, else its context.
     pub fn name(&self) -> String {
         let context = || self.context.clone().or_else(|| self.read_kubeconfig().ok()?.current_context);
-        self.server.clone().or_else(context).unwrap_or_else(|| "this pod's cluster".to_owned())
+        self.server.as_deref().map(without_login).or_else(context).unwrap_or_else(|| "this pod's cluster".to_owned())
+    }
+
+    /// The names of the kubeconfig's contexts, sorted. Nothing is contacted or run.
+    pub fn contexts(&self) -> Vec<String> {
+        let contexts = self.read_kubeconfig().map(|kubeconfig| kubeconfig.contexts).unwrap_or_default();
+        let mut names: Vec<_> = contexts.into_iter().map(|named| named.name).collect();
+        names.sort();
+        names
+    }
+
+    /// Stays with the context that is current now, whatever `kubectl config use-context` does later.
+    #[must_use]
+    pub fn pinned(&self) -> Self {
+        let context = self.context.clone().or_else(|| self.read_kubeconfig().ok()?.current_context);
+        Self { context, ..self.clone() }
+    }
+
+    /// Another context of the same kubeconfig. Addresses and credentials from flags were meant for this one only.
+    #[must_use]
+    pub fn in_context(&self, context: &str) -> Self {
+        Self {
+            kubeconfig: self.kubeconfig.clone(),
+            context: Some(context.to_owned()),
+            impersonate: self.impersonate.clone(),
+            impersonate_groups: self.impersonate_groups.clone(),
+            impersonate_uid: self.impersonate_uid.clone(),
+            request_timeout: self.request_timeout,
+            ..Self::default()
+        }
+    }
+
+    /// The flags that choose the cluster and the user, for a command that is printed. No credentials.
+    pub fn kubectl_flags(&self) -> Vec<String> {
+        let kubeconfig = self.kubeconfig.as_ref().map(|path| path.display().to_string());
+        let flags = [
+            ("kubeconfig", &kubeconfig),
+            ("context", &self.context),
+            ("cluster", &self.cluster),
+            ("user", &self.user),
+            ("server", &self.server.as_deref().map(without_login)),
+            ("as", &self.impersonate),
+        ];
+        let groups = self.impersonate_groups.iter().map(|group| format!("--as-group={group}"));
+        flags.iter().filter_map(|(flag, value)| Some(format!("--{flag}={}", value.as_ref()?))).chain(groups).collect()
     }
 
     pub(crate) fn config(&self) -> Result<Config, Error> {
@@ -160,6 +204,13 @@ fn config_for(cluster: Cluster, user: AuthInfo) -> Result<Config, Error> {
         config.proxy_url = None;
     }
     Ok(config)
+}
+
+/// A server's address may hold a name and a password.
+pub(crate) fn without_login(url: &str) -> String {
+    let (scheme, rest) = url.split_at(url.find("://").map_or(0, |at| at + "://".len()));
+    let authority = rest.split('/').next().unwrap_or(rest);
+    format!("{scheme}{}", &rest[authority.rfind('@').map_or(0, |at| at + 1)..])
 }
 
 fn is_loopback(host: &str) -> bool {

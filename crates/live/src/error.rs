@@ -27,6 +27,8 @@ pub enum Error {
     Unreachable { server: String, cause: String },
     #[error("{server} did not answer within {after:?}. Allow more with --request-timeout")]
     TimedOut { server: String, after: Duration },
+    #[error("{server} has not answered for {after:?}")]
+    Silent { server: String, after: Duration },
     #[error("{server} did not accept the credentials (401). They may have expired: log in again")]
     Unauthorized { server: String },
     #[error(
@@ -53,6 +55,22 @@ impl Error {
             _ => printable(cause.to_string().lines().next().unwrap_or_default()),
         };
         Self::Kubeconfig { path, cause }
+    }
+
+    /// For those who may see the cluster but not this machine: without what a plugin or a kubeconfig said.
+    pub fn public(&self) -> String {
+        let what = match self {
+            Self::Credentials(_) => "get credentials",
+            Self::Kubeconfig { .. } => "read the kubeconfig",
+            Self::InCluster(_) | Self::Settings(_) => "use the connection settings",
+            Self::NotInKubeconfig { what, name, .. } => return format!("the kubeconfig has no {what} {name:?}"),
+            _ => return self.to_string(),
+        };
+        format!("cannot {what}. `whatif summary` for this context, on the server's machine, says why")
+    }
+
+    pub(crate) fn is_about_credentials(&self) -> bool {
+        matches!(self, Self::Credentials(_) | Self::Unauthorized { .. })
     }
 
     pub(crate) fn status_code(&self) -> Option<u16> {

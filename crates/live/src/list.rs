@@ -60,8 +60,7 @@ async fn list_version(
     api_version: &str,
     on_page: &OnPage<'_>,
 ) -> Result<Option<List>, Error> {
-    let root = if api_version.contains('/') { "apis" } else { "api" };
-    let path = format!("/{root}/{api_version}/{}", kind.plural());
+    let path = path(kind, api_version);
     let mut all = Vec::<Page>::new();
     for selector in field_selectors(kind) {
         let earlier: u64 = all.iter().map(|page| page.objects).sum();
@@ -73,8 +72,13 @@ async fn list_version(
     Ok(Some(List { api_version: api_version.to_owned(), pages: all }))
 }
 
+pub(crate) fn path(kind: Kind, api_version: &str) -> String {
+    let root = if api_version.contains('/') { "apis" } else { "api" };
+    format!("/{root}/{api_version}/{}", kind.plural())
+}
+
 /// Events can outnumber all else, and only warnings about pods matter: those that exist, and those never created.
-fn field_selectors(kind: Kind) -> &'static [&'static str] {
+pub(crate) fn field_selectors(kind: Kind) -> &'static [&'static str] {
     match kind {
         Kind::Event => {
             &["type=Warning,involvedObject.kind=Pod", "type=Warning,involvedObject.kind!=Pod,reason=FailedCreate"]
@@ -140,6 +144,6 @@ async fn try_page(client: &Client, kind: Kind, path: &str, query: &str) -> Resul
     page.map_err(std::io::Error::from)?.ok_or_else(|| Error::NotAList { path: path.to_owned() })
 }
 
-fn encode(value: &str) -> String {
+pub(crate) fn encode(value: &str) -> String {
     percent_encoding::utf8_percent_encode(value, percent_encoding::NON_ALPHANUMERIC).to_string()
 }

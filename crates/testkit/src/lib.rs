@@ -1,5 +1,6 @@
 //! A real kube-apiserver and etcd for tests, through `conformance/serve.py`.
 
+pub mod relay;
 pub mod sketch;
 
 use std::collections::BTreeMap;
@@ -7,9 +8,13 @@ use std::env;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 use serde_json::Value;
+
+/// How long a test waits for what should happen at once, on a machine that may be very busy.
+pub const PATIENCE: Duration = Duration::from_secs(120);
 
 /// Stops when dropped. One that is kept in a `static` stops when the test program ends.
 #[derive(Deserialize)]
@@ -105,6 +110,16 @@ pub fn binaries() -> Option<PathBuf> {
         skip("K8S_BIN does not name a folder with kube-apiserver and etcd (scripts/test sets it)");
     }
     folder
+}
+
+/// Waits until `holds`, and panics if it never does.
+#[track_caller]
+pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !holds() {
+        assert!(began.elapsed() < PATIENCE, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(100));
+    }
 }
 
 /// Says that a test cannot run here. With `WHATIF_REQUIRE_ALL=1` that is a failure.

@@ -5,3 +5,4 @@ mod faults;
 mod lab;
 mod listing;
 mod proxies;
+mod watching;

@@ -8,7 +8,7 @@ pub(crate) mod documents;
 pub(crate) mod files;
 pub(crate) mod identify;
 mod infer;
-pub(crate) mod limits;
+pub mod limits;
 mod pages;
 mod pipeline;
 pub(crate) mod scan;
