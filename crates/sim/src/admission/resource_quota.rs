@@ -6,8 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use whatif_model::resource::{self, CPU, EPHEMERAL_STORAGE, MEMORY, PODS};
 use whatif_model::{
-    Cluster, Container, Counting, Key, Pod, PodId, PodSpec, Quantity, Quota, Requirement, Resources, Selector, Sym,
-    Timestamp,
+    Cluster, Container, Counting, Key, Pod, PodId, PodSpec, Qos, Quantity, Quota, Requirement, Selector, Sym, Timestamp,
 };
 
 use super::defaulting::is_pod_level;
@@ -196,8 +195,8 @@ fn covers(quota: &Quota, spec: &PodSpec) -> bool {
     quota.scopes.iter().all(|scope: &Requirement| match scope.key.as_str() {
         "Terminating" => spec.active_deadline.is_some(),
         "NotTerminating" => spec.active_deadline.is_none(),
-        "BestEffort" => is_best_effort(spec),
-        "NotBestEffort" => !is_best_effort(spec),
+        "BestEffort" => spec.qos() == Qos::BestEffort,
+        "NotBestEffort" => spec.qos() != Qos::BestEffort,
         "PriorityClass" => scope.accepts(spec.priority_class.as_ref()),
         "CrossNamespacePodAffinity" => spec.placement.pod_terms.iter().any(|term| !term.is_own_namespace_only()),
         _ => false,
@@ -206,14 +205,6 @@ fn covers(quota: &Quota, spec: &PodSpec) -> bool {
 
 fn has_pod_level_resources(spec: &PodSpec) -> bool {
     spec.requests.names().chain(spec.limits.names()).any(|name| is_pod_level(name))
-}
-
-fn is_best_effort(spec: &PodSpec) -> bool {
-    let is_blank = |list: &Resources| list.amount(CPU) == 0 && list.amount(MEMORY) == 0;
-    if has_pod_level_resources(spec) {
-        return is_blank(&spec.requests) && is_blank(&spec.limits);
-    }
-    spec.containers.iter().all(|container| is_blank(&container.requests) && is_blank(&container.limits))
 }
 
 /// A quota on CPU or memory makes every container state its own.
