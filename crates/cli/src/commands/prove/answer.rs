@@ -1,0 +1,122 @@
+//! A run's verdict, and what weakens it.
+
+use serde::Serialize;
+use whatif_api::words::{self, count, thousands};
+use whatif_api::{Answer, Warning};
+use whatif_prove::{CommandRun, Counts, FaultKind, Phase, Run, Verdict};
+
+/// An outage of this many seconds could hide in a pause of the load, or outlast a command that did not wait.
+const NOTICEABLE: f64 = 1.0;
+
+#[derive(Serialize)]
+pub struct Proof {
+    pub verdict: Verdict,
+    #[serde(flatten)]
+    pub run: Run,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub before: Option<Run>,
+}
+
+pub fn of(run: Run, before: Option<Run>, gaps: &[String]) -> Answer<Proof> {
+    let mut warnings = warnings(&run, before.as_ref());
+    warnings.extend(gaps.iter().map(|gap| note("events-incomplete", format!("In the cluster, {gap}."))));
+    let (verdict, mut headline) = (run.verdict(), headline(&run));
+    if let Some(before) = &before {
+        headline += &format!(" Before, {} failed.", share(&before.total));
+    }
+    Answer { warnings, ..Answer::new(verdict == Verdict::Proved, headline, Proof { verdict, run, before }) }
+}
+
+fn headline(run: &Run) -> String {
+    let requests = count(run.total.requests as usize, "request");
+    let failed = match run.total.failed {
+        0 => format!("0 of {requests} failed"),
+        failed => format!("{} of {requests} failed ({})", thousands(failed as usize), percent(&run.total)),
+    };
+    let (time, command) = (words::duration(run.seconds.ceil().min(1e9) as _), run.command.as_ref());
+    match (run.verdict(), command) {
+        (Verdict::Interrupted, _) => format!("Interrupted after {time}, so nothing is proved: {failed}."),
+        (Verdict::NoLoad, _) => "No request was sent, so nothing is proved.".into(),
+        (Verdict::BaselineFailed, _) => format!("The command was not run: {failed} before it."),
+        (Verdict::LoadIncomplete, _) => {
+            let unsent = thousands(run.total.failed as usize);
+            format!("This machine could not send {unsent} of {requests}, so nothing is proved.")
+        }
+        (Verdict::CommandFailed, Some(command)) => {
+            format!("{failed}, but the command {}, so nothing is proved.", ending(command))
+        }
+        (_, Some(command)) => format!("{failed} around `{}`.", command.name),
+        (_, None) => format!("{failed} in {time}."),
+    }
+}
+
+fn warnings(run: &Run, before: Option<&Run>) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    let mut doubt = |code, message| warnings.push(Warning { code, message, undermines_yes: true });
+    if run.longest_lag_seconds >= NOTICEABLE {
+        let lag = run.longest_lag_seconds;
+        doubt(
+            "load-uneven",
+            format!("This machine fell {lag:.1} s behind the rate, and a short outage could hide there."),
+        );
+    }
+    if let Some(CommandRun { started: Some(started), ended: Some(ended), exit_code: Some(0), .. }) = run.command
+        && ended - started < NOTICEABLE
+    {
+        let message = "The command returned at once, so what it began may have outlasted the load. \
+                       Use one that waits, such as `kubectl rollout status`, or a longer --tail.";
+        doubt("command-returned-at-once", message.into());
+    }
+    let service_failed = |counts: &&Counts| counts.failed > counts.of(&FaultKind::Unsent.to_string());
+    if run.phases.get(&Phase::Baseline).filter(service_failed).is_some() && run.verdict() != Verdict::BaselineFailed {
+        warnings.push(note("baseline-failures", "Requests failed before the command began, too.".into()));
+    }
+    let differences = before.map(|before| differences(before, run)).unwrap_or_default();
+    if !differences.is_empty() {
+        warnings.push(note("runs-differ", format!("The two runs differ in {}.", words::all_of(differences))));
+    }
+    warnings
+}
+
+fn note(code: &'static str, message: String) -> Warning {
+    Warning { code, message, undermines_yes: false }
+}
+
+/// The settings that make a comparison unfair.
+fn differences(a: &Run, b: &Run) -> Vec<&'static str> {
+    let name = |run: &Run| run.command.as_ref().map(|command| command.name.clone());
+    let settings = [
+        ("URL", a.url != b.url),
+        ("method", a.method != b.method),
+        ("rate", a.rate != b.rate),
+        ("connections", a.connections != b.connections),
+        ("HTTP version", a.http2 != b.http2),
+        ("timeout", a.timeout_seconds != b.timeout_seconds),
+        ("accepted statuses", a.accepted != b.accepted),
+        ("command", name(a) != name(b)),
+    ];
+    settings.into_iter().filter_map(|(setting, differs)| differs.then_some(setting)).collect()
+}
+
+pub fn ending(command: &CommandRun) -> String {
+    match (command.started, command.exit_code) {
+        (None, _) => "was not run".into(),
+        (_, Some(0)) => "succeeded".into(),
+        (_, Some(code)) => format!("exited with code {code}"),
+        (_, None) => "was ended by a signal".into(),
+    }
+}
+
+/// `3 of 1,500`.
+pub fn share(counts: &Counts) -> String {
+    format!("{} of {}", thousands(counts.failed as usize), thousands(counts.requests as usize))
+}
+
+/// Never rounded to none or all.
+fn percent(counts: &Counts) -> String {
+    match 100.0 * counts.failed as f64 / counts.requests as f64 {
+        _ if counts.failed == counts.requests => "100%".into(),
+        ..0.1 => "under 0.1%".into(),
+        percent => format!("{:.1}%", percent.min(99.9)),
+    }
+}
