@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import argparse
+import json
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from big_cluster import Builder, yaml_lines
 from controlplane import ControlPlane
 from measure import FIRST_NODE, ROOT, Setup, duration, median, row, run, table
+from rig import nginx
 from serve_big import load, time_scheduler
 
 SHAPES = ["plain", "distinct", "repelling", "giant", "full"]
@@ -56,7 +60,41 @@ def live(setup: Setup) -> None:
     row("Place a pod, beside kube-scheduler", duration(scheduler), duration(place), f"{scheduler / place:.0f}")
 
 
-SECTIONS: dict[str, Callable[[Setup], None]] = {section.__name__: section for section in (warm, fleet, cold, live)}
+def check(setup: Setup) -> None:
+    """30 rendered charts of five workloads each, with their Services and budgets."""
+    folder, builder = setup.cache / "renders", Builder(15, setup.seed)
+    folder.mkdir(parents=True, exist_ok=True)
+    written = ("Deployment", "StatefulSet", "Service", "PodDisruptionBudget")
+    for chart in (f"chart-{i}" for i in range(30)):
+        apps = [builder.workload(f"{chart}-{i}", chart, [0, 1, 2], "general", 250, 512) for i in range(5)]
+        items = [item for app in apps for item, _ in app if item["kind"] in written]
+        lines = [line for item in items for line in ("---", f"# Source: {chart}/templates/all.yaml", *yaml_lines(item))]
+        (folder / f"{chart}.yaml").write_text("\n".join(lines) + "\n")
+    size = sum(path.stat().st_size for path in folder.iterdir())
+    table("Check", "Size", "Whole run")
+    row("30 rendered charts", f"{size / 1e3:,.0f} kB", median([setup.whatif, "check", str(folder)], runs=9))
+
+
+def prove(setup: Setup) -> None:
+    """5,000 requests a second for 5 s, beside nginx's own log. `scripts/test traffic` installs nginx."""
+    table("Connections", "Sent", "Logged by nginx", "Failed", "p50", "p99", "Longest lag", "Whole run")
+    for connections in ("keep-alive", "mixed", "fresh"):
+        with tempfile.TemporaryDirectory() as name:
+            folder, answer_file = Path(name), Path(name, "answer.json")
+            with nginx.serving(folder, "return 200 ok;") as port:
+                flags = ["--rate=5000", "--duration=5s", f"--connections={connections}", "--output=json"]
+                cost = run([setup.whatif, "prove", f"http://127.0.0.1:{port}", *flags], output=answer_file)
+            answer, logged = json.loads(answer_file.read_text()), len(nginx.logged(folder))
+        counts = [f"{count:,}" for count in (answer["requests"], logged, answer["failed"])]
+        times = [answer["latencyMs"]["p50"] / 1e3, answer["latencyMs"]["p99"] / 1e3, answer["longestLagSeconds"]]
+        row(connections, *counts, *map(duration, times), cost)
+        if not answer["ok"] or logged != answer["requests"]:
+            raise SystemExit(f"prove and nginx disagree: {answer['headline']} {answer['details']}")
+
+
+SECTIONS: dict[str, Callable[[Setup], None]] = {
+    section.__name__: section for section in (warm, fleet, cold, live, check, prove)
+}
 
 
 def main() -> None:
