@@ -1,0 +1,96 @@
+import type { AnswerOf, Wire } from "../api/types";
+import { count, number } from "../cluster/words";
+import { Badge } from "../parts/Icon";
+import { Few, Figures, Meter, Section } from "../parts/layout";
+import { NodeLink } from "../parts/links";
+import { part } from "../state/result";
+import { Advice } from "./Advice";
+import { Requests } from "./Change";
+import { Diagnosis, SchedulerMessage } from "./Findings";
+
+function Chooser({ pods }: { pods: Wire["PodFit"][] }) {
+  const choose = (index: number) => {
+    part.value = index;
+  };
+  return (
+    <Section title="Pods" aside="each answered alone">
+      <Few items={pods}>
+        {({ pod, verdict }, i) => (
+          <button key={i} type="button" class="row" aria-pressed={i === part.value} onClick={() => choose(i)}>
+            <span class="lined">
+              <Badge tone={verdict === "fits" ? "good" : "bad"} />
+              <span class="clipped">{pod}</span>
+            </span>
+            <span class="muted">{verdict}</span>
+          </button>
+        )}
+      </Few>
+    </Section>
+  );
+}
+
+export function Fit({ answer }: { answer: AnswerOf<"fit"> }) {
+  const pod = answer.pods[part.value];
+  if (!pod) return null;
+  const { nodes, best, preemption, diagnosis, message } = pod;
+  const fitting = nodes.filter((node) => node.fits).sort((a, b) => (b.score?.total ?? 0) - (a.score?.total ?? 0));
+  const top = fitting[0]?.score?.total ?? 1;
+  const breakdown = (score: Wire["Score"]) =>
+    Object.entries(score.plugins).map(([plugin, points]) => `${plugin} ${points}`);
+  return (
+    <>
+      {answer.pods.length > 1 && <Chooser pods={answer.pods} />}
+      {nodes.length > 0 && (
+        <Figures
+          figures={[
+            [number(fitting.length), fitting.length === 1 ? "node fits" : "nodes fit"],
+            [number(nodes.length - fitting.length), "cannot take it"],
+          ]}
+        />
+      )}
+      <Section title="It asks for">
+        <Requests requests={pod.requests} />
+        {message && diagnosis.groups.length === 0 && <p class="quoted">{message}</p>}
+      </Section>
+      {preemption && (
+        <Section title="It would preempt" aside={<NodeLink name={preemption.node} />}>
+          <Few items={preemption.victims}>
+            {(victim, i) => (
+              <div key={victim} class="row">
+                <span class="clipped">{victim}</span>
+                <span class="muted">priority {preemption.priorities[i]}</span>
+              </div>
+            )}
+          </Few>
+        </Section>
+      )}
+      {fitting.length > 0 && (
+        <Section title="Fits on" aside="by the scheduler's score">
+          <Few items={fitting} first={5}>
+            {({ name, score }) => (
+              <div key={name} class="row" title={score ? breakdown(score).join("\n") : undefined}>
+                <span class="lined">
+                  <NodeLink name={name} />
+                  {best.includes(name) && <span class="pill good">best</span>}
+                </span>
+                {score && (
+                  <span class="lined">
+                    <Meter share={score.total / top} />
+                    <span class="amount">{score.total}</span>
+                  </span>
+                )}
+              </div>
+            )}
+          </Few>
+        </Section>
+      )}
+      {diagnosis.groups.length > 0 && (
+        <Section title="Why not" aside={count(nodes.length - fitting.length, "node")}>
+          <Diagnosis diagnosis={diagnosis} first={4} />
+          {message && <SchedulerMessage text={message} />}
+        </Section>
+      )}
+      <Advice advice={answer.advice} />
+    </>
+  );
+}

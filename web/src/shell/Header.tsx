@@ -1,0 +1,141 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { QuestionName, Status } from "../api/types";
+import type { Cluster } from "../cluster/cluster";
+import { duration, number } from "../cluster/words";
+import { ExportMenu } from "../export/ExportMenu";
+import { Icon, IconButton } from "../parts/Icon";
+import { Menu } from "../parts/Menu";
+import { QUESTIONS } from "../questions/catalogue";
+import { ask, canAsk, form, openForm, result, running } from "../state/result";
+import { cluster, isOffline, saved, sources, status, switchSource, upload } from "../state/source";
+import { isDark, toggleTheme } from "../state/theme";
+import { setView } from "../state/view";
+
+/** Counts on from the age that the server last sent. */
+export function useAge(): string | null {
+  const [, setTick] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => setTick(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  const now = status.value;
+  if (now?.ageSeconds == null || now.exported) return null;
+  return duration(Math.floor(now.ageSeconds + (Date.now() - now.receivedAt) / 1000));
+}
+
+function SourceFace({ now }: { now: Status }) {
+  const age = useAge();
+  const link = isOffline.value ? "lost" : now.connection;
+  const fixed = now.source.kind === "demo" ? "demo" : now.exported ? "static copy" : age ? `${age} old` : "file";
+  return (
+    <>
+      <span class={`dot ${link}`} />
+      <strong class="clipped">{now.source.name}</strong>
+      <span class="muted">{{ live: "live", lost: "offline", loading: "loading", fixed }[link]}</span>
+    </>
+  );
+}
+
+function SourcePicker({ now }: { now: Status }) {
+  const picker = useRef<HTMLInputElement>(null);
+  const offered = sources.value;
+  const face = <SourceFace now={now} />;
+  if (!offered) return <span class="source">{face}</span>;
+  const choices = (title: string, kind: "demo" | "context" | "files", names: string[]) =>
+    names.length > 0 && (
+      <>
+        <p class="muted">{title}</p>
+        {names.map((name) => (
+          <button key={name} type="button" onClick={() => switchSource(kind, name)}>
+            <span class="clipped">{name}</span>
+            {now.source.kind === kind && now.source.name === name && <Icon name="tick" />}
+          </button>
+        ))}
+      </>
+    );
+  return (
+    <>
+      <Menu label="Cluster" class="button source" align="left" face={[face, <Icon key="icon" name="down" />]}>
+        {choices("Contexts", "context", offered.contexts)}
+        {choices("Files", "files", offered.files ? [offered.files] : [])}
+        {choices("Demos", "demo", offered.demos)}
+        <hr />
+        <button type="button" onClick={() => picker.current?.click()}>
+          Open a dump… <span class="muted">or drop one</span>
+        </button>
+      </Menu>
+      <input
+        type="file"
+        hidden
+        ref={picker}
+        onChange={({ currentTarget }) => {
+          const file = currentTarget.files?.[0];
+          if (file) void upload(file);
+          currentTarget.value = "";
+        }}
+      />
+    </>
+  );
+}
+
+/** These need to be told something first. The others are answered at once. */
+const WITH_FORM: QuestionName[] = ["fit", "upgrade", "outage", "apply", "check"];
+const LISTED: QuestionName[] = ["consolidate", "upgrade", "outage", "apply", "check", "audit", "volume", "traffic"];
+
+function Questions({ waiting }: { waiting: Cluster["waiting"] }) {
+  const current = (form.value ?? running.value ?? result.value)?.question;
+  const button = (question: QuestionName) => {
+    const asked = { question, body: {} };
+    const hasForm = saved.value ? question === "fit" || question === "outage" : WITH_FORM.includes(question);
+    const isOff = !hasForm && !canAsk(asked);
+    return {
+      "aria-current": question === current,
+      title: isOff ? "Not in this static copy" : QUESTIONS[question].lead,
+      disabled: isOff,
+      onClick: () => {
+        setView({ node: "" });
+        if (hasForm) openForm(asked);
+        else void ask(asked);
+      },
+    };
+  };
+  return (
+    <nav class="questions" aria-label="Questions">
+      <button type="button" class="button dashed" {...button("fit")}>
+        <Icon name="plus" />
+        Can I fit this pod?
+      </button>
+      {waiting.length > 0 && (
+        <button type="button" class="button waiting" {...button("pending")}>
+          {number(waiting.length)} pending · {waiting.length === 1 ? "does it" : "do they"} fit?
+        </button>
+      )}
+      {LISTED.map((question) => (
+        <button key={question} type="button" class="button quiet" {...button(question)}>
+          {QUESTIONS[question].title}
+        </button>
+      ))}
+    </nav>
+  );
+}
+
+export function Header() {
+  return (
+    <div class="top">
+      <h1 class="brand">
+        <img src="icon.svg" alt="" width={20} height={20} />
+        whatif
+      </h1>
+      {status.value && <SourcePicker now={status.value} />}
+      {cluster.value && <Questions waiting={cluster.value.waiting} />}
+      <div class="tools">
+        <ExportMenu />
+        <IconButton
+          icon={isDark.value ? "sun" : "moon"}
+          label={isDark.value ? "Light theme" : "Dark theme"}
+          onClick={toggleTheme}
+        />
+      </div>
+    </div>
+  );
+}

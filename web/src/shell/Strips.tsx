@@ -1,0 +1,121 @@
+/** The strips above the map: the verdict, and any trouble with the source. */
+
+import { capitalised, number } from "../cluster/words";
+import { Badge, IconButton } from "../parts/Icon";
+import { QUESTIONS } from "../questions/catalogue";
+import { ask, clear, failure, fieldAtFault, form, openForm, rerun, result, running, stop } from "../state/result";
+import { cluster, isOffline, opening, saved, sourceTrouble, status } from "../state/source";
+import { useAge } from "./Header";
+
+function Working() {
+  const now = running.value;
+  if (!now) return null;
+  const { done = 0, total = 0 } = now.progress ?? {};
+  return (
+    <div class="strip working">
+      <span class="spinner" />
+      <p>
+        Simulating… {total > 0 && <span class="muted" aria-hidden="true">{`${number(done)} of ${number(total)}`}</span>}
+      </p>
+      <button type="button" class="button small" onClick={stop}>
+        Stop
+      </button>
+      <progress aria-label={QUESTIONS[now.question].title} max={Math.max(total, 1)} value={done} />
+    </div>
+  );
+}
+
+function Failure() {
+  const failed = failure.value;
+  if (!failed) return null;
+  const { question, body, problem } = failed;
+  const isPassing = [undefined, 429, 503].includes(problem.status);
+  return (
+    <div class="strip failed">
+      <Badge tone="warn" />
+      <p>No answer. {capitalised(problem.detail)}</p>
+      {!saved.value && (
+        <button
+          type="button"
+          class="button small"
+          onClick={() => (isPassing ? ask({ question, body }) : openForm({ question, body }))}
+        >
+          {isPassing ? "Try again" : "Edit the question"}
+        </button>
+      )}
+      <IconButton icon="close" label="Clear the result" onClick={clear} />
+    </div>
+  );
+}
+
+function Verdict() {
+  const last = result.value;
+  if (!last) return null;
+  const { ok, headline, warnings, luck } = last.answer;
+  const isDoubtful = ok && (luck?.matters || warnings.some((warning) => warning.underminesYes));
+  return (
+    <div class={`strip verdict ${ok ? "good" : "bad"}`} aria-busy={running.value !== null}>
+      {running.value ? <span class="spinner" /> : <Badge tone={ok ? "good" : "bad"} />}
+      <p title={headline}>
+        <span class="unseen">{ok ? "Yes. " : "No. "}</span>
+        {headline}
+      </p>
+      {isDoubtful && <span class="pill warn">{luck?.matters ? "Depends on luck" : "Not all was checked"}</span>}
+      {last.generation !== cluster.value?.generation && (
+        <button type="button" class="button small" onClick={() => rerun()}>
+          The cluster has changed · Ask again
+        </button>
+      )}
+      <IconButton icon="close" label="Clear the result" onClick={clear} />
+    </div>
+  );
+}
+
+export function ResultStrip() {
+  const problem = failure.value?.problem;
+  // A form shows its own errors, beside the field.
+  const isShownElsewhere = form.value || (result.value && fieldAtFault(problem) === "addNodes");
+  const isSlow = running.value && (!result.value || running.value.progress?.total);
+  return <div role="status">{problem && !isShownElsewhere ? <Failure /> : isSlow ? <Working /> : <Verdict />}</div>;
+}
+
+function Stale({ why }: { why: string }) {
+  const age = useAge();
+  return (
+    <div class="strip failed">
+      <Badge tone="warn" />
+      <p>
+        {why} {age && <span aria-live="off">This data is {age} old.</span>} Reconnecting…
+      </p>
+    </div>
+  );
+}
+
+export function SourceStrip() {
+  const [now, trouble] = [status.value, sourceTrouble.value];
+  const dismiss = () => {
+    sourceTrouble.value = null;
+  };
+  return (
+    <div role="status">
+      {opening.value ? (
+        <div class="strip working">
+          <span class="spinner" />
+          <p>
+            Opening {opening.value}… <span class="muted">{now?.message}</span>
+          </p>
+        </div>
+      ) : trouble ? (
+        <div class="strip failed">
+          <Badge tone="warn" />
+          <p class="wrapped">{capitalised(trouble)}</p>
+          <IconButton icon="close" label="Dismiss" onClick={dismiss} />
+        </div>
+      ) : isOffline.value ? (
+        <Stale why="whatif serve cannot be reached." />
+      ) : (
+        now?.connection === "lost" && <Stale why="The API server cannot be reached, so answers come from memory." />
+      )}
+    </div>
+  );
+}
