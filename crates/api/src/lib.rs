@@ -20,6 +20,7 @@ pub mod questions;
 pub mod scenario;
 pub mod scheduler_config;
 pub mod syntax;
+pub mod timers;
 pub mod vitals;
 mod warnings;
 pub mod words;

@@ -7,6 +7,7 @@ mod flags;
 mod output;
 mod progress;
 mod session;
+mod timers;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

@@ -45,6 +45,13 @@ kinds! {
     Budget "PodDisruptionBudget" "policy/v1" "poddisruptionbudgets" true,
     Autoscaler "HorizontalPodAutoscaler" "autoscaling/v2" "horizontalpodautoscalers" true,
     Service "Service" "v1" "services" true,
+    Ingress "Ingress" "networking.k8s.io/v1" "ingresses" true,
+    Gateway "Gateway" "gateway.networking.k8s.io/v1" "gateways" true,
+    HttpRoute "HTTPRoute" "gateway.networking.k8s.io/v1" "httproutes" true,
+    GrpcRoute "GRPCRoute" "gateway.networking.k8s.io/v1" "grpcroutes" true,
+    TcpRoute "TCPRoute" "gateway.networking.k8s.io/v1alpha2" "tcproutes" true,
+    TlsRoute "TLSRoute" "gateway.networking.k8s.io/v1alpha2" "tlsroutes" true,
+    TargetGroupBinding "TargetGroupBinding" "elbv2.k8s.aws/v1beta1" "targetgroupbindings" true,
     PriorityClass "PriorityClass" "scheduling.k8s.io/v1" "priorityclasses" false,
     RuntimeClass "RuntimeClass" "node.k8s.io/v1" "runtimeclasses" false,
     LimitRange "LimitRange" "v1" "limitranges" true,
@@ -89,6 +96,7 @@ impl Kind {
     /// Defined by an add-on, so that most clusters do not have it.
     pub fn is_custom(self) -> bool {
         matches!(self, Self::VolumeSnapshot | Self::SnapshotContent)
+            || self.group() == Self::Gateway.group()
             || (self.group().contains('.') && !self.group().ends_with(".k8s.io"))
     }
 

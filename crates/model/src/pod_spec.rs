@@ -106,6 +106,7 @@ pub struct Container {
     pub readiness_probe: Option<Probe>,
     pub startup_probe: Option<Probe>,
     pub pre_stop: Option<PreStop>,
+    pub server: crate::Server,
 }
 
 impl Container {
@@ -154,6 +155,7 @@ pub enum Protocol {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Port {
+    pub name: Option<Sym>,
     pub container_port: u16,
     /// 0 when there is none.
     pub host_port: u16,

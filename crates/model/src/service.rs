@@ -1,10 +1,72 @@
-//! Services.
+//! Services, and the objects that route traffic to them.
 
-use crate::{Key, Selector};
+use crate::{Key, Kind, Labels, Selector, Sym};
+
+/// The annotations of Services and Ingresses that say how a load balancer reaches pods.
+pub mod balancer_keys {
+    pub const INGRESS_CLASS: &str = "kubernetes.io/ingress.class";
+    pub const ALB_TARGET_TYPE: &str = "alb.ingress.kubernetes.io/target-type";
+    pub const AWS_TYPE: &str = "service.beta.kubernetes.io/aws-load-balancer-type";
+    pub const NLB_TARGET_TYPE: &str = "service.beta.kubernetes.io/aws-load-balancer-nlb-target-type";
+    pub const ALB_ATTRIBUTES: &str = "alb.ingress.kubernetes.io/load-balancer-attributes";
+    pub const NEG: &str = "cloud.google.com/neg";
+    pub const NEG_STATUS: &str = "cloud.google.com/neg-status";
+
+    pub const ALL: [&str; 7] =
+        [INGRESS_CLASS, ALB_TARGET_TYPE, AWS_TYPE, NLB_TARGET_TYPE, ALB_ATTRIBUTES, NEG, NEG_STATUS];
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Service {
     pub key: Key,
     /// `None` when it has no selector, or an empty one.
     pub selector: Option<Selector>,
+    /// Only those that an answer reads.
+    pub annotations: Labels,
+    pub exposure: Exposure,
+    /// `spec.loadBalancerClass`.
+    pub class: Option<Sym>,
+    /// `externalTrafficPolicy: Local`.
+    pub stays_local: bool,
+    pub ports: Vec<ServicePort>,
+}
+
+/// A Service's type.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Exposure {
+    #[default]
+    ClusterIp,
+    /// `clusterIP: None`, or an ExternalName: only a name in the DNS.
+    Headless,
+    NodePort,
+    LoadBalancer,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ServicePort {
+    pub name: Sym,
+    pub target: TargetPort,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum TargetPort {
+    Number(u16),
+    Name(Sym),
+}
+
+/// An Ingress, a Gateway or one of its routes, or an AWS TargetGroupBinding.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Route {
+    pub kind: Kind,
+    pub key: Key,
+    /// Only those that an answer reads.
+    pub annotations: Labels,
+    /// Of an Ingress or a Gateway.
+    pub class: Option<Sym>,
+    /// The Gateways that a route is attached to.
+    pub gateways: Vec<Key>,
+    /// Sorted.
+    pub services: Vec<Key>,
+    /// A TargetGroupBinding's `ip` or `instance`.
+    pub target_type: Option<Sym>,
 }

@@ -15,6 +15,7 @@ use crate::words::{self, agree, count};
 
 /// How many names a finding's text lists.
 const FEW: usize = 3;
+pub(super) const DOWN_FOR_GOOD: &str = "has no Ready pod, for good";
 
 /// One line of the answer.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -57,6 +58,8 @@ pub enum Topic {
     Preempted,
     /// A workload has no Ready pod for some time.
     Down,
+    /// Requests fail.
+    Traffic,
     /// A workload's grace period is longer than the drain timeout.
     Grace,
     /// A workload ends bunched in too few nodes or zones.
@@ -113,6 +116,7 @@ impl Topic {
             Self::FitsHereOnly => ("Fits here", Severity::Warning),
             Self::Preempted => ("Preempted", Severity::Warning),
             Self::Down => ("Down", Severity::Warning),
+            Self::Traffic => ("Traffic", Severity::Warning),
             Self::Grace => ("Grace", Severity::Warning),
             Self::Lopsided => ("Lopsided", Severity::Warning),
             Self::MovesAgain => ("Moves again", Severity::Info),
@@ -179,7 +183,7 @@ fn down(health: &Health) -> Option<Finding> {
         // A pod that is its own workload is reported as lost.
         _ if !health.touches_zero() || health.workload.kind == WorkloadKind::Pod => return None,
         _ if follows_its_nodes(health) => return None,
-        0 => "has no Ready pod, for good".to_owned(),
+        0 => DOWN_FOR_GOOD.to_owned(),
         _ => format!("has no Ready pod for about {}", words::duration(health.seconds_at_zero)),
     };
     Some(Finding::new(Topic::Down, short(&health.workload), text))

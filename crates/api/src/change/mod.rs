@@ -2,6 +2,7 @@
 
 mod findings;
 mod headline;
+mod traffic;
 mod troubles;
 
 use schemars::JsonSchema;
@@ -11,6 +12,8 @@ use whatif_sim::report::{self as sim, Fate, Health};
 
 pub(crate) use self::findings::short;
 pub use self::findings::{Finding, Severity, Topic};
+pub(crate) use self::traffic::Watch;
+pub use self::traffic::{ChangeFailOn, FailingTime, TrafficEffect, WorkloadEffect};
 pub(crate) use self::troubles::{Why, stall};
 use crate::{Context, Name};
 
@@ -32,6 +35,9 @@ pub struct Change {
     pub workloads: Vec<WorkloadChange>,
     /// By workload, then by name.
     pub pods: Vec<PodChange>,
+    /// What users would notice. For a drain, an upgrade, an outage and an apply.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub traffic: Option<TrafficEffect>,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -113,6 +119,7 @@ impl Change {
             findings: findings::find(context.cluster, report, &whys),
             workloads: report.workloads.iter().map(workload).collect(),
             pods: report.pods.iter().zip(&whys).map(|(fate, why)| pod(fate, why.as_ref())).collect(),
+            traffic: None,
         }
     }
 

@@ -11,14 +11,16 @@ use whatif_sim::drain::DrainOptions;
 use whatif_sim::questions::apply::{self as sim, Pace, Peak, Submitted};
 use whatif_sim::report::{Outcome, Report};
 
-use crate::change::{self, Change, Why};
+use crate::change::{self, Change, ChangeFailOn, Watch, Why};
 use crate::scenario::Amount;
+use crate::timers::TrafficSettings;
 use crate::words::{self, count};
 use crate::{Answer, Ask, Context, Error, Manifest, names};
 
 /// What would these objects do to the cluster? Give `manifest`, `restart` or both.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+#[schemars(extend("examples" = [{"restart": ["shop/Deployment/web"]}]))]
 pub struct ApplyQuestion {
     /// The objects to create or update, as YAML or JSON.
     pub manifest: Option<Manifest>,
@@ -30,6 +32,10 @@ pub struct ApplyQuestion {
     pub during_drain: Vec<String>,
     /// The pods of each new template run, and never turn Ready.
     pub never_ready: bool,
+    /// What else makes the answer a no.
+    pub fail_on: Option<ChangeFailOn>,
+    /// What specs do not show of shutdowns.
+    pub traffic: TrafficSettings,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -177,7 +183,9 @@ impl Ask for ApplyQuestion {
         report.seconds = report.settled_seconds;
         let apply =
             Apply { change: Change::new(context, &report), objects, rollouts, peak: amounts(&peak), drain_completes };
-        Ok(Answer::new(report.is_ok(), apply.headline(self.manifest.is_some()), apply))
+        let answer = Answer::new(report.is_ok(), apply.headline(self.manifest.is_some()), apply);
+        let watch = Watch { settings: &self.traffic, fail_on: self.fail_on, nodes: &[], noticed: None };
+        watch.complete(context, &world, answer, |report| &mut report.change)
     }
 }
 

@@ -7,7 +7,8 @@ use whatif_sim::drain::{self as sim, DrainOptions, Flag, NodeDrain};
 use whatif_sim::questions::drain::drain;
 use whatif_sim::report::Fate;
 
-use crate::change::{Change, Outcome};
+use crate::change::{Change, ChangeFailOn, Outcome, Watch};
+use crate::timers::TrafficSettings;
 use crate::words::{self, agree, count};
 use crate::{Answer, Ask, Context, Error, Name, names, syntax};
 
@@ -36,6 +37,10 @@ pub struct DrainQuestion {
     pub delete_emptydir_data: Option<bool>,
     /// True by default, unlike in kubectl.
     pub force: Option<bool>,
+    /// What else makes the answer a no.
+    pub fail_on: Option<ChangeFailOn>,
+    /// What specs do not show of shutdowns.
+    pub traffic: TrafficSettings,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -93,7 +98,9 @@ impl Ask for DrainQuestion {
             needs: result.flags.iter().map(|flag| flag.name()).collect(),
             command: self.command(&result.drain.nodes, &result.flags, &context.options.kubectl_flags)?,
         };
-        Ok(Answer::new(result.report.is_ok(), report.headline(), report))
+        let answer = Answer::new(result.report.is_ok(), report.headline(), report);
+        let watch = Watch { settings: &self.traffic, fail_on: self.fail_on, nodes: &nodes, noticed: None };
+        watch.complete(context, &world, answer, |report| &mut report.change)
     }
 }
 

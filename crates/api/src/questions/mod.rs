@@ -20,6 +20,7 @@ pub mod outage;
 pub mod pending;
 pub mod scale;
 pub mod summary;
+pub mod traffic;
 pub mod upgrade;
 pub mod volume;
 
@@ -93,6 +94,7 @@ questions! {
     "pending" => Pending(pending::PendingQuestion),
     "scale" => Scale(scale::ScaleQuestion),
     "summary" => Summary(summary::SummaryQuestion),
+    "traffic" => Traffic(traffic::TrafficQuestion),
     "upgrade" => Upgrade(upgrade::UpgradeQuestion),
     "volume" => Volume(volume::VolumeQuestion),
 }

@@ -11,7 +11,7 @@ use whatif_sim::node_failure::{Failure, ZoneState, nodes_in_zone};
 use whatif_sim::questions::outage::{OutageReport, outage};
 use whatif_sim::report::{Fate, Health, Outcome, Trouble};
 
-use crate::change::{ChangeFailOn, Watch, Change, short};
+use crate::change::{Change, ChangeFailOn, Watch, short};
 use crate::timers::TrafficSettings;
 use crate::words::{self, agree, count, duration, thousands};
 use crate::{Answer, Ask, Context, Error, ErrorKind, Name, names, near, syntax};
@@ -105,7 +105,12 @@ impl Ask for OutageQuestion {
             zones: response.zones.iter().map(zone_response).collect(),
         };
         let answer = Answer::new(report.is_ok(), outage.headline(&self.subject(&outage), &report.workloads), outage);
-        let watch = Watch { settings: &self.traffic, fail_on: self.fail_on, nodes: &failure.nodes, noticed: Some(response.noticed) };
+        let watch = Watch {
+            settings: &self.traffic,
+            fail_on: self.fail_on,
+            nodes: &failure.nodes,
+            noticed: Some(response.noticed),
+        };
         watch.complete(context, &world, answer, |report| &mut report.change)
     }
 }

@@ -13,7 +13,7 @@ use whatif_sim::report::{Outcome, Trouble};
 
 use super::outage::find;
 use crate::advice::Snag;
-use crate::change::{ChangeFailOn, Watch, Change, Topic};
+use crate::change::{Change, ChangeFailOn, Topic, Watch};
 use crate::timers::TrafficSettings;
 use crate::words::{self, agree, count, duration};
 use crate::{Answer, Ask, Context, Error, ErrorKind, Name, names, syntax};

@@ -79,6 +79,8 @@ impl<'a> Objects<'a> {
                 self.budgets.push(Guard { item, budget, apps: Vec::new(), faults });
             }
             Object::Service(service) => self.services.push((item, service)),
+            Object::Route(route) => self.routes.push(route),
+            Object::Namespace(namespace) => self.namespaces.push(namespace),
             Object::Autoscaler(autoscaler) => self.scalers.push(Scaler::of(item, &autoscaler)),
             Object::Storage(StorageObject::Claim(claim)) => {
                 self.claims.entry(claim.key.name.clone()).or_default().push((item, claim));

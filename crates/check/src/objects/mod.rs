@@ -40,6 +40,8 @@ pub(crate) struct Objects<'a> {
     pub manifests: Vec<Manifest>,
     pub warnings: Vec<Warning>,
     services: Vec<(Item<'a>, Arc<Service>)>,
+    routes: Vec<Arc<whatif_model::Route>>,
+    namespaces: Vec<Arc<whatif_model::Namespace>>,
     scalers: Vec<Scaler<'a>>,
     claims: FxHashMap<Sym, Vec<(Item<'a>, Arc<Claim>)>>,
     classes: BTreeMap<Sym, Arc<StorageClass>>,

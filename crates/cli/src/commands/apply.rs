@@ -12,6 +12,7 @@ use crate::failure::Failure;
 use crate::flags::Flags;
 use crate::output::{Describe, Document, Row, Tone, change, extras};
 use crate::session;
+use crate::timers::DowntimeFlags;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,15 +41,27 @@ pub struct Args {
     /// Take it for a bad release, whose pods run and never turn Ready
     #[arg(long)]
     never_ready: bool,
+
+    #[command(flatten)]
+    downtime: DowntimeFlags,
 }
 
 impl Args {
     pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
-        let Self { filename, restart, during_drain, never_ready } = self;
+        let Self { filename, restart, during_drain, never_ready, downtime } = self;
+        let (fail_on, traffic) = (downtime.fail_on, downtime.settings()?);
         let manifest = (!filename.is_empty()).then(|| session::manifest(flags, &filename, "-f")).transpose()?;
         session::ask(
             flags,
-            &ApplyQuestion { manifest, restart, namespace: flags.namespace.clone(), during_drain, never_ready },
+            &ApplyQuestion {
+                manifest,
+                restart,
+                namespace: flags.namespace.clone(),
+                during_drain,
+                never_ready,
+                fail_on,
+                traffic,
+            },
         )
     }
 }

@@ -9,6 +9,7 @@ use crate::failure::Failure;
 use crate::flags::Flags;
 use crate::output::{Describe, Document, Row, Tone, change};
 use crate::session;
+use crate::timers::DowntimeFlags;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -76,6 +77,9 @@ pub struct Args {
     /// Ignored
     #[arg(long, value_name = "N", hide_short_help = true)]
     chunk_size: Option<u64>,
+
+    #[command(flatten)]
+    downtime: DowntimeFlags,
 }
 
 impl Args {
@@ -91,6 +95,8 @@ impl Args {
             ignore_daemonsets: self.ignore_daemonsets,
             delete_emptydir_data: self.delete_emptydir_data,
             force: self.force,
+            fail_on: self.downtime.fail_on,
+            traffic: self.downtime.settings()?,
         };
         session::ask(flags, &question)
     }

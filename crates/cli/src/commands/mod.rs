@@ -20,8 +20,11 @@ mod scale;
 mod serve;
 mod snapshot;
 mod summary;
+mod traffic;
 mod upgrade;
 mod volume;
+
+pub use check::Settings;
 
 macro_rules! commands {
     ($($variant:ident($module:ident),)*) => {
@@ -53,6 +56,7 @@ commands! {
     Upgrade(upgrade),
     Outage(outage),
     Audit(audit),
+    Traffic(traffic),
     Prove(prove),
     Check(check),
     Explain(explain),

@@ -52,7 +52,19 @@ impl Args {
     pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
         let Self { nodes, zones, selector, storage_domains, storage_owners, nodes_deleted, downtime } = self;
         let (fail_on, traffic) = (downtime.fail_on, downtime.settings()?);
-        session::ask(flags, &OutageQuestion { nodes, zones, selector, storage_domains, storage_owners, nodes_deleted, fail_on, traffic })
+        session::ask(
+            flags,
+            &OutageQuestion {
+                nodes,
+                zones,
+                selector,
+                storage_domains,
+                storage_owners,
+                nodes_deleted,
+                fail_on,
+                traffic,
+            },
+        )
     }
 }
 

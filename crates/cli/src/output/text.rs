@@ -48,7 +48,7 @@ fn width_of(text: &str) -> usize {
 
 /// The words of a text, with a unit of time kept beside its number.
 fn unbreakable(text: &str) -> impl Iterator<Item = &str> {
-    let is_unit = |rest: &str| matches!(rest.split([' ', ',', '.', ':']).next(), Some("s" | "min" | "h"));
+    let is_unit = |rest: &str| matches!(rest.split([' ', ',', '.', ':', ')']).next(), Some("s" | "min" | "h"));
     let ends = text.match_indices(' ').map(|(at, _)| at).filter(move |at| !is_unit(&text[at + 1..]));
     ends.chain([text.len()]).scan(0, |start, end| Some(&text[std::mem::replace(start, end + 1)..end]))
 }

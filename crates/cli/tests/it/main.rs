@@ -10,4 +10,5 @@ mod remedies;
 mod prove;
 mod run;
 mod serve;
+mod traffic;
 mod volume;

@@ -1,7 +1,7 @@
 //! The annotations that answers read. Others may hold anything, secrets included, and are never kept.
 
 use serde::de::{Deserialize, Deserializer, MapAccess};
-use whatif_model::{Labels, keys};
+use whatif_model::{Labels, balancer_keys, keys};
 
 use super::derived;
 use super::wire::{Fields, Map, Text, read_fields};
@@ -34,7 +34,8 @@ const OUR_PREFIX: &str = "kube-whatif.io/";
 
 /// The allow-list, for the model and for snapshots alike.
 pub fn keeps_annotation(key: &str) -> bool {
-    KEYS.contains(&key) || super::storage::ANNOTATIONS.contains(&key) || key.starts_with(OUR_PREFIX)
+    [KEYS, &super::storage::ANNOTATIONS[..], &balancer_keys::ALL].iter().any(|keys| keys.contains(&key))
+        || key.starts_with(OUR_PREFIX)
 }
 
 #[derive(Default)]

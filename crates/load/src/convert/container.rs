@@ -3,6 +3,7 @@
 use whatif_model::{self as model, PreStop, Protocol, Role};
 
 use super::scalars::{Amounts, Vocabulary, Word};
+use super::server::{Unread, server};
 use super::sleep::seconds_asleep;
 use super::wire::{Text, wire};
 
@@ -11,6 +12,9 @@ wire! {
     pub(crate) struct Container<'a> {
         name: Text<'a>,
         image: Text<'a>,
+        command: Unread<'a>,
+        args: Unread<'a>,
+        env: Unread<'a>,
         restart_policy "restartPolicy": Text<'a>,
         resources: Requirements<'a>,
         ports: Vec<Port<'a>>,
@@ -27,6 +31,7 @@ wire! {
 
     #[derive(Hash)]
     pub(crate) struct Port<'a> {
+        name: Text<'a>,
         container_port "containerPort": u16,
         host_port "hostPort": u16,
         host_ip "hostIP": Text<'a>,
@@ -85,6 +90,7 @@ impl Container<'_> {
             readiness_probe: self.readiness_probe.as_ref().map(Probe::probe),
             startup_probe: self.startup_probe.as_ref().map(Probe::probe),
             pre_stop: self.lifecycle.pre_stop.as_ref().map(Hook::pre_stop),
+            server: server(&self.image, &self.command, &self.args, &self.env),
         }
     }
 }
@@ -92,6 +98,7 @@ impl Container<'_> {
 impl Port<'_> {
     fn port(&self) -> model::Port {
         model::Port {
+            name: self.name.optional_sym(),
             container_port: self.container_port,
             host_port: self.host_port,
             host_ip: self.host_ip.optional_sym(),

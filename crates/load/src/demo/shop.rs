@@ -50,7 +50,16 @@ pub(super) fn scene(nodes: Option<usize>) -> Scene {
     scene.add_quota("data", 32);
     let defaults = json!({"type": "Container", "defaultRequest": {"cpu": "100m", "memory": "128Mi"}});
     scene.others.push(object("v1", "LimitRange", "data", "defaults", json!({"spec": {"limits": [defaults]}})));
+    scene.others.push(ingress());
     scene
+}
+
+fn ingress() -> serde_json::Value {
+    let body = json!({
+        "metadata": {"annotations": {"alb.ingress.kubernetes.io/target-type": "ip"}},
+        "spec": {"ingressClassName": "alb", "defaultBackend": {"service": {"name": "web", "port": {"number": 80}}}},
+    });
+    object("networking.k8s.io/v1", "Ingress", "shop", "storefront", body)
 }
 
 fn daemons() -> Vec<App> {
@@ -99,6 +108,9 @@ fn storefront() -> Vec<App> {
     vec![
         service("shop/web", 6, 500, 768, 12)
             .spread_over_zones("DoNotSchedule")
+            .container(
+                json!({"args": ["gunicorn", "--graceful-timeout=30", "--keep-alive=5", "--threads=8", "shop:app"]}),
+            )
             .pre_stop(10)
             .max_unavailable(1)
             .autoscales_to(18),

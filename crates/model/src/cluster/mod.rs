@@ -51,6 +51,7 @@ pub struct Cluster {
     pub namespaces: Table<Sym, Namespace>,
     pub budgets: Selecting<Budget>,
     pub services: Selecting<Service>,
+    pub routes: Table<(crate::Kind, Key), crate::Route>,
     pub autoscalers: Table<Key, Autoscaler>,
     pub priority_classes: Table<Sym, PriorityClass>,
     pub runtime_classes: Table<Sym, RuntimeClass>,

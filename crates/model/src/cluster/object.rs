@@ -18,6 +18,7 @@ pub enum Object {
     Budget(Arc<Budget>),
     Autoscaler(Arc<Autoscaler>),
     Service(Arc<Service>),
+    Route(Arc<crate::Route>),
     PriorityClass(Arc<PriorityClass>),
     RuntimeClass(Arc<RuntimeClass>),
     LimitRange(Arc<LimitRange>),
@@ -50,6 +51,7 @@ into_object! {
     Budget(Budget),
     Autoscaler(Autoscaler),
     Service(Service),
+    Route(crate::Route),
     PriorityClass(PriorityClass),
     RuntimeClass(RuntimeClass),
     LimitRange(LimitRange),
@@ -98,6 +100,7 @@ impl Object {
             Self::Budget(budget) => (Kind::Budget, budget.key.clone()),
             Self::Autoscaler(autoscaler) => (Kind::Autoscaler, autoscaler.key.clone()),
             Self::Service(service) => (Kind::Service, service.key.clone()),
+            Self::Route(route) => (route.kind, route.key.clone()),
             Self::PriorityClass(class) => (Kind::PriorityClass, global(&class.name)),
             Self::RuntimeClass(class) => (Kind::RuntimeClass, global(&class.name)),
             Self::LimitRange(range) => (Kind::LimitRange, range.key.clone()),
@@ -126,6 +129,7 @@ impl Cluster {
             Object::Budget(budget) => self.budgets.put(budget),
             Object::Autoscaler(autoscaler) => drop(self.autoscalers.put(autoscaler.key.clone(), autoscaler)),
             Object::Service(service) => self.services.put(service),
+            Object::Route(route) => drop(self.routes.put((route.kind, route.key.clone()), route)),
             Object::PriorityClass(class) => drop(self.priority_classes.put(class.name.clone(), class)),
             Object::RuntimeClass(class) => drop(self.runtime_classes.put(class.name.clone(), class)),
             Object::LimitRange(range) => drop(self.limit_ranges.put(range.key.clone(), range)),
@@ -161,6 +165,13 @@ impl Cluster {
             Kind::Budget => self.budgets.remove(key),
             Kind::Autoscaler => drop(self.autoscalers.remove(key)),
             Kind::Service => self.services.remove(key),
+            Kind::Ingress
+            | Kind::Gateway
+            | Kind::HttpRoute
+            | Kind::GrpcRoute
+            | Kind::TcpRoute
+            | Kind::TlsRoute
+            | Kind::TargetGroupBinding => drop(self.routes.remove(&(kind, key.clone()))),
             Kind::PriorityClass => drop(self.priority_classes.remove(&key.name)),
             Kind::RuntimeClass => drop(self.runtime_classes.remove(&key.name)),
             Kind::LimitRange => drop(self.limit_ranges.remove(key)),
@@ -198,6 +209,7 @@ impl Cluster {
         objects.extend(self.budgets.iter().cloned().map(Object::Budget));
         objects.extend(self.autoscalers.iter().cloned().map(Object::Autoscaler));
         objects.extend(self.services.iter().cloned().map(Object::Service));
+        objects.extend(self.routes.iter().cloned().map(Object::Route));
         objects.extend(self.priority_classes.iter().cloned().map(Object::PriorityClass));
         objects.extend(self.runtime_classes.iter().cloned().map(Object::RuntimeClass));
         objects.extend(self.limit_ranges.iter().cloned().map(Object::LimitRange));

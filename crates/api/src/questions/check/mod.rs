@@ -44,6 +44,8 @@ pub struct CheckQuestion {
     pub ignore: Vec<IgnoredRule>,
     /// Findings that are accepted for now. Each entry hides one.
     pub baseline: Vec<KnownFinding>,
+    /// What specs do not show of shutdowns.
+    pub traffic: crate::timers::TrafficSettings,
 }
 
 /// A chart, an overlay or a set of files.
@@ -124,6 +126,7 @@ impl Ask for CheckQuestion {
             default_namespace: context.default_namespace(None),
             scheduler: context.scheduler,
             progress: context.progress,
+            timers: &self.traffic.statements()?,
         };
         let inputs = self.inputs(&context.cluster.provenance.source)?;
         let outcomes = inputs.par_iter().map(|input| input.judge(setting)).collect::<Result<Vec<_>, Error>>()?;

@@ -7,6 +7,7 @@ mod manifests;
 mod pods;
 mod real_server;
 mod refusals;
+mod servers;
 
 use std::sync::Arc;
 

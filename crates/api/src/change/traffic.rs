@@ -1,0 +1,190 @@
+//! What a change does to requests.
+
+use itertools::Itertools;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use whatif_model::{Kind, NodeId, Seconds, Warning};
+use whatif_sim::World;
+use whatif_sim::traffic::{Disruption, Effect, KINDS, Windows};
+
+use super::{Change, Finding, Severity, Topic, short};
+use crate::timers::TrafficSettings;
+use crate::words::{self, agree, count, duration};
+use crate::{Answer, Context, Error};
+
+/// How many workloads a line names.
+const FEW: usize = 3;
+/// How many spans of time a workload lists.
+const MOST_SPANS: usize = 20;
+
+/// What else makes a change a no.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum ChangeFailOn {
+    /// Requests are predicted to fail.
+    Downtime,
+}
+
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct TrafficEffect {
+    /// Requests are predicted to fail.
+    pub downtime: bool,
+    /// The workloads whose requests fail, by name.
+    pub workloads: Vec<WorkloadEffect>,
+    /// Services and routes whose load balancers send requests through the nodes that go, as `namespace/Kind/name`.
+    pub through_nodes: Vec<String>,
+    /// Workloads that lose a pod, and have a timer that neither the spec nor the question states.
+    pub uncertain: Vec<String>,
+    /// Kinds that the input lacks, so that a way in may have been missed.
+    pub unseen: Vec<&'static str>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct WorkloadEffect {
+    pub workload: String,
+    /// One of its Services has no healthy target: 503.
+    pub no_target: FailingTime,
+    /// The part of that in which a new pod was Ready, and the load balancer was still registering it.
+    pub registering_seconds: Seconds,
+    /// Requests are sent to a stopped process: 502.
+    pub stopped_process: FailingTime,
+    /// Its pods that SIGKILL may catch with requests.
+    pub killed_pods: usize,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct FailingTime {
+    /// Without a last span that never ends.
+    pub seconds: Seconds,
+    pub endless: bool,
+    /// The first few, each with its start and its end, if it has one.
+    pub spans: Vec<(Seconds, Option<Seconds>)>,
+}
+
+/// The traffic side of one question.
+pub(crate) struct Watch<'a> {
+    pub settings: &'a TrafficSettings,
+    pub fail_on: Option<ChangeFailOn>,
+    /// The nodes that the change empties or loses.
+    pub nodes: &'a [NodeId],
+    /// If they die, how long the control plane takes to notice.
+    pub noticed: Option<Seconds>,
+}
+
+impl Watch<'_> {
+    /// Adds the effect of the world's trace to an answer, whose verdict changes only if the question asks for that.
+    pub fn complete<R>(
+        &self,
+        context: &mut Context<'_>,
+        world: &World,
+        mut answer: Answer<R>,
+        change: impl FnOnce(&mut R) -> &mut Change,
+    ) -> Result<Answer<R>, Error> {
+        let effect = world.traffic(&self.settings.statements()?, self.nodes, self.noticed);
+        let unseen: Vec<Kind> = KINDS.into_iter().filter(|kind| !context.cluster.provenance.knows(*kind)).collect();
+        let downtime = !effect.disrupted.is_empty() || (self.noticed.is_some() && !effect.through_nodes.is_empty());
+        let matters = self.fail_on.is_some();
+        let notes = effect.warnings.iter().map(|it| Warning { undermines_yes: matters, ..it.clone() });
+        context.warn(notes);
+        if matters {
+            context.depends_on(&unseen);
+            context.warn(uncertainty(&effect));
+        }
+        if matters && downtime && answer.ok {
+            let names = effect.disrupted.iter().map(|it| short(&it.workload));
+            let names = names.chain(
+                effect.through_nodes.iter().filter(|_| self.noticed.is_some()).map(|it| it.service.key.to_string()),
+            );
+            answer.ok = false;
+            // The search for remedies knows of room and budgets, and has nothing to offer here.
+            context.evidence.is_given = false;
+            answer.headline =
+                format!("Requests to {} would fail. {}", words::some_of(names.unique(), FEW), answer.headline);
+        }
+        let change = change(&mut answer.report);
+        change.add_findings(self.findings(&effect));
+        let objects = effect.through_nodes.iter().map(crate::questions::traffic::object_of);
+        change.traffic = Some(TrafficEffect {
+            downtime,
+            workloads: effect.disrupted.iter().map(workload).collect(),
+            through_nodes: objects.unique().collect(),
+            uncertain: effect.uncertain.iter().map(ToString::to_string).collect(),
+            unseen: unseen.into_iter().map(Kind::name).collect(),
+        });
+        Ok(answer)
+    }
+
+    fn findings(&self, effect: &Effect) -> Vec<Finding> {
+        let grave = if self.fail_on.is_some() { Severity::Error } else { Severity::Warning };
+        let line = |what: &str, size: fn(&Disruption) -> Option<(Seconds, String)>| {
+            let sized = effect.disrupted.iter().filter_map(|it| Some((it, size(it)?)));
+            let sized =
+                sized.sorted_by_key(|(it, (size, _))| (!it.is_behind_balancer, std::cmp::Reverse(*size))).collect_vec();
+            // A second or two inside the cluster is the lot of most workloads, and is no reason for alarm.
+            let is_grave = self.fail_on.is_some() || sized.first()?.0.is_behind_balancer;
+            let names =
+                words::some_of(sized.iter().map(|(it, (_, text))| format!("{} ({text})", short(&it.workload))), FEW);
+            let severity = if is_grave { grave } else { Severity::Info };
+            (!sized.is_empty())
+                .then(|| Finding { severity, ..Finding::new(Topic::Traffic, "", format!("{what}: {names}")) })
+        };
+        let lines = [
+            line("503, no healthy target", |it| {
+                let late = match it.registering.seconds() {
+                    0 => String::new(),
+                    _ => ", as the old pods go before the load balancer has the new ones".to_owned(),
+                };
+                time(&it.no_target).map(|(size, text)| (size, text + &late))
+            }),
+            line("502, sent to a stopped process", |it| time(&it.stopped)),
+            line("cut by SIGKILL", |it| (it.killed > 0).then(|| (it.killed as Seconds, count(it.killed, "pod")))),
+        ];
+        let mut findings: Vec<Finding> = lines.into_iter().flatten().collect();
+        if let Some(last) = findings.last_mut().filter(|_| self.noticed.is_none()) {
+            last.details.push("`whatif traffic` shows why, and the fix".to_owned());
+        }
+        let services = effect.through_nodes.iter().map(|way| &way.service.key).dedup().collect_vec();
+        if !services.is_empty() {
+            let (names, nodes) = (words::some_of(services, FEW), agree(self.nodes.len(), "this node", "these nodes"));
+            let (severity, what) = match self.noticed {
+                Some(_) => (grave, "and fail until the load balancer's health checks notice"),
+                None => (Severity::Info, "so the load balancer must drop a node before it is shut down"),
+            };
+            let text = format!("requests to {names} pass through {nodes}, wherever the pods are, {what}");
+            findings.push(Finding { severity, ..Finding::new(Topic::Traffic, "", text) });
+        }
+        findings
+    }
+}
+
+fn time(windows: &Windows) -> Option<(Seconds, String)> {
+    match windows.seconds() {
+        _ if windows.is_endless() => Some((Seconds::MAX, "for good".to_owned())),
+        0 => None,
+        seconds => Some((seconds, duration(seconds))),
+    }
+}
+
+fn uncertainty(effect: &Effect) -> Option<Warning> {
+    let names = words::some_of(effect.uncertain.iter().map(short), FEW);
+    let message =
+        format!("Not every shutdown timer of {names} is known; `whatif traffic` says which, and how to state it.");
+    (!effect.uncertain.is_empty()).then(|| Warning::unchecked("timers-unknown", message))
+}
+
+fn workload(disruption: &Disruption) -> WorkloadEffect {
+    let time = |windows: &Windows| FailingTime {
+        seconds: windows.seconds(),
+        endless: windows.is_endless(),
+        spans: windows.spans().take(MOST_SPANS).collect(),
+    };
+    WorkloadEffect {
+        workload: disruption.workload.to_string(),
+        no_target: time(&disruption.no_target),
+        registering_seconds: disruption.registering.seconds(),
+        stopped_process: time(&disruption.stopped),
+        killed_pods: disruption.killed,
+    }
+}

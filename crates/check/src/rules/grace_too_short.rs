@@ -1,0 +1,48 @@
+use super::prelude::*;
+
+pub(super) static RULE: Rule = Rule {
+    name: "grace-too-short",
+    severity: Severity::Error,
+    summary: "SIGKILL comes before a container has had the time that it asks for.",
+    explanation: "\
+The grace period starts when the pod is deleted, so the preStop hook uses up part of it. It should cover the hook, the \
+program's own graceful timeout, and 10 s to spare.
+
+It is an error when the spec shows that the hook, or the hook and the timeout together, outlast the grace period. It is \
+a warning when a workload that gets requests has too little to spare, or when only the program's default would not fit.",
+    example: Example::of(concat!(
+        server!(),
+        "        args: [gunicorn, --graceful-timeout=30, app:app]
+        lifecycle: {preStop: {sleep: {seconds: 20}}}
++      terminationGracePeriodSeconds: 60"
+    )),
+    check: Check::Objects(check),
+};
+
+fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
+    for (app, profile) in scope.objects.profiled() {
+        let (stop, grace) = (profile.last(), profile.grace_period.or_zero());
+        let (name, before) = (&stop.container, stop.pre_stop.or_zero() + stop.shutdown_delay.or_zero());
+        let usual = stop.program.and_then(|program| Some((program.name(), program.default_graceful_timeout()?)));
+        let (then, is_tight) = match (profile.work_of(stop), usual) {
+            (Some(work), _) => (format!(", and then up to {work} s to finish its requests"), false),
+            (None, Some((program, usual))) => {
+                (format!(", and {program} by default {usual} s more"), before + usual > grace)
+            }
+            (None, None) => (String::new(), false),
+        };
+        let shown =
+            [stop.pre_stop, stop.shutdown_delay, stop.graceful_timeout].into_iter().filter(|it| it.is_in_manifest());
+        let is_proved =
+            shown.map(|it| it.or_zero()).sum::<i64>().min(before + profile.work_of(stop).unwrap_or(0)) > grace;
+        let asks_for_time = before > 0 || profile.work_of(stop).is_some();
+        if is_proved || (profile.serves() && asks_for_time && (is_tight || grace < profile.least_grace())) {
+            let message = format!(
+                "Its grace period is {grace} s. Container {name} takes {before} s before it begins to stop{then}."
+            );
+            let fix = format!("Set terminationGracePeriodSeconds: {}.", profile.sound_grace());
+            let finding = findings.add(&app.item, &app.path("spec.terminationGracePeriodSeconds"), message, fix);
+            finding.lower_to(if is_proved { Severity::Error } else { Severity::Warning });
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! The timers of a shutdown, and who says how long each is.
+
+use std::collections::BTreeMap;
+
+use whatif_model::{Labels, Owner, Seconds, Warning, parse_duration};
+
+/// With a timer's [`Timer::key`], an annotation of a workload or of its pod template.
+pub const ANNOTATION_PREFIX: &str = "kube-whatif.io/traffic.";
+pub const LONGEST_TIMER: Seconds = 24 * 3600;
+const READINESS_GATE: &str = "readiness-gate";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Timer {
+    RoutingDelay,
+    RegistrationDelay,
+    IdleTimeout,
+    PreStop,
+    ShutdownDelay,
+    GracefulTimeout,
+    RequestTime,
+    GracePeriod,
+    Buffer,
+    KeepAlive,
+    Startup,
+}
+
+impl Timer {
+    pub const ALL: [Self; 11] = [
+        Self::RoutingDelay,
+        Self::RegistrationDelay,
+        Self::IdleTimeout,
+        Self::PreStop,
+        Self::ShutdownDelay,
+        Self::GracefulTimeout,
+        Self::RequestTime,
+        Self::GracePeriod,
+        Self::Buffer,
+        Self::KeepAlive,
+        Self::Startup,
+    ];
+
+    /// Its name in annotations, flags and the settings file.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::RoutingDelay => "routing-delay",
+            Self::RegistrationDelay => "registration-delay",
+            Self::IdleTimeout => "idle-timeout",
+            Self::PreStop => "pre-stop",
+            Self::ShutdownDelay => "shutdown-delay",
+            Self::GracefulTimeout => "graceful-timeout",
+            Self::RequestTime => "request-time",
+            Self::GracePeriod => "grace-period",
+            Self::Buffer => "buffer",
+            Self::KeepAlive => "keep-alive",
+            Self::Startup => "startup",
+        }
+    }
+}
+
+/// What one place says.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Stated {
+    pub timers: BTreeMap<Timer, Seconds>,
+    /// Whether new pods get a readiness gate.
+    pub readiness_gate: Option<bool>,
+}
+
+/// All that the user says outside the cluster.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Statements {
+    /// These outrank everything.
+    pub overrides: Stated,
+    /// By `name`, `namespace/name` or `namespace/Kind/name`. They outrank annotations and specs.
+    pub workloads: BTreeMap<String, Stated>,
+    /// These only replace our assumptions.
+    pub defaults: Stated,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Stated,
+    Annotation,
+    Spec,
+    Observed,
+    Assumed,
+    Unknown,
+    /// The timer plays no part.
+    Unused,
+}
+
+/// A timer's value for one workload.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reading {
+    /// `None` if it is unknown or unused.
+    pub seconds: Option<Seconds>,
+    pub source: Source,
+}
+
+impl Reading {
+    pub const UNKNOWN: Self = Self { seconds: None, source: Source::Unknown };
+    pub const UNUSED: Self = Self { seconds: None, source: Source::Unused };
+
+    pub fn new(seconds: Seconds, source: Source) -> Self {
+        Self { seconds: Some(seconds.clamp(0, i32::MAX.into())), source }
+    }
+
+    pub(super) fn of_spec(seconds: Option<Seconds>) -> Self {
+        seconds.map_or(Self::UNKNOWN, |seconds| Self::new(seconds, Source::Spec))
+    }
+
+    pub fn or_zero(self) -> Seconds {
+        self.seconds.unwrap_or(0)
+    }
+
+    pub fn is_in_manifest(self) -> bool {
+        matches!(self.source, Source::Annotation | Source::Spec)
+    }
+}
+
+impl Stated {
+    /// Also gives a warning for each of our annotations that has no effect.
+    fn annotated(workload: &Owner, places: [&Labels; 2]) -> (Self, Vec<Warning>) {
+        let (mut stated, mut warnings) = (Self::default(), Vec::new());
+        for (key, value) in places.into_iter().flat_map(Labels::iter) {
+            let Some(name) = key.strip_prefix(ANNOTATION_PREFIX) else { continue };
+            let seconds = value.parse().ok().or_else(|| parse_duration(value));
+            let fault = match Timer::ALL.into_iter().find(|timer| timer.key() == name) {
+                Some(timer) if let Some(seconds @ 0..=LONGEST_TIMER) = seconds => {
+                    stated.timers.insert(timer, seconds);
+                    continue;
+                }
+                Some(_) => "give seconds, such as \"20\"".to_owned(),
+                None if name == READINESS_GATE
+                    && let Ok(has_gate) = value.parse() =>
+                {
+                    stated.readiness_gate = Some(has_gate);
+                    continue;
+                }
+                None if name == READINESS_GATE => "give \"true\" or \"false\"".to_owned(),
+                None => format!("the names are {} and {READINESS_GATE}", Timer::ALL.map(Timer::key).join(", ")),
+            };
+            warnings.push(Warning::unchecked("annotation-unused", format!("{workload}: {key} has no effect: {fault}")));
+        }
+        (stated, warnings)
+    }
+}
+
+/// What is said of one workload.
+pub(super) struct Voices<'a> {
+    /// The highest in rank first.
+    above: Vec<&'a Stated>,
+    annotated: Stated,
+    defaults: &'a Stated,
+    pub warnings: Vec<Warning>,
+}
+
+impl Statements {
+    /// The keys of [`Self::workloads`] that stand for this workload, the most exact first.
+    pub fn names_of(workload: &Owner) -> [String; 3] {
+        [workload.to_string(), format!("{}/{}", workload.namespace, workload.name), workload.name.to_string()]
+    }
+
+    pub(super) fn about(&self, workload: &Owner, annotations: [&Labels; 2]) -> Voices<'_> {
+        let mut above = vec![&self.overrides];
+        if !self.workloads.is_empty() {
+            above.extend(Self::names_of(workload).iter().filter_map(|name| self.workloads.get(name)));
+        }
+        let (annotated, warnings) = Stated::annotated(workload, annotations);
+        Voices { above, annotated, defaults: &self.defaults, warnings }
+    }
+}
+
+impl Voices<'_> {
+    /// `found` is what the cluster shows, or else what we assume.
+    pub fn read(&self, timer: Timer, found: Reading) -> Reading {
+        let of = |stated: &Stated, source| Some(Reading::new(*stated.timers.get(&timer)?, source));
+        let is_open = matches!(found.source, Source::Assumed | Source::Unknown);
+        (self.above.iter().find_map(|stated| of(stated, Source::Stated)))
+            .or_else(|| of(&self.annotated, Source::Annotation))
+            .or_else(|| of(self.defaults, Source::Stated).filter(|_| is_open))
+            .unwrap_or(found)
+    }
+
+    pub fn gate(&self) -> Option<bool> {
+        self.above.iter().find_map(|stated| stated.readiness_gate).or(self.annotated.readiness_gate)
+    }
+
+    pub fn default_gate(&self) -> Option<bool> {
+        self.defaults.readiness_gate
+    }
+}
