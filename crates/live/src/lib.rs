@@ -1,9 +1,11 @@
-//! Reads a live Kubernetes cluster for kube-whatif. It only ever lists the kinds in [`Kind`], so never a Secret.
+//! Reads a live Kubernetes cluster for kube-whatif. It reads only EndpointSlices and each [`Kind`], so never a Secret.
 
 mod client;
 mod connection;
 mod error;
 mod list;
+mod observe;
+mod watch;
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
@@ -13,6 +15,8 @@ pub use connection::Connection;
 pub use error::Error;
 use futures::{StreamExt, stream};
 pub use list::List;
+pub use observe::{Change, Observed, Observer};
+pub use watch::{Lag, News, Watch, watch};
 use whatif_load::source::{Inventory, Sink, deliver_pages};
 use whatif_model::Kind;
 
@@ -77,6 +81,10 @@ pub async fn fetch(client: &Client, kinds: &[Kind], progress: &(dyn Fn(Progress)
     Ok(fetched)
 }
 
+fn unread_note(kind: Kind, why: &str) -> String {
+    format!("{} objects could not be read: {why}", kind.name())
+}
+
 impl Fetched {
     fn record(&mut self, kind: Kind, outcome: Result<Option<List>, Error>) -> Result<(), Error> {
         let (name, inventory) = (kind.name().to_owned(), &mut self.inventory);
@@ -96,7 +104,7 @@ impl Fetched {
             Ok(None) => drop(inventory.absent.insert(name)),
             Err(Error::Status { code: 403, .. }) => drop(inventory.forbidden.insert(name)),
             Err(error @ Error::Status { .. }) if !kind.is_required() => {
-                inventory.notes.push(format!("{name} objects could not be read: {error}"));
+                inventory.notes.push(unread_note(kind, &error.to_string()));
             }
             Err(error) => return Err(error),
         }

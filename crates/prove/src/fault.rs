@@ -31,7 +31,7 @@ const NAMED: [(FaultKind, &str, &str); 10] = [
     (FaultKind::Tls, "tls", "TLS failed; see --cacert and --insecure"),
     (FaultKind::GoAway, "goaway", "the HTTP/2 server turned the request away unread; most clients would retry it"),
     (FaultKind::Protocol, "protocol", "the server did not speak this version of HTTP"),
-    (FaultKind::Unsent, "unsent", "this machine could not send it; lower --rate"),
+    (FaultKind::Unsent, "unsent", "this machine could not send it; lower --rate, or raise `ulimit -n`"),
 ];
 
 impl FaultKind {

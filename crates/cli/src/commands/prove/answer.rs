@@ -1,5 +1,7 @@
 //! A run's verdict, and what weakens it.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use whatif_api::words::{self, count, thousands};
 use whatif_api::{Answer, Warning};
@@ -66,6 +68,15 @@ fn warnings(run: &Run, before: Option<&Run>) -> Vec<Warning> {
         let message = "The command returned at once, so what it began may have outlasted the load. \
                        Use one that waits, such as `kubectl rollout status`, or a longer --tail.";
         doubt("command-returned-at-once", message.into());
+    }
+    let last_states: BTreeMap<_, _> = run.events.iter().flatten().map(|event| (&event.object, &event.state)).collect();
+    let leaving = last_states.iter().filter(|(_, state)| state.starts_with("terminating on")).map(|(pod, _)| pod);
+    if leaving.clone().next().is_some() && !run.interrupted {
+        let pods = words::some_of(leaving, 2);
+        doubt(
+            "tail-too-short",
+            format!("The load ended before {pods} had stopped. Run it for longer, as with --tail."),
+        );
     }
     let service_failed = |counts: &&Counts| counts.failed > counts.of(&FaultKind::Unsent.to_string());
     if run.phases.get(&Phase::Baseline).filter(service_failed).is_some() && run.verdict() != Verdict::BaselineFailed {

@@ -214,6 +214,12 @@ fn refuse_idle_flags(flags: &Flags) -> Result<(), Failure> {
         () if !flags.is_live() => {
             "`prove` sends real load, and has no use for --snapshot or --demo. See `whatif traffic`"
         }
+        () if !flags.scenario.with.is_empty()
+            || !flags.scenario.add_nodes.is_empty()
+            || flags.scenario.trials.is_some() =>
+        {
+            "`prove` measures what really runs, so --with, --add-nodes and --trials cannot apply"
+        }
         () if is_watched => return Ok(()),
         () if cluster.insecure_skip_tls_verify || cluster.certificate_authority.is_some() => {
             "that TLS flag is for a cluster, and none is named. For the URL, use --cacert or --insecure"

@@ -49,18 +49,25 @@ pub fn table(document: &mut Document, run: &Run) {
     let rows = (0..stretches.len()).filter(leads_to_failure).map(|at| {
         let it = &stretches[at];
         let span = if it.first == it.last { it.first.to_string() } else { format!("{}–{}", it.first, it.last) };
-        vec![span, it.failed(), milliseconds(it.slowest), document.names(&it.happenings)]
+        // The list may be cut, and it is pods on their way out that fail requests.
+        let matters =
+            |text: &&String| ["the command", " terminating", " killed"].iter().any(|word| text.contains(word));
+        let happenings = it.happenings.iter().sorted_by_key(|text| !matters(text));
+        vec![span, it.failed(), milliseconds(it.slowest), document.names(happenings)]
     });
     let rows: Vec<_> = rows.collect();
     add(document, &["Second", "Failed", "Slowest", "Meanwhile"], rows);
 }
 
 fn every_second(document: &mut Document, run: &Run) {
-    let rows = seconds(run).zip(&run.timeline).map(|(it, counts)| {
+    let rows = seconds(run).zip(&run.timeline).flat_map(|(it, counts)| {
         let (median, p99) = counts.latency_ms.map(|latency| (latency.p50, latency.p99)).unzip();
         let numbers = [it.first.to_string(), thousands(counts.requests as usize), it.failed()];
         let times = [median, p99, it.slowest].map(milliseconds);
-        numbers.into_iter().chain(times).chain([it.happenings.join(", ")]).collect()
+        let mut happenings = it.happenings.into_iter();
+        let first: Vec<_> = numbers.into_iter().chain(times).chain([happenings.next().unwrap_or_default()]).collect();
+        let blanks = vec![String::new(); first.len() - 1];
+        [first].into_iter().chain(happenings.map(move |text| [&blanks[..], &[text]].concat()))
     });
     add(document, &["Second", "Requests", "Failed", "p50", "p99", "max", "Meanwhile"], rows.collect());
 }

@@ -40,7 +40,7 @@ fn events_come_only_from_a_cluster_that_is_named() {
     seen.sort_by_key(|event| event.starts_with("pod"));
     assert_eq!(seen, ["endpoint web-1 of shop/web gone", "pod shop/web-1 terminating on n1", "pod shop/web-1 gone"]);
     assert!(watched["events"][0]["at"].as_f64() >= watched["command"]["started"].as_f64());
-    assert!(!warning_codes(&watched).contains(&"events-incomplete"), "{watched}");
+    assert!(!warning_codes(&watched).iter().any(|code| ["events-incomplete", "tail-too-short"].contains(code)));
 
     plane.kubectl(&["create", "role", "few", "-n", "shop", "--verb=list", "--resource=pods"], "");
     plane.kubectl(&["create", "rolebinding", "few", "-n", "shop", "--role=few", "--user=ann"], "");
@@ -48,5 +48,6 @@ fn events_come_only_from_a_cluster_that_is_named() {
     let delete = format!("{kubectl} delete pod web-2 --wait=false");
     let polled = prove(&server, &format!("--kubeconfig {ann} -n shop --baseline 100ms --tail 5s -- {delete}"));
     assert_eq!(events(&polled), ["pod shop/web-2 terminating on n1"]);
+    assert!(warning_codes(&polled).contains(&"tail-too-short"), "{polled}");
     assert_eq!(warning_codes(&polled).iter().filter(|code| **code == "events-incomplete").count(), 2, "{polled}");
 }

@@ -5,8 +5,9 @@ use std::process::{Child, Command};
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use whatif_testkit::eventually;
 
-use super::server::{Reply, Server, wait_until};
+use super::server::{Reply, Server};
 use super::{finish, prove};
 use crate::run::{command, warning_codes, whatif};
 
@@ -81,7 +82,7 @@ fn a_server_that_hangs_does_not_slow_the_load() {
 fn a_pause_of_the_load_counts_as_latency_and_weakens_the_yes() {
     let server = Server::healthy();
     let child = command(&format!("prove {} --rate 20 --duration 4s -o json", server.url())).spawn().unwrap();
-    wait_until(|| !server.heard().is_empty());
+    eventually("the first request", || !server.heard().is_empty());
     signal(&child, "STOP");
     std::thread::sleep(Duration::from_millis(2200));
     signal(&child, "CONT");
@@ -131,7 +132,7 @@ fn an_interrupt_reaches_the_command_and_keeps_the_counts() {
     let script = format!("sh -c 'touch {}; exec sleep 100'", started.display());
     let arguments = format!("prove {} -o json --baseline 200ms --save {} -- {script}", server.url(), file.display());
     let child = command(&arguments).spawn().unwrap();
-    wait_until(|| started.exists());
+    eventually("the command to start", || started.exists());
     signal(&child, "TERM");
     let answer = finish(child).json();
     assert_eq!((&answer["verdict"], &answer["command"]["exitCode"]), (&json!("interrupted"), &Value::Null));
@@ -153,6 +154,7 @@ fn bad_flags_are_refused_before_anything_is_sent() {
         ("--body-file no-such-file", "no-such-file"),
         ("--connect-to 127.0.0.1", "HOST:PORT"),
         ("--demo shop", "whatif traffic"),
+        ("--with fix.yaml", "what really runs"),
         ("-n shop", "--context"),
         ("--token t", "Authorization"),
         ("--insecure-skip-tls-verify", "--insecure"),

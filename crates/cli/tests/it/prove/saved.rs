@@ -78,3 +78,18 @@ fn a_damaged_newer_or_empty_run_is_never_a_yes() {
     let empty = show(json!({"requests": 0, "failed": 0, "failures": {}, "timeline": []})).json();
     assert_eq!((&empty["ok"], &empty["verdict"]), (&json!(false), &json!("noLoad")));
 }
+
+#[test]
+fn events_stand_beside_the_second_in_which_they_came() {
+    let (server, folder) =
+        (Server::start(|earlier| Reply::Status([200, 502][earlier / 4 % 2])), tempfile::tempdir().unwrap());
+    let file = folder.path().join("run.json");
+    prove(&server, &format!("--rate 4 --duration 2s --save {}", file.display()));
+    let mut run: Value = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
+    let states = ["Pending", "starting on n2", "Ready on n2", "not Ready on n2", "terminating on n1\u{1b}[2J"];
+    run["events"] = states.map(|state| json!({"at": 1.5, "object": "pod shop/web", "state": state})).into();
+    fs::write(&file, run.to_string()).unwrap();
+    let screen = whatif(&format!("prove --show {}", file.display())).stdout;
+    let row = screen.lines().find(|line| line.trim_start().starts_with("1  4 × 502")).expect(&screen);
+    assert!(row.contains("pod shop/web terminating on n1") && !screen.contains('\u{1b}'), "{screen}");
+}

@@ -3,7 +3,6 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
 
 #[derive(Clone, Copy)]
 pub enum Reply {
@@ -83,14 +82,5 @@ fn serve(connection: usize, mut stream: &TcpStream, reply: fn(usize) -> Reply, l
             Reply::Reset => return None,
             Reply::Silence => {}
         }
-    }
-}
-
-#[track_caller]
-pub fn wait_until(condition: impl Fn() -> bool) {
-    let began = Instant::now();
-    while !condition() {
-        assert!(began.elapsed() < Duration::from_secs(60), "it never happened");
-        std::thread::sleep(Duration::from_millis(20));
     }
 }
