@@ -78,6 +78,7 @@ def check(setup: Setup) -> None:
 def prove(setup: Setup) -> None:
     """5,000 requests a second for 5 s, beside nginx's own log. `scripts/test traffic` installs nginx."""
     table("Connections", "Sent", "Logged by nginx", "Failed", "p50", "p99", "Longest lag", "Whole run")
+    faults = []
     for connections in ("keep-alive", "mixed", "fresh"):
         with tempfile.TemporaryDirectory() as name:
             folder, answer_file = Path(name), Path(name, "answer.json")
@@ -89,7 +90,9 @@ def prove(setup: Setup) -> None:
         times = [answer["latencyMs"]["p50"] / 1e3, answer["latencyMs"]["p99"] / 1e3, answer["longestLagSeconds"]]
         row(connections, *counts, *map(duration, times), cost)
         if not answer["ok"] or logged != answer["requests"]:
-            raise SystemExit(f"prove and nginx disagree: {answer['headline']} {answer['details']}")
+            faults.append(f"{connections}: nginx logged {logged:,}. {answer['headline']} {answer['details']}")
+    if faults:
+        raise SystemExit("\n".join(faults))
 
 
 SECTIONS: dict[str, Callable[[Setup], None]] = {
