@@ -8,6 +8,7 @@ use whatif_model::{Cluster, Key, Kind, Object, Provenance, Timestamp, Warning};
 
 use crate::convert::{self, Input};
 use crate::error::{Error, Problem};
+use crate::sketchy;
 use crate::source::{self, Inventory, Order, RawObject, Sink, Source};
 
 /// Reads dumps, snapshots, folders and archives as one cluster.
@@ -47,6 +48,8 @@ struct Entry {
     identity: (Kind, Key),
     order: Order,
     object: Object,
+    /// See [`sketchy::is_unreported`].
+    is_unreported: bool,
 }
 
 impl Sink for Builder {
@@ -57,8 +60,10 @@ impl Sink for Builder {
     fn object(&self, raw: RawObject<'_>) -> Result<(), String> {
         let Some(kind) = Kind::of(raw.api_version, raw.kind) else { return Ok(()) };
         let input = Input { api_version: raw.api_version, ..Input::new(kind, raw.json) };
-        if let Some(object) = convert::object(input).map_err(|invalid| invalid.to_string())? {
-            let entry = Entry { identity: object.identity(), order: raw.order, object };
+        if let Some(mut object) = convert::object(input).map_err(|invalid| invalid.to_string())? {
+            sketchy::insert_replica_set(&mut object);
+            let is_unreported = matches!(&object, Object::Pod(pod) if sketchy::is_unreported(pod, raw.json));
+            let entry = Entry { identity: object.identity(), order: raw.order, object, is_unreported };
             self.entries.lock().unwrap_or_else(PoisonError::into_inner).push(entry);
         }
         Ok(())
@@ -70,6 +75,12 @@ impl Builder {
         Self::default()
     }
 
+    /// The objects alone, in no fixed order, for a cluster that exists already.
+    pub fn into_objects(self) -> Vec<Object> {
+        let entries = self.entries.into_inner().unwrap_or_else(PoisonError::into_inner);
+        entries.into_iter().map(|entry| entry.object).collect()
+    }
+
     /// `source` names the input for people. For a live cluster, the caller then sets `provenance.live`.
     pub fn finish(self, source: &str, inventory: Inventory) -> Result<Cluster, Error> {
         let mut entries = self.entries.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -79,6 +90,8 @@ impl Builder {
             return Err(Error::at(source, None, Problem::NoNodes { has_pods }));
         }
         let conflicts = keep_last_copies(&mut entries);
+        let readiness_assumed = assume_readiness(&mut entries);
+        sketchy::size_stubs(entries.iter_mut().map(|entry| &mut entry.object));
         let mut provenance = Provenance {
             source: source.to_owned(),
             live: false,
@@ -86,6 +99,7 @@ impl Builder {
             now: inventory.taken_at.map_or_else(|| latest_time(&entries), |time| time.as_second()),
             counts: counts(&entries, &inventory),
             known,
+            readiness_assumed,
             forbidden: kinds_named(&inventory.forbidden),
             warnings: inventory.notes.iter().map(|note| Warning::unchecked("input-skipped", note)).collect(),
         };
@@ -120,6 +134,15 @@ fn keep_last_copies(entries: &mut Vec<Entry>) -> Vec<(Kind, Key)> {
     });
     conflicts.dedup();
     conflicts
+}
+
+/// Beside a pod that says that it is Ready, one that does not say so is not. True if any pod was changed.
+fn assume_readiness(entries: &mut [Entry]) -> bool {
+    if entries.iter().any(|entry| matches!(&entry.object, Object::Pod(pod) if pod.ready)) {
+        return false;
+    }
+    let unreported = entries.iter_mut().filter(|entry| entry.is_unreported);
+    unreported.map(|entry| sketchy::make_ready(&mut entry.object)).count() > 0
 }
 
 fn counts(entries: &[Entry], inventory: &Inventory) -> BTreeMap<String, usize> {
@@ -158,7 +181,8 @@ fn conflict_warning(conflicts: &[(Kind, Key)]) -> Option<Warning> {
     Some(Warning::note("duplicate-objects", message))
 }
 
-fn unknown_node_warning(cluster: &Cluster) -> Option<Warning> {
+/// Names the pods that are bound to a node that the cluster lacks.
+pub fn unknown_node_warning(cluster: &Cluster) -> Option<Warning> {
     if cluster.nodes.slot_count() == cluster.nodes.len() {
         return None;
     }

@@ -5,10 +5,11 @@ pub mod convert;
 pub mod demo;
 pub mod error;
 pub mod manifest;
+mod sketchy;
 pub mod snapshot;
 pub mod source;
 pub mod tree;
 mod yaml;
 
-pub use builder::{Builder, fixture, load};
+pub use builder::{Builder, fixture, load, unknown_node_warning};
 pub use error::{Error, Problem};

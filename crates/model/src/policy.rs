@@ -107,6 +107,8 @@ pub struct Webhook {
     pub fails_closed: bool,
     pub sees_pod_creation: bool,
     pub sees_eviction: bool,
+    /// It has `matchConditions`, which are not evaluated, so it may skip a request that its rules cover.
+    pub is_conditional: bool,
     pub namespace_selector: Selector,
     pub object_selector: Selector,
 }

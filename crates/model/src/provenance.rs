@@ -18,6 +18,8 @@ pub struct Provenance {
     pub known: BTreeSet<Kind>,
     /// Kinds that the API server refused to list.
     pub forbidden: BTreeSet<Kind>,
+    /// No pod of the input says whether it is Ready, so those that have a node were taken to be.
+    pub readiness_assumed: bool,
     /// What was odd about the input.
     pub warnings: Vec<Warning>,
 }

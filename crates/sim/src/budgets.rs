@@ -16,6 +16,8 @@ pub struct Standing {
     pub failure: Option<String>,
     /// The expected number comes from the recorded status or from counting pods, for want of a controller to ask.
     pub estimated: bool,
+    /// Healthy pods that the recorded status counts and the input lacks. They are part of `healthy`.
+    pub unseen: u32,
 }
 
 enum Scale {
@@ -28,12 +30,13 @@ impl World {
     pub fn budget_standing(&self, budget: &Budget) -> Standing {
         let Some(selector) = &budget.selector else { return Standing::default() };
         let members: Vec<Member> = self.cluster.pods.matching(&budget.key.namespace, selector).collect();
-        let mut standing =
-            Standing { healthy: members.iter().filter(|pod| pod.is_healthy()).count() as u32, ..Standing::default() };
+        let (seen, unseen) =
+            (members.iter().filter(|pod| pod.is_healthy()).count() as u32, self.unseen(budget, &members));
+        let mut standing = Standing { healthy: seen.saturating_add(unseen), unseen, ..Standing::default() };
         let recorded = budget.status.as_ref();
         standing.expected = match (budget.max_unavailable, budget.min_available) {
             (None, None) => 0,
-            (None, Some(Portion::Count(_))) => members.len() as u32,
+            (None, Some(Portion::Count(_))) => (members.len() as u32).saturating_add(unseen),
             _ => match self.scale_of(&members, budget) {
                 Scale::Known(replicas) => replicas,
                 Scale::Unknown => {
@@ -60,6 +63,19 @@ impl World {
             standing.allowed = standing.healthy.saturating_sub(standing.desired);
         }
         standing
+    }
+
+    /// Only without controllers: one that is in the input would make the missing pods, and they would count twice.
+    fn unseen(&self, budget: &Budget, members: &[Member]) -> u32 {
+        let (Some(status), Some(selector)) = (&budget.status, &budget.selector) else { return 0 };
+        let is_missing = |member: &Member| {
+            let owner = self.cluster.pods[member.pod].owner.as_ref();
+            owner.is_some_and(|owner| self.cluster.workloads.get(owner).is_none_or(|workload| workload.assumed))
+        };
+        if self.cluster.provenance.live || !members.iter().all(is_missing) {
+            return 0;
+        }
+        status.current_healthy.saturating_sub(self.start.pods.matching(&budget.key.namespace, selector).count() as u32)
     }
 
     /// The replicas that the distinct controllers of these pods want. Pods without a controller add nothing.

@@ -75,7 +75,14 @@ impl World {
             }
             let is_unseen =
                 pod.owner.as_ref().is_some_and(|owner| self.cluster.workloads.get(owner).is_none_or(|w| w.assumed));
-            if is_unseen && self.budget_standing(budget).estimated {
+            let Some(standing) = is_unseen.then(|| self.budget_standing(budget)) else { continue };
+            if standing.unseen > 0 {
+                let message = format!(
+                    "the status of the budget {} counts {} more healthy pods than the input has; they are assumed to stay healthy",
+                    budget.key, standing.unseen
+                );
+                warnings.push(Warning::unchecked("budget-estimated", message));
+            } else if standing.estimated {
                 let source = if budget.status.is_some() { "its recorded status" } else { "a count of its pods" };
                 let message = format!(
                     "the budget {} covers pods whose controller is not in the input, so its size comes from {source}",

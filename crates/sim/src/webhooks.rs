@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use whatif_model::{Cluster, Key, Pod, Warning, Webhook};
+use whatif_model::{Cluster, Key, Kind, Member, Pod, Warning, Webhook};
 
 use crate::World;
 use crate::controllers::Stall;
@@ -17,32 +17,47 @@ pub(crate) fn covers(cluster: &Cluster, webhook: &Webhook, pod: &Pod) -> bool {
         && webhook.namespace_selector.matches(&cluster.namespace_labels(pod.namespace()))
 }
 
-fn ready_backends(cluster: &Cluster, service: &Key) -> usize {
+fn backends<'a>(cluster: &'a Cluster, service: &'a Key) -> impl Iterator<Item = Member> {
     let selector = cluster.services.get(service).and_then(|service| service.selector.as_ref());
-    selector.map_or(0, |selector| {
-        cluster.pods.matching(&service.namespace, selector).filter(|pod| pod.is_healthy()).count()
-    })
+    selector.into_iter().flat_map(|selector| cluster.pods.matching(&service.namespace, selector))
+}
+
+fn ready_backends(cluster: &Cluster, service: &Key) -> usize {
+    backends(cluster, service).filter(|pod| pod.is_healthy()).count()
 }
 
 impl World {
-    /// Refuses a new pod while a fail-closed webhook that covers it has lost all the backends that it had.
+    /// Refuses a new pod while a fail-closed webhook that covers it has no Ready backend.
     pub(crate) fn call_webhooks(&mut self, pod: &Pod) -> Result<(), Stall> {
-        let mut is_called = false;
+        let mut warnings = Vec::new();
         for webhook in webhooks(&self.cluster).filter(|hook| hook.sees_pod_creation && covers(&self.cluster, hook, pod))
         {
-            is_called = true;
-            if let Some(service) = webhook.service.as_ref().filter(|_| webhook.fails_closed)
-                && ready_backends(&self.cluster, service) == 0
-                && ready_backends(&self.start, service) > 0
-            {
-                return Err(Stall::WebhookDown { webhook: webhook.name.clone(), service: service.clone() });
-            }
-        }
-        if is_called {
+            warnings.extend(self.call_webhook(webhook)?);
             let message = "admission webhooks see new pods; they are assumed to accept them, and to change them as they did the live ones";
-            self.warn([Warning::note("webhooks-assumed", message)]);
+            warnings.push(Warning::note("webhooks-assumed", message));
         }
+        self.warn(warnings);
         Ok(())
+    }
+
+    /// A warning where the call may fail, and we cannot be sure that it does.
+    fn call_webhook(&self, webhook: &Webhook) -> Result<Option<Warning>, Stall> {
+        let Some(service) = webhook.service.as_ref().filter(|_| webhook.fails_closed) else { return Ok(None) };
+        let has_own_endpoints = self.cluster.services.get(service).is_some_and(|service| service.selector.is_none());
+        if has_own_endpoints || backends(&self.cluster, service).any(|pod| pod.is_healthy()) {
+            return Ok(None);
+        }
+        let doubt = match backends(&self.start, service).next() {
+            None if let Some(gap) = self.cluster.provenance.gap(Kind::Service) => return Ok(Some(gap)),
+            None => {
+                format!("has no pod in the input behind the Service {service}; if there is none, it refuses new pods")
+            }
+            Some(_) if webhook.is_conditional => format!(
+                "has no Ready pod behind the Service {service}; it refuses new pods unless its matchConditions skip them"
+            ),
+            Some(_) => return Err(Stall::WebhookDown { webhook: webhook.name.clone(), service: service.clone() }),
+        };
+        Ok(Some(Warning::unchecked("webhook-may-refuse", format!("the fail-closed webhook {} {doubt}", webhook.name))))
     }
 
     /// Names the webhooks that could refuse this pod's eviction.

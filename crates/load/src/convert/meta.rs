@@ -91,7 +91,12 @@ impl Head<'_> {
     }
 
     pub fn controller(&self) -> Option<Owner> {
-        self.metadata.owners.iter().find(|owner| owner.controller).map(|owner| owner.owner(self.namespace()))
+        let owner = self.metadata.owners.iter().find(|owner| owner.controller)?.owner(self.namespace());
+        // A pod that controls others, as a Spark driver does, is a custom controller and not a workload of one pod.
+        Some(match owner.kind {
+            WorkloadKind::Pod => WorkloadKey::new(self.namespace(), WorkloadKind::Other("Pod".into()), &*owner.name),
+            _ => owner,
+        })
     }
 
     pub fn has_version(&self, api_version: &str) -> bool {

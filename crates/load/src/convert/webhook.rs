@@ -19,6 +19,11 @@ wire! {
         rules: Vec<Rule<'a>>,
         namespace_selector "namespaceSelector": LabelSelector<'a>,
         object_selector "objectSelector": LabelSelector<'a>,
+        conditions "matchConditions": Vec<MatchCondition<'a>>,
+    }
+
+    pub(super) struct MatchCondition<'a> {
+        name: Text<'a>,
     }
 
     pub(super) struct Client<'a> {
@@ -50,6 +55,7 @@ pub(super) fn configuration(head: &Head<'_>, body: Body<'_>) -> WebhookConfigura
         fails_closed: hook.failure_policy.0.map_or(fails_closed_by_default, |policy| policy == FailurePolicy::Fail),
         sees_pod_creation: hook.rules.iter().any(|rule| rule.covers_creating_pod("")),
         sees_eviction: hook.rules.iter().any(|rule| rule.covers_creating_pod("eviction")),
+        is_conditional: hook.conditions.iter().any(|condition| !condition.name.is_empty()),
         namespace_selector: hook.namespace_selector.selector(),
         object_selector: hook.object_selector.selector(),
     });

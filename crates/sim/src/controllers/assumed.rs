@@ -30,10 +30,10 @@ pub(crate) fn from_pods(cluster: &Cluster, owner: &Owner) -> Option<Workload> {
     let pods = || active.iter().map(|member| &cluster.pods[member.pod]);
     let sample = pods().max_by_key(|pod| (pod.ready, pod.created, std::cmp::Reverse(&pod.key)))?;
     let mut replicas = active.len() as u32;
+    let ordinals = || pods().filter_map(|pod| ordinal_of(&pod.key, &owner.name)).minmax().into_option();
     let controller = match owner.kind {
-        WorkloadKind::StatefulSet => {
-            let (first, last) = pods().filter_map(|pod| ordinal_of(&pod.key, &owner.name)).minmax().into_option()?;
-            replicas = (last - first).saturating_add(1).min(replicas.saturating_mul(2));
+        WorkloadKind::StatefulSet if let Some((first, last)) = ordinals() => {
+            replicas = (last - first).saturating_add(1);
             Controller::StatefulSet(StatefulSet {
                 first_ordinal: first,
                 claim_templates: claim_templates(sample),

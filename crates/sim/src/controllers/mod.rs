@@ -181,7 +181,8 @@ impl World {
             Controller::Job(job) => wanted_by_job(workload, job, 0),
             _ => 0,
         };
-        match wanted > MOST_REPLICAS && wanted - MOST_REPLICAS > self.cluster.pods.owned_by(&workload.key).len() as u32 {
+        let existing = self.cluster.pods.owned_by(&workload.key).len() as u32;
+        match wanted.saturating_sub(existing) > MOST_REPLICAS {
             true => Err(Halt::TooManyPods(self.cluster.workloads.top(&workload.key), wanted)),
             false => Ok(()),
         }

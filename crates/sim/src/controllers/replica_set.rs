@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
-use whatif_model::{Member, NodeId, Pod, Timestamp, Workload, keys};
+use whatif_model::{Member, NodeId, Pod, Timestamp, Workload, WorkloadKind, keys};
 
 use super::{Stall, active_pods};
 use crate::trace::Departure;
@@ -11,7 +11,7 @@ use crate::{World, templates};
 
 impl World {
     pub(super) fn sync_replica_set(&mut self, set: &Workload) -> Result<(), Stall> {
-        if let Some(parent) = &set.owner {
+        if let Some(parent) = set.owner.as_ref().filter(|parent| parent.kind == WorkloadKind::Deployment) {
             self.controllers.touch(parent);
         }
         let (active, wanted) = (active_pods(&self.cluster, &set.key), set.replicas() as usize);

@@ -57,9 +57,16 @@ impl World {
         let waits_for =
             |world: &Self, member: &Member| Err(Stall::WaitsFor(world.cluster.pods[member.pod].key.clone()));
 
+        // A made-up set spans the ordinals of its pods. Those between them may be on nodes that were not dumped.
+        let is_unseen = |world: &Self, ordinal: u32| {
+            let key = Key::new(set.key.namespace.clone(), format!("{}-{ordinal}", set.key.name));
+            !world.controllers.goals.contains(&set.key) && world.start.pods.id(&key).is_none()
+        };
+
         let mut stall = Ok(());
         for ordinal in wanted.clone() {
             match pods.get(&ordinal) {
+                None if set.assumed && is_unseen(self, ordinal) => continue,
                 None => {
                     let pod = stateful_pod(set, spec, &template_for(&self.start, set, spec, ordinal), ordinal);
                     self.create_for(set, pod, &spec.claim_templates)?;

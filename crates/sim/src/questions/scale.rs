@@ -54,6 +54,12 @@ pub enum ScaleError {
     Naked(Owner),
     #[error("{0} starts Jobs on a schedule, so it has no replicas; scale one of its Jobs instead")]
     CronJob(Owner),
+    #[error("{0} has finished, so it makes no more pods")]
+    Finished(Owner),
+    #[error("{0} is suspended, so it makes no pods until it is resumed")]
+    Suspended(Owner),
+    #[error("{0} is being deleted, so it makes no more pods")]
+    Deleting(Owner),
     #[error("{0} has no template in the input, and no running pod to copy")]
     NoTemplate(Owner),
     #[error("{0} replicas is more than the {MOST_REPLICAS} pods that a Kubernetes cluster supports")]
@@ -103,9 +109,12 @@ fn scalable(world: &World, key: &Owner) -> Result<Workload, ScaleError> {
         (None, WorkloadKind::Pod) => return Err(ScaleError::Naked(key.clone())),
         (None, _) => return Err(ScaleError::NoTemplate(key.clone())),
     };
-    match workload.controller {
+    match &workload.controller {
         Controller::DaemonSet { .. } => Err(ScaleError::DaemonSet(key.clone())),
         Controller::CronJob(_) => Err(ScaleError::CronJob(key.clone())),
+        Controller::Job(job) if job.finished => Err(ScaleError::Finished(key.clone())),
+        Controller::Job(job) if job.suspended => Err(ScaleError::Suspended(key.clone())),
+        _ if workload.deleting => Err(ScaleError::Deleting(key.clone())),
         _ => Ok(workload),
     }
 }
@@ -128,9 +137,12 @@ fn ceiling(world: &World, workload: &Workload, furthest: u32) -> Result<Ceiling,
         // The same pods in far fewer steps.
         spec.parallel = true;
     }
-    let (mut replicas, mut step) = (workload.replicas(), 8);
+    // A number beyond any cluster is no place to start from.
+    let existing = world.cluster.pods_of(&workload.key).len() as u32;
+    let first = if workload.replicas() > MOST_REPLICAS { existing } else { workload.replicas() };
+    let (mut replicas, mut step) = (first, 8);
     loop {
-        replicas = replicas.saturating_add(step).min(furthest.max(workload.replicas()));
+        replicas = replicas.saturating_add(step).min(furthest.max(first));
         step *= 2;
         world.update_workload(resized(&workload, replicas));
         world.settle()?;

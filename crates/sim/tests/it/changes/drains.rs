@@ -152,3 +152,25 @@ fn a_webhook_on_evictions_is_named() {
     assert!(warns(&drain(&with_webhook("pods/eviction", "Ignore")), "eviction-webhook"));
     assert!(!warns(&drain(&with_webhook("pods", "Ignore")), "eviction-webhook"));
 }
+
+#[test]
+fn a_fail_closed_webhook_that_is_down_already_refuses_every_replacement() {
+    let elsewhere =
+        with_webhook("pods", "Fail").edit("Service", "web", json!({"spec": {"selector": {"app": "guard"}}}));
+    let unseen = drain(&elsewhere);
+    assert!(unseen.is_ok() && warns(&unseen, "webhook-may-refuse"));
+
+    let up = elsewhere.deployment("guard", &["n2"], json!({}));
+    assert!(drain(&up).is_ok() && !warns(&drain(&up), "webhook-may-refuse"));
+    let unready = json!({"status": {"conditions": [{"type": "Ready", "status": "False"}]}});
+    assert_eq!(outcomes(&drain(&up.edit("Pod", "guard", unready))), [Refused]);
+}
+
+#[test]
+fn match_conditions_may_spare_a_pod_from_a_webhook_that_is_down() {
+    let mut sketch = with_webhook("pods", "Fail");
+    let condition = json!({"name": "not-itself", "expression": "request.namespace != 'shop'"});
+    sketch.0.last_mut().unwrap()["webhooks"][0]["matchConditions"] = json!([condition]);
+    let report = drain(&sketch);
+    assert!(report.is_ok() && warns(&report, "webhook-may-refuse"));
+}

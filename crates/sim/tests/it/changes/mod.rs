@@ -3,6 +3,7 @@
 
 mod budgets;
 mod drains;
+mod gaps;
 mod pending;
 mod properties;
 mod replacements;
