@@ -1,6 +1,7 @@
 //! The parts of a headline that every change shares.
 
-use super::{Change, Outcome, Topic};
+use super::findings::DOWN_FOR_GOOD;
+use super::{Change, Finding, Outcome, Topic};
 use crate::words::{self, count, thousands};
 
 /// How many workloads a headline names.
@@ -36,14 +37,19 @@ impl Change {
 
     /// The clause that names the workloads that touch zero Ready pods, which no headline may go without.
     pub fn downtime(&self) -> Option<String> {
-        let down: Vec<_> = self.findings.iter().filter(|finding| finding.topic == Topic::Down).collect();
-        let at_zero =
-            || self.workloads.iter().filter(|it| it.ready_before > 0 && it.lowest_ready == 0 && it.desired > 0);
-        let longest =
-            at_zero().map(|workload| workload.seconds_at_zero).max().filter(|_| at_zero().all(|it| it.ready > 0));
-        let about = words::agree(down.len(), "about", "up to");
-        let time = longest.map(|seconds| format!(" for {about} {}", words::duration(seconds))).unwrap_or_default();
-        let names = words::some_of(down.iter().map(|finding| &finding.subject), FEW);
-        (!down.is_empty()).then(|| format!("{names} would have no Ready pod{time}"))
+        let down = self.findings.iter().filter(|finding| finding.topic == Topic::Down);
+        let (for_good, for_a_time): (Vec<_>, Vec<_>) = down.partition(|finding| finding.text == DOWN_FOR_GOOD);
+        let recovered = self.workloads.iter().filter(|it| it.ready_before > 0 && it.lowest_ready == 0 && it.ready > 0);
+        let longest = words::duration(recovered.map(|workload| workload.seconds_at_zero).max().unwrap_or(0));
+        let time = format!("for {} {longest}", words::agree(for_a_time.len(), "about", "up to"));
+        let names = |findings: &[&Finding]| words::some_of(findings.iter().map(|finding| &finding.subject), FEW);
+        match (for_good.as_slice(), for_a_time.as_slice()) {
+            ([], []) => None,
+            (lasting, []) => Some(format!("{} would have no Ready pod", names(lasting))),
+            ([], passing) => Some(format!("{} would have no Ready pod {time}", names(passing))),
+            (lasting, passing) => {
+                Some(format!("{} would have no Ready pod (nor would {}, {time})", names(lasting), names(passing)))
+            }
+        }
     }
 }

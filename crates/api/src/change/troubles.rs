@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use whatif_model::WorkloadKind;
 use whatif_sim::drain::{Block, Exemption};
 use whatif_sim::node_failure::Stranded;
 use whatif_sim::report::{Fate, Health, Outcome, Report, Trouble, Unschedulable};
@@ -61,6 +62,14 @@ impl Why {
 
     fn of_trouble(trouble: &Trouble, fate: &Fate, health: Option<&Health>) -> Self {
         match trouble {
+            Trouble::Blocked(block @ Block::Denied(Denial::Budget { .. }))
+                if fate.pod.is_owned_by(&WorkloadKind::Job) =>
+            {
+                let mut why = Self::of_block(block, health);
+                why.details
+                    .push("it is a Job's pod, so the drain goes on once it finishes, which is not simulated".into());
+                why
+            }
             Trouble::Blocked(block) => Self::of_block(block, health),
             Trouble::Unschedulable(Some(unschedulable)) => {
                 let message = &unschedulable.message;
@@ -144,7 +153,7 @@ pub(crate) fn stall(stall: &Stall) -> String {
         Stall::Refused(refusal) => refusal.why.clone(),
         Stall::ClaimRefused(message) => message.clone(),
         Stall::WebhookDown { webhook, service } => {
-            format!("the fail-closed webhook {webhook} has no Ready pod left behind the Service {service}")
+            format!("the fail-closed webhook {webhook} has no Ready pod behind the Service {service}")
         }
         Stall::FailsInCluster(message) => format!("its controller already fails to create pods: {message}"),
         Stall::WaitsFor(pod) => format!("its StatefulSet creates pods in order, and waits for {}", pod.name),

@@ -107,3 +107,18 @@ fn long_lists_are_cut_unless_wide() {
         assert!(wide.contains(pod["pod"].as_str().unwrap()), "{pod}");
     }
 }
+
+#[test]
+fn a_headline_keeps_a_lasting_loss_apart_from_a_passing_one() {
+    let answer = ask("drain ip-10-0-3-50 ip-10-0-3-74");
+    let clause = "data/warehouse would have no Ready pod (nor would monitoring/grafana, for about";
+    assert!(answer["headline"].as_str().unwrap().contains(clause), "{}", answer["headline"]);
+}
+
+#[test]
+fn a_jobs_pod_blocks_a_drain_only_until_it_finishes() {
+    let sketch = whatif_testkit::sketch::Sketch::with_nodes(&[4, 4]).job("report", &["n1"], json!({}));
+    let dump = sketch.budget("report", json!({"minAvailable": 1})).text();
+    let answer = piped("drain n1 --snapshot - -o json", &dump).json();
+    assert!(answer["findings"][0]["details"][1].as_str().unwrap().contains("goes on once it finishes"));
+}
