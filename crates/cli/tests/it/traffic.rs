@@ -122,6 +122,29 @@ fn the_patch_suits_the_version() {
 }
 
 #[test]
+fn the_patch_can_be_laid_over_the_cluster() {
+    let (sketch, folder) = (gated(pod(5, 30, 75)), tempfile::tempdir().unwrap());
+    let file = folder.path().join("patch.yaml");
+    std::fs::write(&file, traffic("", &sketch)["fix"]["patch"].as_str().unwrap()).unwrap();
+    assert_eq!(traffic(&format!("-f {}", file.display()), &sketch)["verdict"], "clean");
+}
+
+#[test]
+fn the_last_request_starts_when_routing_stops() {
+    let causes = |seconds| {
+        traffic(&format!("--routing-delay 4 --request-time {seconds}"), &gated(pod(7, 7, 75)))["causes"].take()
+    };
+    assert_eq!((causes(5), causes(6)), (json!([]), json!(["short-grace"])));
+}
+
+#[test]
+fn no_workload_is_clean_without_a_readiness_probe() {
+    let mut spec = sound();
+    spec["containers"][0]["readinessProbe"].take();
+    assert_eq!(traffic("", &gated(spec))["verdict"], "unknown");
+}
+
+#[test]
 fn ways_in_are_told_apart() {
     let service = |extra| served(sound()).edit("Service", "web", extra);
     let gateway = |class: &str| {

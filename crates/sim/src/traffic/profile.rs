@@ -183,7 +183,10 @@ impl Profile {
 
     /// When it would be done, if nothing killed it. `None` if nothing says.
     pub fn done_at(&self, stop: &Stop) -> Option<Seconds> {
-        Some(self.sigterm_at(stop) + stop.shutdown_delay.or_zero() + self.work_of(stop)?)
+        let closes = self.sigterm_at(stop) + stop.shutdown_delay.or_zero();
+        let last_request = self.routing_delay.seconds.map_or(closes, |routed| routed.min(closes));
+        let gives_up = stop.graceful_timeout.seconds.map(|waits| closes + waits);
+        gives_up.into_iter().chain(self.request_time.seconds.map(|takes| last_request + takes)).min()
     }
 }
 

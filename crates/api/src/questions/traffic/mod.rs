@@ -116,7 +116,7 @@ fn workload(cluster: &Cluster, app: &App, profile: &Profile, kubectl_flags: &[St
         workload: app.key.to_string(),
         verdict: match () {
             () if !failures.is_empty() => TrafficVerdict::Fails,
-            () if profile.unknowns().is_empty() => TrafficVerdict::Clean,
+            () if profile.unknowns().is_empty() && profile.has_readiness_probe => TrafficVerdict::Clean,
             () => TrafficVerdict::Unknown,
         },
         causes: failures.iter().map(|failure| failure.cause).dedup().collect(),
@@ -200,6 +200,13 @@ fn assumptions(profiles: &[(&App, Profile)]) -> Vec<Warning> {
             agree(names.len(), "it", "them"),
         );
         warnings.push(Warning::unchecked("timers-unknown", message));
+    }
+    let unprobed = profiles.iter().filter(|(_, profile)| !profile.has_readiness_probe).collect_vec();
+    if !unprobed.is_empty() {
+        let names = words::some_of(unprobed.iter().map(|(app, _)| short(&app.key)), FEW);
+        let message =
+            format!("With no readiness probe, requests to a new pod of {names} fail unless it listens at once");
+        warnings.push(Warning::unchecked("no-readiness-probe", message));
     }
     let assumed = [Timer::RoutingDelay, Timer::RegistrationDelay, Timer::IdleTimeout].into_iter().filter_map(|timer| {
         let readings =

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use whatif_load::manifest::Manifest;
-use whatif_model::{Cluster, Labels, Namespace, Object, Owner, PodId, PodTemplate, Workload, WorkloadKind};
+use whatif_load::manifest::{Manifest, Mode};
+use whatif_model::{Cluster, Edit, Labels, Object, Owner, PodId, PodTemplate, Workload, WorkloadKind};
 use whatif_sim::templates;
 use whatif_sim::traffic::Subject;
 
@@ -46,7 +46,7 @@ impl App {
         live.retain(|id| cluster.pods[*id].is_active());
         let newest = live.iter().map(|id| &cluster.pods[*id]).max_by_key(|pod| (pod.created, &pod.key));
         let workload = cluster.workloads.get(&key).cloned();
-        let stated = manifest.and_then(|it| it.template.clone()).or(workload.as_ref().map(|it| it.template.clone()));
+        let stated = workload.as_ref().map(|it| it.template.clone()).or_else(|| manifest?.template.clone());
         let written = stated.or_else(|| newest.map(|pod| templates::copy_of(pod)))?;
         // What the live pods show was injected is found through their own controller.
         let maker = newest.and_then(|pod| cluster.workloads.get(pod.owner.as_ref()?));
@@ -80,7 +80,7 @@ pub(super) fn gather(question: &TrafficQuestion, context: &mut Context<'_>) -> R
         question.manifest.as_ref().map(|it| it.objects(context.default_namespace(namespace))).transpose()?;
     let objects = manifests.as_deref().unwrap_or_default();
     context.warn(objects.iter().flat_map(Manifest::warnings));
-    objects.iter().filter_map(|it| it.object.clone()).for_each(|object| lay_over(&mut cluster, object));
+    objects.iter().for_each(|manifest| lay_over(&mut cluster, manifest));
     let written: FxHashMap<Owner, &Manifest> =
         objects.iter().filter(|it| it.template.is_some()).map(|it| (it.workload(), it)).collect();
 
@@ -115,15 +115,13 @@ fn runs_on(key: &Owner) -> bool {
     !matches!(key.kind, WorkloadKind::Job | WorkloadKind::CronJob)
 }
 
-fn lay_over(cluster: &mut Cluster, object: Object) {
-    match object {
-        Object::Namespace(new) if let Some(live) = cluster.namespaces.get(&new.name) => {
-            cluster.put(Namespace { labels: live.labels.merged(&new.labels), ..Namespace::clone(live) });
-        }
-        Object::Workload(new) if let Some(live) = cluster.workloads.get(&new.key) => {
-            cluster.put(Workload { replicas: new.replicas.or(live.replicas), ..Workload::clone(&new) });
-        }
-        Object::Pod(_) | Object::Node(_) => {}
-        object => cluster.put(object),
+/// As `kubectl apply` would, or for part of an object `kubectl patch`, with no controller reacting.
+fn lay_over(cluster: &mut Cluster, manifest: &Manifest) {
+    match (manifest.edit(cluster, Mode::ApplyOrPatch), &manifest.object) {
+        (_, None | Some(Object::Pod(_) | Object::Node(_))) => {}
+        (Edit::Put { object, .. }, _) => cluster.put(object),
+        (Edit::Delete(kind, key), _) => cluster.remove(kind, &key),
+        // What the API server would refuse is for `check` and `apply` to say.
+        (_, Some(object)) => cluster.put(object.clone()),
     }
 }

@@ -173,6 +173,9 @@ fn summary(workload: &WorkloadTraffic) -> Row {
     });
     let (label, text) = match (workload.verdict, items(ItemState::Fail)) {
         (TrafficVerdict::Fails, _) => ("Fails", failures.format(", ").to_string()),
+        (TrafficVerdict::Unknown, _) if items(ItemState::Unknown).is_empty() => {
+            ("Unknown", "no readiness probe".to_owned())
+        }
         (TrafficVerdict::Unknown, _) => ("Unknown", format!("not checked: {}", items(ItemState::Unknown))),
         (TrafficVerdict::Clean, lacks) if lacks.is_empty() => ("Clean", lacks),
         (TrafficVerdict::Clean, lacks) => ("Clean", format!("but see its checklist: {lacks}")),
