@@ -3,6 +3,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
+import { devNull } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
@@ -26,7 +27,8 @@ export function launchChromium() {
 
 /** Starts a program, and waits for a line of its output to match. */
 export async function start(program, args, pattern) {
-  const child = spawn(program, args);
+  // With no kubeconfig, nothing can switch to a real cluster.
+  const child = spawn(program, args, { env: { ...process.env, KUBECONFIG: devNull } });
   const exited = once(child, "close");
   let printed = "";
   const match = new Promise((found) => {

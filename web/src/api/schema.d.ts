@@ -337,6 +337,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/traffic": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["traffic"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/upgrade": {
         parameters: {
             query?: never;
@@ -408,6 +424,7 @@ export interface components {
             findings: components["schemas"]["Finding"][];
             workloads: components["schemas"]["WorkloadChange"][];
             pods: components["schemas"]["PodChange"][];
+            traffic?: components["schemas"]["TrafficEffect"] | null;
             objects: components["schemas"]["AppliedObject"][];
             rollouts: components["schemas"]["Rollout"][];
             peak: components["schemas"]["Amount"][];
@@ -424,6 +441,8 @@ export interface components {
             namespace?: string | null;
             duringDrain?: string[];
             neverReady?: boolean;
+            failOn?: components["schemas"]["ChangeFailOn"] | null;
+            traffic?: components["schemas"]["TrafficSettings"];
             addNodes?: string[];
             with?: string[];
             prices?: string | null;
@@ -491,6 +510,7 @@ export interface components {
             text: string;
             next: components["schemas"]["Finding"] | null;
         };
+        ChangeFailOn: "downtime";
         CheckAnswer: {
             ok: boolean;
             headline: string;
@@ -535,6 +555,7 @@ export interface components {
             requireSelectors?: boolean;
             ignore?: components["schemas"]["IgnoredRule"][];
             baseline?: components["schemas"]["KnownFinding"][];
+            traffic?: components["schemas"]["TrafficSettings"];
             addNodes?: string[];
             with?: string[];
             prices?: string | null;
@@ -546,6 +567,12 @@ export interface components {
             name: string;
             renders: string[];
             requireSelectors?: boolean | null;
+        };
+        ChecklistItem: {
+            name: string;
+            label: string;
+            state: components["schemas"]["ItemState"];
+            text: string;
         };
         ClaimOutcome: "bound" | "binds" | "provisioned" | "fails" | "refused";
         ClaimReport: {
@@ -624,6 +651,7 @@ export interface components {
             findings: components["schemas"]["Finding"][];
             workloads: components["schemas"]["WorkloadChange"][];
             pods: components["schemas"]["PodChange"][];
+            traffic?: components["schemas"]["TrafficEffect"] | null;
             nodes: components["schemas"]["DrainedNode"][];
             needs: string[];
             command: string;
@@ -644,6 +672,8 @@ export interface components {
             ignoreDaemonsets?: boolean | null;
             deleteEmptydirData?: boolean | null;
             force?: boolean | null;
+            failOn?: components["schemas"]["ChangeFailOn"] | null;
+            traffic?: components["schemas"]["TrafficSettings"];
             addNodes?: string[];
             with?: string[];
             prices?: string | null;
@@ -678,6 +708,15 @@ export interface components {
             advice?: components["schemas"]["Advice"] | null;
         };
         FailOn: "error" | "warning" | "note" | "never";
+        FailingTime: {
+            seconds: number;
+            endless: boolean;
+            spans: [
+                number,
+                number | null
+            ][];
+        };
+        FailureCause: ("no-prestop" | "short-prestop" | "short-grace" | "short-keep-alive" | "late-registration" | "single-replica" | "rollout-stops-all") | "short-graceful-timeout";
         Finding: {
             topic: components["schemas"]["Topic"];
             label: string;
@@ -743,6 +782,7 @@ export interface components {
             source?: string | null;
             reason: string;
         };
+        ItemState: ("pass" | "fail" | "unknown" | "notNeeded") | "confirm";
         KnownFinding: {
             source: string;
             object: string;
@@ -851,6 +891,7 @@ export interface components {
             findings: components["schemas"]["Finding"][];
             workloads: components["schemas"]["WorkloadChange"][];
             pods: components["schemas"]["PodChange"][];
+            traffic?: components["schemas"]["TrafficEffect"] | null;
             nodes: string[];
             storageOwners: string[];
             noticedSeconds: number;
@@ -874,6 +915,8 @@ export interface components {
             storageDomains?: string[];
             storageOwners?: string[];
             nodesDeleted?: boolean;
+            failOn?: components["schemas"]["ChangeFailOn"] | null;
+            traffic?: components["schemas"]["TrafficSettings"];
             addNodes?: string[];
             with?: string[];
             prices?: string | null;
@@ -900,6 +943,7 @@ export interface components {
             findings: components["schemas"]["Finding"][];
             workloads: components["schemas"]["WorkloadChange"][];
             pods: components["schemas"]["PodChange"][];
+            traffic?: components["schemas"]["TrafficEffect"] | null;
             waiting: string[];
             fitHereOnly: components["schemas"]["FitsHereOnly"][];
             notStarted: components["schemas"]["NotStarted"][];
@@ -1043,6 +1087,13 @@ export interface components {
             text: string;
             origin: string | null;
         };
+        RequestFailure: {
+            cause: components["schemas"]["FailureCause"];
+            symptom: string;
+            from: number | null;
+            to: number | null;
+            text: string;
+        };
         ResourceUse: {
             resource: string;
             requested: number;
@@ -1100,6 +1151,7 @@ export interface components {
             findings: components["schemas"]["Finding"][];
             workloads: components["schemas"]["WorkloadChange"][];
             pods: components["schemas"]["PodChange"][];
+            traffic?: components["schemas"]["TrafficEffect"] | null;
             workload: string;
             from: number;
             to: number;
@@ -1150,6 +1202,13 @@ export interface components {
             files: string | null;
             switchable: boolean;
         };
+        Span: {
+            phase: components["schemas"]["SpanPhase"];
+            from: number;
+            to: number;
+            label: string;
+        };
+        SpanPhase: "preStop" | "routed" | "registering" | "lingering" | "draining" | "unknown";
         Status: {
             source: components["schemas"]["Source"];
             flags: string[];
@@ -1223,7 +1282,85 @@ export interface components {
             seed?: number | null;
             noRemedies?: boolean;
         };
-        Topic: ("blocked" | "pending" | "refused" | "lost" | "preempted" | "gated" | "localData" | "waits" | "moves" | "placed" | "removed" | "stays") | "forced" | "stuck" | "notReady" | "notStarted" | "neverCreated" | "fitsHereOnly" | "down" | "grace" | "lopsided" | "dips" | "movesAgain";
+        Timeline: {
+            seconds: number;
+            traffic: components["schemas"]["Span"][];
+            process: components["schemas"]["Span"][];
+            sigtermAt: number;
+            sigkillAt: number;
+        };
+        TimerSource: ("annotation" | "spec" | "assumed" | "unknown") | "stated" | "observed" | "unused";
+        TimerValue: {
+            name: string;
+            label: string;
+            seconds: number | null;
+            source: components["schemas"]["TimerSource"];
+            usual: number | null;
+        };
+        Timers: {
+            routingDelay?: number | null;
+            registrationDelay?: number | null;
+            idleTimeout?: number | null;
+            preStop?: number | null;
+            shutdownDelay?: number | null;
+            gracefulTimeout?: number | null;
+            requestTime?: number | null;
+            gracePeriod?: number | null;
+            buffer?: number | null;
+            keepAlive?: number | null;
+            startup?: number | null;
+            readinessGate?: boolean | null;
+        };
+        Topic: ("blocked" | "pending" | "refused" | "lost" | "preempted" | "gated" | "localData" | "waits" | "moves" | "placed" | "removed" | "stays") | "forced" | "stuck" | "notReady" | "notStarted" | "neverCreated" | "fitsHereOnly" | "down" | "traffic" | "grace" | "lopsided" | "dips" | "movesAgain";
+        TrafficAnswer: {
+            ok: boolean;
+            headline: string;
+            warnings: components["schemas"]["Warning"][];
+            workloads: components["schemas"]["WorkloadTraffic"][];
+            autoNodes?: components["schemas"]["AutoNodes"] | null;
+            hypotheticalNodes?: components["schemas"]["HypotheticalNode"][];
+            edits?: components["schemas"]["AppliedObject"][];
+            luck?: components["schemas"]["Luck"] | null;
+            advice?: components["schemas"]["Advice"] | null;
+        };
+        TrafficEffect: {
+            downtime: boolean;
+            workloads: components["schemas"]["WorkloadEffect"][];
+            throughNodes: string[];
+            uncertain: string[];
+            unseen: string[];
+        };
+        TrafficFix: {
+            timers: components["schemas"]["Timers"];
+            patch: string | null;
+            steps: string[];
+            commands: string[];
+        };
+        TrafficQuestion: {
+            workload?: string | null;
+            namespace?: string | null;
+            manifest?: string | null;
+            noCluster?: boolean;
+            timers?: components["schemas"]["Timers"];
+            workloads?: {
+                [key: string]: components["schemas"]["Timers"];
+            };
+            defaults?: components["schemas"]["Timers"];
+            addNodes?: string[];
+            with?: string[];
+            prices?: string | null;
+            trials?: number | null;
+            seed?: number | null;
+            noRemedies?: boolean;
+        };
+        TrafficSettings: {
+            timers?: components["schemas"]["Timers"];
+            workloads?: {
+                [key: string]: components["schemas"]["Timers"];
+            };
+            defaults?: components["schemas"]["Timers"];
+        };
+        TrafficVerdict: "clean" | "fails" | "unknown";
         UpgradeAnswer: {
             ok: boolean;
             headline: string;
@@ -1234,7 +1371,9 @@ export interface components {
             findings: components["schemas"]["Finding"][];
             workloads: components["schemas"]["WorkloadChange"][];
             pods: components["schemas"]["PodChange"][];
+            traffic?: components["schemas"]["TrafficEffect"] | null;
             pace: components["schemas"]["Pace"];
+            newShape: components["schemas"]["Amount"][];
             nodes: components["schemas"]["UpgradedNode"][];
             autoNodes?: components["schemas"]["AutoNodes"] | null;
             hypotheticalNodes?: components["schemas"]["HypotheticalNode"][];
@@ -1252,6 +1391,8 @@ export interface components {
             onTimeout?: components["schemas"]["OnTimeout"] | null;
             bootTime?: number | null;
             to?: string | null;
+            failOn?: components["schemas"]["ChangeFailOn"] | null;
+            traffic?: components["schemas"]["TrafficSettings"];
             addNodes?: string[];
             with?: string[];
             prices?: string | null;
@@ -1328,6 +1469,13 @@ export interface components {
             message: string;
             underminesYes: boolean;
         };
+        WayIn: {
+            object: string;
+            service: string;
+            text: string;
+            loadBalancer: boolean;
+            throughEveryNode: boolean;
+        };
         WorkloadAtRisk: {
             workload: string;
             subject: string;
@@ -1346,6 +1494,24 @@ export interface components {
                 number,
                 number
             ][];
+        };
+        WorkloadEffect: {
+            workload: string;
+            noTarget: components["schemas"]["FailingTime"];
+            registeringSeconds: number;
+            stoppedProcess: components["schemas"]["FailingTime"];
+            killedPods: number;
+        };
+        WorkloadTraffic: {
+            workload: string;
+            verdict: components["schemas"]["TrafficVerdict"];
+            causes: components["schemas"]["FailureCause"][];
+            waysIn: components["schemas"]["WayIn"][];
+            timers: components["schemas"]["TimerValue"][];
+            timeline: components["schemas"]["Timeline"];
+            failures: components["schemas"]["RequestFailure"][];
+            checklist: components["schemas"]["ChecklistItem"][];
+            fix: components["schemas"]["TrafficFix"] | null;
         };
         ZoneResponse: {
             zone: string | null;
@@ -2079,6 +2245,42 @@ export interface operations {
                     "application/json": components["schemas"]["SummaryAnswer"];
                     "application/x-ndjson": components["schemas"]["StreamLine"] | {
                         answer: components["schemas"]["SummaryAnswer"];
+                        generation: number;
+                    };
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            404: components["responses"]["404"];
+            413: components["responses"]["413"];
+            422: components["responses"]["422"];
+            429: components["responses"]["429"];
+            503: components["responses"]["503"];
+        };
+    };
+    traffic: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["TrafficQuestion"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    "whatif-generation"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TrafficAnswer"];
+                    "application/x-ndjson": components["schemas"]["StreamLine"] | {
+                        answer: components["schemas"]["TrafficAnswer"];
                         generation: number;
                     };
                 };

@@ -82,7 +82,6 @@ export function nodeState(node: Node): string | null {
 }
 
 export class Cluster {
-  readonly generation: number;
   readonly resources: string[];
   readonly nodes: Node[];
   readonly workloads: Workload[];
@@ -98,7 +97,7 @@ export class Cluster {
   constructor(map: ClusterMap) {
     const labels = (ids: number[]) => ids.map((id) => at(map.labels, id) as Label);
     const { nodes, workloads, shapes, pods } = map;
-    this.generation = map.generation;
+
     this.resources = map.resources;
     this.nodes = nodes.name.map((name, i) => ({
       name,

@@ -49,7 +49,8 @@ export function amount(resource: string, value: number): string {
 
 /** An amount that reads alone: `3.5 CPU`, `12 GiB` or `1 GPU`. */
 export function quantity(resource: string, value: number): string {
-  if (isBytes(resource)) return bytes(value);
+  if (isBytes(resource))
+    return resource === "memory" ? bytes(value) : `${bytes(value)} ${resourceName(resource).toLowerCase()}`;
   return resource === "pods" ? count(value, "pod") : `${amount(resource, value)} ${resourceName(resource)}`;
 }
 
@@ -70,6 +71,7 @@ export function clock(seconds: number): string {
   return `${head}:${two(whole % 60)}`;
 }
 
+/** Only a plain word is changed, never a name such as `shop/web`, `dump.json` or `preStop`. */
 export function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
+  return text.replace(/^(?!kubectl|cpu)[a-z](?=[a-z]*(,? |$))/, (letter) => letter.toUpperCase());
 }

@@ -65,6 +65,7 @@ function PodTip({ tile, shown }: { tile: Tile; shown: Scene }) {
 function NodeTip({ card, shown }: { card: Card; shown: Scene }) {
   const { node } = card;
   const note = shown.overlay?.notes.get(card.name);
+  const offered = node ? undefined : shown.overlay?.added.find(({ name }) => name === card.name)?.allocatable;
   const facts = node
     ? [node.instanceType, node.zone, count(node.pods.length, "pod"), nodeState(node)]
     : ["Hypothetical", card.caption];
@@ -87,6 +88,14 @@ function NodeTip({ card, shown }: { card: Card; shown: Scene }) {
             </p>
           );
         })}
+      {offered && (
+        <p>
+          {requestsText(
+            shown.cluster,
+            shown.cluster.resources.map((name) => offered[name] ?? 0),
+          )}
+        </p>
+      )}
       {note && <Verdict note={note} most={MOST_LINES} />}
     </>
   );

@@ -41,6 +41,8 @@ export interface Overlay {
   workloads: Set<string>;
   /** The length of the timeline; 0 for none. */
   seconds: number;
+  /** When requests are predicted to fail. */
+  failing: [from: number, to: number][];
   /** What each mark means here. */
   key: Partial<Record<Mark, string>>;
 }

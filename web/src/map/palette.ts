@@ -5,6 +5,7 @@ import { COLOURS } from "../cluster/colouring";
 const NAMES = [
   "backdrop",
   "card",
+  "plate",
   "well",
   "line",
   "text",

@@ -218,15 +218,20 @@ export interface Moment {
   target: Target | null;
 }
 
-const MOST_ARROWS = 24;
+/** More than this would hide the map. Then only those that are pointed at are drawn. */
+const FEW_ARROWS = 6;
+const MOST_ARROWS = 200;
 
-/** The moves to draw as arrows, one for each pair of nodes: those pointed at, or all so far if they are few. */
-export function arrows(scene: Scene, { time, target }: Moment): { moves: Move[]; strong: boolean } {
+/** The moves to draw as arrows, one for each pair of nodes: those pointed at, or under way, or all if they are few. */
+export function arrows({ overlay }: Scene, { time, target }: Moment): { moves: Move[]; strong: boolean } {
+  const pairs = (moves: Move[]) => {
+    const travelling = moves.filter((move) => move.from && move.to && move.from !== move.to);
+    return [...new Map(travelling.map((move) => [`${move.from} ${move.to}`, move])).values()];
+  };
   const pointed = target?.moves ?? (target?.tile?.move ? [target.tile.move] : null);
-  const all = scene.overlay?.moves ?? [];
-  const chosen = pointed ?? (all.length > 20 * MOST_ARROWS ? [] : all.filter((move) => time >= leavesAt(move)));
-  const travelling = chosen.filter((move) => move.from && move.to && move.from !== move.to);
-  const moves = [...new Map(travelling.map((move) => [`${move.from} ${move.to}`, move])).values()];
-  if (pointed) return { moves: moves.slice(0, 8 * MOST_ARROWS), strong: true };
-  return { moves: moves.length > MOST_ARROWS ? [] : moves, strong: false };
+  if (pointed) return { moves: pairs(pointed.slice(0, MOST_ARROWS)), strong: true };
+  if (!overlay || overlay.moves.length > 10 * MOST_ARROWS) return { moves: [], strong: false };
+  const begun = overlay.moves.filter((move) => time >= leavesAt(move));
+  const underWay = begun.filter((move) => time < (move.readyAt ?? 0) + overlay.seconds / 30);
+  return { moves: [begun, underWay].map(pairs).find((moves) => moves.length <= FEW_ARROWS) ?? [], strong: false };
 }

@@ -92,7 +92,13 @@ function Content({ cluster }: { cluster: Cluster }) {
   }
   return (
     <>
-      <Head title={workload ? workload.name : "This cluster"} />
+      {workload ? (
+        <h2 class="unseen" tabIndex={-1}>
+          {workload.id}
+        </h2>
+      ) : (
+        <Head title="This cluster" />
+      )}
       {workload ? <WorkloadDetails workload={workload} cluster={cluster} /> : <Overview cluster={cluster} />}
     </>
   );

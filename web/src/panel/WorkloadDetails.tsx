@@ -3,7 +3,7 @@
 import type { Asked } from "../api/types";
 import { type Cluster, shortWorkload, type Workload } from "../cluster/cluster";
 import { greatest, groupBy, naturally } from "../cluster/collections";
-import { count, number } from "../cluster/words";
+import { number } from "../cluster/words";
 import { requestsText } from "../map/Tooltip";
 import { Icon } from "../parts/Icon";
 import { Facts, Few, Figures, Meter, Section, Swatch } from "../parts/layout";
@@ -54,7 +54,7 @@ export function WorkloadDetails({ workload, cluster }: { workload: Workload; clu
         figures={[
           [`${number(pods.filter((it) => it.state === "Ready").length)} of ${number(pods.length)}`, "pods Ready"],
           [number(byNode.length), byNode.length === 1 ? "node" : "nodes"],
-          [number(zones.filter((zone) => inZone.has(zone)).length), `of ${count(zones.length, "zone")}`],
+          [`${zones.filter((zone) => inZone.has(zone)).length} of ${zones.length}`, "zones"],
         ]}
       />
       <div class="quick">

@@ -43,6 +43,14 @@ const selector = (label: string, more: Partial<Field> = {}) =>
   field("selector", "-l", label, "text", { placeholder: "key=value", ...more });
 const nodesDeleted = field("nodesDeleted", "--nodes-deleted", "The cloud deletes the lost nodes", "switch");
 
+const failOn = field("failOn", "--fail-on", "Failed requests", "choice", {
+  choices: [
+    ["", "Are reported"],
+    ["downtime", "Make the answer a no"],
+  ],
+  rare,
+});
+
 export const QUESTIONS: Record<QuestionName, Question> = {
   fit: {
     title: "Can I fit this pod?",
@@ -96,6 +104,7 @@ export const QUESTIONS: Record<QuestionName, Question> = {
       field("timeout", "--timeout", "Timeout, seconds", "seconds", { half }),
       field("gracePeriod", "--grace-period", "Grace period, seconds", "number", { half }),
       field("podSelector", "--pod-selector", "Only pods with these labels", "text", { rare }),
+      failOn,
       field("disableEviction", "--disable-eviction", "Delete pods, whatever their budgets say", "switch", { rare }),
     ],
   },
@@ -108,6 +117,7 @@ export const QUESTIONS: Record<QuestionName, Question> = {
       field("nodes", "", "Nodes", "words", { offers: "nodes" }),
       selector("Nodes with these labels"),
       nodesDeleted,
+      failOn,
       field("storageDomains", "--storage-domain", "Storage domains", "words", { offers: "storageDomains", rare }),
       field("storageOwners", "--storage-owner", "Storage owners", "words", { rare }),
     ],
@@ -133,6 +143,7 @@ export const QUESTIONS: Record<QuestionName, Question> = {
       field("maxUnavailable", "--max-unavailable", "Max unavailable", "count", { placeholder: "0", half }),
       field("to", "--to", "New shape", "text", { offers: "instanceTypes", placeholder: "the same as the old" }),
       selector("Nodes with these labels", { rare }),
+      failOn,
       field("drainTimeout", "--drain-timeout", "Drain timeout, seconds", "seconds", { rare, half }),
       field("bootTime", "--boot-time", "Boot time, seconds", "seconds", { rare, half }),
       field("onTimeout", "--on-timeout", "On a timeout", "choice", {
@@ -197,6 +208,7 @@ export const QUESTIONS: Record<QuestionName, Question> = {
     fields: [
       field("manifest", "-f", "Manifests", "file", { placeholder: "render.yaml" }),
       field("restart", "--restart", "Or restart a workload", "words", { offers: "workloads" }),
+      failOn,
       field("neverReady", "--never-ready", "It is a bad release, whose pods never turn Ready", "switch", { rare }),
       field("duringDrain", "--during-drain", "While this node drains", "words", { offers: "nodes", rare }),
       namespace,

@@ -15,7 +15,7 @@ function Remedy({ remedy }: { remedy: Wire["Remedy"] }) {
       <ol class={steps.length > 1 ? "steps" : "steps single"}>
         {steps.map(({ text, sideEffect }) => (
           <li key={text}>
-            {/^\S*\//.test(text) ? text : capitalised(text)}
+            {capitalised(text)}
             {sideEffect && <p class="muted">{capitalised(sideEffect)}</p>}
           </li>
         ))}

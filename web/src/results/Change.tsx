@@ -108,7 +108,7 @@ export function Upgrade({ answer }: { answer: AnswerOf<"upgrade"> }) {
   const figures: [string, string][] = [
     [`${number(nodes.length - stuck)} of ${number(nodes.length)}`, pace.inPlace ? "nodes rebooted" : "nodes replaced"],
     [duration(seconds), "in all"],
-    [`${pace.maxSurge} / ${pace.maxUnavailable}`, "surge / unavailable"],
+    [number(pace.maxSurge + pace.maxUnavailable), "at a time"],
   ];
   return (
     <Change answer={answer} lead={<Figures figures={figures} />}>

@@ -36,11 +36,13 @@ function Blocked({ blocked }: { blocked: Wire["BlockedNode"] }) {
       <div>
         <NodeLink name={blocked.node} /> {blocked.fitsElsewhere && <span class="pill">its pods fit elsewhere</span>}
         <Few items={blocked.reasons} first={2}>
-          {({ pod, message, details }, i) => (
+          {({ code, pod, message, nearestMiss }, i) => (
             <p key={i} title={message}>
-              {pod && <span class="subject">{pod} </span>}
+              {pod && <span class="subject">{pod}: </span>}
               <span class="muted">
-                {/^0\/\d+ nodes/.test(message) && details[0] ? `has no place. ${details[0]}` : message}
+                {code === "pending"
+                  ? ["no other node takes it", nearestMiss ?? []].flat().join("; nearest: ")
+                  : message}
               </span>
             </p>
           )}

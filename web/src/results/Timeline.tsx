@@ -20,7 +20,7 @@ const shareOf = (time: number, seconds: number) => (Math.min(time, seconds) / se
 const timeAt = (share: number, seconds: number) => (share >= 1 ? null : (share * (1 + LEAD) - LEAD) * seconds);
 
 export function Timeline({ overlay }: { overlay: Overlay }) {
-  const { seconds, moves } = overlay;
+  const { seconds, moves, failing } = overlay;
   const [isPlaying, setPlaying] = useState(false);
   const now = playhead.value ?? seconds;
   useEffect(() => {
@@ -65,6 +65,15 @@ export function Timeline({ overlay }: { overlay: Overlay }) {
       </span>
       <div class="scrubber">
         <svg viewBox="0 0 1000 28" preserveAspectRatio="none" aria-hidden="true">
+          {failing.slice(0, STEPS).map(([from, to], i) => (
+            <rect
+              key={i}
+              x={shareOf(from, seconds) * 1000}
+              width={Math.max((shareOf(to, seconds) - shareOf(from, seconds)) * 1000, 2)}
+              y={8}
+              height={12}
+            />
+          ))}
           <path class="leave" d={ticks.leave} />
           <path class="ready" d={ticks.ready} />
         </svg>
@@ -84,6 +93,7 @@ export function Timeline({ overlay }: { overlay: Overlay }) {
       </div>
       <span class="tick-key leave">Pod leaves</span>
       <span class="tick-key ready">Ready</span>
+      {failing.length > 0 && <span class="tick-key failing">Requests fail</span>}
     </div>
   );
 }

@@ -103,7 +103,7 @@ function Slider({ timer, onChange }: { timer: Wire["TimerValue"]; onChange: (sec
   return (
     <label class="slider">
       <span>
-        {capitalised(timer.label).replace("PreStop", "preStop")} <span class="muted">{timer.source}</span>
+        {capitalised(timer.label)} <span class="muted">{timer.source}</span>
       </span>
       <input
         type="range"
@@ -156,6 +156,7 @@ function Detail({ workload, body }: { workload: Workload; body: Body }) {
             {fix.steps.map((step) => (
               <p key={step}>{capitalised(step)}</p>
             ))}
+            {fix.commands.length > 0 && <Code text={fix.commands.join("\n")} what="the commands" />}
             {!saved.value && (
               <div class="remedy-foot">
                 <button type="button" class="button small primary" onClick={() => set(fix.timers)}>

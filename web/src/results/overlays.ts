@@ -23,12 +23,17 @@ function amounts(list: { resource: string; amount: number }[]): Amounts {
   return Object.fromEntries(list.map(({ resource, amount }) => [resource, amount]));
 }
 
+function firstDeparture(moves: Move[]): number {
+  return moves.reduce((first, move) => Math.min(first, move.leavesAt ?? 0), Number.MAX_VALUE);
+}
+
 class Builder implements Overlay {
   notes = new Map<string, NodeNote>();
   moves: Move[] = [];
   added: AddedNode[] = [];
   workloads = new Set<string>();
   seconds = 0;
+  failing: Overlay["failing"] = [];
   key: Overlay["key"] = { good: "Receives pods", bad: "Cannot", gone: "Drained" };
 
   constructor(readonly cluster: Cluster) {}
@@ -46,16 +51,17 @@ class Builder implements Overlay {
       const lines = [...groupBy(moves, (move) => move.workload)].map(
         ([workload, pods]) => `Receives ${count(pods.length, "pod")} of ${shortWorkload(workload)}`,
       );
-      const since = moves.reduce((first, move) => Math.min(first, move.leavesAt ?? 0), Number.MAX_VALUE);
-      this.mark(node, "good", `+${count(moves.length, "pod")}`, lines, since);
+
+      this.mark(node, "good", `+${count(moves.length, "pod")}`, lines, firstDeparture(moves));
     }
   }
 
   markRefusals(findings: Wire["Finding"][]): void {
+    const since = firstDeparture(this.moves.filter((move) => move.outcome === "pending"));
     for (const { subject, diagnosis } of findings.filter((finding) => finding.diagnosis).slice(0, 20)) {
       for (const { nodes, text } of diagnosis?.groups ?? []) {
         const line = `${subject}: ${text}`;
-        for (const node of nodes) this.mark(node, "bad", "Cannot take it", [line]);
+        for (const node of nodes) this.mark(node, "bad", "Cannot take it", [line], since);
       }
     }
   }
@@ -93,7 +99,14 @@ function change(map: Builder, answer: ChangeAnswer, ownMarks: () => void = () =>
 
 function timeline(map: Builder, answer: ChangeAnswer): void {
   const lastReady = greatest(answer.pods, (pod) => Math.max(pod.readyAt ?? 0, pod.leavesAt ?? 0));
-  map.seconds = Math.max(answer.seconds, answer.settledSeconds, lastReady);
+  const spans = answer.traffic?.workloads.flatMap((it) => [...it.noTarget.spans, ...it.stoppedProcess.spans]) ?? [];
+  map.seconds = Math.max(
+    answer.seconds,
+    answer.settledSeconds,
+    lastReady,
+    greatest(spans, ([, to]) => to ?? 0),
+  );
+  map.failing = spans.map(([from, to]) => [from ?? 0, to ?? map.seconds]);
 }
 
 export const ENDINGS: Record<Wire["Ending"], string> = {
@@ -109,9 +122,9 @@ export const UPGRADE_RESULTS: Record<Wire["NodeResult"], string> = {
   stuck: "Sticks here",
 };
 
-function upgrade(map: Builder, answer: AnswerOf<"upgrade">, body: Body): void {
+function upgrade(map: Builder, answer: AnswerOf<"upgrade">): void {
   const { cluster } = map;
-  const shape = cluster.nodes.find((node) => node.instanceType === body.to);
+  const shape = answer.newShape.length > 0 ? amounts(answer.newShape) : null;
   const like = (node: Node): Amounts =>
     Object.fromEntries(cluster.resources.map((name, i) => [name, node.allocatable[i] ?? 0]));
   change(map, answer, () => {
@@ -122,10 +135,17 @@ function upgrade(map: Builder, answer: AnswerOf<"upgrade">, body: Body): void {
         `Its drain starts after ${duration(startsAt)}, and takes ${duration(seconds)}`,
       ];
       map.mark(name, result === "stuck" ? "bad" : "gone", UPGRADE_RESULTS[result], lines, startsAt);
-      const model = shape ?? cluster.node(name);
-      if (successor && model) map.added.push({ name: successor, allocatable: like(model), caption: `for ${name}` });
     }
   });
+  for (const { name, successor } of answer.nodes) {
+    const old = cluster.node(name);
+    if (!successor || !old) continue;
+    map.added.push({ name: successor, allocatable: shape ?? like(old), caption: `for ${name}` });
+    // The answer leaves out the DaemonSet pods that come and go with each node.
+    for (const { workload } of old.pods.filter((pod) => pod.workload.kind === "DaemonSet")) {
+      map.moves.push({ pod: shortWorkload(workload.id), workload: workload.id, outcome: "placed", to: successor });
+    }
+  }
   Object.assign(map.key, { gone: "Upgraded", bad: "Sticks, or cannot take a pod" });
 }
 
@@ -164,7 +184,7 @@ function consolidate(map: Builder, { plan, blocked, aloneOnly }: AnswerOf<"conso
   );
   plan.forEach(({ node, pods }, i) => {
     const moving = pods.filter((pod) => pod.outcome === "moves").length;
-    map.mark(node, "gone", `Step ${i + 1}`, [`Can go; ${count(moving, "pod")} would move`]);
+    map.mark(node, "gone", `Goes, step ${i + 1}`, [`Can go; ${count(moving, "pod")} would move`]);
   });
   for (const { node, reasons } of blocked) {
     map.mark(
@@ -244,7 +264,7 @@ export function overlayOf(result: Answered & { body: Body }, cluster: Cluster, p
       timeline(map, result.answer);
       break;
     case "upgrade":
-      upgrade(map, result.answer, result.body);
+      upgrade(map, result.answer);
       timeline(map, result.answer);
       break;
     case "apply":

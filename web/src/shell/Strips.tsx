@@ -4,7 +4,7 @@ import { capitalised, number } from "../cluster/words";
 import { Badge, IconButton } from "../parts/Icon";
 import { QUESTIONS } from "../questions/catalogue";
 import { ask, clear, failure, fieldAtFault, form, openForm, rerun, result, running, stop } from "../state/result";
-import { cluster, isOffline, opening, saved, sourceTrouble, status } from "../state/source";
+import { edition, isOffline, opening, saved, sourceTrouble, status } from "../state/source";
 import { useAge } from "./Header";
 
 function Working() {
@@ -52,16 +52,20 @@ function Verdict() {
   const last = result.value;
   if (!last) return null;
   const { ok, headline, warnings, luck } = last.answer;
+  // A long verdict is read more easily with its particulars in lighter type.
+  const cut = headline.length > 100 ? headline.indexOf(": ") + 1 : 0;
+  const [lead, rest] = cut > 0 ? [headline.slice(0, cut), headline.slice(cut)] : [headline, ""];
   const isDoubtful = ok && (luck?.matters || warnings.some((warning) => warning.underminesYes));
   return (
     <div class={`strip verdict ${ok ? "good" : "bad"}`} aria-busy={running.value !== null}>
       {running.value ? <span class="spinner" /> : <Badge tone={ok ? "good" : "bad"} />}
       <p title={headline}>
         <span class="unseen">{ok ? "Yes. " : "No. "}</span>
-        {headline}
+        {lead}
+        {rest && <span class="rest">{rest}</span>}
       </p>
       {isDoubtful && <span class="pill warn">{luck?.matters ? "Depends on luck" : "Not all was checked"}</span>}
-      {last.generation !== cluster.value?.generation && (
+      {last.edition !== edition.value && (
         <button type="button" class="button small" onClick={() => rerun()}>
           The cluster has changed · Ask again
         </button>
@@ -108,7 +112,7 @@ export function SourceStrip() {
       ) : trouble ? (
         <div class="strip failed">
           <Badge tone="warn" />
-          <p class="wrapped">{capitalised(trouble)}</p>
+          <p class="wrapped">{trouble}</p>
           <IconButton icon="close" label="Dismiss" onClick={dismiss} />
         </div>
       ) : isOffline.value ? (

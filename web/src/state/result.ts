@@ -3,13 +3,13 @@
 import { batch, signal } from "@preact/signals";
 import { askServer, problemOf } from "../api/client";
 import type { Answered, Asked, Body, Problem, Progress } from "../api/types";
-import { cluster, saved } from "./source";
+import { edition, saved } from "./source";
 import { pointedWorkload, setView, target } from "./view";
 
 export type Result = Answered & {
   body: Body;
-  /** Of the cluster, when it was asked. */
-  generation: number | undefined;
+  /** Of the map, when it was asked. */
+  edition: number;
 };
 
 /** The form that is open, with what it starts from. */
@@ -62,7 +62,7 @@ export async function ask(asked: Asked): Promise<void> {
   controller?.abort();
   controller = new AbortController();
   const { signal: aborted } = controller;
-  const generation = cluster.peek()?.generation;
+  const askedOf = edition.peek();
   batch(() => {
     // A rerun keeps the last answer in view, so that the map does not flash.
     if (result.peek()?.question !== question) result.value = null;
@@ -77,7 +77,7 @@ export async function ask(asked: Asked): Promise<void> {
     const answer = await (saved.peek()?.answer(asked) ?? askServer(asked, aborted, onProgress));
     if (aborted.aborted) return;
     batch(() => {
-      result.value = { question, body, answer, generation } as Result;
+      result.value = { question, body, answer, edition: askedOf } as Result;
       running.value = null;
       form.value = null;
       playhead.value = null;

@@ -9,6 +9,8 @@ import { Cluster } from "../cluster/cluster";
 /** With the time at which it came, from which the age of the data is counted on. */
 export const status = signal<(Status & { receivedAt: number }) | null>(null);
 export const cluster = signal<Cluster | null>(null);
+/** Counts the maps that have been shown, to tell when a result is older than the map. */
+export const edition = signal(0);
 /** Only in a static copy. */
 export const saved = signal<SavedAnswers | null>(null);
 /** The page has lost its own server, as opposed to the server having lost the cluster. */
@@ -24,12 +26,14 @@ export const sourceKey = computed(() => status.value && `${status.value.source.k
 
 const RETRY_MS = 3000;
 let isFetching = false;
+/** The generation of the map that was last fetched. 0 for none, and for one from before a break in the connection. */
+let fetched = 0;
 
 const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 function isBehind(): boolean {
   const latest = status.peek();
-  return latest !== null && latest.generation > 0 && latest.generation !== cluster.peek()?.generation;
+  return latest !== null && latest.generation > 0 && latest.generation !== fetched;
 }
 
 async function catchUp(): Promise<void> {
@@ -40,6 +44,8 @@ async function catchUp(): Promise<void> {
     try {
       const map = await get<ClusterMap>("api/v1/map");
       if (source !== sourceKey.peek()) continue;
+      fetched = map.generation;
+      edition.value++;
       cluster.value = new Cluster(map);
       // A big, busy cluster would otherwise leave the page no time for its user.
       const until = performance.now() + Math.max(8 * (performance.now() - began), 300);
@@ -56,8 +62,12 @@ function receive(latest: Status): void {
   batch(() => {
     const before = sourceKey.peek();
     status.value = { ...latest, receivedAt: Date.now() };
+    // A server that was restarted counts its generations anew.
+    if (isOffline.peek()) fetched = 0;
     isOffline.value = false;
-    if (before !== sourceKey.peek()) cluster.value = null;
+    if (before === sourceKey.peek()) return;
+    cluster.value = null;
+    fetched = 0;
   });
   void catchUp();
 }

@@ -196,8 +196,8 @@ class Painting {
         colour: palette.muted,
         weight: 450,
       },
-      !note && { text: card.caption, colour: palette.muted, weight: 450 },
-    ].flatMap((line) => (line && line.text && textWidth(line.text, 11) < room.w - 2 ? [line] : []));
+      !note && card.caption && { text: card.caption, colour: palette.muted, weight: 450 },
+    ].flatMap((line) => (line && textWidth(line.text, 11) < room.w - 2 ? [line] : []));
     const shown = lines.slice(0, Math.min(Math.floor((room.h - 1) / 15), room.h > 64 ? 3 : 2));
     const [x, middle] = centre(room);
     shown.forEach(({ text, colour, weight }, i) => {

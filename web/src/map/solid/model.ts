@@ -54,7 +54,7 @@ export function buildModel(scene: Scene, placement: Placement, time: number, pal
     model.plates.push({ card, outer, top, header });
     if (card.node) {
       const isUnwell = card.node.cordoned || !card.node.ready;
-      const plain = isUnwell ? palette.wash.warn : scene.isFaded(card) ? palette.well : palette.card;
+      const plain = isUnwell ? palette.wash.warn : scene.isFaded(card) ? palette.well : palette.plate;
       const face = inset(outer, note ? Math.max(rim, Math.min(1, side * 0.1)) : rim / 3);
       model.solids.push(
         { ...outer, bottom: 0, top: top * 0.9, colour: note ? palette[note.mark] : palette.line, card },
