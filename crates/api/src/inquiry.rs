@@ -102,7 +102,7 @@ impl Inquiry<'_> {
                 headline += &format!(" That takes luck: {}.", luck.text);
                 warnings.push(warning);
             }
-            extras.luck = Some(luck);
+            extras.luck = Some(luck).filter(|luck| ok || luck.matters || scenario.trials.is_some());
         } else if ok && is_doubtful && scenario.trials.is_none() {
             let message = "Room is tight, so another order of evictions may leave a pod Pending; --trials tries some.";
             warnings.push(Warning::unchecked("orders-not-tried", message));

@@ -114,14 +114,13 @@ impl Setting<'_> {
     }
 
     fn made_to_measure(&self, pod: &Pod) -> Option<(Nodes, Blueprint)> {
-        let mut settings = Vec::new();
-        for (name, unit) in HEADROOM {
-            let units = (pod.amount(name, Counting::INCOMING) + unit)
-                .unsigned_abs()
-                .div_ceil(unit.unsigned_abs())
-                .next_power_of_two();
-            settings.push(format!("{name}={units}{}", if name == MEMORY { "Gi" } else { "" }));
-        }
+        let [cores, gibibytes] = HEADROOM.map(|(name, unit)| {
+            let amount = pod.amount(name, Counting::INCOMING).saturating_add(unit);
+            amount.unsigned_abs().div_ceil(unit.unsigned_abs()).next_power_of_two()
+        });
+        // Machines are sold with 2 to 8 GiB for each core.
+        let mut settings =
+            vec![format!("{CPU}={}", cores.max(gibibytes / 8)), format!("{MEMORY}={}Gi", gibibytes.max(cores * 2))];
         let scalars = pod.demand(Counting::INCOMING).into_iter().filter(|(name, _)| resource::is_scalar(name));
         settings.extend(scalars.map(|(name, amount)| format!("{name}={amount}")));
         let labels = pod.spec.placement.node_selector.iter().filter(|(key, _)| **key != keys::HOSTNAME);

@@ -197,16 +197,16 @@ fn more_replicas(workload: &Workload, replicas: u32, cluster: &Cluster) -> Optio
 
 fn raise_quota(cause: &Cause, pods: usize) -> Option<Step> {
     let Cause::QuotaExceeded { quota, excesses } = cause else { return None };
-    let raised: Vec<(&Sym, Quantity, Quantity)> = excesses
+    let raised: Vec<(&Sym, Quantity)> = excesses
         .iter()
-        .map(|it| (&it.resource, it.hard, [it.used, it.requested.times(pods as i64)].into_iter().sum()))
+        .map(|it| (&it.resource, [it.used, it.requested.times(pods as i64)].into_iter().sum()))
         .collect();
     let spell = whatif_sim::admission::spell;
-    let changes = raised.iter().map(|(name, from, to)| format!("{name} {} → {}", spell(name, *from), spell(name, *to)));
+    let changes = raised.iter().map(|(name, to)| format!("raise {name} to {}", spell(name, *to)));
     let hard: serde_json::Map<_, _> =
-        raised.iter().map(|(name, _, to)| (name.to_string(), spell(name, *to).into())).collect();
+        raised.iter().map(|(name, to)| (name.to_string(), spell(name, *to).into())).collect();
     let mut step =
         Step::patch("quota", (Kind::Quota, quota), &crate::words::all_of(changes), json!({"spec": {"hard": hard}}));
-    step.slot.extend(raised.iter().map(|(name, ..)| name.as_str()));
+    step.slot.extend(raised.iter().map(|(name, _)| name.as_str()));
     Some(step.causing(format!("any workload in {} may use the extra room", quota.namespace)))
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use serde_json::json;
-use whatif_model::{Key, Kind};
+use whatif_model::{Key, Kind, Owner};
 
 use super::evidence::{Snag, SnagId};
 use super::offers::{Market, scene};
@@ -98,64 +98,67 @@ impl<'a> Search<'a> {
     pub fn pursue(&mut self, rank: &dyn Fn(&Proposal) -> Option<u8>) -> Result<Plan, Error> {
         let (mut plan, mut memory) = (self.start.clone(), Memory::default());
         for _ in 0..MOST_ROUNDS {
-            if plan.works() || self.is_spent() {
-                break;
+            if plan.works() {
+                return self.trim(plan);
             }
-            let picks = self.pick(&plan.outcome, rank, &mut memory)?;
+            let picks = if self.is_spent() { Picks::new() } else { self.pick(&plan.outcome, rank, &mut memory)? };
             if picks.is_empty() {
-                break;
+                return Ok(plan);
             }
-            let Some(all) = self.extend(&plan, &picks)? else { continue };
-            let is_helpful = |(id, steps): &(SnagId, Vec<Step>)| {
-                let is_stuck =
-                    |step: &Step| step.workload.as_ref().is_some_and(|it| all.outcome.staged.stuck.contains(it));
-                all.works()
-                    || (all.outcome.evidence.weight(id) < plan.outcome.evidence.weight(id)
-                        && !steps.iter().any(is_stuck))
-            };
-            let (helpful, useless): (Picks, Picks) = picks.into_iter().partition(is_helpful);
-            let slots = |picks: &Picks| {
-                picks.iter().flat_map(|(_, steps)| steps).map(|it| it.slot.clone()).collect::<BTreeSet<_>>()
-            };
-            memory.barred.extend(slots(&useless).difference(&slots(&helpful)).cloned());
-            // More of the same nodes may help again.
-            memory.tried.retain(|(id, name)| {
-                name != "Copies"
-                    || !(helpful.iter().chain(&useless)).any(|(own, steps)| own == id && steps[0].kind == "nodes")
-            });
-            let kept = if useless.is_empty() {
-                Some(all)
-            } else if helpful.is_empty() {
-                None
-            } else {
-                self.extend(&plan, &helpful)?
-            };
-            plan = kept.filter(|kept| kept.outcome.staged.stuck.is_empty()).unwrap_or(plan);
+            let with_nodes = picks.iter().filter(|(_, steps)| matches!(steps[0].action, Action::Nodes(_)));
+            for (id, steps) in with_nodes {
+                memory.tried.remove(&(id.clone(), format!("{:?}", Market::Copies)));
+                memory.barred.extend(steps.iter().map(|step| step.slot.clone()));
+            }
+            if let Some(next) = self.keep_helpful(&plan, picks)? {
+                // Nodes that were of no use before these steps may be now.
+                memory.tried.retain(|(_, name)| *name != format!("{:?}", Market::Copies));
+                memory.barred.clear();
+                plan = next;
+            }
         }
-        if plan.works() { self.trim(plan) } else { Ok(plan) }
+        self.was_cut_short |= !plan.works();
+        Ok(plan)
     }
 
-    /// A new template may itself need room to roll out, which it is then allowed to make.
-    fn extend(&mut self, plan: &Plan, picks: &Picks) -> Result<Option<Plan>, Error> {
-        let Some(tried) = self.simulate(step::extended(&plan.steps, picks.iter().flat_map(|(_, steps)| steps)))? else {
-            return Ok(None);
-        };
-        let staged = &tried.outcome.staged;
-        let is_rolled = |key: &&whatif_model::Owner| {
-            tried.steps.iter().any(|step| step.kind != "replicas" && step.workload.as_ref() == Some(*key))
-        };
-        let unblock = staged.stuck.iter().filter(is_rolled).filter_map(|key| {
-            let target = (Kind::of_workload(&key.kind)?, &Key::new(key.namespace.clone(), key.name.clone()));
-            templates::no_surge(staged.cluster.workloads.get(key)?, |change, spec| {
-                Some(Step::patch("strategy", target, change, json!({"spec": spec})))
-            })
-        });
-        let unblock: Vec<Step> = unblock.collect();
-        if unblock.is_empty() {
-            return Ok(Some(tried));
+    /// Extends the plan with those of the picks that lighten their snags and harm nothing.
+    fn keep_helpful(&mut self, plan: &Plan, mut picks: Picks) -> Result<Option<Plan>, Error> {
+        picks.retain(|(_, steps)| steps[0].kind != "requests" || plan.steps.iter().all(|it| it.slot != steps[0].slot));
+        while !picks.is_empty() {
+            let Some(tried) = self.extend(plan, &picks)? else { break };
+            let (Outcome { evidence, staged, .. }, before) = (&*tried.outcome, picks.len());
+            let is_stuck = |step: &Step| step.workload.as_ref().is_some_and(|it| staged.stuck.contains(it));
+            picks.retain(|(id, steps)| {
+                // A request is cut once or not at all, so that cuts do not add up to more than half.
+                let enough = if steps[0].kind == "requests" { 1 } else { plan.outcome.evidence.weight(id) };
+                evidence.weight(id) < enough && !steps.iter().any(is_stuck)
+            });
+            if tried.works() || (picks.len() == before && staged.stuck.is_empty()) {
+                return Ok(Some(tried));
+            } else if picks.len() == before {
+                // One workload's new pods have pushed out another's.
+                let Some(suspect) = picks.iter().rposition(|(_, steps)| steps[0].workload.is_some()) else { break };
+                picks.remove(suspect);
+            }
         }
-        let unblocked = self.simulate(step::extended(&unblock, &tried.steps))?;
-        Ok(unblocked.filter(|it| it.outcome.staged.stuck.len() < staged.stuck.len()).or(Some(tried)))
+        Ok(None)
+    }
+
+    /// A new template or replica may itself need room. A rollout is let to make that, or else nodes are added.
+    fn extend(&mut self, plan: &Plan, picks: &Picks) -> Result<Option<Plan>, Error> {
+        let steps = step::extended(&plan.steps, picks.iter().flat_map(|(_, steps)| steps));
+        let Some(mut tried) = self.simulate(steps)? else { return Ok(None) };
+        let strategies = no_surge_where_stuck(&tried);
+        tried = self.unstick(tried, &strategies)?;
+        let snags: Vec<&Snag> = tried.outcome.staged.snags.iter().collect();
+        let (nodes, _) = self.setting.grow(&snags, Market::Copies, &BTreeSet::new())?;
+        self.unstick(tried, &nodes.into_iter().map(Nodes::step).collect_vec()).map(Some)
+    }
+
+    fn unstick(&mut self, plan: Plan, more: &[Step]) -> Result<Plan, Error> {
+        // A strategy must be in place before the template that it is to roll out.
+        let other = self.simulate(step::extended(more, &plan.steps))?;
+        Ok(other.filter(|other| other.outcome.staged.stuck.len() < plan.outcome.staged.stuck.len()).unwrap_or(plan))
     }
 
     /// The next proposal for each snag that has one left.
@@ -223,4 +226,16 @@ impl<'a> Search<'a> {
         }
         Ok(plan)
     }
+}
+
+fn no_surge_where_stuck(plan: &Plan) -> Vec<Step> {
+    let staged = &plan.outcome.staged;
+    let is_rolled =
+        |key: &&Owner| plan.steps.iter().any(|step| step.kind != "replicas" && step.workload.as_ref() == Some(*key));
+    let no_surge = |key: &Owner| {
+        let target = (Kind::of_workload(&key.kind)?, &Key::new(key.namespace.clone(), key.name.clone()));
+        let patch = |change: &str, spec| Some(Step::patch("strategy", target, change, json!({"spec": spec})));
+        templates::no_surge(staged.cluster.workloads.get(key)?, patch)
+    };
+    staged.stuck.iter().filter(is_rolled).filter_map(no_surge).collect()
 }

@@ -132,11 +132,25 @@ pub(crate) fn extended<'a>(plan: &[Step], more: impl IntoIterator<Item = &'a Ste
         };
         match steps.iter_mut().find(|it| it.slot == step.slot) {
             Some(same) if count(same) > count(&step) => {}
-            Some(same) => *same = step,
+            Some(same) => *same = Step { text: measured_from(&same.text, &step.text), ..step },
             None => steps.push(step),
         }
     }
     steps
+}
+
+/// A step that takes the place of an earlier one starts where that did: `4 → 3` and then `3 → 2` is `4 → 2`.
+fn measured_from(earlier: &str, later: &str) -> String {
+    fn origin(clause: &str) -> Option<(&str, &str)> {
+        clause.split_once(" → ")?.0.rsplit_once(' ')
+    }
+    let rebased = |clause: &str| {
+        let (subject, from) = origin(clause)?;
+        let (_, first) = earlier.split(" and ").filter_map(origin).find(|(other, _)| *other == subject)?;
+        Some(clause.replacen(&format!("{from} → "), &format!("{first} → "), 1))
+    };
+    let clauses = later.split(" and ").map(|clause| rebased(clause).unwrap_or_else(|| clause.to_owned()));
+    clauses.collect::<Vec<_>>().join(" and ")
 }
 
 /// All the patches, a JSON document on each line.

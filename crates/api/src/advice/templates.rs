@@ -249,14 +249,14 @@ impl<'a> Template<'a> {
         Some(step.causing("its real usage was not checked: it may be starved, or evicted under pressure"))
     }
 
-    /// Only a selector that leaves the pod next to no choice.
+    /// Only a selector that leaves the pod next to no choice, or one zone.
     fn drop_selector(&self, key: &Sym, cluster: &Cluster) -> Option<Step> {
         let value = self.spec.placement.node_selector.get(key)?;
         let matching = cluster.nodes.meeting(&[whatif_model::Requirement::equals(key.clone(), value.clone())]);
         let change = format!("drop the node selector {key}={value}");
         let step = self
             .patch_pod("selector", &change, json!({"nodeSelector": {key.as_str(): null}}))
-            .filter(|_| matching.len() <= 1)?;
+            .filter(|_| matching.len() <= 1 || *key == keys::ZONE || *key == keys::BETA_ZONE)?;
         Some(step.causing("it must be able to run on other nodes, which was not checked"))
     }
 }

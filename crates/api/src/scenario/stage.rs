@@ -11,6 +11,7 @@ use whatif_sim::report::Health;
 use whatif_sim::{Staging, World};
 
 use super::Scenario;
+use crate::advice::Snag;
 use crate::prices::Prices;
 use crate::questions::apply::{AppliedObject, title};
 use crate::words::{self, count};
@@ -24,6 +25,8 @@ pub(crate) struct Staged {
     pub edits: Vec<AppliedObject>,
     /// Workloads that the edits leave short of Ready pods, or halfway through a rollout.
     pub stuck: Vec<Owner>,
+    /// What holds those up.
+    pub snags: Vec<Snag>,
     pub warnings: Vec<Warning>,
 }
 
@@ -55,6 +58,11 @@ impl Amount {
     pub(crate) fn new(name: &Sym, amount: i64) -> Self {
         Self { resource: name.into(), amount, text: words::amount(name, amount) }
     }
+
+    pub(crate) fn offered_by(node: &whatif_model::Node) -> Vec<Self> {
+        let amounts = node.allocatable.iter().map(|(name, quantity)| Self::new(name, resource::amount(name, quantity)));
+        amounts.filter(|it| it.amount > 0).collect()
+    }
 }
 
 /// `brought` has the titles of the question's own objects. `world` is only called if there is something to do.
@@ -74,13 +82,20 @@ pub(crate) fn stage(
     }
     let warnings = manifests.iter().flat_map(Manifest::warnings).collect();
     let (amendments, edits): (Vec<_>, Vec<_>) = manifests.into_iter().partition(|it| brought.contains(&title(it)));
-    let mut staged = Staged { cluster: cluster.clone(), amendments, edits: Vec::new(), stuck: Vec::new(), warnings };
+    let mut staged = Staged {
+        cluster: cluster.clone(),
+        amendments,
+        edits: Vec::new(),
+        stuck: Vec::new(),
+        snags: Vec::new(),
+        warnings,
+    };
     let new_nodes = scenario.new_nodes()?;
     if new_nodes.is_empty() && edits.is_empty() {
         return Ok(staged);
     }
 
-    let mut staging = Staging::new(world());
+    let mut staging = Staging::new(world().keeping_scenes(true));
     for nodes in new_nodes {
         let blueprint = nodes.blueprint(cluster).map_err(|error| error.in_field("addNodes"))?;
         staged.warnings.extend(nodes.zone.as_ref().and_then(|zone| unknown_zone(cluster, zone)));
@@ -139,6 +154,14 @@ impl Staged {
             self.warnings.push(Warning::unchecked("edit-unfinished", message));
             self.stuck.push(workload.clone());
         }
+        let mut troubled: Vec<_> = report
+            .pods
+            .into_iter()
+            .filter(|fate| fate.trouble.is_some() && self.stuck.contains(&fate.workload))
+            .collect();
+        troubled.dedup_by(|a, b| a.workload == b.workload);
+        world.diagnose(&mut troubled);
+        self.snags = troubled.iter().filter_map(Snag::of).collect();
         self.warnings.extend(report.warnings);
         Ok(())
     }
@@ -152,13 +175,11 @@ impl Staged {
             let (daemons, others): (Vec<_>, Vec<_>) = residents.partition(|pod| pod.is_daemon() || pod.is_static());
             let arrived = arrivals.iter().filter(|(to, _)| *to == node.name).map(|(_, pod)| pod);
             let sorted = |pods: BTreeSet<&Key>| pods.into_iter().map(Key::to_string).collect();
-            let amounts =
-                node.allocatable.iter().map(|(name, quantity)| Amount::new(name, resource::amount(name, quantity)));
             HypotheticalNode {
                 name: Name::from(&node.name),
                 instance_type: node.instance_type().map(Name::from),
                 zone: node.zone().map(Name::from),
-                allocatable: amounts.filter(|it| it.amount > 0).collect(),
+                allocatable: Amount::offered_by(node),
                 hourly_price: prices.zip(node.instance_type()).and_then(|(prices, kind)| prices.hourly(kind)),
                 daemon_pods: sorted(daemons.iter().map(|pod| &pod.key).collect()),
                 pods: sorted(others.iter().map(|pod| &pod.key).chain(arrived).collect()),

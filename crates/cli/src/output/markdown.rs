@@ -23,6 +23,7 @@ fn block(block: &Block, is_first: bool) -> String {
         Block::Rows(all) => all.chunk_by(|a, b| a.label == b.label).map(rows).join("\n"),
         Block::Table(it) => table(it),
         Block::Note(text) => escape(text),
+        Block::Code(introduction, lines) if introduction.is_empty() => fenced(lines, "").trim_start().to_owned(),
         Block::Code(introduction, lines) => format!("{}\n{}", escape(introduction), fenced(lines, "")),
         Block::Warnings(warnings) => {
             let label = |tone: &Tone| if *tone == Tone::Plain { "Note" } else { "Warning" };

@@ -63,6 +63,45 @@ fn what_the_api_server_would_refuse_is_a_no() {
 }
 
 #[test]
+fn what_check_calls_invalid_is_refused() {
+    let (cluster, render) =
+        (Sketch::with_nodes(&[8]), Sketch::default().deployment("web", &["n1"], json!({})).budget("web", json!({})));
+    let spread = json!({"topologyKey": "kubernetes.io/hostname", "maxSkew": 1, "whenUnsatisfiable": "DoNotSchedule"});
+    let twice = pod_spec(json!({"topologySpreadConstraints": [spread, spread]}));
+    let keyed = merge(spread, &json!({"matchLabelKeys": ["app"]}));
+    let recreate = json!({"spec": {"strategy": {"type": "Recreate", "rollingUpdate": {"maxSurge": 1}}}});
+    for (kind, change, why) in [
+        ("Deployment", twice.clone(), "the same topologyKey"),
+        ("Deployment", pod_spec(json!({"topologySpreadConstraints": [keyed]})), "without a labelSelector"),
+        ("Deployment", recreate, "when the type is Recreate"),
+        ("Deployment", json!({"spec": {"selector": null}}), "spec.selector: Required"),
+        ("PodDisruptionBudget", json!({"spec": {"minAvailable": "150%"}}), "more than 100%"),
+        ("PodDisruptionBudget", json!({"spec": {"minAvailable": 1, "maxUnavailable": 1}}), "both set"),
+    ] {
+        let answer = apply(&cluster, "", &[object(&render, kind, change)]);
+        assert!(answer["objects"][0]["message"].as_str().is_some_and(|it| it.contains(why)), "{why}: {answer:#}");
+        assert_eq!(answer["ok"], false);
+    }
+    let fit = piped("fit -f - --demo shop", &object(&render, "Deployment", twice).to_string());
+    assert_eq!(fit.code, 1, "no such pod can be created");
+}
+
+#[test]
+fn pods_that_an_autoscaler_would_add_at_once_are_said_to_be_unchecked() {
+    let target = json!({"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"});
+    let doubt = |least: u32, most: u32| {
+        let spec = json!({"spec": {"scaleTargetRef": target, "minReplicas": least, "maxReplicas": most}});
+        let render = Sketch::default().deployment("web", &["n1"; 2], json!({}));
+        let render = render.object("autoscaling/v2", "HorizontalPodAutoscaler", "web", spec);
+        let objects = ["Deployment", "HorizontalPodAutoscaler"].map(|kind| object(&render, kind, json!({})));
+        let answer = apply(&Sketch::with_nodes(&[8]), "", &objects);
+        let found = answer["warnings"].as_array().unwrap().iter().find(|it| it["code"] == "autoscaler-overrules");
+        found.map(|warning| warning["underminesYes"] == true)
+    };
+    assert_eq!([doubt(5, 9), doubt(2, 9), doubt(1, 1)], [Some(true), None, Some(false)]);
+}
+
+#[test]
 fn a_restart_does_not_cure_a_crash_and_a_new_template_is_said_to() {
     let not_ready = json!({"status": {"conditions": [{"type": "Ready", "status": "False"}]}});
     let healthy = Sketch::with_nodes(&[8]).deployment("web", &["n1"; 2], json!({}));

@@ -114,8 +114,8 @@ fn colour_is_only_for_those_who_ask() {
 
 #[test]
 fn text_wraps_to_the_width_and_keeps_its_words() {
-    let whole = Run::of(command("pending --demo shop").env_remove("COLUMNS"), "").stdout;
-    let narrow = Run::of(command("pending --demo shop").env("COLUMNS", "60"), "").stdout;
+    let whole = Run::of(command("pending --demo shop --no-remedies").env_remove("COLUMNS"), "").stdout;
+    let narrow = Run::of(command("pending --demo shop --no-remedies").env("COLUMNS", "60"), "").stdout;
     assert!(whole.lines().any(|line| line.chars().count() > 120));
     assert!(narrow.lines().all(|line| line.chars().count() <= 60), "{narrow}");
     assert!(whole.split_whitespace().eq(narrow.split_whitespace()));

@@ -101,6 +101,7 @@ fn each_cause_has_its_remedy() {
     let high = merge(cpu("3"), &json!({"priorityClassName": "high", "priority": 9}));
     let preempting = two_zones().deployment("web", &["n1"], high).pod("debug", "debug", "n2", cpu("2"));
     let preempting = preempting.object("scheduling.k8s.io/v1", "PriorityClass", "high", json!({"value": 9}));
+    let full = zoned(&[4], &["a"]).deployment("web", &["n1"], cpu("3"));
     let lone = || two_zones().deployment("web", &["n1"], json!({}));
     for (cluster, question, wanted) in [
         (two_zones().deployment("web", &["n1", "n2"], spread_over_zones("web")), "drain n1", "honor-taints"),
@@ -111,6 +112,7 @@ fn each_cause_has_its_remedy() {
         (lone().object("v1", "ResourceQuota", "few", quota), "scale web --replicas 5", "quota"),
         (two_zones().deployment("web", &["n1", "n2"], apart("web")), "apply --restart web", "strategy"),
         (two_zones().deployment("web", &["n1", "n2"], apart("web")), "drain n1", "anti-affinity+strategy"),
+        (full.budget("web", json!({"minAvailable": 1})), "drain n1", "nodes+replicas"),
         (preempting, "scale web --replicas 2", "nodes"),
         (two_zones().stateful_set("db", &["n1"], json!({})), "outage n1", "nodes-deleted"),
         (two_zones().stateful_set("db", &["n1"], json!({})), "audit", "replicas"),
@@ -238,4 +240,32 @@ fn a_remedy_carried_out_on_the_real_control_plane_leaves_nothing_pending() {
     plane.kubectl(&["rollout", "status", "deploy/web", "-n", "shop", "--timeout=120s"], "");
     plane.kubectl(&["drain", "n1", "--timeout=120s"], "");
     assert!(settled_pods(&plane, 4).iter().all(|pod| pod["spec"]["nodeName"] != "n1"));
+}
+
+fn step_texts(answer: &Value) -> Vec<&str> {
+    let steps = list(&answer["advice"]["remedies"]).iter().flat_map(|remedy| list(&remedy["steps"]));
+    steps.filter_map(|step| step["text"].as_str()).collect()
+}
+
+#[test]
+fn a_request_is_lowered_from_what_it_is_now_and_by_half_at_most() {
+    let cluster = zoned(&[4, 4, 4], &["a"; 3]).deployment("web", &["n1"], cpu("1"));
+    let [enough, too_many] = [20, 30].map(|replicas| ask(&cluster, &format!("scale web --replicas {replicas}")));
+    assert!(step_texts(&enough).contains(&"Deployment shop/web: cpu request 1 → 500m"), "{:?}", step_texts(&enough));
+    assert!(step_texts(&too_many).iter().all(|text| !text.contains("request")), "{:?}", step_texts(&too_many));
+}
+
+#[test]
+fn a_workload_that_is_tied_to_a_lost_zone_is_told_to_drop_its_selector() {
+    let tied = json!({"nodeSelector": {"topology.kubernetes.io/zone": "a"}});
+    let answer = ask(&zoned(&[4, 4, 4], &["a", "a", "b"]).deployment("web", &["n1"], tied), "outage --zone a");
+    assert_eq!(kinds(&answer), ["selector"]);
+}
+
+#[test]
+fn a_new_sort_of_node_has_the_proportions_of_a_real_machine() {
+    for (request, shape) in [("--cpu 20", "cpu=32, memory=64Gi"), ("--cpu 1 --memory 200Gi", "cpu=32, memory=256Gi")] {
+        let answer = ask(&zoned(&[4], &["a"]), &format!("fit {request}"));
+        assert!(step_texts(&answer).iter().any(|text| text.contains(shape)), "{:?}", step_texts(&answer));
+    }
 }
