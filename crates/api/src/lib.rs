@@ -19,6 +19,7 @@ pub mod prices;
 pub mod questions;
 pub mod scenario;
 pub mod scheduler_config;
+mod strict;
 pub mod syntax;
 pub mod timers;
 pub mod vitals;

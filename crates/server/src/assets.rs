@@ -11,7 +11,6 @@ use crate::body;
 
 #[derive(Embed)]
 #[folder = "assets/"]
-#[allow_missing = true]
 struct Assets;
 
 /// Each file, by its name.

@@ -11,9 +11,12 @@ use crate::App;
 use crate::body::{self, Encoded};
 use crate::problem::Problem;
 
-/// The last map with its generation, plain and compressed. Each lock also keeps a second one from being built at once.
+/// The last map, with its generation. The lock also keeps a second one from being built at once.
+type Slot = Arc<Mutex<Option<(u64, Encoded)>>>;
+
+/// Plain, and compressed.
 #[derive(Default)]
-pub struct Cache([Arc<Mutex<Option<(u64, Encoded)>>>; 2]);
+pub struct Cache([Slot; 2]);
 
 pub async fn get(State(app): State<Arc<App>>, headers: HeaderMap) -> Result<Encoded, Problem> {
     let (view, is_gzip) = (app.hub.view()?, body::accepts_gzip(&headers));

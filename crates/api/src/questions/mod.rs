@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use whatif_model::Cluster;
 
+use crate::strict::Strict;
 use crate::{Answer, Ask, Error, ErrorKind, Options, Progress, ask, near};
 
 pub mod apply;
@@ -104,7 +105,7 @@ pub fn from_json<Q: DeserializeOwned>(json: &[u8]) -> Result<Q, Error> {
     let invalid = |message: String| Error::new(ErrorKind::Invalid, message);
     let fields: serde_json::Map<_, _> =
         serde_json::from_slice(json).map_err(|error| invalid(format!("expected a JSON object: {error}")))?;
-    serde_path_to_error::deserialize(serde_json::Value::Object(fields)).map_err(|error| {
+    serde_path_to_error::deserialize(Strict(fields.into())).map_err(|error| {
         let (path, message) = (error.path().iter().next().map(|_| error.path().to_string()), error.inner().to_string());
         let missing = message.strip_prefix("missing field `").and_then(|rest| rest.strip_suffix('`'));
         let field = path.into_iter().chain(missing.map(str::to_owned)).reduce(|path, name| format!("{path}.{name}"));

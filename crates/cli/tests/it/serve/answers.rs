@@ -57,6 +57,7 @@ fn problems_name_the_field() {
         ("drain", json!({"nodes": [7]}), 400, "nodes[0]"),
         ("drain", json!({"nodes": ["ip-10-0-1-1"]}), 404, "nodes"),
         ("drain", json!({"nodes": ["ip-10-0-1-17"], "trials": -1}), 400, "trials"),
+        ("check", json!({"sources": [["chart", POD]]}), 400, "sources[0]"),
         ("scale", json!({}), 400, "workload"),
         ("scale", json!({"workload": "ops/Pod/debug"}), 422, "workload"),
         ("fit", json!({"manifest": "a: ["}), 400, "manifest"),
