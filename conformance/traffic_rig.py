@@ -10,7 +10,7 @@ import argparse
 import json
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -86,10 +86,12 @@ def main() -> int:
     parser.add_argument("whatif", help="the program to test")
     parser.add_argument("--keep", type=Path, metavar="NEW_FOLDER", help="keep each case's manifest, runs and logs")
     args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as temporary, ThreadPoolExecutor(len(CASES)) as pool:
+    # A process for each case, as together they would pass the usual limit of 1,024 open files.
+    with tempfile.TemporaryDirectory() as temporary, ProcessPoolExecutor(len(CASES)) as pool:
         folder = (args.keep or Path(temporary)).resolve()
         differences = list(protocols.differences(args.whatif, Path(temporary)))
-        results = list(pool.map(lambda case: attempt(args.whatif, case, folder / case.name), CASES))
+        attempts = [pool.submit(attempt, args.whatif, case, folder / case.name) for case in CASES]
+        results = [future.result() for future in attempts]
     print("| Case | `traffic` predicts | Failed while quiet | Failed in the rollout |\n|---|---|--:|--:|")
     for result in results:
         print(result.row())

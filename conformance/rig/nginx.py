@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import grp
 import os
+import resource
 import socket
 import subprocess
 from collections.abc import Iterator
@@ -17,7 +18,7 @@ daemon off;
 master_process off;
 pid nginx.pid;
 error_log error.log info;
-events {{ worker_connections 12000; multi_accept on; }}
+events {{ worker_connections {files}; multi_accept on; }}
 http {{
     log_format brief '$status $server_protocol $connection';
     access_log access.log brief buffer=64k;
@@ -39,7 +40,9 @@ def serving(folder: Path, server: str, upstreams: str = "", tls: bool = False) -
         port = listener.getsockname()[1]
         # As root, nginx insists on an account for its workers although it starts none.
         user = f"user root {grp.getgrgid(0).gr_name};" if os.geteuid() == 0 else ""
-        config = CONFIG.format(user=user, port=port, server=server, upstreams=upstreams, ssl="ssl" * tls)
+        config = CONFIG.format(
+            files=allow_open_files(), user=user, port=port, server=server, upstreams=upstreams, ssl="ssl" * tls
+        )
         (folder / "nginx.conf").write_text(config)
         (folder / "access.log").unlink(missing_ok=True)
         program = os.environ.get("NGINX_BIN") or TOOLS / "nginx/sbin/nginx"
@@ -52,6 +55,14 @@ def serving(folder: Path, server: str, upstreams: str = "", tls: bool = False) -
     finally:
         process.terminate()
         process.wait()
+
+
+def allow_open_files() -> int:
+    """Enough, if the system permits, for all the requests that `prove` lets wait."""
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    files = 10_240 if hard == resource.RLIM_INFINITY else min(10_240, hard)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (files, hard))
+    return files
 
 
 def logged(folder: Path) -> list[list[str]]:

@@ -6,7 +6,7 @@ and on loopback it is next to nothing. This widens it, in every case alike, so t
 
 from __future__ import annotations
 
-import select
+import selectors
 import socket
 import socketserver
 import threading
@@ -41,10 +41,14 @@ def to_pod(path: Path) -> Iterator[int]:
 
 
 def relay(proxy: socket.socket, pod: socket.socket) -> None:
-    while True:
-        source = select.select([proxy, pod], [], [])[0][0]
-        if not (data := source.recv(65536)):
-            break
-        (pod if source is proxy else proxy).sendall(data)
-    if source is pod:
-        select.select([proxy], [], [], CLOSE_TRAVELS_FOR)
+    with selectors.PollSelector() as selector:
+        selector.register(proxy, selectors.EVENT_READ, (proxy, pod))
+        selector.register(pod, selectors.EVENT_READ, (pod, proxy))
+        while True:
+            source, sink = selector.select()[0][0].data
+            if not (data := source.recv(65536)):
+                break
+            sink.sendall(data)
+        if source is pod:
+            selector.unregister(pod)
+            selector.select(CLOSE_TRAVELS_FOR)
