@@ -111,6 +111,27 @@ impl Value {
     }
 }
 
+pub fn field<'n>(root: &'n Node, path: &str) -> Option<&'n Node> {
+    let found = steps(path).try_fold(root, |node, step| child(node, step).map(|(_, below)| below));
+    found.filter(|node| node.value != Value::Null)
+}
+
+pub fn integer(node: &Node) -> Option<i64> {
+    if let Value::Number(number) = &node.value { number.as_i64() } else { None }
+}
+
+pub fn steps(path: &str) -> impl Iterator<Item = &str> {
+    path.split(['.', '[', ']']).filter(|step| !step.is_empty())
+}
+
+/// With the line of its key.
+pub fn child<'n>(node: &'n Node, step: &str) -> Option<(u64, &'n Node)> {
+    match &node.value {
+        Value::List(items) => items.get(step.parse::<usize>().ok()?).map(|item| (item.at.line, item)),
+        _ => node.entries().iter().find(|entry| entry.key == step).map(|entry| (entry.at.line, &entry.value)),
+    }
+}
+
 pub(crate) fn write_json_string(text: &str, out: &mut Vec<u8>) {
     serde_json::to_writer(out, text).expect("writing to memory cannot fail");
 }

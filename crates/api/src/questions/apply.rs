@@ -1,11 +1,12 @@
 //! What would `kubectl apply`, or `kubectl rollout restart`, do?
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use whatif_load::manifest::{self, Mode};
-use whatif_model::{Edit, Kind, Object, Owner, Sym, Warning};
+use whatif_model::{Autoscaler, Cluster, Edit, Kind, Object, Owner, Sym, Warning};
 use whatif_sim::World;
 use whatif_sim::drain::DrainOptions;
 use whatif_sim::questions::apply::{self as sim, Pace, Peak, Submitted};
@@ -175,7 +176,9 @@ impl Ask for ApplyQuestion {
             let workload = workload.as_ref()?;
             Some(Rollout::new(workload, object.result, &world.rollout(workload), &report, peaks.get(workload)))
         });
-        let rollouts: Vec<Rollout> = rollouts.collect();
+        let rollouts: Vec<Rollout> = rollouts.unique_by(|rollout| rollout.workload.clone()).collect();
+        let applied = results.iter().filter_map(|(_, workload)| workload.as_ref());
+        context.warn(overruled(world.cluster(), &applied.collect()));
         let objects: Vec<AppliedObject> = results.into_iter().map(|(object, _)| object).collect();
         let drain_completes = (!self.during_drain.is_empty()).then_some(report.completes);
         report.completes &=
@@ -228,6 +231,22 @@ impl ApplyQuestion {
         }
         Ok(results)
     }
+}
+
+/// No autoscaler acts in a simulation, so the pods that one would add at once were not placed.
+fn overruled(cluster: &Cluster, applied: &BTreeSet<&Owner>) -> Vec<Warning> {
+    let warning = |autoscaler: &Autoscaler| {
+        let Autoscaler { key, target, min_replicas: least, max_replicas: most } = autoscaler;
+        // An autoscaler leaves alone a workload that was scaled to 0.
+        let replicas = cluster.workloads.get(target).map(|it| it.replicas()).filter(|replicas| *replicas > 0)?;
+        let to = if replicas < *least { *least } else { replicas.min(*most) };
+        let message = format!(
+            "The autoscaler {key} would then take {target} from {replicas} to {}, which was not simulated.",
+            count(to as usize, "replica")
+        );
+        (to != replicas).then_some(Warning { code: "autoscaler-overrules", message, undermines_yes: to > replicas })
+    };
+    cluster.autoscalers.iter().filter(|it| applied.contains(&it.target)).filter_map(|it| warning(it)).collect()
 }
 
 fn amounts(peak: &Peak) -> Vec<Amount> {
@@ -306,6 +325,8 @@ impl Apply {
             }
             _ if !harms.is_empty() => format!("{subject} would complete in about {time}, but {harms}."),
             _ if self.change.pods.is_empty() => format!("{subject} would start no rollout, and touch no pod."),
+            (new @ 1.., 0) => format!("{subject} would complete in about {time}: {} would start.", count(new, "pod")),
+            (0, old @ 1..) => format!("{subject} would complete in about {time}: {} would go.", count(old, "pod")),
             (new, old) => format!(
                 "{subject} would complete in about {time}: {} would start, and {old} would go.",
                 count(new, "pod")

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use whatif_load::manifest::Manifest;
-use whatif_load::tree::{Document, Node, Value};
+use whatif_load::manifest::{Manifest, validity};
+use whatif_load::tree::{Document, Node, Value, field, integer};
 use whatif_model::{Key, Kind, Object, StorageObject, Sym, Warning};
 
-use super::{App, Guard, Item, Objects, Refused, Scaler, field, integer, validity};
+use super::{App, Guard, Item, Objects, Refused, Scaler};
 use crate::{Setting, Target};
 
 const TEMPLATE_PATHS: [&str; 4] =
@@ -75,7 +75,7 @@ impl<'a> Objects<'a> {
         let Some(object) = manifest.object else { return };
         match object {
             Object::Budget(budget) => {
-                let faults = validity::of_budget(&item, &budget);
+                let faults = validity::of_budget(&manifest.document.root, &budget);
                 self.budgets.push(Guard { item, budget, apps: Vec::new(), faults });
             }
             Object::Service(service) => self.services.push((item, service)),

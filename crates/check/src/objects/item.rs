@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use whatif_load::tree::{Document, Node, Value};
+use whatif_load::tree::{Document, Node, Value, child, field, steps};
 use whatif_model::{Key, Sym, Warning};
 
 use crate::{Location, Rule};
@@ -84,26 +84,6 @@ impl fmt::Display for Item<'_> {
             "" => write!(f, "{}/{}", self.kind, self.key.name),
             namespace => write!(f, "{namespace}/{}/{}", self.kind, self.key.name),
         }
-    }
-}
-
-pub(crate) fn field<'n>(root: &'n Node, path: &str) -> Option<&'n Node> {
-    let found = steps(path).try_fold(root, |node, step| child(node, step).map(|(_, below)| below));
-    found.filter(|node| node.value != Value::Null)
-}
-
-pub(crate) fn integer(node: &Node) -> Option<i64> {
-    if let Value::Number(number) = &node.value { number.as_i64() } else { None }
-}
-
-fn steps(path: &str) -> impl Iterator<Item = &str> {
-    path.split(['.', '[', ']']).filter(|step| !step.is_empty())
-}
-
-fn child<'n>(node: &'n Node, step: &str) -> Option<(u64, &'n Node)> {
-    match &node.value {
-        Value::List(items) => items.get(step.parse::<usize>().ok()?).map(|item| (item.at.line, item)),
-        _ => node.entries().iter().find(|entry| entry.key == step).map(|entry| (entry.at.line, &entry.value)),
     }
 }
 

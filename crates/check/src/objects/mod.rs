@@ -6,7 +6,6 @@ mod from_manifests;
 mod index;
 mod item;
 mod traffic;
-pub(crate) mod validity;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -15,9 +14,8 @@ pub(crate) use app::{App, OWN_KEYS, Scaler};
 pub(crate) use from_manifests::group_of;
 pub use item::IGNORE_PREFIX;
 pub(crate) use item::Item;
-use item::{field, integer};
 use rustc_hash::FxHashMap;
-use whatif_load::manifest::{Manifest, Remark};
+use whatif_load::manifest::{Manifest, Remark, validity};
 use whatif_load::tree::Document;
 use whatif_model::{
     Budget, Claim, ClaimSpec, Cluster, Key, Owner, Selector, Service, StorageClass, Sym, Volume, Warning,

@@ -1,6 +1,7 @@
+use whatif_load::manifest::validity;
+
 use super::object_invalid::has_placeholder;
 use super::prelude::*;
-use crate::objects::validity;
 
 pub(super) static RULE: Rule = Rule {
     name: "spread-invalid",

@@ -136,11 +136,30 @@ fn workloads() -> Vec<Value> {
     ["Deployment", "StatefulSet", "DaemonSet", "ReplicaSet"].into_iter().flat_map(of_kind).collect()
 }
 
+fn strategies() -> Vec<Value> {
+    let rolling = |surge, unavailable| json!({"rollingUpdate": {"maxSurge": surge, "maxUnavailable": unavailable}});
+    let paces = [
+        rolling(json!(0), json!(0)),
+        rolling(json!("0%"), json!(1)),
+        rolling(json!(1), json!(null)),
+        rolling(json!(1), json!(0)),
+        rolling(json!(0), json!("101%")),
+    ];
+    let typed = |kind| [json!({"type": kind}), json!({"type": kind, "rollingUpdate": {}})];
+    let deployments = paces.clone().into_iter().chain(typed("Recreate")).map(|it| ("Deployment", "strategy", it));
+    let daemons = paces.into_iter().chain(typed("OnDelete")).map(|it| ("DaemonSet", "updateStrategy", it));
+    let sets = typed("OnDelete").map(|it| ("StatefulSet", "updateStrategy", it));
+    let build = |(kind, field, strategy): (&str, &str, Value)| {
+        with_spec(workload(kind, "web", 2, json!({})), json!({field: strategy}))
+    };
+    deployments.chain(daemons).chain(sets).map(build).collect()
+}
+
 #[test]
 fn we_refuse_what_the_api_server_refuses() {
     let Some(plane) = ControlPlane::start(&[], &[]) else { return };
     let mut cases: Vec<Vec<Value>> =
-        [budgets(), spreads(), workloads()].concat().into_iter().map(|object| vec![object]).collect();
+        [budgets(), spreads(), workloads(), strategies()].concat().into_iter().map(|object| vec![object]).collect();
     let examples = RULES.iter().filter(|rule| rule.example.ground != Ground::Cluster);
     // A misspelt field is refused only by a strict client.
     let texts = examples

@@ -8,9 +8,10 @@ use whatif_model::{
 };
 
 use super::merge::{self, Field, Mentions};
-use super::{Manifest, immutable};
+use super::{Manifest, immutable, validity};
 use crate::convert::fingerprint::{self, Path};
 use crate::convert::json::Json;
+use crate::tree::field;
 
 const HELM_HOOK: &str = "helm.sh/hook";
 const RESTARTED_AT: &str = "kubectl.kubernetes.io/restartedAt";
@@ -49,7 +50,31 @@ impl Manifest {
             Some(_) if matches!(object, Object::Workload(_) | Object::Pod(_)) => return Edit::Recreate(object.clone()),
             _ => Submission { cluster, document: &document, mode }.edit(object),
         };
-        edit.unwrap_or_else(|why| Edit::Refused(why.to_owned()))
+        match edit {
+            Ok(Edit::Put { object, .. }) if let Some(why) = self.fault(&object, cluster, mode) => Edit::Refused(why),
+            edit => edit.unwrap_or_else(|why| Edit::Refused(why.to_owned())),
+        }
+    }
+
+    /// What `check` calls invalid. `merged` is the object as it would be stored.
+    fn fault(&self, merged: &Object, cluster: &Cluster, mode: Mode) -> Option<String> {
+        let root = &self.document.root;
+        let has_selector = field(root, "spec.selector").is_some();
+        let workload = match merged {
+            Object::Budget(budget) => return validity::of_budget(root, budget).pop().map(|fault| fault.problem),
+            Object::Workload(workload) => workload,
+            _ => return None,
+        };
+        let is_new = cluster.workloads.get(&workload.key).is_none() && mode == Mode::Apply;
+        let lacks_selector = !has_selector || workload.selector.as_ref().is_some_and(|it| it.is_empty());
+        if is_new && lacks_selector && self.document.api_version.as_deref() == Some("apps/v1") {
+            return Some("spec.selector: Required value".to_owned());
+        }
+        // A patch has only part of a constraint.
+        let spreads = field(root, "spec.template.spec.topologySpreadConstraints");
+        let spreads = spreads.filter(|_| has_selector || mode == Mode::Apply).into_iter().flat_map(|list| list.items());
+        let fault = validity::of_strategy(root, workload).or_else(|| spreads.flat_map(validity::of_spread).next())?;
+        Some(fault.problem)
     }
 
     /// Merges a patch into this manifest's pod or workload, for a question that does not apply it.
@@ -113,7 +138,7 @@ impl Submission<'_> {
                     None if self.is_patch() => return Err(NOTHING_TO_PATCH),
                     None => Budget::clone(new),
                 };
-                immutable::budget(&budget).and(put(budget))
+                put(budget)
             }
             Object::Quota(new) => put(match cluster.quotas.get(&new.key) {
                 Some(live) if self.is_patch() => merge_quota(root, live, new),

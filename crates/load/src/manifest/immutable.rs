@@ -1,6 +1,7 @@
 //! What the API server refuses to store, or to change.
 
-use whatif_model::{Budget, Claim, Controller, Portion, Strategy, Workload, WorkloadKind};
+use itertools::Itertools;
+use whatif_model::{Claim, Controller, Workload, WorkloadKind};
 
 pub(super) type Verdict = Result<(), &'static str>;
 
@@ -12,18 +13,11 @@ pub(super) fn workload(new: &Workload) -> Verdict {
     let misses = new.selector.as_ref().is_some_and(|selector| !selector.matches(&new.template.labels));
     refuse_if(misses, "spec.template.metadata.labels: `selector` does not match template `labels`")?;
     refuse_if(new.template.spec.containers.is_empty(), "spec.template.spec.containers: Required value")?;
-    let is_zero = |portion| matches!(portion, Portion::Count(0) | Portion::Percent(0));
-    match new.controller {
-        Controller::Deployment { strategy: Strategy::Rolling { max_surge, max_unavailable }, .. } => refuse_if(
-            is_zero(max_surge) && is_zero(max_unavailable),
-            "spec.strategy.rollingUpdate.maxUnavailable: may not be 0 when `maxSurge` is 0",
-        ),
-        Controller::DaemonSet { strategy: Strategy::Rolling { max_surge, max_unavailable } } => refuse_if(
-            is_zero(max_surge) == is_zero(max_unavailable),
-            "spec.updateStrategy.rollingUpdate: exactly one of maxSurge and maxUnavailable must be 0",
-        ),
-        _ => Ok(()),
-    }
+    let mut spreads = new.template.spec.placement.spread.iter().map(|it| (&it.topology_key, it.required));
+    refuse_if(
+        !spreads.all_unique(),
+        "spec.template.spec.topologySpreadConstraints: two have the same topologyKey and whenUnsatisfiable",
+    )
 }
 
 /// `merged` has a new revision if its template differs.
@@ -47,11 +41,6 @@ pub(super) fn workload_update(live: &Workload, merged: &Workload) -> Verdict {
         }
         _ => Ok(()),
     }
-}
-
-pub(super) fn budget(budget: &Budget) -> Verdict {
-    let has_both = budget.min_available.is_some() && budget.max_unavailable.is_some();
-    refuse_if(has_both, "spec: minAvailable and maxUnavailable cannot be both set")
 }
 
 pub(super) fn claim_update(live: &Claim, new: &Claim) -> Verdict {

@@ -5,6 +5,7 @@ mod immutable;
 mod lint;
 mod merge;
 mod schema;
+pub mod validity;
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! The part of pod validation that concerns requests and limits, which defaults can break.
+//! The part of pod validation that concerns requests and limits, which defaults can break, and repeated constraints.
 
 use whatif_model::{Container, PodSpec, Resources, Role, resource};
 
@@ -16,7 +16,22 @@ pub(super) fn validate(review: &Review<'_>) -> Result<(), Refusal> {
     }
     check_pairs(|| "spec.resources".to_owned(), &spec.requests, &spec.limits, &mut faults);
     check_pod_level(spec, &main, &mut faults);
+    check_spreads(spec, &mut faults);
     aggregate(faults).map_or(Ok(()), |why| Err(Refusal::invalid(review.pod, why)))
+}
+
+fn check_spreads(spec: &PodSpec, faults: &mut Vec<String>) {
+    let all = &spec.placement.spread;
+    for (i, one) in all.iter().enumerate() {
+        if all[i + 1..].iter().any(|other| (&other.topology_key, other.required) == (&one.topology_key, one.required)) {
+            let when = if one.required { "DoNotSchedule" } else { "ScheduleAnyway" };
+            faults.push(format!(
+                "spec.topologySpreadConstraints[{i}].{{topologyKey, whenUnsatisfiable}}: \
+                 Duplicate value: \"{{{}, {when}}}\"",
+                one.topology_key
+            ));
+        }
+    }
 }
 
 fn check_pairs(path: impl Fn() -> String, requests: &Resources, limits: &Resources, faults: &mut Vec<String>) {

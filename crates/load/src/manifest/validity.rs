@@ -1,9 +1,9 @@
-//! The API server's validation of budgets and spread constraints. A test compares it with the real one's.
+//! The API server's validation of budgets, update strategies and spread constraints. A test of `check` compares it with
+//! the real one's.
 
-use whatif_load::tree::{Node, Value};
-use whatif_model::{Budget, Portion};
+use whatif_model::{Budget, Controller, Portion, Strategy, Workload};
 
-use super::{Item, field, integer};
+use crate::tree::{Node, Value, field, integer};
 
 const LONGEST_NAME: usize = 63;
 const LONGEST_PREFIX: usize = 253;
@@ -11,8 +11,8 @@ const POLICY: &str = "spec.unhealthyPodEvictionPolicy";
 const OPERATORS: [&str; 4] = ["In", "NotIn", "Exists", "DoesNotExist"];
 
 #[derive(Clone, Debug)]
-pub(crate) struct Fault {
-    /// A path, from the constraint or from the top of the budget.
+pub struct Fault {
+    /// A path, from the constraint or from the top of the object.
     pub field: &'static str,
     pub problem: String,
     pub fix: &'static str,
@@ -22,7 +22,7 @@ fn fault(field: &'static str, problem: impl Into<String>, fix: &'static str) -> 
     Fault { field, problem: problem.into(), fix }
 }
 
-pub(super) fn of_budget(item: &Item<'_>, budget: &Budget) -> Vec<Fault> {
+pub fn of_budget(root: &Node, budget: &Budget) -> Vec<Fault> {
     let mut faults = Vec::new();
     if budget.min_available.is_some() && budget.max_unavailable.is_some() {
         let fix =
@@ -36,18 +36,50 @@ pub(super) fn of_budget(item: &Item<'_>, budget: &Budget) -> Vec<Fault> {
             faults.push(fault(path, format!("{percent}% is more than 100%"), "Use a percentage from 0 to 100."));
         }
     }
-    if item.field(POLICY).is_some_and(|policy| policy.as_str() == Some("")) {
+    if field(root, POLICY).is_some_and(|policy| policy.as_str() == Some("")) {
         faults.push(fault(
             POLICY,
             "unhealthyPodEvictionPolicy is empty",
             "Use IfHealthyBudget or AlwaysAllow, or remove it.",
         ));
     }
-    faults.extend(item.field("spec.selector").and_then(|selector| of_selector("spec.selector", selector)));
+    faults.extend(field(root, "spec.selector").and_then(|selector| of_selector("spec.selector", selector)));
     faults
 }
 
-pub(crate) fn of_spread(spread: &Node) -> Vec<Fault> {
+/// `root` is the workload's manifest, which may state less than `workload` has.
+pub fn of_strategy(root: &Node, workload: &Workload) -> Option<Fault> {
+    let (path, strategy) = match workload.controller {
+        Controller::Deployment { strategy, .. } => ("spec.strategy", Some(strategy)),
+        Controller::DaemonSet { strategy } => ("spec.updateStrategy", Some(strategy)),
+        Controller::StatefulSet(_) => ("spec.updateStrategy", None),
+        _ => return None,
+    };
+    let is_daemon = matches!(workload.controller, Controller::DaemonSet { .. });
+    let stated = |name| field(field(root, path)?, name);
+    if let Some(kind @ ("Recreate" | "OnDelete")) = stated("type").and_then(Node::as_str)
+        && stated("rollingUpdate").is_some()
+        && !is_daemon
+    {
+        let fix = "Remove rollingUpdate. In a chart, set it to null: a default is not removed by changing the type.";
+        return Some(fault(path, format!("rollingUpdate may not be set when the type is {kind}"), fix));
+    }
+    let Some(Strategy::Rolling { max_surge, max_unavailable }) = strategy else { return None };
+    let is_zero = |portion| matches!(portion, Portion::Count(0) | Portion::Percent(0));
+    match (is_zero(max_surge), is_zero(max_unavailable), max_unavailable) {
+        (true, true, _) => Some(fault(path, "maxUnavailable may not be 0 when maxSurge is 0", "Set one of them to 1.")),
+        (false, false, _) if is_daemon => {
+            let problem = "a DaemonSet's maxUnavailable, which is 1 by default, must be 0 when it has a maxSurge";
+            Some(fault(path, problem, "Set maxUnavailable to 0, or remove maxSurge."))
+        }
+        (_, _, Portion::Percent(percent @ 101..)) => {
+            Some(fault(path, format!("maxUnavailable {percent}% is more than 100%"), "Use a percentage from 0 to 100."))
+        }
+        _ => None,
+    }
+}
+
+pub fn of_spread(spread: &Node) -> Vec<Fault> {
     let mut faults = Vec::new();
     let text = |name| field(spread, name).and_then(Node::as_str).unwrap_or_default();
     let is_count = |node: &Node| integer(node).is_some_and(|number| (1..=i64::from(i32::MAX)).contains(&number));
