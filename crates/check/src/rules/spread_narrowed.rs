@@ -2,6 +2,8 @@ use whatif_model::Spread;
 
 use super::prelude::*;
 use super::spread_misses_own_pods::counts_own_pods;
+use crate::Target;
+use crate::stage::imagined::is_zone;
 
 pub(super) static RULE: Rule = Rule {
     name: "spread-narrowed",
@@ -43,7 +45,14 @@ fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
 /// The domains that it may use, and those that it could without its node selection, if that makes a difference.
 fn domains(scope: &Scope<'_>, app: &App<'_>, spread: &Spread) -> Option<(u32, Option<u32>)> {
     let Some(world) = scope.world() else {
-        return app.allowed_values(&spread.topology_key).filter(|values| values.len() == 1).map(|_| (1, None));
+        let left = app.allowed_values(&spread.topology_key)?.len() as u32;
+        return match scope.setting.target {
+            Target::Imagined(shape) if is_zone(&spread.topology_key) && left < shape.zones => {
+                Some((left, Some(shape.zones)))
+            }
+            // Two named zones may be all that there are. A list of nodes seldom is.
+            _ => (left == 1 || spread.topology_key == keys::HOSTNAME).then_some((left, None)),
+        };
     };
     let (nodes, spec) = (&world.cluster().nodes, &app.template.spec);
     let tolerated = nodes.all().difference(&nodes.repelling(&spec.tolerations).difference(nodes.cordoned()));

@@ -1,6 +1,6 @@
 //! A world in which the workloads under judgement are running, for the rules that simulate.
 
-mod imagined;
+pub(crate) mod imagined;
 pub(crate) mod needs;
 pub(crate) mod trials;
 

@@ -158,3 +158,15 @@ fn a_misspelt_field_is_an_error_only_where_it_bears_on_scheduling() {
     assert_eq!(severity(json!({"dnsPolicyy": "None"})), Severity::Warning);
     assert_eq!(severity(json!({"toleration": []})), Severity::Warning);
 }
+
+#[test]
+fn naming_two_zones_narrows_a_spread_only_where_there_are_more() {
+    let zones = json!({"key": ZONE, "operator": "In", "values": ["a", "b"]});
+    let required = json!({"nodeSelectorTerms": [{"matchExpressions": [zones]}]});
+    let affinity = json!({"affinity": {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": required}}});
+    let web = [web_with(3, whatif_testkit::sketch::merge(spread(ZONE, json!({})), &affinity))];
+    assert!(only(&imagined(3, 0, 3).objects(&web), "spread-narrowed").message.contains("2 of 3 zones"));
+    for on in [imagined(4, 0, 2), On::default()] {
+        assert!(of_rule(&on.objects(&web), "spread-narrowed").is_empty());
+    }
+}
