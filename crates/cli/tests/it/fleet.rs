@@ -82,6 +82,12 @@ fn an_upgrade_lists_where_it_sticks_and_what_it_did_not_check() {
 }
 
 #[test]
+fn an_upgrade_ends_however_long_a_node_takes_to_boot() {
+    let answer = ask(&format!("upgrade -l kubernetes.io/hostname=ip-10-0-2-151 --boot-time {}s", u32::MAX));
+    assert!(answer["seconds"].as_u64().unwrap() >= u64::from(u32::MAX), "{answer}");
+}
+
+#[test]
 fn an_outage_counts_what_stops_and_what_comes_back() {
     let [kept, deleted] = ["", "--nodes-deleted"].map(|flag| ask(&format!("outage ip-10-0-1-17 {flag}")));
     let counts = |answer: &Value| json!([answer["downAtOnce"], answer["back"], answer["ok"]]);

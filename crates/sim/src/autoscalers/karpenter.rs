@@ -13,6 +13,7 @@ use crate::World;
 
 const DO_NOT_DISRUPT: &str = "karpenter.sh/do-not-disrupt";
 const INITIALIZED: &str = "karpenter.sh/initialized";
+const REGISTERED: &str = "karpenter.sh/registered";
 /// Every schedule that ever fires does so within a leap year's time.
 const LONGEST_WINDOW: Seconds = 4 * 366 * 24 * 3600;
 
@@ -21,9 +22,7 @@ pub(super) fn holds(world: &World, id: NodeId) -> Vec<Hold> {
     let Some(name) = node.labels.value(NodePool::LABEL) else { return vec![Rule::Unmanaged.on_node()] };
     let mut holds = annotations(world, id);
     holds.extend(node.deleting.then(|| Rule::BeingDeleted.on_node()));
-    holds.extend(
-        node.labels.value(INITIALIZED).is_none_or(|value| value != "true").then(|| Rule::Uninitialized.on_node()),
-    );
+    holds.extend(is_starting(cluster, id).then(|| Rule::Uninitialized.on_node()));
     let nominated = cluster.pods.nominated().filter(|(_, pod)| pod.nominated_node() == Some(&node.name));
     holds.extend(nominated.map(|(_, pod)| Rule::Nominated.on(pod)));
     match pool_named(cluster, name) {
@@ -41,6 +40,12 @@ pub(super) fn holds(world: &World, id: NodeId) -> Vec<Hold> {
     }
     holds.extend(unmet_preferences(world, id));
     holds
+}
+
+/// An input in which no node has either of Karpenter's progress labels has left them out, and does not say.
+fn is_starting(cluster: &Cluster, id: NodeId) -> bool {
+    let shows_progress = || cluster.nodes.iter().any(|(_, it)| it.labels.has(INITIALIZED) || it.labels.has(REGISTERED));
+    cluster.nodes[id].labels.value(INITIALIZED).is_none_or(|value| value != "true") && shows_progress()
 }
 
 /// When the input shows no NodePool at all, each is taken to have the defaults.

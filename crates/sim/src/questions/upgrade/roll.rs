@@ -65,7 +65,13 @@ impl<'a> Roll<'a> {
             let next = self.agenda.keys().next().copied();
             let is_due = |world: &World| next.is_some_and(|at| world.elapsed() >= at);
             let draining = &self.draining;
-            self.world.run_until(|world| is_due(world) || draining.iter().any(|(_, id)| world.drain(*id).is_over()))?;
+            let is_over = |world: &World| draining.iter().any(|(_, id)| world.drain(*id).is_over());
+            // The clock cuts a very long timer short.
+            if !self.world.run_until(|world| is_due(world) || is_over(world))?
+                && let Some(at) = next
+            {
+                self.world.wake_in(at - self.world.elapsed());
+            }
             let world = &*self.world;
             let ended: Vec<_> = self.draining.extract_if(.., |(_, drain)| world.drain(*drain).is_over()).collect();
             ended.into_iter().for_each(|(node, drain)| self.end_drain(node, drain));

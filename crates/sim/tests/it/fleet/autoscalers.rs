@@ -125,3 +125,12 @@ fn karpenter_keeps_a_node_for_a_preference_that_a_new_node_would_meet() {
     assert_eq!([on("aa"), on("aaa")].map(|sketch| rules(&sketch, Autoscaler::Karpenter)), [vec!["Preference"], vec![]]);
     assert_eq!(planned(&consolidated(&on("aa"), None)), ["n1"]);
 }
+
+#[test]
+fn karpenter_waits_for_a_node_only_if_the_input_shows_how_far_nodes_have_come() {
+    let bare = web(json!({})).edit("Node", "n", labels(json!({"karpenter.sh/nodepool": "main"})));
+    let behind = bare.clone().edit("Node", "n2", labels(json!({"karpenter.sh/initialized": "true"})));
+    let registered = bare.clone().edit("Node", "n1", labels(json!({"karpenter.sh/registered": "true"})));
+    let holds = [bare, behind, registered].map(|sketch| rules(&sketch, Autoscaler::Karpenter));
+    assert_eq!(holds, [vec![], vec!["Uninitialized"], vec!["Uninitialized"]]);
+}
