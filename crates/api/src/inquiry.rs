@@ -73,14 +73,14 @@ impl Inquiry<'_> {
         let mut run = self.run(question, &scenario, &brought)?;
 
         if self.options.scenario.is_auto() {
-            let was_ok = run.outcome.ok;
+            let (was_ok, can_search) = (run.outcome.ok, run.outcome.evidence.is_given);
             let (steps, works) =
                 self.search(question, &scenario, &brought, |it| it.fewest_nodes(Rc::new(run.outcome)))?;
             let given = scenario.add_nodes.len();
             scenario = advice::taken(&scenario, &steps).0;
             extras.auto_nodes = Some(AutoNodes {
                 add_nodes: scenario.add_nodes[given..].to_vec(),
-                text: auto_text(&steps, was_ok, works),
+                text: auto_text(&steps, was_ok, works, can_search),
             });
             run = self.run(question, &scenario, &brought)?;
         }
@@ -198,13 +198,14 @@ impl Inquiry<'_> {
     }
 }
 
-fn auto_text(steps: &[Step], was_ok: bool, works: bool) -> String {
+fn auto_text(steps: &[Step], was_ok: bool, works: bool, can_search: bool) -> String {
     let cost = |step: &Step| step.side_effect.as_ref().map(|cost| format!(" ({cost})")).unwrap_or_default();
     let nodes =
         words::all_of(steps.iter().map(|step| format!("{}{}", step.text.trim_start_matches("add "), cost(step))));
     match (was_ok, works) {
         (true, _) => "No node needs to be added.".to_owned(),
         (_, true) => format!("Adding {nodes} turns it into a yes."),
+        _ if !can_search => "This question does not search for nodes: give a type and a count to try.".to_owned(),
         _ if steps.is_empty() => "No copy of an existing node turns it into a yes.".to_owned(),
         _ => format!("No copies of existing nodes turn it into a yes. Adding {nodes} gets furthest."),
     }

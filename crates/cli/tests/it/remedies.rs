@@ -269,3 +269,13 @@ fn a_new_sort_of_node_has_the_proportions_of_a_real_machine() {
         assert!(step_texts(&answer).iter().any(|text| text.contains(shape)), "{:?}", step_texts(&answer));
     }
 }
+
+#[test]
+fn check_does_not_pretend_to_have_tried_nodes() {
+    let cluster = zoned(&[4, 4], &["a", "a"]).deployment("web", &["n1", "n2"], apart("web"));
+    assert_eq!(ask(&cluster, "check --add-nodes c4:1")["ok"], true);
+    let auto = ask(&cluster, "check --add-nodes auto");
+    assert!(auto["autoNodes"]["text"].as_str().unwrap().contains("does not search"), "{auto}");
+    let imagined = whatif("check examples/check/web.yaml --workers 3 --add-nodes cpu=4,memory=8Gi");
+    assert!(imagined.code == 2 && imagined.stderr.contains("more workers"), "{}", imagined.stderr);
+}

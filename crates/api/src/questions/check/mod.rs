@@ -112,6 +112,9 @@ impl Ask for CheckQuestion {
     }
 
     fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Check>, Error> {
+        if self.workers.is_some() && !context.options.scenario.add_nodes.is_empty() {
+            return Err(Error::invalid("addNodes", "an imagined cluster takes no added nodes: give it more workers"));
+        }
         let uses_cluster = !self.no_cluster && self.workers.is_none() && !context.cluster.nodes.is_empty();
         let world = uses_cluster.then(|| context.world());
         let imagined =
