@@ -174,3 +174,15 @@ pub(crate) fn taken(scenario: &Scenario, steps: &[Step]) -> (Scenario, Map<Strin
     scenario.with.extend(patch_text(steps).map(Into::into));
     (scenario, changed)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_second_change_to_one_amount_is_given_from_what_it_is_now() {
+        let quota = |text: &str| Step::fields("quota", text.to_owned(), json!({}), &[]);
+        let steps = extended(&[quota("quota q: pods 3 → 4")], [&quota("quota q: pods 4 → 6 and cpu 1 → 2")]);
+        assert_eq!(steps.iter().map(|step| &step.text).collect::<Vec<_>>(), ["quota q: pods 3 → 6 and cpu 1 → 2"]);
+    }
+}
