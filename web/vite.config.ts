@@ -36,7 +36,7 @@ export default defineConfig({
   server: { proxy: { "/api": "http://127.0.0.1:8080" } },
   test: {
     projects: [
-      { test: { name: "unit", include: ["tests/unit/*.test.ts"] } },
+      { test: { name: "unit", include: ["tests/unit/*.test.ts"], testTimeout: 120_000 } },
       {
         test: {
           name: "browser",

@@ -1,6 +1,6 @@
 // Measures the dashboard: the time to its first map, and the script time of each frame while panning.
 //
-//   node bench/map.mjs [--demo-nodes 5000 | --url URL] [--runs 3] [--json]
+//   node bench/map.mjs [--demo-nodes 5000 | --url URL] [--runs 3] [--frames 60] [--json]
 //
 // With --demo-nodes it serves target/release/whatif, or WHATIF_BIN.
 
@@ -12,69 +12,44 @@ const { values: flags } = parseArgs({
     "demo-nodes": { type: "string", default: "5000" },
     url: { type: "string" },
     runs: { type: "string", default: "3" },
+    frames: { type: "string", default: "60" },
     json: { type: "boolean" },
   },
 });
 const VIEWPORT = { width: 1440, height: 900 };
 /** From nearly the whole map, through the zooms at which pods and then names appear, down to a few nodes. */
 const ZOOMS = [1.2, 2.5, 5, 6.5, 10, 25];
-const FRAMES = 60;
 
 function quantile(values, share) {
   return values.toSorted((a, b) => a - b)[Math.min(Math.floor(values.length * share), values.length - 1)];
 }
 
-/** Runs in the page, before its scripts: adds up the time of every frame callback and pointer handler. */
-function instrument() {
-  const meter = { spent: 0, nextFrame: window.requestAnimationFrame.bind(window) };
-  window.meter = meter;
-  window.requestAnimationFrame = (callback) =>
-    meter.nextFrame((now) => {
-      const began = performance.now();
-      callback(now);
-      meter.spent += performance.now() - began;
+/** The page's own thread is timed by its CPU clock, which other work on the machine does not stretch. */
+async function scriptClock(page) {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  return async () => {
+    const { metrics } = await session.send("Performance.getMetrics");
+    return 1000 * metrics.find(({ name }) => name === "ScriptDuration").value;
+  };
+}
+
+function nextFrame(page) {
+  return page.evaluate(() => new Promise(requestAnimationFrame));
+}
+
+/** Runs in the page. The mark is set as the drawing is issued, and it is on the screen by the next frame. */
+function firstMapTime() {
+  return new Promise((resolve) => {
+    const observer = new PerformanceObserver((marks) => {
+      if (marks.getEntriesByName("first-map").length > 0) requestAnimationFrame(() => resolve(performance.now()));
     });
-  let began = 0;
-  addEventListener(
-    "pointermove",
-    () => {
-      began = performance.now();
-    },
-    { capture: true },
-  );
-  addEventListener("pointermove", () => {
-    meter.spent += performance.now() - began;
+    observer.observe({ type: "mark", buffered: true });
   });
-}
-
-/** The script time since the last call, once the next frame has been drawn. */
-function takeFrame(page) {
-  return page.evaluate(async () => {
-    await new Promise(window.meter.nextFrame);
-    const { spent } = window.meter;
-    window.meter.spent = 0;
-    return spent;
-  });
-}
-
-async function open(browser, url) {
-  const page = await browser.newPage({ viewport: VIEWPORT });
-  await page.addInitScript(instrument);
-  await page.goto(url, { waitUntil: "commit" });
-  const firstMap = await page.evaluate(
-    () =>
-      new Promise((resolve) =>
-        new PerformanceObserver((marks) => {
-          const [mark] = marks.getEntriesByName("first-map");
-          // The mark is set as the drawing is issued. It is on the screen by the next frame.
-          if (mark) window.meter.nextFrame(() => resolve(performance.now()));
-        }).observe({ type: "mark", buffered: true }),
-      ),
-  );
-  return { page, firstMap };
 }
 
 async function pan(page) {
+  const scriptMs = await scriptClock(page);
   const box = await page.locator("canvas").boundingBox();
   const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
   const rows = [];
@@ -82,11 +57,13 @@ async function pan(page) {
     await page.mouse.move(x, y);
     await page.mouse.wheel(0, -Math.log(zoom / (ZOOMS[i - 1] ?? 1)) / 0.0022);
     await page.mouse.down();
-    await takeFrame(page);
+    await nextFrame(page);
     const frames = [];
-    for (let frame = 1; frame <= FRAMES; frame++) {
+    for (let frame = 1; frame <= Number(flags.frames); frame++) {
+      const before = await scriptMs();
       await page.mouse.move(x + 70 * Math.sin(frame / 5), y + 50 * Math.sin(frame / 7));
-      frames.push(await takeFrame(page));
+      await nextFrame(page);
+      frames.push((await scriptMs()) - before);
     }
     await page.mouse.up();
     rows.push({ zoom, medianMs: quantile(frames, 0.5), p95Ms: quantile(frames, 0.95), worstMs: quantile(frames, 1) });
@@ -102,9 +79,9 @@ try {
   let page;
   for (let run = 0; run < Number(flags.runs); run++) {
     await page?.close();
-    const opened = await open(browser, url);
-    firstMapMs.push(Math.round(opened.firstMap));
-    page = opened.page;
+    page = await browser.newPage({ viewport: VIEWPORT });
+    await page.goto(url, { waitUntil: "commit" });
+    firstMapMs.push(Math.round(await page.evaluate(firstMapTime)));
   }
   const cluster = (await page.locator(".totals > span").allInnerTexts()).slice(0, 2).join(", ");
   const panning = await pan(page);
@@ -115,7 +92,7 @@ try {
     console.log(
       `First map, from an empty browser cache: ${quantile(firstMapMs, 0.5)} ms (runs: ${firstMapMs.join(", ")})`,
     );
-    console.log("Script time of a frame while panning, in ms:\n   zoom  median     p95   worst");
+    console.log("Script time of a frame while panning, in CPU ms:\n   zoom  median     p95   worst");
     for (const row of panning)
       console.log(
         Object.values(row)

@@ -7,8 +7,8 @@ const server = await serve(["--demo", "shop"]);
 const browser = await launchChromium();
 try {
   const page = await browser.newPage({
-    viewport: { width: 1440, height: 860 },
-    deviceScaleFactor: 1.5,
+    viewport: { width: 1440, height: 880 },
+    deviceScaleFactor: 1.4,
     colorScheme: "light",
   });
   await page.goto(`${server.url}#${new URLSearchParams({ ask: "drain", with: '{"nodes":["ip-10-0-2-23"]}' })}`);

@@ -6,6 +6,8 @@ export type ColourBy = "namespace" | "workload" | "qos";
 
 /** Colour 0 is grey, and is kept for the cluster's own plumbing. */
 export const COLOURS = 11;
+/** One more stands for many at once, on a node that is too small to show them. */
+export const MIXED = COLOURS;
 
 const QOS_COLOURS = new Map([
   ["Guaranteed", 1],

@@ -58,6 +58,32 @@ export function divide(values: number[], aspect: number): Rect[] {
   return children.map(({ x0, y0, x1, y1 }) => ({ x: x0 / aspect, y: y0, w: (x1 - x0) / aspect, h: y1 - y0 }));
 }
 
+/** Past this many nodes in a group, a squarified treemap is a spiral that hurts the eye. */
+const MOST_SQUARIFIED = 40;
+
+/** Like `divide`, but in rows, which can be read in order. The values come greatest first. */
+function divideInRows(values: number[], aspect: number): Rect[] {
+  const total = sum(values, (value) => value);
+  const rects: Rect[] = [];
+  let row: number[] = [];
+  let [y, h] = [0, 0];
+  values.forEach((value, i) => {
+    row.push(value);
+    h += value / total;
+    const square = Math.sqrt((h * aspect) / row.length);
+    // What is left joins this row, rather than make a sliver.
+    if (i < values.length - 1 && (h < square * 0.94 || 1 - y - h < square / 2)) return;
+    let x = 0;
+    for (const member of row) {
+      const w = member / total / h;
+      rects.push({ x, y, w, h });
+      x += w;
+    }
+    [row, y, h] = [[], y + h, 0];
+  });
+  return rects;
+}
+
 /** A few groups of like size read best as columns, in the order of their names. */
 function divideGroups(values: number[], aspect: number): Rect[] {
   const total = sum(values, (value) => value);
@@ -88,7 +114,7 @@ export function centre(rect: Rect): [number, number] {
 
 function fill(group: Group, aspect: number): void {
   group.cards.sort((a, b) => b.capacity - a.capacity || naturally(a.name, b.name));
-  const units = divide(
+  const units = (group.cards.length > MOST_SQUARIFIED ? divideInRows : divide)(
     group.cards.map((card) => card.capacity),
     aspect,
   );

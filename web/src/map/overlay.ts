@@ -22,6 +22,8 @@ export interface Move extends Partial<PodChange> {
   pod: string;
   workload: string;
   outcome: PodChange["outcome"];
+  /** For a pod that dies with its node, long before it is deleted. */
+  stopsAt?: number;
   /** For a pod that has no like in the cluster. */
   requests?: Amounts | undefined;
 }

@@ -22,7 +22,7 @@ export interface Painter {
   box(rect: Rect, radius: number, fill: string | null, line?: Line): void;
   /** `d` is in SVG's syntax. */
   path(d: string, fill: string | null, line?: Line): void;
-  /** `y` is the middle of the line. */
+  /** `y` is the middle of the line. Like a block, it may wait for the next `flush`. */
   text(text: string, x: number, y: number, type: Type): void;
 }
 
@@ -38,10 +38,12 @@ function characterWidth(character: string): number {
   return character >= "A" && character <= "Z" ? 0.69 : 0.595;
 }
 
+const ASCII_WIDTHS = Array.from({ length: 128 }, (_, code) => characterWidth(String.fromCharCode(code)));
+
 /** An estimate, since measuring thousands of labels would take longer than drawing them. */
 export function textWidth(text: string, size: number): number {
   let width = 0;
-  for (const character of text) width += characterWidth(character);
+  for (let i = 0; i < text.length; i++) width += ASCII_WIDTHS[text.charCodeAt(i)] ?? characterWidth(text.charAt(i));
   return width * size;
 }
 
@@ -61,6 +63,7 @@ export function fitted(text: string, size: number, room: number, keep: "start" |
 
 /** A name in as many lines as it needs, up to `most`, broken after hyphens. */
 export function wrapped(name: string, size: number, room: number, most: number): string[] {
+  if (textWidth(name, size) <= room) return [name];
   const lines = [""];
   for (const word of name.split(/(?<=-)/)) {
     const last = lines.length - 1;
@@ -75,7 +78,8 @@ export function wrapped(name: string, size: number, room: number, most: number):
 
 export class CanvasPainter implements Painter {
   readonly #blocks = new Map<string, number[]>();
-  #font = "";
+  readonly #texts = new Map<string, { text: string; x: number; y: number; type: Type }[]>();
+  #isDashed: boolean | undefined;
 
   /** `density` is the number of device pixels to one of the page's. */
   constructor(
@@ -112,6 +116,16 @@ export class CanvasPainter implements Painter {
       }
     }
     this.#blocks.clear();
+    // Changing the font costs more than drawing a word.
+    for (const [font, batch] of this.#texts) {
+      this.context.font = `${font}px ${FONT}`;
+      for (const { text, x, y, type } of batch) {
+        this.context.textAlign = type.align === "middle" ? "center" : (type.align ?? "start");
+        this.context.fillStyle = type.colour;
+        this.context.fillText(text, this.#snap(x), this.#snap(y + 0.5));
+      }
+    }
+    this.#texts.clear();
   }
 
   box({ x, y, w, h }: Rect, radius: number, fill: string | null, line?: Line): void {
@@ -134,14 +148,12 @@ export class CanvasPainter implements Painter {
     this.context.lineCap = "butt";
   }
 
-  text(text: string, x: number, y: number, { colour, size, weight = 450, align = "start" }: Type): void {
+  text(text: string, x: number, y: number, type: Type): void {
     if (!text) return;
-    const font = `${weight} ${size}px ${FONT}`;
-    if (font !== this.#font) this.context.font = font;
-    this.#font = font;
-    this.context.textAlign = align === "middle" ? "center" : align;
-    this.context.fillStyle = colour;
-    this.context.fillText(text, this.#snap(x), this.#snap(y + 0.5));
+    const font = `${type.weight ?? 450} ${type.size}`;
+    const batch = this.#texts.get(font);
+    if (batch) batch.push({ text, x, y, type });
+    else this.#texts.set(font, [{ text, x, y, type }]);
   }
 
   #fillWith(fill: string | null): boolean {
@@ -153,7 +165,8 @@ export class CanvasPainter implements Painter {
     if (!line) return false;
     this.context.strokeStyle = line.colour;
     this.context.lineWidth = line.width;
-    this.context.setLineDash(line.dashed ? DASHES : []);
+    if (this.#isDashed !== Boolean(line.dashed)) this.context.setLineDash(line.dashed ? DASHES : []);
+    this.#isDashed = Boolean(line.dashed);
     return true;
   }
 }

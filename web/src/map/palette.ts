@@ -1,6 +1,6 @@
 /** The map's colours. They are defined in the style sheet, beside the page's. */
 
-import { COLOURS } from "../cluster/colouring";
+import { MIXED } from "../cluster/colouring";
 
 const NAMES = [
   "backdrop",
@@ -22,6 +22,8 @@ export interface Palette extends Record<(typeof NAMES)[number], string> {
   pods: string[];
   /** The same, for pods that are not what the user is looking at. */
   dimPods: string[];
+  /** For a green node that is too small for an outline. It is paler than red and grey, to be told apart without colour. */
+  softGood: string;
   /** For the body of a node that has this mark or state. */
   wash: Record<"good" | "bad" | "gone" | "warn", string>;
 }
@@ -42,12 +44,13 @@ export function readPalette(): Palette {
   const style = getComputedStyle(document.documentElement);
   const read = (name: string) => style.getPropertyValue(`--${name}`).trim();
   const base = Object.fromEntries(NAMES.map((name) => [name, read(name)])) as Record<(typeof NAMES)[number], string>;
-  const pods = Array.from({ length: COLOURS }, (_, i) => read(`pod-${i}`));
+  const pods = Array.from({ length: MIXED + 1 }, (_, i) => read(`pod-${i}`));
   const wash = (colour: string, share: number) => mix(colour, base.card, share);
   return {
     ...base,
     pods,
     dimPods: pods.map((pod) => mix(mix(pod, base.gone, 0.9), base.well, 0.32)),
+    softGood: wash(base.good, 0.5),
     wash: {
       good: wash(base.good, 0.08),
       bad: wash(base.bad, 0.06),

@@ -2,7 +2,7 @@
 
 import { type Cluster, type Pod, parseWorkload, podId } from "../cluster/cluster";
 import { groupBy, sum } from "../cluster/collections";
-import type { Colouring } from "../cluster/colouring";
+import { type Colouring, MIXED } from "../cluster/colouring";
 import type { Matches } from "../cluster/search";
 import { type Card, divide, type Layout, type Rect, within } from "./layout";
 import { isTrouble, leavesAt, type Move, type NodeNote, type Overlay } from "./overlay";
@@ -36,6 +36,8 @@ export type Presence = "present" | "absent" | "left" | "starting";
 
 /** A pod that asks for next to nothing is still drawn, with this share of its node. */
 const LEAST_SHARE = 0.003;
+/** From afar, a colour is shown only if it has more than this share of a node's pods. */
+const MAIN_SHARE = 0.3;
 const NOWHERE: Rect = { x: 0, y: 0, w: 0, h: 0 };
 
 export function tileName(tile: Tile): string {
@@ -48,7 +50,7 @@ export function tileId(tile: Tile): string {
 
 export function presence({ pod, move }: Tile, time: number): Presence {
   if (!move) return "present";
-  if (pod) return time >= leavesAt(move) ? "left" : "present";
+  if (pod) return time >= (move.stopsAt ?? leavesAt(move)) ? "left" : "present";
   if (time < (move.leavesAt ?? 0)) return "absent";
   return time < (move.readyAt ?? 0) ? "starting" : "present";
 }
@@ -189,15 +191,16 @@ export class Scene {
       requested += tile.request;
       byLook.set(look, band);
     }
+    const width = (bands: Band[]) => sum(bands, (band) => band.width);
     const all = [...byLook.values()];
-    const lit = all.filter((band) => band.lit).sort((a, b) => b.width - a.width);
-    const rest = all.filter((band) => !band.lit);
-    const litShare = Math.max(sum(lit, (band) => band.width) / sum(all, (band) => band.width), 0.4);
-    const kept = lit.slice(0, 3).sort((a, b) => a.colour - b.colour);
-    const keptWidth = sum(kept, (band) => band.width);
-    for (const band of kept) band.width *= litShare / keptWidth;
-    for (const band of rest) band.width = kept.length > 0 ? 1 - litShare : 1;
-    const made = { bands: [...kept, ...rest], level: Math.min(requested / card.capacity, 1) };
+    const [lit, rest] = [all.filter((band) => band.lit), all.filter((band) => !band.lit)];
+    const litWidth = width(lit);
+    const litShare = lit.length > 0 ? Math.max(litWidth / width(all), 0.4) : 0;
+    const main = lit.filter((band) => band.width > litWidth * MAIN_SHARE).sort((a, b) => a.colour - b.colour);
+    if (main.length < lit.length) main.push({ colour: MIXED, lit: true, width: litWidth - width(main) });
+    for (const band of main) band.width *= litShare / litWidth;
+    for (const band of rest) band.width = 1 - litShare;
+    const made = { bands: [...main, ...rest], level: Math.min(requested / card.capacity, 1) };
     this.#bands[card.index] = made;
     return made;
   }

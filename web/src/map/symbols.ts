@@ -26,7 +26,7 @@ export function paintArrow(
   [x1, y1]: Point,
   strong: boolean,
 ): void {
-  const bow = (x1 >= x0 ? 1 : -1) * 0.22;
+  const bow = (x1 >= x0 ? 1 : -1) * 0.3;
   const [cx, cy] = [(x0 + x1) / 2 + (y1 - y0) * bow, (y0 + y1) / 2 - (x1 - x0) * bow];
   const angle = Math.atan2(y1 - cy, x1 - cx);
   const size = strong ? 11 : 8;
@@ -34,7 +34,7 @@ export function paintArrow(
   const curve = `M${x0} ${y0}Q${cx} ${cy} ${back(0, size * 0.8)}`;
   const colour = strong ? palette.accent : palette.text;
   const width = strong ? 2.25 : 1.25;
-  painter.path(curve, null, { colour: palette.card, width: width + 2 });
+  if (strong) painter.path(curve, null, { colour: palette.card, width: width + 2 });
   painter.path(curve, null, { colour, width });
   painter.path(`M${x1} ${y1}L${back(0.42)}L${back(-0.42)}z`, colour);
   painter.box({ x: x0 - 3, y: y0 - 3, w: 6, h: 6 }, 3, colour);

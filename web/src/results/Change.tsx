@@ -95,7 +95,7 @@ export function Drain({ answer }: { answer: AnswerOf<"drain"> }) {
 export function Outage({ answer }: { answer: AnswerOf<"outage"> }) {
   const { downAtOnce, back, backSeconds, noticedSeconds } = answer;
   const figures: [string, string][] = [
-    [number(downAtOnce), "pods down at once"],
+    [number(downAtOnce), "down at once"],
     [number(back), backSeconds ? `back by ${duration(backSeconds[1] ?? 0)}` : "come back"],
     [duration(noticedSeconds), "until it is noticed"],
   ];

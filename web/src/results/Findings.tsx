@@ -1,12 +1,13 @@
 /** The findings of a change, and why nodes turn a pod away. */
 
-import type { Wire } from "../api/types";
+import type { Asked, Wire } from "../api/types";
 import { groupBy } from "../cluster/collections";
 import { count } from "../cluster/words";
 import type { Move } from "../map/overlay";
 import { Badge, type Tone } from "../parts/Icon";
 import { Few, Fold } from "../parts/layout";
 import { NodeLink, NodeLinks, pointing, pointingAtMoves } from "../parts/links";
+import { ask, canAsk } from "../state/result";
 
 export const TONES: Record<Wire["Finding"]["severity"] | Wire["CheckFinding"]["severity"], Tone> = {
   error: "bad",
@@ -46,6 +47,8 @@ export function SchedulerMessage({ text }: { text: string }) {
   return <Fold summary="In the scheduler's words">{() => <p class="quoted">{text}</p>}</Fold>;
 }
 
+const TRAFFIC: Asked = { question: "traffic", body: {} };
+
 export function FindingText({ finding }: { finding: Wire["Finding"] }) {
   const { text, details, diagnosis } = finding;
   if (diagnosis?.groups.length) {
@@ -59,11 +62,17 @@ export function FindingText({ finding }: { finding: Wire["Finding"] }) {
   return (
     <>
       <p>{text}</p>
-      {details.map((detail) => (
-        <p key={detail} class="muted">
-          {detail}
-        </p>
-      ))}
+      {details.map((detail) =>
+        detail.startsWith("`whatif traffic`") && canAsk(TRAFFIC) ? (
+          <button key={detail} type="button" class="link more" onClick={() => ask(TRAFFIC)}>
+            See why, and the fix
+          </button>
+        ) : (
+          <p key={detail} class="muted">
+            {detail}
+          </p>
+        ),
+      )}
     </>
   );
 }
@@ -82,9 +91,11 @@ export function Findings({ findings, moves }: { findings: Wire["Finding"][]; mov
             <Few items={group} first={3}>
               {(finding, i) => (
                 <div key={i} class="finding-item" {...pointingAtMoves(() => movesOf(finding))}>
-                  <p>
-                    <strong>{label}</strong> <span class="subject">{finding.subject}</span>
-                  </p>
+                  {(i === 0 || finding.subject) && (
+                    <p>
+                      <strong>{label}</strong> {finding.subject}
+                    </p>
+                  )}
                   <FindingText finding={finding} />
                 </div>
               )}

@@ -75,7 +75,7 @@ export function Fit({ answer }: { answer: AnswerOf<"fit"> }) {
                 </span>
                 {score && (
                   <span class="lined">
-                    <Meter share={score.total / top} />
+                    <Meter share={score.total / top} colour={1} />
                     <span class="amount">{score.total}</span>
                   </span>
                 )}

@@ -38,7 +38,7 @@ function Blocked({ blocked }: { blocked: Wire["BlockedNode"] }) {
         <Few items={blocked.reasons} first={2}>
           {({ code, pod, message, nearestMiss }, i) => (
             <p key={i} title={message}>
-              {pod && <span class="subject">{pod}: </span>}
+              {pod && <span>{pod}: </span>}
               <span class="muted">
                 {code === "pending"
                   ? ["no other node takes it", nearestMiss ?? []].flat().join("; nearest: ")
@@ -87,9 +87,9 @@ export function Consolidation({ answer }: { answer: AnswerOf<"consolidate"> }) {
 }
 
 const EVENTS: Record<Wire["AuditEvent"], string> = {
-  drain: "drains",
-  nodeLoss: "node losses",
-  zoneLoss: "zone losses",
+  drain: "unsafe drains",
+  nodeLoss: "unsafe nodes",
+  zoneLoss: "unsafe zones",
 };
 
 function Risk({ risk }: { risk: Wire["Risk"] }) {
@@ -116,7 +116,7 @@ export function Audit({ answer }: { answer: AnswerOf<"audit"> }) {
       <Figures
         figures={answer.trials.map(({ event, tried, failed }) => [
           `${number(failed.length)} of ${number(tried)}`,
-          `${EVENTS[event]} fail`,
+          EVENTS[event],
         ])}
       />
       <Section title="Workloads at risk" aside="the worst first">

@@ -114,7 +114,7 @@ function ReadyChart({ workload, seconds }: { workload: Workload; seconds: number
   );
   const y = (pods: number) => 21 - (pods / most) * 19;
   const line = `M0 ${y(readyBefore)}${history.map(([at = 0, pods = 0]) => `H${(shareOf(at, seconds) * 118).toFixed(1)}V${y(pods).toFixed(1)}`).join("")}H120`;
-  const tone = !ok || (lowestReady === 0 && readyBefore > 0) ? "bad" : lowestReady < readyBefore ? "warn" : "good";
+  const tone = !ok || (lowestReady === 0 && readyBefore > 0) ? "bad" : lowestReady < readyBefore ? "dips" : "good";
   const now = playhead.value;
   return (
     <div class="row ready-row" {...pointingAtWorkload(workload.workload)}>

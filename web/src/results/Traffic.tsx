@@ -1,5 +1,6 @@
 /** The race between traffic and the process when a pod stops, with a slider for each timer. */
 
+import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { AnswerOf, Body, Wire } from "../api/types";
 import { shortWorkload } from "../cluster/cluster";
@@ -41,14 +42,22 @@ export function Race({ workload }: { workload: Workload }) {
   );
   const spans = (all: Wire["Span"][]) =>
     all.filter(({ from, to }) => to > from).map(({ phase, from, to, label }) => bar(phase, from, to, label));
-  const timed = failures.flatMap(({ from, to, symptom, text }) =>
-    from === null || to === null ? [] : bar("failing", from, to, symptom, text),
-  );
+  // Failures that do not overlap share a lane. There are always two, so that a slider does not shake the map.
+  const lanes: { to: number; bars: JSX.Element[] }[] = [];
+  for (const { from, to, symptom, text } of failures.toSorted((a, b) => (a.from ?? 0) - (b.from ?? 0))) {
+    if (from === null || to === null) continue;
+    const lane = lanes.find((it) => it.to < from) ?? { to, bars: [] };
+    if (lane.bars.length === 0) lanes.push(lane);
+    lane.bars.push(bar("failing", from, to, symptom, text));
+    lane.to = to;
+  }
+  const [first, second, ...others] = lanes.map((lane) => lane.bars);
   const tracks = [
     ["Traffic", spans(timeline.traffic.filter((span) => span.phase === "routed"))],
     ["New pod", spans(timeline.traffic.filter((span) => span.phase !== "routed"))],
     ["Process", spans(timeline.process)],
-    ...timed.map((span, i) => [i === 0 ? "Failures" : "", [span]] as const),
+    ["Failures", first ?? "None predicted while the pod stops"],
+    ...[second, ...others].map((bars) => ["", bars] as const),
   ] as const;
   const signals = [
     ["SIGTERM", timeline.sigtermAt],
@@ -57,20 +66,12 @@ export function Race({ workload }: { workload: Workload }) {
   return (
     <figure class="race" aria-label={`When a pod of ${shortWorkload(workload.workload)} is deleted`}>
       <div class="tracks">
-        {tracks.map(([name, bars], i) =>
-          bars.length > 0 || name === "Process" ? (
-            <div key={i} class="track">
-              <span class="track-name">{name}</span>
-              {bars}
-            </div>
-          ) : null,
-        )}
-        {timed.length === 0 && (
-          <div class="track muted">
-            <span class="track-name">Failures</span>
-            None predicted while the pod stops
+        {tracks.map(([name, bars], i) => (
+          <div key={i} class="track">
+            <span class="track-name">{name}</span>
+            {bars}
           </div>
-        )}
+        ))}
         {signals.map(([name, seconds]) =>
           seconds > timeline.seconds ? null : (
             <span
@@ -103,7 +104,7 @@ function Slider({ timer, onChange }: { timer: Wire["TimerValue"]; onChange: (sec
   return (
     <label class="slider">
       <span>
-        {capitalised(timer.label)} <span class="muted">{timer.source}</span>
+        {capitalised(timer.label).replace(/^keep/, "Keep")} <span class="muted">{timer.source}</span>
       </span>
       <input
         type="range"

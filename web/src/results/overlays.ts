@@ -61,7 +61,7 @@ class Builder implements Overlay {
     for (const { subject, diagnosis } of findings.filter((finding) => finding.diagnosis).slice(0, 20)) {
       for (const { nodes, text } of diagnosis?.groups ?? []) {
         const line = `${subject}: ${text}`;
-        for (const node of nodes) this.mark(node, "bad", "Cannot take it", [line], since);
+        for (const node of nodes) this.mark(node, "bad", "Turns a pod away", [line], since);
       }
     }
   }
@@ -94,7 +94,7 @@ function change(map: Builder, answer: ChangeAnswer, ownMarks: () => void = () =>
   ownMarks();
   map.markReceivers();
   map.markRefusals(answer.findings);
-  map.key.bad = "Cannot take a pod";
+  map.key.bad = "Turns a pod away";
 }
 
 function timeline(map: Builder, answer: ChangeAnswer): void {
@@ -129,7 +129,7 @@ function upgrade(map: Builder, answer: AnswerOf<"upgrade">): void {
     Object.fromEntries(cluster.resources.map((name, i) => [name, node.allocatable[i] ?? 0]));
   change(map, answer, () => {
     const troubles = map.troublesOn();
-    for (const { name, successor, result, startsAt, seconds } of answer.nodes) {
+    for (const { name, result, startsAt, seconds } of answer.nodes) {
       const lines = [
         ...(troubles.get(name) ?? []),
         `Its drain starts after ${duration(startsAt)}, and takes ${duration(seconds)}`,
@@ -146,7 +146,7 @@ function upgrade(map: Builder, answer: AnswerOf<"upgrade">): void {
       map.moves.push({ pod: shortWorkload(workload.id), workload: workload.id, outcome: "placed", to: successor });
     }
   }
-  Object.assign(map.key, { gone: "Upgraded", bad: "Sticks, or cannot take a pod" });
+  Object.assign(map.key, { gone: "Upgraded", bad: "Sticks, or turns a pod away" });
 }
 
 function fit(map: Builder, pod: Wire["PodFit"]): void {
@@ -260,6 +260,9 @@ export function overlayOf(result: Answered & { body: Body }, cluster: Cluster, p
         const troubles = map.troublesOn();
         for (const name of result.answer.nodes) map.mark(name, "gone", "Down", troubles.get(name));
       });
+      map.moves = map.moves.map((move) =>
+        map.notes.get(move.from ?? "")?.mark === "gone" ? { ...move, stopsAt: 0 } : move,
+      );
       map.key.gone = "Down";
       timeline(map, result.answer);
       break;

@@ -36,7 +36,7 @@ describe.each(MODES)("in %s", (mode) => {
 
   test("it zooms and pans, and a drag is not a click", async () => {
     const page = await open(shop.url, { mode });
-    const { x, y } = await page.hover(/^ip-10-0-2-94/);
+    const { x, y } = await page.hover(/^ip-10-0-3-74/);
     await page.page.mouse.dblclick(x, y);
     await expect(page.hover(/^ip-10-0-1-17/)).rejects.toThrow("nothing on the map");
     await page.page.keyboard.press("Escape");

@@ -193,7 +193,7 @@ describe.each(MODES)("in %s", (mode) => {
 
     await page.button("Outage").click();
     await page.button("Lose us-east-1c").click();
-    await page.sees(page.panel, /pods down at once.*data\/warehouse/);
+    await page.sees(page.panel, /\d+ down at once.*data\/warehouse/);
     await commandAgrees(page);
     await page.hover(/^ip-10-0-3-50.*Down/);
     await page.isAccessible();

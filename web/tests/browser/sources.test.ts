@@ -38,7 +38,7 @@ test("a demo is chosen, and a dump is dropped", async () => {
   await page.sees(".totals", "1 node1 podCPU25%");
   await page.hover(/^default\/app/);
 
-  await page.drop(page.map, "pods.json", list(pod("app", undefined, "1")));
+  await page.drop(page.map, "bare.json", list({ ...node("bare"), status: {} }));
   await page.sees(".stage", "No nodes to draw");
   await page.isAccessible();
 });

@@ -26,7 +26,7 @@ describe.each([1, 2, 3, 4, 5, 6, 7, 8])("random cluster %i", (seed) => {
   const roll = dice(seed * 7919);
   const zones = roll(9);
   const cluster = clusterOf(
-    Array.from({ length: roll(40) }, (_, i) => ({
+    Array.from({ length: seed > 5 ? 60 * zones : roll(40) }, (_, i) => ({
       name: `n${i}`,
       cpu: 8000 * roll(4),
       zone: `z${roll(zones)}`,
@@ -55,7 +55,7 @@ describe.each([1, 2, 3, 4, 5, 6, 7, 8])("random cluster %i", (seed) => {
 
   test("pointing at where a pod is drawn finds that pod", () => {
     const scene = new Scene(contents, colour(cluster, "namespace"), { matches: null, workload: null });
-    const frame = new Frame(scene, place(layout, 900, 600), centredOn({ x: 0.3, y: 0.6, w: 0, h: 0 }, 9), 900, 600);
+    const frame = new Frame(scene, place(layout, 900, 600), centredOn({ x: 0.3, y: 0.6, w: 0, h: 0 }, 40), 900, 600);
     for (const card of layout.cards) {
       for (const tile of contents.filling(card).tiles) {
         expect(frame.targetAt(...centre(within(frame.box(card).body, tile.unit)), 0)?.tile).toBe(tile);

@@ -10,7 +10,7 @@ import { DEFAULT_VIEW, formatAddress, parseAddress } from "../../src/state/addre
 
 const run = (...args: string[]) => execFileSync(whatif(), args, { encoding: "utf8", maxBuffer: 1 << 26 });
 
-test("every field of every form is a field of the API and a flag of the command", { timeout: 120_000 }, () => {
+test("every field of every form is a field of the API and a flag of the command", () => {
   const { paths, components } = JSON.parse(run("serve", "--openapi"));
   for (const [question, { fields }] of Object.entries(QUESTIONS)) {
     const { $ref } = paths[`/api/v1/${question}`].post.requestBody.content["application/json"].schema;

@@ -14,6 +14,7 @@ use whatif_sim::report::{Outcome, Trouble};
 use super::outage::find;
 use crate::advice::Snag;
 use crate::change::{Change, ChangeFailOn, Topic, Watch};
+use crate::scenario::Amount;
 use crate::timers::TrafficSettings;
 use crate::words::{self, agree, count, duration};
 use crate::{Answer, Ask, Context, Error, ErrorKind, Name, names, syntax};
@@ -77,6 +78,8 @@ pub struct Upgrade {
     #[serde(flatten)]
     pub change: Change,
     pub pace: Pace,
+    /// What each new node offers, with `to`. Empty when each is like the node that it replaces.
+    pub new_shape: Vec<Amount>,
     /// In the order in which they are drained.
     pub nodes: Vec<UpgradedNode>,
 }
@@ -146,8 +149,8 @@ impl Ask for UpgradeQuestion {
         let (cluster, nodes) = (context.cluster, self.nodes(context)?);
         let pace = self.pace(cluster, &nodes)?;
         let to = self.to.as_ref().map(|shape| syntax::node_shape(cluster, shape).map_err(|it| it.in_field("to")));
-        let mut world = context.world();
-        let mut result = upgrade(&mut world, &nodes, &pace, to.transpose()?.as_ref())?;
+        let (to, mut world) = (to.transpose()?, context.world());
+        let mut result = upgrade(&mut world, &nodes, &pace, to.as_ref())?;
         // Each node's own pods go and come with it, which is no news.
         result.report.pods.retain(|fate| {
             let is_routine = matches!(fate.outcome, Outcome::Removed | Outcome::Placed | Outcome::Stays);
@@ -162,7 +165,9 @@ impl Ask for UpgradeQuestion {
         context.evidence.add(held);
         let mut change = Change::new(context, &result.report);
         change.add_findings(findings::of(&result, &pace));
-        let report = Upgrade { change, pace: Pace::from(&pace), nodes: result.nodes.iter().map(node).collect() };
+        let new_shape = to.map(|shape| Amount::offered_by(shape.node())).unwrap_or_default();
+        let report =
+            Upgrade { change, pace: Pace::from(&pace), new_shape, nodes: result.nodes.iter().map(node).collect() };
         let answer = Answer::new(result.report.is_ok(), report.headline(&result), report);
         let watch = Watch { settings: &self.traffic, fail_on: self.fail_on, nodes: &nodes, noticed: None };
         watch.complete(context, &world, answer, |report| &mut report.change)

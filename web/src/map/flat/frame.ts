@@ -20,7 +20,7 @@ export interface Box {
 export const HEADER = 26;
 
 /** Each pod is drawn once there are about this many pixels for it, which bounds the work of a frame. */
-const PIXELS_PER_POD = 130;
+const PIXELS_PER_POD = 150;
 
 export class Frame {
   constructor(
@@ -43,8 +43,9 @@ export class Frame {
   box(card: Card): Box {
     const slot = this.onScreen(this.placement.cards[card.index] ?? card.unit);
     const side = Math.min(slot.w, slot.h);
-    const outer = inset(slot, side < 3 ? 0 : clamp(side / 24, 0.5, 3.5));
-    if (slot.w >= 64 && slot.h >= 58) return { card, outer, body: inset(outer, 5, HEADER), detail: "named", radius: 8 };
+    const outer = inset(slot, side < 3 ? 0 : clamp(side / 20, 0.5, 3.5));
+    if (slot.w >= 64 && slot.h >= (slot.w > 110 ? 48 : 58))
+      return { card, outer, body: inset(outer, 5, HEADER), detail: "named", radius: 8 };
     if (side >= 24 && slot.w * slot.h >= Math.max(card.node?.pods.length ?? 0, 12) * PIXELS_PER_POD) {
       return { card, outer, body: inset(outer, 3), detail: "pods", radius: 5 };
     }

@@ -11,6 +11,9 @@ import { arrows, isAlarming, type Moment, presence, type Scene, type Tile, tileN
 import { glyph, type Point, paintArrow, paintBadge } from "../symbols";
 import { type Box, type Frame, HEADER } from "./frame";
 
+/** A node of this many pixels has room for an outline and a mark. A smaller one is filled instead. */
+const MARKED = 14;
+
 export function paint(painter: Painter, frame: Frame, moment: Moment, palette: Palette): void {
   new Painting(painter, frame, frame.scene, moment, palette).all();
 }
@@ -42,6 +45,7 @@ class Painting {
       if (box.detail === "named") this.labels(box);
       else this.cornerBadge(box);
     }
+    painter.flush();
     this.pointers();
   }
 
@@ -77,7 +81,7 @@ class Painting {
       painter.block(x, y, w, h, this.wash(box, note) ?? plain);
       return;
     }
-    painter.block(x, y, w, h, palette[note.mark]);
+    painter.block(x, y, w, h, note.mark === "good" && Math.min(w, h) < MARKED ? palette.softGood : palette[note.mark]);
   }
 
   private bands({ card, body }: Box): void {
@@ -85,7 +89,7 @@ class Painting {
     const note = this.scene.note(card, this.moment.time);
     if (note) {
       // At this size the verdict is all that can be read.
-      if (body.w > 7 && body.h > 7)
+      if (Math.min(body.w, body.h) >= MARKED)
         painter.block(body.x + 1, body.y + 1, body.w - 2, body.h - 2, palette.wash[note.mark]);
       return;
     }
@@ -103,7 +107,7 @@ class Painting {
     const paths: Record<Mark, string> = { good: "", bad: "", gone: "" };
     for (const { card, outer } of boxes) {
       const side = Math.min(outer.w, outer.h);
-      const note = side >= 14 ? this.scene.note(card, this.moment.time) : undefined;
+      const note = side >= MARKED ? this.scene.note(card, this.moment.time) : undefined;
       const [x, y] = centre(outer);
       if (note) paths[note.mark] += glyph(note.mark, [Math.round(x), Math.round(y)], side > 26 ? 5 : 3);
       if (!card.node) this.painter.box(outer, 0, null, { colour: this.palette.accent, width: 1, dashed: true });
@@ -146,7 +150,7 @@ class Painting {
         painter.box(rect, radius, fill, { colour: state === "starting" ? own : palette.text, width: 1, dashed: true });
       } else if (tile.pod && tile.pod.state !== "Ready" && lit && side > 5) {
         painter.box(rect, radius, palette.wash.warn, { colour: palette.warn, width: 1 });
-      } else if (detail === "named" && side >= 7) {
+      } else if (detail === "named" && side >= (body.w * body.h > 9000 ? 7 : 18)) {
         painter.box(rect, radius, fill);
       } else {
         painter.block(rect.x, rect.y, rect.w, rect.h, fill);
@@ -177,11 +181,14 @@ class Painting {
 
     const { tiles, level } = scene.contents.filling(card);
     this.freeRoom(box, { ...body, h: body.h * (1 - level) }, note);
-    for (const tile of tiles) this.tileLabel(tileRect(body, tile), tile);
+    for (const tile of tiles) {
+      if (tile.unit.w * body.w >= 27 && tile.unit.h * body.h >= 14) this.tileLabel(tileRect(body, tile), tile);
+    }
   }
 
   /** Says what matters most in the room that the pods leave. */
   private freeRoom({ card }: Box, room: Rect, note: NodeNote | undefined): void {
+    if (room.h < 16) return;
     const { painter, palette, scene } = this;
     const here = scene.contents
       .filling(card)
@@ -206,7 +213,6 @@ class Painting {
   }
 
   private tileLabel(rect: Rect, tile: Tile): void {
-    if (rect.w < 26 || rect.h < 13) return;
     const { painter, palette, scene } = this;
     const state = presence(tile, this.moment.time);
     if (state === "absent") return;
@@ -238,9 +244,9 @@ class Painting {
     const tiles = box.detail === "bands" ? [] : this.scene.contents.filling(box.card).tiles;
     const tile = tiles.find((it) => it.move?.pod === move.pod && (it.pod === null) === isArrival);
     if (!tile) return centre(box.outer);
-    // Near the lower right corner, clear of the label.
-    const { x, y, w, h } = tileRect(box.body, tile);
-    return [x + w - Math.min(w / 2, 8), y + h - Math.min(h / 2, 8)];
+    // At the top right corner, since arrows arch upwards and the label is on the left.
+    const { x, y, w } = tileRect(box.body, tile);
+    return [x + w - Math.min(w / 2, 6), y];
   }
 
   private pointers(): void {

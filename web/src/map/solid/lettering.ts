@@ -34,6 +34,7 @@ export function letter(canvas: HTMLCanvasElement, width: number, height: number,
     const axis = (to: Point) => [(to[0] - origin[0]) * by, (to[1] - origin[1]) * by] as const;
     context?.setTransform(...axis(across), ...axis(down), origin[0] * devicePixelRatio, origin[1] * devicePixelRatio);
     painter.text(fitted(text, type.size, room, "end"), 0, 0, { ...type, size: 12 });
+    painter.flush();
     context?.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   };
   const outline = ({ x, y, w, h }: Rect, top: number, line: Line) => {
