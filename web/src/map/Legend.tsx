@@ -5,7 +5,7 @@ import { Badge, IconButton } from "../parts/Icon";
 import { Swatch } from "../parts/layout";
 import { scene } from "../state/scene";
 import { setView, surface, view } from "../state/view";
-import { heightResource } from "./solid/model";
+import { heightResource, MOST_BLOCKS } from "./solid/model";
 
 const MOST_ENTRIES = 12;
 
@@ -42,7 +42,9 @@ export function Legend() {
           {count(layout.omitted, "node")} without {resourceName(layout.resource)} not shown
         </span>
       )}
-      {mode === "3d" && <span class="muted">Height: {resourceName(heightResource(layout.resource))}</span>}
+      {mode === "3d" && shown.cluster.pods.length <= MOST_BLOCKS && (
+        <span class="muted">Height: {resourceName(heightResource(layout.resource))}</span>
+      )}
       <div class="zoom">
         <IconButton icon="minus" label="Zoom out" onClick={() => map?.zoomBy(1 / 1.8)} />
         <IconButton icon="plus" label="Zoom in" onClick={() => map?.zoomBy(1.8)} />

@@ -30,7 +30,7 @@ export interface Model {
 }
 
 /** Past this, a node's pods are merged into a few blocks, as on the flat map from afar. */
-const MOST_BLOCKS = 30_000;
+export const MOST_BLOCKS = 30_000;
 
 /** A block's footprint is the resource that sizes the map, and its height is this one. */
 export function heightResource(resource: string): string {
