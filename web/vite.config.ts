@@ -29,7 +29,7 @@ export default defineConfig({
       output: {
         entryFileNames: "app.js",
         chunkFileNames: "[name].js",
-        assetFileNames: ({ names }) => (names[0]?.endsWith(".woff2") ? "inter.woff2" : "app[extname]"),
+        assetFileNames: "app[extname]",
       },
     },
   },

@@ -35,11 +35,6 @@ export class FlatMap implements Surface {
     });
     canvas.addEventListener("pointermove", (event) => this.#drag(event));
     canvas.addEventListener("lostpointercapture", (event) => this.#pointers.delete(event.pointerId));
-    // A canvas does not repaint its text when the typeface arrives.
-    document.fonts.load("12px Inter").then(
-      () => this.#frames.request(),
-      () => {},
-    );
   }
 
   show(scene: Scene, moment: Moment, palette: Palette): void {
