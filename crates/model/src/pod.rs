@@ -1,6 +1,8 @@
 //! Pods, as they stand in a cluster.
 
-use crate::{Key, Labels, Operator, Owner, PodSpec, PodTemplate, Resources, Shared, Sym, Timestamp, WorkloadKind, keys};
+use crate::{
+    Key, Labels, Operator, Owner, PodSpec, PodTemplate, Resources, Shared, Sym, Timestamp, WorkloadKind, keys,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pod {
