@@ -59,7 +59,8 @@ class Painting {
       const name = fitted(group.name, 12.5, room);
       const colour = group.hypothetical ? palette.accent : palette.text;
       painter.text(name, x, y, { colour, size: 12.5, weight: 620 });
-      const used = textWidth(name, 12.9) + 8;
+      // Bold text is wider than the estimate, and more so in some system typefaces.
+      const used = textWidth(name, 13.8) + 8;
       const nodes = count(group.cards.length, "node");
       const full = `${nodes} · ${percent(group.requested / group.capacity)} requested`;
       const text = (group.hypothetical ? [nodes] : [full, nodes]).find((it) => textWidth(it, 11.5) < room - used);
