@@ -10,7 +10,7 @@ from big_cluster import node_name
 from inputs import Input
 from measure import Cost, Times, require, run, verdict
 
-FEWEST_NODES = 15  # one of each pool in each zone
+MIN_NODES = 15  # one of each pool in each zone
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Setup:
 
     def cluster(self, scale: float = 1, form: str = "json", variant: str | None = None) -> Input:
         """With the first seed."""
-        return Input(max(FEWEST_NODES, round(self.nodes * scale)), self.seeds[0], form, variant)
+        return Input(max(MIN_NODES, round(self.nodes * scale)), self.seeds[0], form, variant)
 
     @property
     def clusters(self) -> list[Input]:

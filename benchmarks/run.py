@@ -15,7 +15,7 @@ import traceback
 from pathlib import Path
 
 from machine import ROOT, hardware, version
-from ours import FEWEST_NODES, Setup
+from ours import MIN_NODES, Setup
 from report import Goal, heading, paragraph, progress, row, table
 from sections import SECTIONS
 
@@ -41,8 +41,8 @@ def arguments() -> argparse.Namespace:
     args = parser.parse_args()
     if unknown := set(args.sections) - set(SECTIONS):
         parser.error(f"no section {', '.join(sorted(unknown))}: choose from {', '.join(SECTIONS)}")
-    if args.nodes < FEWEST_NODES or args.limit <= 0:
-        parser.error(f"--nodes must be {FEWEST_NODES} or more, and --limit above 0")
+    if args.nodes < MIN_NODES or args.limit <= 0:
+        parser.error(f"--nodes must be {MIN_NODES} or more, and --limit above 0")
     if args.programs and not all((args.programs / name).exists() for name in ("whatif", "whatif-bench")):
         parser.error(f"--programs: {args.programs} must hold whatif and whatif-bench")
     return args

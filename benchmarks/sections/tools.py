@@ -9,7 +9,7 @@ from pathlib import Path
 from big_cluster import Builder, yaml_lines
 from machine import install
 from measure import require
-from ours import FEWEST_NODES, Setup
+from ours import MIN_NODES, Setup
 from report import duration, row, table
 from rig import nginx
 
@@ -17,7 +17,7 @@ from rig import nginx
 def check(setup: Setup) -> None:
     """`check` on 30 rendered charts, each of five workloads with their Services and budgets"""
     builder, written = (
-        Builder(FEWEST_NODES, setup.seeds[0]),
+        Builder(MIN_NODES, setup.seeds[0]),
         ("Deployment", "StatefulSet", "Service", "PodDisruptionBudget"),
     )
     with tempfile.TemporaryDirectory() as folder:

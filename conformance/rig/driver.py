@@ -17,7 +17,7 @@ from pathlib import Path
 from rig.cases import CASES, REGISTRATION_DELAY, ROUTING_DELAY, Case
 
 # The kubelet leaves at least this long between SIGTERM and SIGKILL.
-LEAST_GRACE = 2
+MIN_GRACE = 2
 
 
 def send(kill: Callable[[int, int], None], pods: list[int], number: int) -> list[int]:
@@ -36,7 +36,7 @@ def roll_out(folder: Path, case: Case) -> None:
     deregistered = deleted + ROUTING_DELAY
     settled = max(REGISTRATION_DELAY, deregistered)
     sigterm = deleted + case.pre_stop
-    sigkill = sigterm + max(LEAST_GRACE, case.grace - case.pre_stop)
+    sigkill = sigterm + max(MIN_GRACE, case.grace - case.pre_stop)
     # Seconds are counted, not read from a clock: on a busy machine the steps come late, but never closer together.
     for second in range(max(sigkill, settled) + 1):
         if second == REGISTRATION_DELAY:

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use whatif_api::syntax::{MOST_NODES, NewNodes};
+use whatif_api::syntax::{MAX_NODES, NewNodes};
 use whatif_model::{Cluster, Node, Quantity, resource};
 
 use super::shared::{accepted, assert_valid_label};
@@ -16,7 +16,7 @@ static CLUSTER: LazyLock<Cluster> = LazyLock::new(|| {
 
 pub fn check(text: &str) {
     let Some((count, node)) = read(text) else { return };
-    assert!((1..=MOST_NODES).contains(&count));
+    assert!((1..=MAX_NODES).contains(&count));
     node.labels.iter().for_each(|(key, value)| assert_valid_label(key, value));
     node.taints.iter().for_each(|taint| assert_valid_label(&taint.key, &taint.value));
     for (name, amount) in node.allocatable.iter() {

@@ -27,7 +27,9 @@ pub fn check(text: &str) {
     }
     let in_a_budget: Selector = selector.requirements().iter().filter(|it| !is_comparison(it)).cloned().collect();
     let expressions: Vec<Value> = in_a_budget.requirements().iter().map(expression).collect();
-    let Object::Budget(budget) = object(Kind::Budget, json!({"selector": {"matchExpressions": expressions}})) else {
+    let Object::PodDisruptionBudget(budget) =
+        object(Kind::PodDisruptionBudget, json!({"selector": {"matchExpressions": expressions}}))
+    else {
         unreachable!()
     };
     assert_eq!(budget.selector, Some(in_a_budget));

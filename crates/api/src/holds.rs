@@ -25,8 +25,8 @@ pub(crate) fn word(hold: &Hold) -> (&'static str, String) {
             let (noun, names) = (agree(volumes.len(), "volume", "volumes"), words::all_of(volumes));
             ("local-storage", format!("has the local {noun} {names}, not listed in safe-to-evict-local-volumes"))
         }
-        Rule::BudgetAllowsNothing { budget, standing } => {
-            ("budget", Why::budget(&budget.name, standing, true, None).text)
+        Rule::BudgetAllowsNothing { budget, pdb_status } => {
+            ("budget", Why::budget(&budget.name, pdb_status, true, None).text)
         }
         Rule::SeveralBudgets(budgets) => {
             ("budget", format!("is under the budgets {}", words::all_of(budgets.iter().map(|it| &it.name))))

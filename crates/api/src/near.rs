@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-const MOST_SUGGESTIONS: usize = 3;
+const MAX_SUGGESTIONS: usize = 3;
 
 /// The few candidates that `wanted` is most likely a misspelling or a part of, nearest first.
 pub fn matches(wanted: &str, candidates: impl IntoIterator<Item: AsRef<str>>) -> Vec<String> {
@@ -21,7 +21,7 @@ pub fn matches_by<T>(
         candidates.into_iter().filter_map(|it| Some((distance(&wanted, &name(&it).to_lowercase())?, it))).collect();
     let nearest = near.iter().map(|(distance, _)| *distance).min();
     let tied = near.iter().filter(|(distance, _)| Some(*distance) == nearest).map(|(_, it)| show(it));
-    tied.sorted_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).dedup().take(MOST_SUGGESTIONS).collect()
+    tied.sorted_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).dedup().take(MAX_SUGGESTIONS).collect()
 }
 
 /// Twice the number of edits. A name that was cut short at a separator ranks above one edit, any other part below.

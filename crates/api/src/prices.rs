@@ -11,7 +11,7 @@ const FIELD: &str = "prices";
 const EXPECTED: &str = "write one `m5.2xlarge,0.384` or `m5.2xlarge: 0.384` to a line";
 /// The likeliest first, as a comma may be a decimal one.
 const DELIMITERS: [char; 3] = ['\t', ';', ','];
-const MOST_TITLE_ROWS: usize = 10;
+const MAX_TITLE_ROWS: usize = 10;
 /// Headings with all but their letters and digits dropped, the likeliest first.
 const TYPE_HEADINGS: [&str; 10] =
     ["instancetype", "apiname", "machinetype", "vmsize", "armskuname", "sku", "type", "instance", "size", "name"];
@@ -132,7 +132,7 @@ fn without_surroundings(text: &str) -> String {
         let columns = type_column(&cells).zip(price_column(&cells));
         is_heading(&cells) && columns.is_some_and(|(kind, price)| kind != price) && !line.contains([':', '{'])
     };
-    let heading = text.lines().take(MOST_TITLE_ROWS + 1).position(names_both_columns).unwrap_or(0);
+    let heading = text.lines().take(MAX_TITLE_ROWS + 1).position(names_both_columns).unwrap_or(0);
     let kept = |(number, line): (usize, &'_ str)| number >= heading && !line.starts_with("```");
     text.split('\n').enumerate().map(|line| if kept(line) { line.1 } else { "" }).join("\n")
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use whatif_model::Seconds;
-use whatif_sim::traffic::{LONGEST_TIMER, Stated, Statements, Timer};
+use whatif_sim::traffic::{MAX_TIMER, Stated, Statements, Timer};
 
 use crate::Error;
 
@@ -84,9 +84,9 @@ impl Timers {
     fn stated(&self) -> Result<Stated, Error> {
         let mut stated = Stated { readiness_gate: self.readiness_gate, ..Stated::default() };
         for (timer, seconds) in Timer::ALL.into_iter().filter_map(|it| Some((it, Seconds::from(self.get(it)?)))) {
-            if seconds > LONGEST_TIMER {
+            if seconds > MAX_TIMER {
                 let (field, label) = names(timer);
-                return Err(Error::invalid(field, format!("the {label} cannot be over {LONGEST_TIMER} seconds")));
+                return Err(Error::invalid(field, format!("the {label} cannot be over {MAX_TIMER} seconds")));
             }
             stated.timers.insert(timer, seconds);
         }

@@ -33,8 +33,8 @@ impl Ask for VitalsQuestion {
 
     fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Vitals>, Error> {
         let world = context.world();
-        let standings = context.cluster.budgets.iter().map(|budget| world.budget_standing(budget));
-        let at_zero = standings.filter(|it| it.allowed == 0 && (it.expected > 0 || it.healthy > 0));
+        let statuses = context.cluster.budgets.iter().map(|budget| world.disruption_status(budget));
+        let at_zero = statuses.filter(|it| it.allowed == 0 && (it.expected > 0 || it.healthy > 0));
         let mut vitals = Vitals { budgets_at_zero: at_zero.count(), ..Vitals::default() };
         vitals.removable_nodes = ConsolidateQuestion::default().ask(context)?.report.plan.len();
         let has_machines = context.cluster.nodes.iter().any(|(_, node)| !node.is_virtual());

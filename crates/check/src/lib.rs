@@ -104,7 +104,13 @@ pub fn check(documents: &[&Document], setting: Setting<'_>) -> Result<Outcome, H
     }
     outcome.not_checked.extend(stage::left_out(&scope));
     if let Some(world) = scope.world() {
-        let kinds = [Kind::Deployment, Kind::StatefulSet, Kind::Budget, Kind::Service, Kind::Autoscaler];
+        let kinds = [
+            Kind::Deployment,
+            Kind::StatefulSet,
+            Kind::PodDisruptionBudget,
+            Kind::Service,
+            Kind::HorizontalPodAutoscaler,
+        ];
         outcome.warnings.extend(kinds.into_iter().filter_map(|kind| world.cluster().provenance.gap(kind)));
     }
     outcome.findings.sort_by(|a, b| (&a.location, &a.object).cmp(&(&b.location, &b.object)));

@@ -13,7 +13,7 @@ use whatif_model::Version;
 use crate::connection::ConnectionFlags;
 use crate::output::Format;
 
-const DEMO_NODES: RangeInclusive<i64> = demo::FEWEST_NODES as i64..=100_000;
+const DEMO_NODES: RangeInclusive<i64> = demo::MIN_NODES as i64..=100_000;
 const TRYING_A_FIX: &str = "Trying a fix";
 
 #[derive(clap::Args, Debug)]

@@ -62,7 +62,7 @@ pub(crate) async fn list(client: &Client, kind: Kind, on_page: &OnPage<'_>) -> R
 
 /// Every cluster has the other kinds. If one of those is not found, a gateway in front of the server may be hiding it.
 fn may_be_absent(kind: Kind) -> bool {
-    kind.is_custom() || kind.group() == Kind::DeviceClass.group() || kind == Kind::StorageCapacity
+    kind.is_custom() || kind.group() == Kind::DeviceClass.group() || kind == Kind::CsiStorageCapacity
 }
 
 /// `None` if it is not found.

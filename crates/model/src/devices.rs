@@ -50,7 +50,7 @@ impl fmt::Display for DeviceId {
 
 /// A ResourceSlice: a part of a pool.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct DeviceSlice {
+pub struct ResourceSlice {
     pub name: Sym,
     pub pool: DevicePool,
     /// Only the slices of a pool's highest generation count.
@@ -190,14 +190,14 @@ pub struct DeviceConstraint {
 
 /// A ResourceClaimTemplate.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct DeviceTemplate {
+pub struct ResourceClaimTemplate {
     pub key: Key,
     pub needs: Shared<DeviceNeeds>,
 }
 
 /// A ResourceClaim.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct DeviceClaim {
+pub struct ResourceClaim {
     pub key: Key,
     pub needs: Shared<DeviceNeeds>,
     /// The pod that it was generated for, and the entry of that pod's `spec.resourceClaims`.

@@ -42,8 +42,8 @@ kinds! {
     DaemonSet "DaemonSet" "apps/v1" "daemonsets" true,
     Job "Job" "batch/v1" "jobs" true,
     CronJob "CronJob" "batch/v1" "cronjobs" true,
-    Budget "PodDisruptionBudget" "policy/v1" "poddisruptionbudgets" true,
-    Autoscaler "HorizontalPodAutoscaler" "autoscaling/v2" "horizontalpodautoscalers" true,
+    PodDisruptionBudget "PodDisruptionBudget" "policy/v1" "poddisruptionbudgets" true,
+    HorizontalPodAutoscaler "HorizontalPodAutoscaler" "autoscaling/v2" "horizontalpodautoscalers" true,
     Service "Service" "v1" "services" true,
     Ingress "Ingress" "networking.k8s.io/v1" "ingresses" true,
     Gateway "Gateway" "gateway.networking.k8s.io/v1" "gateways" true,
@@ -55,23 +55,23 @@ kinds! {
     PriorityClass "PriorityClass" "scheduling.k8s.io/v1" "priorityclasses" false,
     RuntimeClass "RuntimeClass" "node.k8s.io/v1" "runtimeclasses" false,
     LimitRange "LimitRange" "v1" "limitranges" true,
-    Quota "ResourceQuota" "v1" "resourcequotas" true,
-    ValidatingWebhooks "ValidatingWebhookConfiguration" "admissionregistration.k8s.io/v1" "validatingwebhookconfigurations" false,
-    MutatingWebhooks "MutatingWebhookConfiguration" "admissionregistration.k8s.io/v1" "mutatingwebhookconfigurations" false,
+    ResourceQuota "ResourceQuota" "v1" "resourcequotas" true,
+    ValidatingWebhookConfiguration "ValidatingWebhookConfiguration" "admissionregistration.k8s.io/v1" "validatingwebhookconfigurations" false,
+    MutatingWebhookConfiguration "MutatingWebhookConfiguration" "admissionregistration.k8s.io/v1" "mutatingwebhookconfigurations" false,
     Event "Event" "v1" "events" true,
     DeviceClass "DeviceClass" "resource.k8s.io/v1" "deviceclasses" false,
-    DeviceSlice "ResourceSlice" "resource.k8s.io/v1" "resourceslices" false,
-    DeviceTemplate "ResourceClaimTemplate" "resource.k8s.io/v1" "resourceclaimtemplates" true,
-    DeviceClaim "ResourceClaim" "resource.k8s.io/v1" "resourceclaims" true,
-    Claim "PersistentVolumeClaim" "v1" "persistentvolumeclaims" true,
-    Volume "PersistentVolume" "v1" "persistentvolumes" false,
+    ResourceSlice "ResourceSlice" "resource.k8s.io/v1" "resourceslices" false,
+    ResourceClaimTemplate "ResourceClaimTemplate" "resource.k8s.io/v1" "resourceclaimtemplates" true,
+    ResourceClaim "ResourceClaim" "resource.k8s.io/v1" "resourceclaims" true,
+    PersistentVolumeClaim "PersistentVolumeClaim" "v1" "persistentvolumeclaims" true,
+    PersistentVolume "PersistentVolume" "v1" "persistentvolumes" false,
     StorageClass "StorageClass" "storage.k8s.io/v1" "storageclasses" false,
     CsiDriver "CSIDriver" "storage.k8s.io/v1" "csidrivers" false,
     CsiNode "CSINode" "storage.k8s.io/v1" "csinodes" false,
-    StorageCapacity "CSIStorageCapacity" "storage.k8s.io/v1" "csistoragecapacities" true,
-    Attachment "VolumeAttachment" "storage.k8s.io/v1" "volumeattachments" false,
+    CsiStorageCapacity "CSIStorageCapacity" "storage.k8s.io/v1" "csistoragecapacities" true,
+    VolumeAttachment "VolumeAttachment" "storage.k8s.io/v1" "volumeattachments" false,
     VolumeSnapshot "VolumeSnapshot" "snapshot.storage.k8s.io/v1" "volumesnapshots" true,
-    SnapshotContent "VolumeSnapshotContent" "snapshot.storage.k8s.io/v1" "volumesnapshotcontents" false,
+    VolumeSnapshotContent "VolumeSnapshotContent" "snapshot.storage.k8s.io/v1" "volumesnapshotcontents" false,
     NodePool "NodePool" "karpenter.sh/v1" "nodepools" false,
     ZfsOwner "StorageNode" "zfs.csi.randomvariable.co.uk/v1alpha1" "storagenodes" false,
     ZfsVolume "Volume" "zfs.csi.randomvariable.co.uk/v1alpha1" "volumes" false,
@@ -95,7 +95,7 @@ impl Kind {
 
     /// Defined by an add-on, so that most clusters do not have it.
     pub fn is_custom(self) -> bool {
-        matches!(self, Self::VolumeSnapshot | Self::SnapshotContent)
+        matches!(self, Self::VolumeSnapshot | Self::VolumeSnapshotContent)
             || self.group() == Self::Gateway.group()
             || (self.group().contains('.') && !self.group().ends_with(".k8s.io"))
     }

@@ -1,6 +1,6 @@
 //! Karpenter's NodePools, as far as they govern the removal of nodes.
 
-use crate::{Portion, Seconds, Sym};
+use crate::{IntOrPercent, Seconds, Sym};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct NodePool {
@@ -18,7 +18,7 @@ pub struct NodePool {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PoolBudget {
-    pub nodes: Portion,
+    pub nodes: IntOrPercent,
     /// Empty for every reason.
     pub reasons: Vec<Sym>,
     /// It applies for this long after each moment of the schedule. `None` is always.
@@ -43,7 +43,7 @@ impl NodePool {
 
     /// A pool that sets nothing.
     pub fn with_defaults(name: Sym) -> Self {
-        let budget = PoolBudget { nodes: Portion::Percent(10), reasons: Vec::new(), window: None };
+        let budget = PoolBudget { nodes: IntOrPercent::Percent(10), reasons: Vec::new(), window: None };
         Self { name, consolidate_after: Some(0), budgets: vec![budget], ..Self::default() }
     }
 }

@@ -167,12 +167,12 @@ impl Default for NodeGroup {
 }
 
 impl NodeGroup {
-    const MOST_IN_A_LIST: usize = 16;
+    const MAX_IN_A_LIST: usize = 16;
 
     pub(crate) fn insert(&mut self, node: NodeId) {
         match self {
             Self::Few(nodes) if nodes.contains(&node) => {}
-            Self::Few(nodes) if nodes.len() < Self::MOST_IN_A_LIST => nodes.push(node),
+            Self::Few(nodes) if nodes.len() < Self::MAX_IN_A_LIST => nodes.push(node),
             Self::Few(nodes) => *self = Self::Many(nodes.iter().copied().chain([node]).collect()),
             Self::Many(nodes) => nodes.insert(node),
         }

@@ -1,6 +1,6 @@
 //! Objects that admit, limit or protect pods.
 
-use crate::{Key, Labels, Owner, Portion, Requirement, Resources, Selector, Sym, Toleration};
+use crate::{IntOrPercent, Key, Labels, Owner, Requirement, Resources, Selector, Sym, Toleration};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Namespace {
@@ -14,7 +14,7 @@ pub struct Namespace {
 
 /// A PodDisruptionBudget.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Budget {
+pub struct PodDisruptionBudget {
     pub key: Key,
     /// Any owner reference: an operator then manages the budget.
     pub owner: Option<Owner>,
@@ -22,15 +22,15 @@ pub struct Budget {
     pub annotations: Labels,
     /// `None` matches no pod, as does the empty selector of `policy/v1beta1`.
     pub selector: Option<Selector>,
-    pub min_available: Option<Portion>,
-    pub max_unavailable: Option<Portion>,
+    pub min_available: Option<IntOrPercent>,
+    pub max_unavailable: Option<IntOrPercent>,
     /// `unhealthyPodEvictionPolicy: AlwaysAllow`.
     pub always_evicts_unhealthy: bool,
-    pub status: Option<BudgetStatus>,
+    pub status: Option<PodDisruptionBudgetStatus>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct BudgetStatus {
+pub struct PodDisruptionBudgetStatus {
     pub expected_pods: u32,
     pub current_healthy: u32,
     pub desired_healthy: u32,
@@ -83,7 +83,7 @@ pub struct LimitItem {
 
 /// A ResourceQuota.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Quota {
+pub struct ResourceQuota {
     pub key: Key,
     pub hard: Resources,
     pub used: Resources,

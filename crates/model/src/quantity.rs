@@ -13,9 +13,9 @@ pub struct Quantity(i128);
 #[error("{0:?} is not a quantity: write a number with an optional suffix, such as 2, 500m, 1.5Gi or 512M")]
 pub struct BadQuantity(pub String);
 
-const LARGEST: i128 = i64::MAX as i128 * 1000;
+const MAX_MAGNITUDE: i128 = i64::MAX as i128 * 1000;
 /// More than this many zeros, on either side of the point, change nothing after rounding and capping.
-const MOST_ZEROS: i64 = 30;
+const MAX_ZEROS: i64 = 30;
 const BINARY: [&str; 6] = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
 
 impl Quantity {
@@ -37,7 +37,7 @@ impl Quantity {
     pub fn units(self) -> i64 {
         match i64::try_from(self.0) {
             Ok(milli) => milli / 1000 + i64::from(milli % 1000 > 0),
-            Err(_) => ((self.0.clamp(-LARGEST, LARGEST) + 999).div_euclid(1000)) as i64,
+            Err(_) => ((self.0.clamp(-MAX_MAGNITUDE, LARGEST) + 999).div_euclid(1000)) as i64,
         }
     }
 
@@ -71,10 +71,10 @@ fn parse(text: &str) -> Option<i128> {
     // The digits before `point` are whole thousandths, until the power of two is applied.
     let (point, length) = (whole.len() as i64 + exponent + 3, (whole.len() + fraction.len()) as i64);
     let digits = || whole.bytes().chain(fraction.bytes()).map(|digit| u64::from(digit - b'0'));
-    let zeros = |count: i64| iter::repeat_n(0, count.clamp(0, MOST_ZEROS) as usize);
+    let zeros = |count: i64| iter::repeat_n(0, count.clamp(0, MAX_ZEROS) as usize);
     let before = point.clamp(0, length) as usize;
     let leading = digits().take(before).chain(zeros(point - length));
-    let milli = leading.fold(0, |sum, digit| LARGEST.min(sum * 10 + i128::from(digit)));
+    let milli = leading.fold(0, |sum, digit| MAX_MAGNITUDE.min(sum * 10 + i128::from(digit)));
     // Long multiplication of the rest, from its last digit.
     let (mut carry, mut inexact) = (0, false);
     for digit in digits().rev().take(length as usize - before).chain(zeros(-point)) {
@@ -82,7 +82,7 @@ fn parse(text: &str) -> Option<i128> {
         (carry, inexact) = (product / 10, inexact || product % 10 != 0);
     }
     let milli = milli.saturating_mul(1 << shift).saturating_add(i128::from(carry) + i128::from(inexact));
-    Some(milli.min(LARGEST) * if text.starts_with('-') { -1 } else { 1 })
+    Some(milli.min(MAX_MAGNITUDE) * if text.starts_with('-') { -1 } else { 1 })
 }
 
 /// A suffix as a power of two and a power of ten.

@@ -13,12 +13,12 @@ pub mod resource {
     pub const PODS: &str = "pods";
 
     /// Far above any real amount, and low enough that the score formulas cannot overflow.
-    const LARGEST_AMOUNT: i64 = 1 << 53;
+    const MAX_AMOUNT: i64 = 1 << 53;
     /// Where the sum of a node's requests stops: above any amount, and low enough that such sums can be added.
-    pub const LARGEST_TOTAL: i64 = 1 << 61;
+    pub const MAX_TOTAL: i64 = 1 << 61;
 
     pub fn amount(name: &str, quantity: Quantity) -> i64 {
-        (if name == CPU { quantity.milli() } else { quantity.units() }).clamp(0, LARGEST_AMOUNT)
+        (if name == CPU { quantity.milli() } else { quantity.units() }).clamp(0, MAX_AMOUNT)
     }
 
     pub fn quantity(name: &str, amount: i64) -> Quantity {

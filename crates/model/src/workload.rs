@@ -88,12 +88,12 @@ impl fmt::Display for WorkloadKey {
 
 /// An integer or a percentage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Portion {
+pub enum IntOrPercent {
     Count(u32),
     Percent(u32),
 }
 
-impl Portion {
+impl IntOrPercent {
     pub fn rounded_up(self, total: u32) -> u32 {
         self.of(total, 99)
     }
@@ -112,7 +112,7 @@ impl Portion {
     }
 }
 
-impl fmt::Display for Portion {
+impl fmt::Display for IntOrPercent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Count(count) => write!(f, "{count}"),
@@ -144,12 +144,12 @@ pub struct Workload {
     pub failure: Option<Sym>,
     /// Missing from the input, and made up from its pods: the template is a copy of one.
     pub assumed: bool,
-    pub controller: Controller,
+    pub controller: ControllerSpec,
 }
 
 /// What is particular to each kind.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Controller {
+pub enum ControllerSpec {
     Deployment {
         strategy: Strategy,
         paused: bool,
@@ -169,7 +169,7 @@ pub enum Controller {
 /// A Deployment's or DaemonSet's update strategy, with its defaults applied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strategy {
-    Rolling { max_surge: Portion, max_unavailable: Portion },
+    Rolling { max_surge: IntOrPercent, max_unavailable: IntOrPercent },
     Recreate,
     OnDelete,
 }
@@ -218,7 +218,7 @@ pub enum DisruptionAction {
 }
 
 impl Workload {
-    pub fn new(key: Owner, template: PodTemplate, controller: Controller) -> Self {
+    pub fn new(key: Owner, template: PodTemplate, controller: ControllerSpec) -> Self {
         Self {
             key,
             template,
@@ -245,7 +245,7 @@ impl Workload {
 
 /// A HorizontalPodAutoscaler.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Autoscaler {
+pub struct HorizontalPodAutoscaler {
     pub key: Key,
     pub target: Owner,
     pub min_replicas: u32,

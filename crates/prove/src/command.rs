@@ -32,12 +32,12 @@ async fn relay(mut pipe: impl AsyncRead + Unpin, screen: Arc<dyn Screen>) {
 
 /// The program, and the few plain words after it. A flag, an assignment or a URL may hold credentials.
 pub(crate) fn public_name(words: &[OsString]) -> String {
-    const MOST_ARGUMENTS: usize = 3;
+    const MAX_ARGUMENTS: usize = 3;
     let is_plain =
         |word: &&str| !word.starts_with('-') && word.chars().all(|c| c.is_alphanumeric() || "-_./".contains(c));
     let program =
         words.first().and_then(|program| Path::new(program).file_name()).unwrap_or_default().to_string_lossy();
-    let arguments = words.iter().skip(1).map_while(|word| word.to_str().filter(is_plain)).take(MOST_ARGUMENTS);
+    let arguments = words.iter().skip(1).map_while(|word| word.to_str().filter(is_plain)).take(MAX_ARGUMENTS);
     let mut shown: Vec<_> = [&*program].into_iter().chain(arguments).collect();
     if shown.len() < words.len() {
         shown.push("…");

@@ -12,9 +12,9 @@ use crate::tally::{Outcome, Tally};
 use crate::{Connections, Error, Phase, Plan, system};
 
 /// Bounds memory and sockets when the service hangs.
-const MOST_IN_FLIGHT: u64 = 10_000;
+const MAX_IN_FLIGHT: u64 = 10_000;
 /// A request that is this late is not sent: after a stall, catching up would hit the service with a burst.
-const MOST_LAG: Duration = Duration::from_secs(5);
+const MAX_LAG: Duration = Duration::from_secs(5);
 
 pub(crate) struct Load {
     client: Arc<Client>,
@@ -31,7 +31,7 @@ pub(crate) struct Load {
 impl Load {
     pub async fn new(plan: &Plan) -> Result<Self, Error> {
         let client = Arc::new(Client::new(plan).await?);
-        system::allow_open_files(MOST_IN_FLIGHT + 200);
+        system::allow_open_files(MAX_IN_FLIGHT + 200);
         let follower = client.clone();
         tokio::spawn(async move { follower.dialer.follow_name().await });
         let ((report, outcomes), rate) = (unbounded_channel(), plan.rate.get());
@@ -76,13 +76,13 @@ impl Load {
         let lane = lane.map(|turn| (turn % LANES as u64) as usize);
         let (due, second) = (self.began + self.next_due(), self.next_due().as_secs() as usize);
         let (client, report, timeout) = (self.client.clone(), self.report.clone(), self.timeout);
-        let is_crowded = self.in_flight() >= MOST_IN_FLIGHT;
+        let is_crowded = self.in_flight() >= MAX_IN_FLIGHT;
         tokio::spawn(async move {
             let lag = due.elapsed();
-            let fault = if lag > MOST_LAG {
-                Some(Fault::new(FaultKind::Unsent, format_args!("the load fell over {} s behind", MOST_LAG.as_secs())))
+            let fault = if lag > MAX_LAG {
+                Some(Fault::new(FaultKind::Unsent, format_args!("the load fell over {} s behind", MAX_LAG.as_secs())))
             } else if is_crowded {
-                Some(Fault::new(FaultKind::Unsent, format_args!("{MOST_IN_FLIGHT} requests were waiting already")))
+                Some(Fault::new(FaultKind::Unsent, format_args!("{MAX_IN_FLIGHT} requests were waiting already")))
             } else {
                 tokio::time::timeout(timeout, client.send(lane)).await.unwrap_or(Err(FaultKind::Timeout.into())).err()
             };

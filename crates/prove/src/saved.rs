@@ -15,7 +15,7 @@ use crate::{Error, Run};
 const FORMAT: &str = "kube-whatif-run";
 /// Raised only by a change that an older reader would misread.
 const VERSION: u64 = 1;
-const LARGEST: u64 = 256 << 20;
+const MAX_BYTES: u64 = 256 << 20;
 const NOT_A_RUN: &str = "it was not written by `whatif prove --save`";
 
 #[derive(Serialize, JsonSchema)]
@@ -54,11 +54,11 @@ pub fn read(path: &Path) -> Result<Run, Error> {
 
 fn parse(path: &Path) -> Result<Value, String> {
     let file = fs::File::open(path).map_err(|error| error.to_string())?;
-    let text = DecodeReaderBytesBuilder::new().strip_bom(true).build(file.take(LARGEST));
+    let text = DecodeReaderBytesBuilder::new().strip_bom(true).build(file.take(MAX_BYTES));
     match serde_json::from_reader::<_, Value>(BufReader::new(text)) {
         Ok(file) if file["format"] == FORMAT => Ok(file),
         Err(error) if error.is_io() => Err(io::Error::from(error).to_string()),
-        Err(error) if error.is_eof() => Err(format!("it is empty or cut short, or over {} MiB", LARGEST >> 20)),
+        Err(error) if error.is_eof() => Err(format!("it is empty or cut short, or over {} MiB", MAX_BYTES >> 20)),
         Err(error) => Err(format!("{NOT_A_RUN}, or is no longer JSON: {error}")),
         Ok(_) => Err(NOT_A_RUN.into()),
     }

@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use smallvec::SmallVec;
-use whatif_model::resource::LARGEST_TOTAL;
+use whatif_model::resource::MAX_TOTAL;
 use whatif_model::{Cluster, Member, NodeId, NodeSet, Pod, Warning};
 
 use crate::plugins::dynamic_resources::Claims;
@@ -101,7 +101,7 @@ impl Delta {
         if self.0.len() <= counter {
             self.0.resize(counter + 1, 0);
         }
-        self.0[counter] = (self.0[counter] + amount).clamp(-LARGEST_TOTAL, LARGEST_TOTAL);
+        self.0[counter] = (self.0[counter] + amount).clamp(-MAX_TOTAL, MAX_TOTAL);
     }
 
     pub fn add_all(&mut self, other: &Self, sign: i64) {

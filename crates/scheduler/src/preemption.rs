@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use whatif_model::{Budget, Key, NodeId, NodeSet, Pod, PodId, Timestamp};
+use whatif_model::{Key, NodeId, NodeSet, Pod, PodDisruptionBudget, PodId, Timestamp};
 
 use crate::attempt::Changes;
 use crate::message::Tally;
@@ -31,7 +31,7 @@ pub enum NoPreemption {
 }
 
 /// The allowance that kube-scheduler itself reads: the budget's status.
-pub fn recorded_allowance(budget: &Budget) -> i64 {
+pub fn recorded_allowance(budget: &PodDisruptionBudget) -> i64 {
     budget.status.as_ref().map_or(0, |status| status.disruptions_allowed.into())
 }
 
@@ -42,16 +42,20 @@ impl<'a> Attempt<'a> {
     }
 
     /// For a pod that no node can take. Every node is tried, where upstream samples beyond 100 candidates.
-    pub fn preempt(&self, allowance: &dyn Fn(&Budget) -> i64) -> Result<Preemption, NoPreemption> {
+    pub fn preempt(&self, allowance: &dyn Fn(&PodDisruptionBudget) -> i64) -> Result<Preemption, NoPreemption> {
         self.search(allowance, true)
     }
 
     /// The same choice, much sooner, for a caller that needs no message: the tally of a failure is incomplete.
-    pub fn preempt_quietly(&self, allowance: &dyn Fn(&Budget) -> i64) -> Result<Preemption, NoPreemption> {
+    pub fn preempt_quietly(&self, allowance: &dyn Fn(&PodDisruptionBudget) -> i64) -> Result<Preemption, NoPreemption> {
         self.search(allowance, false)
     }
 
-    fn search(&self, allowance: &dyn Fn(&Budget) -> i64, counts_all: bool) -> Result<Preemption, NoPreemption> {
+    fn search(
+        &self,
+        allowance: &dyn Fn(&PodDisruptionBudget) -> i64,
+        counts_all: bool,
+    ) -> Result<Preemption, NoPreemption> {
         if self.post_filter_aborts() || !self.runs_post_filter(Plugin::DefaultPreemption) {
             return Err(NoPreemption::NotRun);
         }
@@ -130,7 +134,7 @@ fn importance(pod: &Pod) -> impl Ord {
 
 struct Search<'s, 'a> {
     attempt: &'s Attempt<'a>,
-    allowance: &'s dyn Fn(&Budget) -> i64,
+    allowance: &'s dyn Fn(&PodDisruptionBudget) -> i64,
     allowances: FxHashMap<&'a Key, i64>,
     hopeless: Vec<(Plugin, NodeSet)>,
     tally: Tally,

@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 use whatif_model::{NodeId, NodeSet, Stamps, Transcript, Usage};
 
 /// Past either of these everything is forgotten, which bounds memory.
-const MOST_FORMULAS: usize = 512;
-const MOST_CHANGES_PER_NODE: usize = 16;
+const MAX_FORMULAS: usize = 512;
+const MAX_CHANGES_PER_NODE: usize = 16;
 
 thread_local!(static MEMORY: RefCell<Memory> = RefCell::default());
 
@@ -75,7 +75,7 @@ impl Memory {
 
     fn catch_up(&mut self, usage: &Usage) {
         self.stamps.follow(usage.stamps(), |node| self.changes.push(node));
-        if self.formulas.len() >= MOST_FORMULAS || self.changes.len() > MOST_CHANGES_PER_NODE * self.stamps.room() {
+        if self.formulas.len() >= MAX_FORMULAS || self.changes.len() > MAX_CHANGES_PER_NODE * self.stamps.room() {
             self.formulas.clear();
             self.changes.clear();
         }

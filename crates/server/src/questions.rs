@@ -23,7 +23,7 @@ use crate::workers::Job;
 pub const NDJSON: &str = "application/x-ndjson";
 /// The response header that tells which state of the cluster an answer is about.
 pub const GENERATION: &str = "whatif-generation";
-const LARGEST: usize = 16 << 20;
+const MAX_BYTES: usize = 16 << 20;
 const PROGRESS_EVERY: Duration = Duration::from_millis(200);
 
 /// A line of a streamed answer, other than the answer itself.
@@ -41,7 +41,7 @@ pub enum Line {
 
 pub async fn ask(name: &'static str, State(app): State<Arc<App>>, request: Request) -> Result<Response, Problem> {
     let (head, body) = request.into_parts();
-    let json = body::read(body, LARGEST, "ask about fewer objects, or use the command line").await?;
+    let json = body::read(body, MAX_BYTES, "ask about fewer objects, or use the command line").await?;
     let is_streamed = body::lists(&head.headers, header::ACCEPT, NDJSON);
     let is_gzip = !is_streamed && app.is_remote && body::accepts_gzip(&head.headers);
     let hub = app.hub.clone();

@@ -20,8 +20,8 @@ use crate::problem::Problem;
 use crate::status::{Source, SourceKind, Status};
 use crate::{App, Subject, body};
 
-const LARGEST_UPLOAD: usize = 256 << 20;
-const LONGEST_NAME: usize = 255;
+const MAX_UPLOAD: usize = 256 << 20;
+const MAX_NAME_LENGTH: usize = 255;
 
 /// The first cluster to show.
 pub enum Start {
@@ -262,9 +262,9 @@ pub async fn upload(
     let invalid = |detail: String| Problem::new(StatusCode::BAD_REQUEST, detail).in_field("name");
     let name = query.map_err(|error| invalid(error.body_text()))?.0.name.filter(|name| !name.is_empty());
     let name: String =
-        name.as_deref().unwrap_or("upload").chars().filter(|c| !c.is_control()).take(LONGEST_NAME).collect();
+        name.as_deref().unwrap_or("upload").chars().filter(|c| !c.is_control()).take(MAX_NAME_LENGTH).collect();
     let mut turn = Turn::for_request(&app)?;
-    let bytes = body::read(request.into_body(), LARGEST_UPLOAD, "compress it, or pass it to --snapshot").await?;
+    let bytes = body::read(request.into_body(), MAX_UPLOAD, "compress it, or pass it to --snapshot").await?;
     let origin = app.catalog.subject.dump(SourceKind::Upload, &name, std::slice::from_ref(&name));
     turn.read(origin, move || whatif_load::load(&[whatif_load::source::Source::Bytes { name, bytes: bytes.into() }]))
         .await?;

@@ -1,13 +1,13 @@
 //! The disruption controller: what a PodDisruptionBudget allows at this moment.
 
 use itertools::Itertools;
-use whatif_model::{Budget, Census, Owner, Portion, WorkloadKind};
+use whatif_model::{Census, IntOrPercent, Owner, PodDisruptionBudget, WorkloadKind};
 
 use crate::World;
 
 /// A budget's status, recomputed from pods and controllers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Standing {
+pub struct DisruptionStatus {
     pub expected: u32,
     pub desired: u32,
     pub healthy: u32,
@@ -27,19 +27,20 @@ enum Scale {
 }
 
 impl World {
-    pub fn budget_standing(&self, budget: &Budget) -> Standing {
-        let Some(selector) = &budget.selector else { return Standing::default() };
+    pub fn disruption_status(&self, budget: &PodDisruptionBudget) -> DisruptionStatus {
+        let Some(selector) = &budget.selector else { return DisruptionStatus::default() };
         let census = self.cluster.pods.census(&budget.key.namespace, selector);
         let unseen = self.unseen(budget, &census);
-        let mut standing = Standing { healthy: census.healthy.saturating_add(unseen), unseen, ..Standing::default() };
+        let mut pdb_status =
+            DisruptionStatus { healthy: census.healthy.saturating_add(unseen), unseen, ..DisruptionStatus::default() };
         let recorded = budget.status.as_ref();
-        standing.expected = match (budget.max_unavailable, budget.min_available) {
+        pdb_status.expected = match (budget.max_unavailable, budget.min_available) {
             (None, None) => 0,
-            (None, Some(Portion::Count(_))) => census.pods.saturating_add(unseen),
+            (None, Some(IntOrPercent::Count(_))) => census.pods.saturating_add(unseen),
             _ => match self.scale_of(&census, budget) {
                 Scale::Known(replicas) => replicas,
                 Scale::Unknown => {
-                    standing.estimated = true;
+                    pdb_status.estimated = true;
                     let at_start = || {
                         self.start.pods.matching(&budget.key.namespace, selector).filter(|pod| pod.is_active()).count()
                     };
@@ -50,22 +51,28 @@ impl World {
                     let status = recorded.cloned().unwrap_or_default();
                     let (expected, desired, healthy) =
                         (status.expected_pods, status.desired_healthy, status.current_healthy);
-                    return Standing { expected, desired, healthy, failure: Some(failure), ..Standing::default() };
+                    return DisruptionStatus {
+                        expected,
+                        desired,
+                        healthy,
+                        failure: Some(failure),
+                        ..DisruptionStatus::default()
+                    };
                 }
             },
         };
-        standing.desired = match (budget.max_unavailable, budget.min_available) {
-            (Some(most), _) => standing.expected.saturating_sub(most.rounded_up(standing.expected)),
-            (None, least) => least.map_or(0, |least| least.rounded_up(standing.expected)),
+        pdb_status.desired = match (budget.max_unavailable, budget.min_available) {
+            (Some(most), _) => pdb_status.expected.saturating_sub(most.rounded_up(pdb_status.expected)),
+            (None, least) => least.map_or(0, |least| least.rounded_up(pdb_status.expected)),
         };
-        if standing.expected > 0 {
-            standing.allowed = standing.healthy.saturating_sub(standing.desired);
+        if pdb_status.expected > 0 {
+            pdb_status.allowed = pdb_status.healthy.saturating_sub(pdb_status.desired);
         }
-        standing
+        pdb_status
     }
 
     /// Only without controllers: one that is in the input would make the missing pods, and they would count twice.
-    fn unseen(&self, budget: &Budget, census: &Census<'_>) -> u32 {
+    fn unseen(&self, budget: &PodDisruptionBudget, census: &Census<'_>) -> u32 {
         let (Some(status), Some(selector)) = (&budget.status, &budget.selector) else { return 0 };
         let is_missing = |owner: &Option<&Owner>| {
             owner.is_some_and(|owner| self.cluster.workloads.get(owner).is_none_or(|workload| workload.assumed))
@@ -77,7 +84,7 @@ impl World {
     }
 
     /// The replicas that the distinct controllers of these pods want. Pods without a controller add nothing.
-    fn scale_of(&self, census: &Census<'_>, budget: &Budget) -> Scale {
+    fn scale_of(&self, census: &Census<'_>, budget: &PodDisruptionBudget) -> Scale {
         let mut total = Scale::Known(0);
         for controller in census.owners.iter().flatten().map(|owner| self.scaled_controller(owner)).sorted().dedup() {
             total = match (total, self.replicas_of(controller, budget)) {
@@ -97,7 +104,7 @@ impl World {
             .unwrap_or(owner)
     }
 
-    fn replicas_of(&self, controller: &Owner, budget: &Budget) -> Scale {
+    fn replicas_of(&self, controller: &Owner, budget: &PodDisruptionBudget) -> Scale {
         let lacks_scale =
             |resource: &str| Scale::Failed(format!("{resource} does not implement the scale subresource"));
         let recorded_failure = || budget.status.as_ref()?.sync_failure.as_ref();

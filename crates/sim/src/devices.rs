@@ -1,6 +1,6 @@
 //! Device claims through a simulation: allocated when their pod is bound, and released when it goes.
 
-use whatif_model::{Cluster, DeviceClaim, DeviceReach, DeviceSlice, Key, Kind, NodeId, Pod, Sym};
+use whatif_model::{Cluster, DeviceReach, Key, Kind, NodeId, Pod, ResourceClaim, ResourceSlice, Sym};
 use whatif_scheduler::Scheduler;
 
 /// Generates, allocates and reserves the claims of a pod that the scheduler has put on `node`.
@@ -13,14 +13,15 @@ pub fn bind(cluster: &mut Cluster, scheduler: &Scheduler, pod: &Pod, node: NodeI
 /// For a pod that has finished or gone. Its generated claims go with it, and a shared one is freed by its last user.
 pub fn release(cluster: &mut Cluster, pod: &Pod) {
     for entry in &pod.spec.devices {
-        let Some(mut claim) = cluster.devices.claim_for(&pod.key, entry).map(|claim| DeviceClaim::clone(claim)) else {
+        let Some(mut claim) = cluster.devices.claim_for(&pod.key, entry).map(|claim| ResourceClaim::clone(claim))
+        else {
             continue;
         };
         let was_user = claim.reserved_for.contains(&pod.key.name);
         claim.reserved_for.retain(|user| *user != pod.key.name);
         let is_own = claim.generated_for.as_ref().is_some_and(|(owner, _)| *owner == pod.key.name);
         if is_own || (claim.deleting && claim.reserved_for.is_empty()) {
-            cluster.remove(Kind::DeviceClaim, &claim.key);
+            cluster.remove(Kind::ResourceClaim, &claim.key);
         } else if was_user {
             claim.allocation.take_if(|_| claim.reserved_for.is_empty());
             cluster.put(claim);
@@ -31,14 +32,14 @@ pub fn release(cluster: &mut Cluster, pod: &Pod) {
 /// Gives up the allocation of the claim that [`whatif_scheduler::Attempt::idle_claim`] names.
 pub fn deallocate(cluster: &mut Cluster, claim: &Key) {
     if let Some(claim) = cluster.devices.claims.get(claim) {
-        cluster.put(DeviceClaim { allocation: None, reserved_for: Vec::new(), ..DeviceClaim::clone(claim) });
+        cluster.put(ResourceClaim { allocation: None, reserved_for: Vec::new(), ..ResourceClaim::clone(claim) });
     }
 }
 
 /// Gives a new node the local devices of the node that it is a copy of, all free.
 pub fn copy_devices(cluster: &mut Cluster, from: &Sym, to: &Sym) {
     for slice in cluster.devices.slices_on(Some(from)).to_vec() {
-        let mut copy = DeviceSlice { reach: Some(DeviceReach::Node(to.clone())), ..DeviceSlice::clone(&slice) };
+        let mut copy = ResourceSlice { reach: Some(DeviceReach::Node(to.clone())), ..ResourceSlice::clone(&slice) };
         copy.name = format!("{to}/{}", slice.name).into();
         copy.pool.name = format!("{to}/{}", slice.pool.name).into();
         cluster.put(copy);

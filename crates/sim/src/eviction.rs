@@ -3,14 +3,14 @@
 use whatif_model::{Key, Kind, Phase, PodId, Seconds, Warning};
 
 use crate::World;
-use crate::budgets::Standing;
+use crate::budgets::DisruptionStatus;
 use crate::trace::Departure;
 
 /// Why the API server turns an eviction down.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Denial {
     /// A 429, which kubectl retries.
-    Budget { budget: Key, standing: Standing, pod_is_ready: bool },
+    DisruptionBudget { budget: Key, pdb_status: DisruptionStatus, pod_is_ready: bool },
     /// A 500, on which kubectl gives up.
     SeveralBudgets(Vec<Key>),
 }
@@ -19,9 +19,9 @@ impl Denial {
     /// The API server's words.
     pub fn message(&self) -> String {
         match self {
-            Self::Budget { budget, standing, .. } => format!(
+            Self::DisruptionBudget { budget, pdb_status, .. } => format!(
                 "Cannot evict pod as it would violate the pod's disruption budget. The disruption budget {} needs {} healthy pods and has {} currently",
-                budget.name, standing.desired, standing.healthy
+                budget.name, pdb_status.desired, pdb_status.healthy
             ),
             Self::SeveralBudgets(_) => {
                 "This pod has more than one PodDisruptionBudget, which the eviction subresource does not support."
@@ -40,12 +40,12 @@ impl World {
             [budget] => *budget,
             several => return Some(Denial::SeveralBudgets(several.iter().map(|budget| budget.key.clone()).collect())),
         };
-        let standing = self.budget_standing(budget);
-        let is_intact = standing.healthy >= standing.desired && standing.desired > 0;
+        let pdb_status = self.disruption_status(budget);
+        let is_intact = pdb_status.healthy >= pdb_status.desired && pdb_status.desired > 0;
         let goes_free = !pod.ready && (budget.always_evicts_unhealthy || is_intact);
-        (!goes_free && standing.allowed == 0).then(|| Denial::Budget {
+        (!goes_free && pdb_status.allowed == 0).then(|| Denial::DisruptionBudget {
             budget: budget.key.clone(),
-            standing,
+            pdb_status,
             pod_is_ready: pod.ready,
         })
     }
@@ -61,8 +61,8 @@ impl World {
     /// Names what an eviction of this pod depends on that we cannot see.
     pub(crate) fn note_eviction_unknowns(&mut self, id: PodId) {
         let pod = self.cluster.pods[id].clone();
-        self.rely_on(Kind::Budget);
-        self.rely_on(Kind::ValidatingWebhooks);
+        self.rely_on(Kind::PodDisruptionBudget);
+        self.rely_on(Kind::ValidatingWebhookConfiguration);
         self.note_eviction_webhooks(&pod);
         let mut warnings = Vec::new();
         for budget in self.cluster.budgets.selecting(pod.namespace(), &pod.labels) {
@@ -75,14 +75,14 @@ impl World {
             }
             let is_unseen =
                 pod.owner.as_ref().is_some_and(|owner| self.cluster.workloads.get(owner).is_none_or(|w| w.assumed));
-            let Some(standing) = is_unseen.then(|| self.budget_standing(budget)) else { continue };
-            if standing.unseen > 0 {
+            let Some(pdb_status) = is_unseen.then(|| self.disruption_status(budget)) else { continue };
+            if pdb_status.unseen > 0 {
                 let message = format!(
                     "the status of the budget {} counts {} more healthy pods than the input has; they are assumed to stay healthy",
-                    budget.key, standing.unseen
+                    budget.key, pdb_status.unseen
                 );
                 warnings.push(Warning::unchecked("budget-estimated", message));
-            } else if standing.estimated {
+            } else if pdb_status.estimated {
                 let source = if budget.status.is_some() { "its recorded status" } else { "a count of its pods" };
                 let message = format!(
                     "the budget {} covers pods whose controller is not in the input, so its size comes from {source}",

@@ -9,9 +9,9 @@ use crate::trace::Change;
 use crate::{Halt, World};
 
 /// Nodes that are tried, in all, before the search settles for what it has.
-const MOST_PROBES: usize = 1500;
+const MAX_PROBES: usize = 1500;
 /// Nodes of one sort that may go to other pods before it is given up.
-const MOST_TAKEN: u32 = 16;
+const MAX_TAKEN: u32 = 16;
 
 /// A sort of node that could be added.
 #[derive(Clone, Debug)]
@@ -53,7 +53,7 @@ pub fn grow(mut world: World, workloads: &BTreeSet<Owner>, offers: &[Offer]) -> 
         let mut probe = Probe { offer, world: world.clone(), count: 0, placed: Vec::new(), worth: 0.0 };
         // Other waiting pods may take the first nodes, as they would in the cluster.
         let mut was_taken = true;
-        while was_taken && probe.placed.is_empty() && probe.count < MOST_TAKEN {
+        while was_taken && probe.placed.is_empty() && probe.count < MAX_TAKEN {
             let world = &mut probe.world;
             world.rebase();
             offers[offer].blueprint.add_to(world);
@@ -70,8 +70,7 @@ pub fn grow(mut world: World, workloads: &BTreeSet<Owner>, offers: &[Offer]) -> 
         Ok::<_, Halt>(probe)
     };
     let (mut probes, mut last) = (0, None::<(usize, f64)>);
-    while probes < MOST_PROBES
-        && world.cluster.pods.unplaced().any(|(_, pod)| pod.is_active() && is_wanted(&world, pod))
+    while probes < MAX_PROBES && world.cluster.pods.unplaced().any(|(_, pod)| pod.is_active() && is_wanted(&world, pod))
     {
         // The last choice stands for as long as it does as well.
         let mut best = match last {

@@ -24,7 +24,7 @@ pub mod traffic;
 mod webhooks;
 mod world;
 
-pub use budgets::Standing;
+pub use budgets::DisruptionStatus;
 pub use controllers::{Stall, daemon_nodes, daemon_pod};
 pub use eviction::Denial;
 pub use progress::{Halt, Progress};

@@ -23,7 +23,7 @@ const CLOUD_PERIOD: Seconds = 5;
 const COLLECTION_TIME: Seconds = 20 + 40;
 const FORCED_DETACH_TIME: Seconds = 6 * 60;
 /// Each wave of evictions has every Pending pod tried again, so a zone of more nodes is tainted in this many batches.
-pub const MOST_WAVES: usize = 20;
+pub const MAX_WAVES: usize = 20;
 
 /// What fails, all at the same moment.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -106,7 +106,7 @@ impl World {
             let mut lost = zone.lost.clone();
             self.luck.reorder(&mut lost);
             let mut tainted = 0;
-            for wave in lost.chunks(lost.len().div_ceil(MOST_WAVES)) {
+            for wave in lost.chunks(lost.len().div_ceil(MAX_WAVES)) {
                 tainted += wave.len() as Seconds;
                 wave.iter().for_each(|node| plan((tainted - 1) * period, Step::Taint(*node)));
             }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use whatif_model::Owner;
 
-use crate::questions::scale::MOST_REPLICAS;
+use crate::questions::scale::MAX_REPLICAS;
 
 /// Why a simulation stopped before its end.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -17,7 +17,7 @@ pub enum Halt {
          is preempted and comes straight back"
     )]
     TooManyEvents(usize),
-    #[error("{0} wants {1} pods, and at most {MOST_REPLICAS} are simulated for one workload; correct its replicas")]
+    #[error("{0} wants {1} pods, and at most {MAX_REPLICAS} are simulated for one workload; correct its replicas")]
     TooManyPods(Owner, u32),
     #[error("the workloads want {wanted} pods in all, and at most {most} are simulated here; ask about fewer replicas")]
     TooManyPodsInAll { wanted: usize, most: usize },

@@ -5,9 +5,9 @@ import { Badge, IconButton } from "../parts/Icon";
 import { Swatch } from "../parts/layout";
 import { scene } from "../state/scene";
 import { setView, surface, view } from "../state/view";
-import { heightResource, MOST_BLOCKS } from "./solid/model";
+import { heightResource, MAX_BLOCKS } from "./solid/model";
 
-const MOST_ENTRIES = 12;
+const MAX_ENTRIES = 12;
 
 export function Legend() {
   const [shown, map, { mode, search }] = [scene.value, surface.value, view.value];
@@ -24,7 +24,7 @@ export function Legend() {
             {overlay?.key[mark]}
           </span>
         ))}
-        {colouring.legend.slice(0, MOST_ENTRIES).map((entry) => (
+        {colouring.legend.slice(0, MAX_ENTRIES).map((entry) => (
           <button
             key={entry.search}
             type="button"
@@ -42,7 +42,7 @@ export function Legend() {
           {count(layout.omitted, "node")} without {resourceName(layout.resource)} not shown
         </span>
       )}
-      {mode === "3d" && shown.cluster.pods.length <= MOST_BLOCKS && (
+      {mode === "3d" && shown.cluster.pods.length <= MAX_BLOCKS && (
         <span class="muted">Height: {resourceName(heightResource(layout.resource))}</span>
       )}
       <div class="zoom">

@@ -14,7 +14,7 @@ import type { Point } from "./symbols";
 
 export const tip = signal<{ at: Target; where: Point; byKeyboard: boolean } | null>(null);
 
-const MOST_LINES = 6;
+const MAX_LINES = 6;
 
 export function Verdict({ note, most = Number.POSITIVE_INFINITY }: { note: NodeNote; most?: number }) {
   return (
@@ -89,7 +89,7 @@ function NodeTip({ card, shown }: { card: Card; shown: Scene }) {
           )}
         </p>
       )}
-      {note && <Verdict note={note} most={MOST_LINES} />}
+      {note && <Verdict note={note} most={MAX_LINES} />}
     </>
   );
 }

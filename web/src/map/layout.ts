@@ -59,7 +59,7 @@ export function divide(values: number[], aspect: number): Rect[] {
 }
 
 /** Past this many nodes in a group, a squarified treemap is a spiral that hurts the eye. */
-const MOST_SQUARIFIED = 40;
+const MAX_SQUARIFIED = 40;
 
 /** Like `divide`, but in rows, which can be read in order. The values come greatest first. */
 function divideInRows(values: number[], aspect: number): Rect[] {
@@ -114,7 +114,7 @@ export function centre(rect: Rect): [number, number] {
 
 function fill(group: Group, aspect: number): void {
   group.cards.sort((a, b) => b.capacity - a.capacity || naturally(a.name, b.name));
-  const units = (group.cards.length > MOST_SQUARIFIED ? divideInRows : divide)(
+  const units = (group.cards.length > MAX_SQUARIFIED ? divideInRows : divide)(
     group.cards.map((card) => card.capacity),
     aspect,
   );

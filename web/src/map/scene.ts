@@ -35,7 +35,7 @@ export interface Band {
 export type Presence = "present" | "absent" | "left" | "starting";
 
 /** A pod that asks for next to nothing is still drawn, with this share of its node. */
-const LEAST_SHARE = 0.003;
+const MIN_SHARE = 0.003;
 /** From afar, a colour is shown only if it has more than this share of a node's pods. */
 const MAIN_SHARE = 0.3;
 const NOWHERE: Rect = { x: 0, y: 0, w: 0, h: 0 };
@@ -101,7 +101,7 @@ export class Contents {
   }
 
   #fill(card: Card): Filling {
-    const area = (tile: Tile) => Math.max(tile.request, card.capacity * LEAST_SHARE);
+    const area = (tile: Tile) => Math.max(tile.request, card.capacity * MIN_SHARE);
     let tiles = this.unplaced(card);
     // Pods that leave keep their outline only while those that arrive do not need the room.
     if (tiles.some((tile) => !tile.pod) && sum(tiles, (tile) => tile.request) > card.capacity) {
@@ -223,7 +223,7 @@ export interface Moment {
 
 /** More than this would hide the map. Then only those that are pointed at are drawn. */
 const FEW_ARROWS = 6;
-const MOST_ARROWS = 200;
+const MAX_ARROWS = 200;
 
 /** The moves to draw as arrows, one for each pair of nodes: those pointed at, or under way, or all if they are few. */
 export function arrows({ overlay }: Scene, { time, target }: Moment): { moves: Move[]; strong: boolean } {
@@ -232,8 +232,8 @@ export function arrows({ overlay }: Scene, { time, target }: Moment): { moves: M
     return [...new Map(travelling.map((move) => [`${move.from} ${move.to}`, move])).values()];
   };
   const pointed = target?.moves ?? (target?.tile?.move ? [target.tile.move] : null);
-  if (pointed) return { moves: pairs(pointed.slice(0, MOST_ARROWS)), strong: true };
-  if (!overlay || overlay.moves.length > 10 * MOST_ARROWS) return { moves: [], strong: false };
+  if (pointed) return { moves: pairs(pointed.slice(0, MAX_ARROWS)), strong: true };
+  if (!overlay || overlay.moves.length > 10 * MAX_ARROWS) return { moves: [], strong: false };
   const begun = overlay.moves.filter((move) => time >= leavesAt(move));
   const underWay = begun.filter((move) => time < (move.readyAt ?? 0) + overlay.seconds / 30);
   return { moves: [begun, underWay].map(pairs).find((moves) => moves.length <= FEW_ARROWS) ?? [], strong: false };

@@ -6,7 +6,7 @@ import type { Cluster } from "../cluster/cluster";
 import { capitalised } from "../cluster/words";
 import type { Field } from "./catalogue";
 
-const MOST_OFFERS = 300;
+const MAX_OFFERS = 300;
 
 function offered(cluster: Cluster, what: Field["offers"]): string[] {
   switch (what) {
@@ -67,7 +67,7 @@ export function Input({ field, value, problem, cluster, onChange }: Props) {
   const id = useId();
   const { kind, label, hint } = field;
   const all = useMemo(() => offered(cluster, field.offers), [cluster, field]);
-  const offers = all.length > MOST_OFFERS ? all.filter((it) => it.includes(value)).slice(0, MOST_OFFERS) : all;
+  const offers = all.length > MAX_OFFERS ? all.filter((it) => it.includes(value)).slice(0, MAX_OFFERS) : all;
   const common = {
     id,
     name: field.name,

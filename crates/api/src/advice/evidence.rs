@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 use whatif_model::{Key, Owner, Pod, Sym};
-use whatif_sim::report::{Fate, Report, Trouble};
+use whatif_sim::report::{PodProblem, PodResult, Report};
 use whatif_sim::trace::Departure;
 
 use super::step::Step;
@@ -39,7 +39,7 @@ pub(crate) struct Snag {
     pub workload: Owner,
     /// The first of them, and its trouble.
     pub pod: Arc<Pod>,
-    pub trouble: Trouble,
+    pub problem: PodProblem,
     /// How many they are.
     pub weight: usize,
     /// It is enough that one pod of the workload stays Ready.
@@ -49,12 +49,12 @@ pub(crate) struct Snag {
 }
 
 impl Snag {
-    pub fn new(workload: Owner, pod: Arc<Pod>, trouble: Trouble) -> Self {
-        Self { workload, pod, trouble, weight: 1, needs_survivor: false, is_described: false }
+    pub fn new(workload: Owner, pod: Arc<Pod>, problem: PodProblem) -> Self {
+        Self { workload, pod, problem, weight: 1, needs_survivor: false, is_described: false }
     }
 
-    pub fn of(fate: &Fate) -> Option<Self> {
-        Some(Self::new(fate.workload.clone(), fate.pod.clone(), fate.trouble.clone()?))
+    pub fn of(result: &PodResult) -> Option<Self> {
+        Some(Self::new(result.workload.clone(), result.pod.clone(), result.problem.clone()?))
     }
 }
 
@@ -62,11 +62,11 @@ impl Evidence {
     pub fn add(&mut self, snags: impl IntoIterator<Item = Snag>) {
         self.is_given = true;
         for snag in snags {
-            let sort = match snag.trouble {
-                Trouble::Gated(_) => continue,
-                Trouble::Blocked(_) => Sort::Blocked,
-                Trouble::Unschedulable(_) => Sort::Unschedulable,
-                Trouble::NotCreated(_) => Sort::NotCreated,
+            let sort = match snag.problem {
+                PodProblem::Gated(_) => continue,
+                PodProblem::Blocked(_) => Sort::Blocked,
+                PodProblem::Unschedulable(_) => Sort::Unschedulable,
+                PodProblem::NotCreated(_) => Sort::NotCreated,
                 _ => Sort::Other,
             };
             let weight = snag.weight;
@@ -76,23 +76,23 @@ impl Evidence {
 
     /// Where a pod comes to harm by being preempted, the snag is the lack of room for the pod that preempts.
     pub fn observe_report(&mut self, report: &Report) {
-        let is_victim = |fate: &&Fate| {
+        let is_victim = |result: &&PodResult| {
             !report.preemptors.is_empty()
-                && fate.trouble.is_some()
-                && matches!(fate.departure, Some((_, Departure::PreemptedBy(_))))
+                && result.problem.is_some()
+                && matches!(result.departure, Some((_, Departure::PreemptedBy(_))))
         };
-        self.observe(report.pods.iter().filter(|fate| !is_victim(fate)));
+        self.observe(report.pods.iter().filter(|result| !is_victim(result)));
         let weight = report.pods.iter().filter(is_victim).count();
         self.add(report.preemptors.iter().filter(|_| weight > 0).map(|(workload, (pod, why))| Snag {
             weight,
-            ..Snag::new(workload.clone(), pod.clone(), Trouble::Unschedulable(Some(why.clone())))
+            ..Snag::new(workload.clone(), pod.clone(), PodProblem::Unschedulable(Some(why.clone())))
         }));
     }
 
-    pub fn observe<'a>(&mut self, fates: impl IntoIterator<Item = &'a Fate> + Clone) {
-        self.add(fates.clone().into_iter().filter_map(Snag::of));
-        let moved = fates.into_iter().filter(|fate| !fate.pod.is_daemon());
-        self.arrivals.extend(moved.filter_map(|fate| Some((fate.to.clone()?, fate.pod.key.clone()))));
+    pub fn observe<'a>(&mut self, results: impl IntoIterator<Item = &'a PodResult> + Clone) {
+        self.add(results.clone().into_iter().filter_map(Snag::of));
+        let moved = results.into_iter().filter(|result| !result.pod.is_daemon());
+        self.arrivals.extend(moved.filter_map(|result| Some((result.to.clone()?, result.pod.key.clone()))));
     }
 
     /// Offers the same question with other fields. `flags` say the same on the command line.

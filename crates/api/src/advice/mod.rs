@@ -30,7 +30,7 @@ use crate::scenario::{Scenario, Staged, try_orders};
 use crate::words::{self, count};
 use crate::{Error, Progress};
 
-const MOST_REMEDIES: usize = 3;
+const MAX_REMEDIES: usize = 3;
 /// What may be spent beyond the answer itself, in the units of [`Progress::spend`]: about a second.
 pub(crate) const WORK: u64 = 12_000_000;
 /// Someone who asks how many nodes to add is willing to wait for that.
@@ -129,7 +129,7 @@ impl Setting<'_> {
     pub fn advise(&self, start: Rc<Outcome>) -> Result<Advice, Error> {
         let mut search = Search::new(self, start.clone(), WORK);
         let (mut plans, mut closest, mut used) = (Vec::<Plan>::new(), None, BTreeSet::new());
-        while plans.len() < MOST_REMEDIES {
+        while plans.len() < MAX_REMEDIES {
             let plan = search.pursue(&|proposal| Some(used.contains(proposal.kind()).into()))?;
             let kinds = used.len();
             used.extend(plan.steps.iter().map(|step| step.kind));
@@ -146,10 +146,10 @@ impl Setting<'_> {
             if let Some(plan) = search.simulate(vec![suggestion.clone()])?.filter(Plan::works) {
                 // Asking for less is always shown, in place of the last other remedy.
                 let last_other = plans.iter().rposition(|plan| plan.steps[0].kind != suggestion.kind);
-                if let Some(position) = last_other.filter(|_| plans.len() == MOST_REMEDIES) {
+                if let Some(position) = last_other.filter(|_| plans.len() == MAX_REMEDIES) {
                     plans.remove(position);
                 }
-                plans.extend((plans.len() < MOST_REMEDIES).then_some(plan));
+                plans.extend((plans.len() < MAX_REMEDIES).then_some(plan));
             }
         }
         let summary = match (plans.len(), search.was_cut_short) {

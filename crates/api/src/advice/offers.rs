@@ -8,7 +8,7 @@ use whatif_model::resource::{self, CPU, MEMORY};
 use whatif_model::{Cluster, Counting, Owner, Pod, Sym, Warning, keys};
 use whatif_sim::growth::{self, Offer};
 use whatif_sim::hypothetical::Blueprint;
-use whatif_sim::report::Trouble;
+use whatif_sim::report::PodProblem;
 
 use super::Setting;
 use super::evidence::Snag;
@@ -16,7 +16,7 @@ use super::step::Nodes;
 use crate::{Error, syntax, words};
 
 /// Sorts of node that are tried for one set of pods. The cheapest are kept.
-const MOST_OFFERS: usize = 36;
+const MAX_OFFERS: usize = 36;
 /// Left on a made-up machine for its DaemonSet pods, in millicores and in bytes.
 const HEADROOM: [(&str, i64); 2] = [(CPU, 1000), (MEMORY, 1 << 30)];
 
@@ -30,7 +30,7 @@ pub(super) enum Market {
 
 /// The pod that was turned away, and the cluster that did so. A DaemonSet's pod is not helped by another node.
 pub(super) fn scene(snag: &Snag) -> Option<&(Arc<Pod>, Arc<Cluster>)> {
-    let Trouble::Unschedulable(Some(unschedulable)) = &snag.trouble else { return None };
+    let PodProblem::Unschedulable(Some(unschedulable)) = &snag.problem else { return None };
     unschedulable.scene.as_ref()
 }
 
@@ -63,7 +63,7 @@ impl Setting<'_> {
         let offer =
             |(nodes, blueprint): (Nodes, Blueprint)| (Offer { cost: self.cost(&nodes, &blueprint), blueprint }, nodes);
         let (offers, sorts): (Vec<Offer>, Vec<Nodes>) =
-            sorts.map(offer).sorted_by(|a, b| a.0.cost.total_cmp(&b.0.cost)).take(MOST_OFFERS).unzip();
+            sorts.map(offer).sorted_by(|a, b| a.0.cost.total_cmp(&b.0.cost)).take(MAX_OFFERS).unzip();
         if offers.is_empty() {
             return Ok(Default::default());
         }
@@ -110,7 +110,7 @@ impl Setting<'_> {
             let hourly = self.prices.as_ref().zip(node.instance_type()).and_then(|(prices, kind)| prices.hourly(kind));
             (Nodes { shape, title, zone: None, count: 1, hourly }, Blueprint::copy_of(self.cluster, id))
         };
-        models.take(4 * MOST_OFFERS).map(copy).collect()
+        models.take(4 * MAX_OFFERS).map(copy).collect()
     }
 
     fn made_to_measure(&self, pod: &Pod) -> Option<(Nodes, Blueprint)> {

@@ -1,11 +1,13 @@
 //! What might clear each sort of snag, the least intrusive first. Nothing here is shown until it has been simulated.
 
 use serde_json::{Value, json};
-use whatif_model::{Budget, Cluster, Controller, Key, Kind, Portion, Quantity, Sym, Workload, WorkloadKind};
+use whatif_model::{
+    Cluster, ControllerSpec, IntOrPercent, Key, Kind, PodDisruptionBudget, Quantity, Sym, Workload, WorkloadKind,
+};
 use whatif_sim::admission::Cause;
 use whatif_sim::drain::Block;
-use whatif_sim::report::Trouble;
-use whatif_sim::{Denial, NotStarting, NotStopping, Stall, Standing};
+use whatif_sim::report::PodProblem;
+use whatif_sim::{Denial, DisruptionStatus, NotStarting, NotStopping, Stall};
 
 use super::Setting;
 use super::evidence::{Evidence, Snag, Sort};
@@ -53,52 +55,59 @@ impl Setting<'_> {
     pub(super) fn propose(&self, snag: &Snag, evidence: &Evidence, cluster: &Cluster) -> Vec<Proposal> {
         let workload = scene(snag).map_or(cluster, |(_, end)| end).workloads.get(&snag.workload).map(|it| &**it);
         let template = Template::new(self, snag, workload);
-        let mut all = match &snag.trouble {
-            Trouble::Blocked(Block::Denied(Denial::Budget { budget, standing, pod_is_ready })) => {
+        let mut all = match &snag.problem {
+            PodProblem::Blocked(Block::Denied(Denial::DisruptionBudget { budget, pdb_status, pod_is_ready })) => {
                 let has = |sort| evidence.snags.contains_key(&(snag.workload.clone(), sort));
                 let is_symptom = *pod_is_ready
-                    && standing.desired < standing.expected
+                    && pdb_status.desired < pdb_status.expected
                     && (has(Sort::Unschedulable) || has(Sort::NotCreated));
                 let budget = cluster.budgets.get(budget).filter(|_| !is_symptom);
                 proposals(
                     budget
                         .into_iter()
-                        .flat_map(|budget| for_budget(budget, standing, *pod_is_ready, workload, cluster)),
+                        .flat_map(|budget| for_budget(budget, pdb_status, *pod_is_ready, workload, cluster)),
                 )
             }
-            Trouble::Blocked(Block::Denied(Denial::SeveralBudgets(budgets))) => {
+            PodProblem::Blocked(Block::Denied(Denial::SeveralBudgets(budgets))) => {
                 proposals(budgets.iter().rev().map(|budget| {
-                    let step = Step::patch("overlap", (Kind::Budget, budget), "delete it", json!({"$patch": "delete"}));
+                    let step = Step::patch(
+                        "overlap",
+                        (Kind::PodDisruptionBudget, budget),
+                        "delete it",
+                        json!({"$patch": "delete"}),
+                    );
                     step.causing("pods that only this budget selects lose their protection")
                 }))
             }
-            Trouble::Blocked(Block::TooSlow) => proposals(self.longer_timeout(snag)),
-            Trouble::Blocked(Block::MissingFlag(flag)) => {
+            PodProblem::Blocked(Block::TooSlow) => proposals(self.longer_timeout(snag)),
+            PodProblem::Blocked(Block::MissingFlag(flag)) => {
                 let fields = json!({"ignoreDaemonsets": null, "deleteEmptydirData": null, "force": null});
                 proposals([Step::fields("flags", format!("drain with {}", flag.name()), fields, &[flag.name()])])
             }
-            Trouble::Unschedulable(Some(unschedulable)) => {
+            PodProblem::Unschedulable(Some(unschedulable)) => {
                 template.for_unschedulable(&unschedulable.diagnosis, cluster)
             }
-            Trouble::NotCreated(Stall::Refused(refusal)) => proposals(
+            PodProblem::NotCreated(Stall::Refused(refusal)) => proposals(
                 raise_quota(&refusal.cause, snag.weight)
                     .into_iter()
                     .chain(refusal.full_quota().and_then(|_| template.no_surge())),
             ),
-            Trouble::NotCreated(Stall::WebhookDown { service, .. }) => {
+            PodProblem::NotCreated(Stall::WebhookDown { service, .. }) => {
                 let selector = cluster.services.get(service).and_then(|it| it.selector.as_ref());
                 let backend = selector.and_then(|selector| cluster.pods.matching(&service.namespace, selector).next());
                 let backend = backend
                     .and_then(|member| cluster.workloads.get(&cluster.workloads.of_pod(&cluster.pods[member.pod])));
                 proposals(backend.and_then(|backend| more_replicas(backend, backend.replicas() + 1, cluster)))
             }
-            Trouble::NotStarting(NotStarting::VolumeHeld { .. }) => proposals(template.recreate()),
-            Trouble::NoController if snag.pod.owner.is_none() => {
+            PodProblem::NotStarting(NotStarting::VolumeHeld { .. }) => proposals(template.recreate()),
+            PodProblem::NoController if snag.pod.owner.is_none() => {
                 let step =
                     Step::patch("delete", (Kind::Pod, &snag.pod.key), "delete it first", json!({"$patch": "delete"}));
                 proposals([step.causing("nothing recreates it; if it is needed, give it a controller")])
             }
-            Trouble::NeverGoes(NotStopping::NodeDown) | Trouble::Stranded(_) => proposals(self.delete_dead_nodes()),
+            PodProblem::NeverGoes(NotStopping::NodeDown) | PodProblem::Stranded(_) => {
+                proposals(self.delete_dead_nodes())
+            }
             _ => Vec::new(),
         };
         if snag.needs_survivor {
@@ -134,14 +143,15 @@ impl Setting<'_> {
 }
 
 fn for_budget(
-    budget: &Budget,
-    standing: &Standing,
+    budget: &PodDisruptionBudget,
+    pdb_status: &DisruptionStatus,
     pod_is_ready: bool,
     workload: Option<&Workload>,
     cluster: &Cluster,
 ) -> Vec<Step> {
-    let patch =
-        |kind, change: &str, spec: Value| Step::patch(kind, (Kind::Budget, &budget.key), change, json!({"spec": spec}));
+    let patch = |kind, change: &str, spec: Value| {
+        Step::patch(kind, (Kind::PodDisruptionBudget, &budget.key), change, json!({"spec": spec}))
+    };
     let owned = |effect: String| match &budget.owner {
         Some(owner) => format!("{effect}; make the change in {} {}, which manages the budget", owner.kind, owner.name),
         None => effect,
@@ -157,14 +167,14 @@ fn for_budget(
     }
     let now = match (budget.min_available, budget.max_unavailable) {
         (_, Some(most)) => format!("maxUnavailable {most}"),
-        (least, None) => format!("minAvailable {}", least.unwrap_or(Portion::Count(0))),
+        (least, None) => format!("minAvailable {}", least.unwrap_or(IntOrPercent::Count(0))),
     };
     let has_scale = workload.is_some_and(|it| {
         matches!(it.key.kind, WorkloadKind::Deployment | WorkloadKind::StatefulSet | WorkloadKind::ReplicaSet)
     });
-    let left = standing.healthy.saturating_sub(1);
-    let loosened = if has_scale && standing.failure.is_none() {
-        let most = standing.expected.saturating_sub(left).max(1);
+    let left = pdb_status.healthy.saturating_sub(1);
+    let loosened = if has_scale && pdb_status.failure.is_none() {
+        let most = pdb_status.expected.saturating_sub(left).max(1);
         patch(
             "budget",
             &format!("{now} → maxUnavailable {most}"),
@@ -177,8 +187,8 @@ fn for_budget(
         0 => "a drain may then leave it with no Ready pod".to_owned(),
         _ => format!("a drain may then leave it with {}", count(left as usize, "Ready pod")),
     })));
-    if let (Some(Portion::Count(least)), Some(workload)) = (budget.min_available, workload.filter(|_| has_scale)) {
-        let wanted = workload.replicas().saturating_add(least.saturating_add(1).saturating_sub(standing.healthy));
+    if let (Some(IntOrPercent::Count(least)), Some(workload)) = (budget.min_available, workload.filter(|_| has_scale)) {
+        let wanted = workload.replicas().saturating_add(least.saturating_add(1).saturating_sub(pdb_status.healthy));
         // Another replica keeps a lone Deployment pod's promise, where a looser budget gives it up.
         let position =
             if left == 0 && workload.key.kind == WorkloadKind::Deployment { steps.len() - 1 } else { steps.len() };
@@ -190,7 +200,7 @@ fn for_budget(
 fn more_replicas(workload: &Workload, replicas: u32, cluster: &Cluster) -> Option<Step> {
     let can_scale = matches!(
         workload.controller,
-        Controller::Deployment { .. } | Controller::ReplicaSet { .. } | Controller::StatefulSet(_)
+        ControllerSpec::Deployment { .. } | ControllerSpec::ReplicaSet { .. } | ControllerSpec::StatefulSet(_)
     );
     let kind = Kind::of_workload(&workload.key.kind).filter(|_| can_scale && replicas > workload.replicas())?;
     let key = Key::new(workload.key.namespace.clone(), workload.key.name.clone());
@@ -219,8 +229,12 @@ fn raise_quota(cause: &Cause, pods: usize) -> Option<Step> {
     let changes = raised.iter().map(|(name, to)| format!("raise {name} to {}", spell(name, *to)));
     let hard: serde_json::Map<_, _> =
         raised.iter().map(|(name, to)| (name.to_string(), spell(name, *to).into())).collect();
-    let mut step =
-        Step::patch("quota", (Kind::Quota, quota), &crate::words::all_of(changes), json!({"spec": {"hard": hard}}));
+    let mut step = Step::patch(
+        "quota",
+        (Kind::ResourceQuota, quota),
+        &crate::words::all_of(changes),
+        json!({"spec": {"hard": hard}}),
+    );
     step.slot.extend(raised.iter().map(|(name, _)| name.as_str()));
     Some(step.causing(format!("any workload in {} may use the extra room", quota.namespace)))
 }

@@ -18,8 +18,8 @@ use super::step::{self, Action, Nodes, Step};
 use super::{Outcome, Setting, templates};
 use crate::{Error, ErrorKind};
 
-const MOST_SIMULATIONS: usize = 80;
-const MOST_ROUNDS: usize = 16;
+const MAX_SIMULATIONS: usize = 80;
+const MAX_ROUNDS: usize = 16;
 
 #[derive(Clone)]
 pub(super) struct Plan {
@@ -75,8 +75,8 @@ impl<'a> Search<'a> {
     }
 
     fn is_spent(&mut self) -> bool {
-        let is_spent = self.known.len() >= MOST_SIMULATIONS
-            || self.setting.progress.spent() + self.start.outcome.work > self.limit;
+        let is_spent =
+            self.known.len() >= MAX_SIMULATIONS || self.setting.progress.spent() + self.start.outcome.work > self.limit;
         self.was_cut_short |= is_spent;
         is_spent
     }
@@ -97,7 +97,7 @@ impl<'a> Search<'a> {
     /// The plan that works, or else the one that got furthest. `rank` orders the proposals, and rules out those with none.
     pub fn pursue(&mut self, rank: &dyn Fn(&Proposal) -> Option<u8>) -> Result<Plan, Error> {
         let (mut plan, mut memory) = (self.start.clone(), Memory::default());
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MAX_ROUNDS {
             if plan.works() {
                 return self.trim(plan);
             }

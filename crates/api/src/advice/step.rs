@@ -84,8 +84,8 @@ impl Step {
         }
         body.as_object().into_iter().flatten().for_each(|(field, value)| document[field] = value.clone());
         let noun = match object {
-            Kind::Budget => "budget",
-            Kind::Quota => "quota",
+            Kind::PodDisruptionBudget => "budget",
+            Kind::ResourceQuota => "quota",
             Kind::Node => "node",
             Kind::Pod => "pod",
             other => other.name(),

@@ -4,8 +4,8 @@ use itertools::Itertools;
 use serde_json::{Map, Value, json};
 use whatif_model::resource::{self, CPU, MEMORY};
 use whatif_model::{
-    Cluster, Controller, Key, Kind, Operator, PodSpec, PodTerm, Portion, Role, Selector, Spread, Strategy, Sym, Taint,
-    TermKind, Toleration, Workload, WorkloadKind, keys,
+    Cluster, ControllerSpec, IntOrPercent, Key, Kind, Operator, PodSpec, PodTerm, Role, Selector, Spread, Strategy,
+    Sym, Taint, TermKind, Toleration, Workload, WorkloadKind, keys,
 };
 use whatif_scheduler::Plugin;
 use whatif_sim::diagnosis::{Diagnosis, NodeGroup};
@@ -264,11 +264,11 @@ impl<'a> Template<'a> {
 /// Lets a rollout free the room that it needs.
 pub(super) fn no_surge(workload: &Workload, patch: impl FnOnce(&str, Value) -> Option<Step>) -> Option<Step> {
     let (field, strategy) = match workload.controller {
-        Controller::Deployment { strategy, .. } => ("strategy", strategy),
-        Controller::DaemonSet { strategy } => ("updateStrategy", strategy),
+        ControllerSpec::Deployment { strategy, .. } => ("strategy", strategy),
+        ControllerSpec::DaemonSet { strategy } => ("updateStrategy", strategy),
         _ => return None,
     };
-    let surges = matches!(strategy, Strategy::Rolling { max_surge, .. } if !matches!(max_surge, Portion::Count(0) | Portion::Percent(0)));
+    let surges = matches!(strategy, Strategy::Rolling { max_surge, .. } if !matches!(max_surge, IntOrPercent::Count(0) | IntOrPercent::Percent(0)));
     let spec = json!({field: {"rollingUpdate": {"maxSurge": 0, "maxUnavailable": 1}}});
     let step = patch("roll out with maxSurge 0 and maxUnavailable 1", spec).filter(|_| surges)?;
     Some(step.causing(if workload.replicas() == 1 && field == "strategy" {

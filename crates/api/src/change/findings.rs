@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use whatif_model::{Cluster, Owner, Sym, VolumeSource, WorkloadKind};
 use whatif_sim::drain::Exemption;
-use whatif_sim::report::{Fate, Health, Outcome, Report};
+use whatif_sim::report::{Health, Outcome, PodResult, Report};
 
 use super::{Why, health_of};
 use crate::diagnosis::Diagnosis;
@@ -88,16 +88,16 @@ pub enum Severity {
 
 impl Topic {
     /// `None` for a pod that comes to no harm.
-    pub(crate) fn of(fate: &Fate) -> Option<Self> {
-        Some(match fate.outcome {
+    pub(crate) fn of(result: &PodResult) -> Option<Self> {
+        Some(match result.outcome {
             Outcome::Blocked => Topic::Blocked,
             Outcome::Pending => Topic::Pending,
             Outcome::Refused => Topic::Refused,
             Outcome::Lost => Topic::Lost,
             Outcome::Preempted => Topic::Preempted,
             Outcome::Gated => Topic::Gated,
-            Outcome::Stays if fate.trouble.is_some() => Topic::Stuck,
-            Outcome::Moves | Outcome::Placed if fate.trouble.is_some() => Topic::NotReady,
+            Outcome::Stays if result.problem.is_some() => Topic::Stuck,
+            Outcome::Moves | Outcome::Placed if result.problem.is_some() => Topic::NotReady,
             Outcome::Moves | Outcome::Placed | Outcome::Removed | Outcome::Stays => return None,
         })
     }
@@ -143,15 +143,15 @@ impl Finding {
         Self { details: why.details.clone(), diagnosis, ..Self::new(topic, subject, &why.text) }
     }
 
-    pub(crate) fn about(self, fates: &[&Fate]) -> Self {
-        Self { pods: fates.iter().map(|fate| fate.pod.key.to_string()).collect(), ..self }
+    pub(crate) fn about(self, results: &[&PodResult]) -> Self {
+        Self { pods: results.iter().map(|result| result.pod.key.to_string()).collect(), ..self }
     }
 }
 
 /// `whys` has an entry for each of the report's pods.
 pub(super) fn find(start: &Cluster, report: &Report, whys: &[Option<Why>]) -> Vec<Finding> {
     let finder = Finder { start, report };
-    let mut findings = finder.troubles(whys);
+    let mut findings = finder.problems(whys);
     findings.extend(report.workloads.iter().sorted_by_key(|health| health.ready > 0).filter_map(down));
     findings.extend(finder.waits().into_iter().chain(finder.placed()));
     findings.extend(
@@ -161,10 +161,10 @@ pub(super) fn find(start: &Cluster, report: &Report, whys: &[Option<Why>]) -> Ve
     findings
 }
 
-pub(super) fn loses_local_data(fate: &Fate) -> bool {
-    let mut volumes = fate.pod.spec.volumes.iter();
-    fate.departure.is_some()
-        && !fate.pod.is_finished()
+pub(super) fn loses_local_data(result: &PodResult) -> bool {
+    let mut volumes = result.pod.spec.volumes.iter();
+    result.departure.is_some()
+        && !result.pod.is_finished()
         && volumes.any(|it| matches!(it.source, VolumeSource::EmptyDir { .. }))
 }
 
@@ -195,81 +195,86 @@ struct Finder<'a> {
 }
 
 impl<'a> Finder<'a> {
-    fn fates(&self, keep: impl Fn(&Fate) -> bool) -> Vec<&'a Fate> {
-        self.report.pods.iter().filter(|fate| keep(fate)).collect()
+    fn results(&self, keep: impl Fn(&PodResult) -> bool) -> Vec<&'a PodResult> {
+        self.report.pods.iter().filter(|result| keep(result)).collect()
     }
 
     /// For pods of one workload. A made-up name would tell nobody anything, so a new pod goes by its workload.
-    fn subject(&self, fates: &[&Fate]) -> String {
-        let keeps_its_name = |fate: &Fate| {
+    fn subject(&self, results: &[&PodResult]) -> String {
+        let keeps_its_name = |result: &PodResult| {
             let is_replaced =
-                fate.from.is_some() && matches!(fate.outcome, Outcome::Pending | Outcome::Refused | Outcome::Gated);
-            fate.workload.kind == WorkloadKind::StatefulSet
-                || (!is_replaced && self.start.pods.id(&fate.pod.key).is_some())
+                result.from.is_some() && matches!(result.outcome, Outcome::Pending | Outcome::Refused | Outcome::Gated);
+            result.workload.kind == WorkloadKind::StatefulSet
+                || (!is_replaced && self.start.pods.id(&result.pod.key).is_some())
         };
-        match fates {
+        match results {
             [only] if keeps_its_name(only) => only.pod.key.to_string(),
             _ => {
                 let total =
-                    health_of(self.report, fates[0]).map_or(0, |health| health.desired as usize).max(fates.len());
+                    health_of(self.report, results[0]).map_or(0, |health| health.desired as usize).max(results.len());
                 format!(
                     "{} ({} of {})",
-                    short(&fates[0].workload),
-                    words::thousands(fates.len()),
+                    short(&results[0].workload),
+                    words::thousands(results.len()),
                     words::thousands(total)
                 )
             }
         }
     }
 
-    fn troubles(&self, whys: &[Option<Why>]) -> Vec<Finding> {
-        let mut groups: BTreeMap<_, (&Why, Vec<&Fate>)> = BTreeMap::new();
-        for (fate, why) in self.report.pods.iter().zip(whys).filter_map(|(fate, why)| Some((fate, why.as_ref()?))) {
-            let Some(topic) = Topic::of(fate) else { continue };
-            groups.entry((topic, &fate.workload, &why.text, &why.details)).or_insert((why, Vec::new())).1.push(fate);
+    fn problems(&self, whys: &[Option<Why>]) -> Vec<Finding> {
+        let mut groups: BTreeMap<_, (&Why, Vec<&PodResult>)> = BTreeMap::new();
+        for (result, why) in self.report.pods.iter().zip(whys).filter_map(|(result, why)| Some((result, why.as_ref()?)))
+        {
+            let Some(topic) = Topic::of(result) else { continue };
+            groups
+                .entry((topic, &result.workload, &why.text, &why.details))
+                .or_insert((why, Vec::new()))
+                .1
+                .push(result);
         }
-        let finding = |((topic, ..), (why, fates)): ((Topic, _, _, _), (&Why, Vec<&Fate>))| {
-            Finding::because(topic, self.subject(&fates), why).about(&fates)
+        let finding = |((topic, ..), (why, results)): ((Topic, _, _, _), (&Why, Vec<&PodResult>))| {
+            Finding::because(topic, self.subject(&results), why).about(&results)
         };
         groups.into_iter().map(finding).collect()
     }
 
     fn waits(&self) -> Vec<Finding> {
-        let fates = self.fates(|fate| fate.waited_for.is_some() && fate.outcome != Outcome::Blocked);
-        let finding = |fates: &[&Fate]| {
-            let budget = &fates[0].waited_for.as_ref()?.name;
-            let last = fates.iter().filter_map(|fate| Some(fate.departure.as_ref()?.0)).max()?;
-            let (waits, until) = (agree(fates.len(), "waits its", "wait their"), words::duration(last));
+        let results = self.results(|result| result.waited_for.is_some() && result.outcome != Outcome::Blocked);
+        let finding = |results: &[&PodResult]| {
+            let budget = &results[0].waited_for.as_ref()?.name;
+            let last = results.iter().filter_map(|result| Some(result.departure.as_ref()?.0)).max()?;
+            let (waits, until) = (agree(results.len(), "waits its", "wait their"), words::duration(last));
             let text = format!("{waits} turn under budget {budget}, until about {until} in");
-            Some(Finding::new(Topic::Waits, self.subject(fates), text).about(fates))
+            Some(Finding::new(Topic::Waits, self.subject(results), text).about(results))
         };
-        fates
+        results
             .chunk_by(|a, b| (&a.workload, &a.waited_for) == (&b.workload, &b.waited_for))
             .filter_map(finding)
             .collect()
     }
 
     fn placed(&self) -> Vec<Finding> {
-        let finding = |fates: &[&Fate]| {
-            let nodes: Vec<&Sym> = fates.iter().filter_map(|fate| fate.to.as_ref()).collect();
+        let finding = |results: &[&PodResult]| {
+            let nodes: Vec<&Sym> = results.iter().filter_map(|result| result.to.as_ref()).collect();
             let zones: Vec<&Sym> = nodes.iter().filter_map(|node| self.start.nodes.named(node)?.zone()).collect();
-            let mut finding = Finding::new(Topic::Placed, self.subject(fates), format!("on {}", tally(&nodes)));
+            let mut finding = Finding::new(Topic::Placed, self.subject(results), format!("on {}", tally(&nodes)));
             finding
                 .details
                 .extend((zones.len() > 1 && !nodes.iter().all_equal()).then(|| format!("in {}", tally(&zones))));
-            finding.about(fates)
+            finding.about(results)
         };
-        self.fates(|fate| fate.outcome == Outcome::Placed)
+        self.results(|result| result.outcome == Outcome::Placed)
             .chunk_by(|a, b| a.workload == b.workload)
             .map(finding)
             .collect()
     }
 
     fn local_data(&self) -> Option<Finding> {
-        let fates = self.fates(loses_local_data);
-        let workloads = words::some_of(fates.iter().map(|fate| short(&fate.workload)).dedup(), FEW);
-        let text = format!("{} emptyDir data: {workloads}", verb(&fates, "loses its", "lose their"));
-        summary(Topic::LocalData, text, &fates)
+        let results = self.results(loses_local_data);
+        let workloads = words::some_of(results.iter().map(|result| short(&result.workload)).dedup(), FEW);
+        let text = format!("{} emptyDir data: {workloads}", verb(&results, "loses its", "lose their"));
+        summary(Topic::LocalData, text, &results)
     }
 
     fn dips(&self) -> Option<Finding> {
@@ -286,35 +291,38 @@ impl<'a> Finder<'a> {
     }
 
     fn moves(&self) -> Option<Finding> {
-        let fates = self.fates(|fate| fate.outcome == Outcome::Moves);
-        let nodes: Vec<&Sym> = fates.iter().filter_map(|fate| fate.to.as_ref()).collect();
-        summary(Topic::Moves, format!("{}, to {}", count(fates.len(), "pod"), tally(&nodes)), &fates)
+        let results = self.results(|result| result.outcome == Outcome::Moves);
+        let nodes: Vec<&Sym> = results.iter().filter_map(|result| result.to.as_ref()).collect();
+        summary(Topic::Moves, format!("{}, to {}", count(results.len(), "pod"), tally(&nodes)), &results)
     }
 
     fn removed(&self) -> Option<Finding> {
-        let fates = self.fates(|fate| fate.outcome == Outcome::Removed);
-        let finished = fates.iter().filter(|fate| fate.pod.is_finished()).count();
-        let daemons = fates.iter().filter(|fate| fate.pod.is_daemon() && !fate.pod.is_finished()).count();
-        let text =
-            counts([(fates.len() - finished - daemons, "pod"), (daemons, "DaemonSet pod"), (finished, "finished pod")]);
-        summary(Topic::Removed, text, &fates)
+        let results = self.results(|result| result.outcome == Outcome::Removed);
+        let finished = results.iter().filter(|result| result.pod.is_finished()).count();
+        let daemons = results.iter().filter(|result| result.pod.is_daemon() && !result.pod.is_finished()).count();
+        let text = counts([
+            (results.len() - finished - daemons, "pod"),
+            (daemons, "DaemonSet pod"),
+            (finished, "finished pod"),
+        ]);
+        summary(Topic::Removed, text, &results)
     }
 
     fn stays(&self) -> Option<Finding> {
-        let fates = self.fates(|fate| fate.outcome == Outcome::Stays && fate.trouble.is_none());
-        let with = |exemption| fates.iter().filter(|fate| fate.exemption == Some(exemption)).count();
+        let results = self.results(|result| result.outcome == Outcome::Stays && result.problem.is_none());
+        let with = |exemption| results.iter().filter(|result| result.exemption == Some(exemption)).count();
         let (daemons, statics) = (with(Exemption::DaemonSet), with(Exemption::Static));
-        let others = (fates.len() - daemons - statics, if daemons + statics == 0 { "pod" } else { "other pod" });
-        summary(Topic::Stays, counts([(daemons, "DaemonSet pod"), (statics, "static pod"), others]), &fates)
+        let others = (results.len() - daemons - statics, if daemons + statics == 0 { "pod" } else { "other pod" });
+        summary(Topic::Stays, counts([(daemons, "DaemonSet pod"), (statics, "static pod"), others]), &results)
     }
 }
 
-fn summary(topic: Topic, text: String, fates: &[&Fate]) -> Option<Finding> {
-    (!fates.is_empty()).then(|| Finding::new(topic, "", text).about(fates))
+fn summary(topic: Topic, text: String, results: &[&PodResult]) -> Option<Finding> {
+    (!results.is_empty()).then(|| Finding::new(topic, "", text).about(results))
 }
 
-fn verb(fates: &[&Fate], one: &str, many: &str) -> String {
-    format!("{} {}", count(fates.len(), "pod"), agree(fates.len(), one, many))
+fn verb(results: &[&PodResult], one: &str, many: &str) -> String {
+    format!("{} {}", count(results.len(), "pod"), agree(results.len(), one, many))
 }
 
 fn counts<const N: usize>(counts: [(usize, &str); N]) -> String {

@@ -2,19 +2,19 @@
 
 mod findings;
 mod headline;
+mod problems;
 mod traffic;
-mod troubles;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 use whatif_model::{Seconds, Warning};
-use whatif_sim::report::{self as sim, Fate, Health};
+use whatif_sim::report::{self as sim, Health, PodResult};
 
 pub(crate) use self::findings::short;
 pub use self::findings::{Finding, Severity, Topic};
+pub(crate) use self::problems::{Why, stall};
 pub(crate) use self::traffic::Watch;
 pub use self::traffic::{ChangeFailOn, FailingTime, TrafficEffect, WorkloadEffect};
-pub(crate) use self::troubles::{Why, stall};
 use crate::{Context, Name};
 
 const TIMING: &str = "Times assume that pods start as fast as their siblings did, and stop soon after preStop.";
@@ -108,17 +108,17 @@ impl Change {
     pub fn new(context: &mut Context<'_>, report: &sim::Report) -> Self {
         context.warn(report.warnings.iter().cloned());
         context.evidence.observe_report(report);
-        if report.pods.iter().any(|fate| fate.departure.is_some() && fate.ready_at.is_some()) {
+        if report.pods.iter().any(|result| result.departure.is_some() && result.ready_at.is_some()) {
             context.warn([Warning::note("timing-assumed", TIMING)]);
         }
-        let whys: Vec<Option<Why>> = report.pods.iter().map(|fate| Why::of(fate, report)).collect();
+        let whys: Vec<Option<Why>> = report.pods.iter().map(|result| Why::of(result, report)).collect();
         Self {
             completes: report.completes,
             seconds: report.seconds,
             settled_seconds: report.settled_seconds,
             findings: findings::find(context.cluster, report, &whys),
             workloads: report.workloads.iter().map(workload).collect(),
-            pods: report.pods.iter().zip(&whys).map(|(fate, why)| pod(fate, why.as_ref())).collect(),
+            pods: report.pods.iter().zip(&whys).map(|(result, why)| pod(result, why.as_ref())).collect(),
             traffic: None,
         }
     }
@@ -134,8 +134,8 @@ impl Change {
     }
 }
 
-fn health_of<'r>(report: &'r sim::Report, fate: &Fate) -> Option<&'r Health> {
-    report.workloads.binary_search_by(|health| health.workload.cmp(&fate.workload)).ok().map(|i| &report.workloads[i])
+fn health_of<'r>(report: &'r sim::Report, result: &PodResult) -> Option<&'r Health> {
+    report.workloads.binary_search_by(|health| health.workload.cmp(&result.workload)).ok().map(|i| &report.workloads[i])
 }
 
 fn workload(health: &Health) -> WorkloadChange {
@@ -152,13 +152,13 @@ fn workload(health: &Health) -> WorkloadChange {
     }
 }
 
-pub(crate) fn pod(fate: &Fate, why: Option<&Why>) -> PodChange {
+pub(crate) fn pod(result: &PodResult, why: Option<&Why>) -> PodChange {
     PodChange {
-        pod: fate.pod.key.to_string(),
-        workload: fate.workload.to_string(),
-        from: fate.from.as_ref().map(Name::from),
-        to: fate.to.as_ref().map(Name::from),
-        outcome: match fate.outcome {
+        pod: result.pod.key.to_string(),
+        workload: result.workload.to_string(),
+        from: result.from.as_ref().map(Name::from),
+        to: result.to.as_ref().map(Name::from),
+        outcome: match result.outcome {
             sim::Outcome::Blocked => Outcome::Blocked,
             sim::Outcome::Pending => Outcome::Pending,
             sim::Outcome::Refused => Outcome::Refused,
@@ -171,9 +171,9 @@ pub(crate) fn pod(fate: &Fate, why: Option<&Why>) -> PodChange {
             sim::Outcome::Stays => Outcome::Stays,
         },
         message: why.map(|why| why.message().to_owned()),
-        leaves_at: fate.departure.as_ref().map(|(at, _)| *at),
-        ready_at: fate.ready_at,
-        waited_for: fate.waited_for.as_ref().map(ToString::to_string),
-        loses_local_data: findings::loses_local_data(fate),
+        leaves_at: result.departure.as_ref().map(|(at, _)| *at),
+        ready_at: result.ready_at,
+        waited_for: result.waited_for.as_ref().map(ToString::to_string),
+        loses_local_data: findings::loses_local_data(result),
     }
 }

@@ -15,7 +15,7 @@ use crate::{Answer, Context, Error};
 /// How many workloads a line names.
 const FEW: usize = 3;
 /// How many spans of time a workload lists.
-const MOST_SPANS: usize = 20;
+const MAX_SPANS: usize = 20;
 
 /// What else makes a change a no.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -178,7 +178,7 @@ fn workload(disruption: &Disruption) -> WorkloadEffect {
     let time = |windows: &Windows| FailingTime {
         seconds: windows.seconds(),
         endless: windows.is_endless(),
-        spans: windows.spans().take(MOST_SPANS).collect(),
+        spans: windows.spans().take(MAX_SPANS).collect(),
     };
     WorkloadEffect {
         workload: disruption.workload.to_string(),

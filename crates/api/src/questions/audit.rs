@@ -13,7 +13,7 @@ use crate::words::{self, count, duration, thousands};
 use crate::{Answer, Ask, Context, Error, ErrorKind, Name, names};
 
 /// Each remedy is tried by auditing again, which on more nodes is too slow to do unasked.
-const MOST_NODES_FOR_REMEDIES: usize = 500;
+const MAX_NODES_FOR_REMEDIES: usize = 500;
 
 /// Which workloads would suffer from any one drain, node loss or zone loss?
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -120,7 +120,7 @@ impl Ask for AuditQuestion {
     }
 
     fn has_remedies(&self, cluster: &whatif_model::Cluster) -> bool {
-        cluster.nodes.len() <= MOST_NODES_FOR_REMEDIES
+        cluster.nodes.len() <= MAX_NODES_FOR_REMEDIES
     }
 
     fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Audit>, Error> {
@@ -184,7 +184,7 @@ fn risk(risk: &sim::Risk) -> Risk {
         places: risk.places.iter().map(Name::from).collect(),
         seconds_at_zero: risk.seconds_at_zero,
         text: format!("{verb} {places} {effect}"),
-        why: risk.example.as_ref().and_then(|fate| Why::given(fate, Some(&risk.health))).map(|why| why.text),
+        why: risk.example.as_ref().and_then(|result| Why::given(result, Some(&risk.health))).map(|why| why.text),
     }
 }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use whatif_model::{Cluster, Seconds, Warning};
 use whatif_sim::drain::{self as sim, DrainOptions, Flag, NodeDrain};
 use whatif_sim::questions::drain::drain;
-use whatif_sim::report::Fate;
+use whatif_sim::report::PodResult;
 
 use super::lookup;
 use crate::change::{Change, ChangeFailOn, Outcome, Watch};
@@ -94,7 +94,7 @@ impl Ask for DrainQuestion {
         }
         let mut world = context.world();
         let result = drain(&mut world, &nodes, self.options()?)?;
-        let is_pending = |fate: &Fate| fate.outcome == whatif_sim::report::Outcome::Pending;
+        let is_pending = |result: &PodResult| result.outcome == whatif_sim::report::Outcome::Pending;
         context.evidence.is_tight =
             world.was_tight() && (result.report.is_ok() || result.report.pods.iter().any(is_pending));
         context.warn(control_plane_warning(context.cluster, &result.drain.nodes));

@@ -9,7 +9,7 @@ use whatif_model::{Cluster, NodeId, NodeSet, Seconds, Sym, WorkloadKind, zfs};
 use whatif_sim::NotStarting;
 use whatif_sim::node_failure::{Failure, ZoneState, nodes_in_zone};
 use whatif_sim::questions::outage::{OutageReport, outage};
-use whatif_sim::report::{Fate, Health, Outcome, Trouble};
+use whatif_sim::report::{Health, Outcome, PodProblem, PodResult};
 
 use super::lookup::{self, find};
 use crate::change::{Change, ChangeFailOn, Watch, short};
@@ -90,8 +90,8 @@ impl Ask for OutageQuestion {
         let mut world = context.world();
         let OutageReport { report, response } = outage(&mut world, &failure)?;
         let lost: BTreeSet<&Sym> = failure.nodes.iter().map(|node| cluster.nodes.name(*node)).collect();
-        let stopped: Vec<&Fate> = report.pods.iter().filter(|fate| stops_at_once(fate, &lost)).collect();
-        let back: Vec<Seconds> = stopped.iter().filter_map(|fate| fate.ready_at).collect();
+        let stopped: Vec<&PodResult> = report.pods.iter().filter(|result| stops_at_once(result, &lost)).collect();
+        let back: Vec<Seconds> = stopped.iter().filter_map(|result| result.ready_at).collect();
         let outage = Outage {
             change: Change::new(context, &report),
             nodes: lost.into_iter().map(Name::from).collect(),
@@ -113,12 +113,12 @@ impl Ask for OutageQuestion {
     }
 }
 
-fn stops_at_once(fate: &Fate, lost: &BTreeSet<&Sym>) -> bool {
-    let is_on_lost_node = fate.from.as_ref().is_some_and(|node| lost.contains(node));
-    let loses_storage = matches!(fate.trouble, Some(Trouble::NotStarting(NotStarting::StorageDown { .. })));
-    let goes_with_node = fate.pod.is_daemon() || fate.pod.is_static();
-    fate.pod.is_healthy()
-        && if is_on_lost_node { !goes_with_node } else { loses_storage && fate.outcome == Outcome::Stays }
+fn stops_at_once(result: &PodResult, lost: &BTreeSet<&Sym>) -> bool {
+    let is_on_lost_node = result.from.as_ref().is_some_and(|node| lost.contains(node));
+    let loses_storage = matches!(result.problem, Some(PodProblem::NotStarting(NotStarting::StorageDown { .. })));
+    let goes_with_node = result.pod.is_daemon() || result.pod.is_static();
+    result.pod.is_healthy()
+        && if is_on_lost_node { !goes_with_node } else { loses_storage && result.outcome == Outcome::Stays }
 }
 
 fn zone_response(state: &ZoneState) -> ZoneResponse {
@@ -177,7 +177,7 @@ impl Outage {
     fn headline(&self, subject: &str, workloads: &[Health]) -> String {
         let (never, last) = (self.down_at_once - self.back, duration(self.back_seconds.map_or(0, |(_, last)| last)));
         let pods = count(self.down_at_once, "pod");
-        let fate = match (self.back, never) {
+        let result = match (self.back, never) {
             (0, 0) => "would stop no workload's pod".to_owned(),
             (0, _) => format!("would stop {pods} for good"),
             (back, 0) => format!("would stop {pods}, {}back within {last}", agree(back, "", "all ")),
@@ -200,6 +200,6 @@ impl Outage {
             clauses.push(format!("{} would end with {} of {} Ready", short(&it.workload), it.ready, it.desired));
         }
         let colon = if clauses.is_empty() { "" } else { ": " };
-        format!("Losing {subject} {fate}{colon}{}.", words::clauses(clauses))
+        format!("Losing {subject} {result}{colon}{}.", words::clauses(clauses))
     }
 }

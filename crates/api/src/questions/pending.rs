@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use whatif_model::{Key, Notice, Phase, Pod, PodId, Sym, WarningEvent};
 use whatif_sim::questions::pending::{self as sim, PendingReport};
-use whatif_sim::report::Fate;
+use whatif_sim::report::PodResult;
 use whatif_sim::trace::Departure;
 
 use crate::change::{self, Change, Finding, Outcome, Topic};
@@ -128,17 +128,18 @@ fn successor(context: &Context<'_>, name: &str, scope: names::Scope<'_>) -> Opti
 }
 
 fn keep_namespace(result: &mut PendingReport, namespace: &Sym) {
-    let is_victim =
-        |fate: &Fate| matches!(&fate.departure, Some((_, Departure::PreemptedBy(by))) if by.namespace == *namespace);
+    let is_victim = |result: &PodResult| matches!(&result.departure, Some((_, Departure::PreemptedBy(by))) if by.namespace == *namespace);
     let report = &mut result.report;
-    report.pods.retain(|fate| fate.pod.namespace() == namespace || is_victim(fate));
-    report.workloads.retain(|health| report.pods.binary_search_by(|fate| fate.workload.cmp(&health.workload)).is_ok());
+    report.pods.retain(|result| result.pod.namespace() == namespace || is_victim(result));
+    report
+        .workloads
+        .retain(|health| report.pods.binary_search_by(|result| result.workload.cmp(&health.workload)).is_ok());
     result.waiting.retain(|pod| pod.namespace == *namespace);
     result.fit_here_only.retain(|(pod, _)| pod.namespace == *namespace);
     result.not_started.retain(|it| it.pod.namespace() == namespace);
     result.never_created.retain(|it| it.workload.namespace == *namespace);
-    let is_left = |fate: &Fate| {
-        fate.pod.namespace() == namespace && fate.from.is_none() && fate.to.is_none() && !fate.pod.is_gated()
+    let is_left = |result: &PodResult| {
+        result.pod.namespace() == namespace && result.from.is_none() && result.to.is_none() && !result.pod.is_gated()
     };
     result.all_placed |= !report.pods.iter().any(is_left);
     report.warnings.retain(|warning| warning.code != "pending-there" || !result.fit_here_only.is_empty());

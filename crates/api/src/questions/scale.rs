@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use whatif_model::Warning;
 use whatif_sim::questions::fit::requests_of;
 use whatif_sim::questions::scale::{self as sim, ScaleError, ScaleReport, Target};
-use whatif_sim::report::{Fate, Outcome};
+use whatif_sim::report::{Outcome, PodResult};
 
 use super::fit::Request;
 use super::lookup::top;
@@ -132,8 +132,8 @@ impl ScaleQuestion {
 
 fn ceiling(result: &ScaleReport) -> Ceiling {
     let sim::Ceiling { replicas, next } = &result.ceiling;
-    let finding = |fate: &Fate| {
-        let topic = match fate.outcome {
+    let finding = |result: &PodResult| {
+        let topic = match result.outcome {
             Outcome::Refused => Topic::Refused,
             Outcome::Gated => Topic::Gated,
             _ => Topic::Pending,
@@ -141,7 +141,7 @@ fn ceiling(result: &ScaleReport) -> Ceiling {
         Some(Finding::because(
             topic,
             format!("replica {}", thousands(*replicas as usize + 1)),
-            &Why::of(fate, &result.report)?,
+            &Why::of(result, &result.report)?,
         ))
     };
     let bound = if next.is_none() { "at least " } else { "" };

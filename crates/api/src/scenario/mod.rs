@@ -12,11 +12,11 @@ pub(crate) use self::luck::{USUAL_TRIALS, try_orders};
 pub use self::stage::{Amount, HypotheticalNode};
 pub(crate) use self::stage::{Staged, stage};
 use crate::prices::Prices;
-use crate::syntax::{MOST_NODES, NewNodes};
+use crate::syntax::{MAX_NODES, NewNodes};
 use crate::{Error, Manifest, Question, questions};
 
 const AUTO: &str = "auto";
-const MOST_TRIALS: u32 = 1000;
+const MAX_TRIALS: u32 = 1000;
 
 /// On the wire, these fields stand beside the question's own.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -62,11 +62,11 @@ impl Scenario {
 
     /// Finds the faults that need no cluster to find.
     pub fn validate(&self) -> Result<(), Error> {
-        if self.new_nodes()?.iter().map(NewNodes::count).sum::<u32>() > MOST_NODES {
-            return Err(Error::invalid("addNodes", format!("add at most {MOST_NODES} nodes")));
+        if self.new_nodes()?.iter().map(NewNodes::count).sum::<u32>() > MAX_NODES {
+            return Err(Error::invalid("addNodes", format!("add at most {MAX_NODES} nodes")));
         }
-        if self.trials.is_some_and(|trials| trials > MOST_TRIALS) {
-            return Err(Error::invalid("trials", format!("ask for at most {MOST_TRIALS}")));
+        if self.trials.is_some_and(|trials| trials > MAX_TRIALS) {
+            return Err(Error::invalid("trials", format!("ask for at most {MAX_TRIALS}")));
         }
         self.prices().map(drop)
     }

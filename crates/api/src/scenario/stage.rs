@@ -157,7 +157,7 @@ impl Staged {
         let mut troubled: Vec<_> = report
             .pods
             .into_iter()
-            .filter(|fate| fate.trouble.is_some() && self.stuck.contains(&fate.workload))
+            .filter(|result| result.problem.is_some() && self.stuck.contains(&result.workload))
             .collect();
         troubled.dedup_by(|a, b| a.workload == b.workload);
         world.diagnose(&mut troubled);

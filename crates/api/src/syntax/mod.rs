@@ -7,6 +7,6 @@ mod scanner;
 mod tolerations;
 
 pub use labels::{affinity_term, label_selector, node_selector};
-pub use nodes::{MOST_NODES, NewNodes, node_shape};
+pub use nodes::{MAX_NODES, NewNodes, node_shape};
 pub use resources::{quantity, resources, unit_warning};
 pub use tolerations::tolerations;

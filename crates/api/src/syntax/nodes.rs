@@ -10,7 +10,7 @@ use super::scanner::{Scanner, Word};
 use crate::{Error, ErrorKind, near, words};
 
 /// The most that one question can add or imagine, which is the most that Kubernetes supports in a cluster.
-pub const MOST_NODES: u32 = 5000;
+pub const MAX_NODES: u32 = 5000;
 
 #[derive(Clone, Debug, Default)]
 pub struct NewNodes {
@@ -83,9 +83,9 @@ impl NewNodes {
         }
         let is_repeated = match key {
             "count" => {
-                let count = value.parse().ok().filter(|count| (1..=MOST_NODES).contains(count));
+                let count = value.parse().ok().filter(|count| (1..=MAX_NODES).contains(count));
                 self.count
-                    .replace(count.ok_or_else(|| invalid(format!("the count is a number from 1 to {MOST_NODES}")))?)
+                    .replace(count.ok_or_else(|| invalid(format!("the count is a number from 1 to {MAX_NODES}")))?)
                     .is_some()
             }
             "zone" if value.is_empty() => return Err(invalid("name the zone")),

@@ -3,8 +3,8 @@
 use crate::error::{Error, ErrorKind, Pointer};
 
 const PUNCTUATION: &str = ",()=!<>:";
-const LONGEST_NAME: usize = 63;
-const LONGEST_PREFIX: usize = 253;
+const MAX_NAME_LENGTH: usize = 63;
+const MAX_PREFIX_LENGTH: usize = 253;
 
 pub(super) struct Scanner<'a> {
     text: &'a str,
@@ -55,14 +55,14 @@ impl<'a> Scanner<'a> {
         let name = key.text.find('/').map_or(0, |slash| slash + 1);
         if name > 0 {
             let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "-.".contains(c);
-            key.part(0, name - 1).check("the prefix of a key", LONGEST_PREFIX, is_allowed)?;
+            key.part(0, name - 1).check("the prefix of a key", MAX_PREFIX_LENGTH, is_allowed)?;
             let mut start = 0;
             for part in key.text[..name - 1].split('.') {
-                key.part(start, start + part.len()).check("each part of a prefix", LONGEST_PREFIX, is_allowed)?;
+                key.part(start, start + part.len()).check("each part of a prefix", MAX_PREFIX_LENGTH, is_allowed)?;
                 start += part.len() + 1;
             }
         }
-        key.part(name, key.text.len()).check("a key", LONGEST_NAME, is_name_character)?;
+        key.part(name, key.text.len()).check("a key", MAX_NAME_LENGTH, is_name_character)?;
         Ok(key)
     }
 
@@ -70,7 +70,7 @@ impl<'a> Scanner<'a> {
     pub fn value(&mut self) -> Result<Word<'a>, Error> {
         let value = self.word();
         if !value.text.is_empty() {
-            value.check("a value", LONGEST_NAME, is_name_character)?;
+            value.check("a value", MAX_NAME_LENGTH, is_name_character)?;
         }
         Ok(value)
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use whatif_model::{
-    ClaimSpec, Controller, Labels, Operator, Owner, PodTemplate, Requirement, Selector, Spread, Strategy, Sym,
+    ClaimSpec, ControllerSpec, Labels, Operator, Owner, PodTemplate, Requirement, Selector, Spread, Strategy, Sym,
     TermKind, VolumeSource, Workload, WorkloadKind, keys,
 };
 
@@ -16,7 +16,7 @@ const JOB_UID_KEYS: [&str; 2] = ["controller-uid", "batch.kubernetes.io/controll
 /// Labels that differ from pod to pod.
 pub(crate) const OWN_KEYS: [&str; 2] = [keys::STATEFUL_POD_NAME, keys::POD_INDEX];
 /// A StatefulSet's pods are looked at one by one up to here.
-const MOST_ORDINALS: u32 = 1000;
+const MAX_ORDINALS: u32 = 1000;
 
 #[derive(Clone, Debug)]
 pub(crate) struct App<'a> {
@@ -132,7 +132,7 @@ impl<'a> App<'a> {
 
     /// How many pods of a StatefulSet it selects, if it tells them apart.
     pub fn pods_by_name(&self, selector: &Selector) -> Option<u32> {
-        let Controller::StatefulSet(set) = &self.workload.as_ref()?.controller else { return None };
+        let ControllerSpec::StatefulSet(set) = &self.workload.as_ref()?.controller else { return None };
         selector.requirements().iter().find(|requirement| OWN_KEYS.contains(&&*requirement.key))?;
         let is_selected = |ordinal: &u32| {
             selector.requirements().iter().all(|requirement| match requirement.key.as_str() {
@@ -141,7 +141,7 @@ impl<'a> App<'a> {
                 _ => self.meets(requirement),
             })
         };
-        let end = set.first_ordinal.saturating_add(self.usual().clamp(1, MOST_ORDINALS));
+        let end = set.first_ordinal.saturating_add(self.usual().clamp(1, MAX_ORDINALS));
         Some((set.first_ordinal..end).filter(is_selected).count() as u32)
     }
 
@@ -207,7 +207,7 @@ impl<'a> App<'a> {
 
     pub fn strategy(&self) -> Option<Strategy> {
         match self.workload.as_ref()?.controller {
-            Controller::Deployment { strategy, .. } | Controller::DaemonSet { strategy } => Some(strategy),
+            ControllerSpec::Deployment { strategy, .. } | ControllerSpec::DaemonSet { strategy } => Some(strategy),
             _ => None,
         }
     }
@@ -232,7 +232,7 @@ impl<'a> App<'a> {
             _ => None,
         });
         let templates = match self.workload.as_ref().map(|workload| &workload.controller) {
-            Some(Controller::StatefulSet(set)) => set.claim_templates.as_slice(),
+            Some(ControllerSpec::StatefulSet(set)) => set.claim_templates.as_slice(),
             _ => &[],
         };
         templates.iter().map(|template| (&template.name, &template.spec)).chain(ephemeral).collect()

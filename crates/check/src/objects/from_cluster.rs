@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use whatif_model::{Cluster, Controller, Key, Labels, Owner, Pod, Sym, Workload, WorkloadKind};
+use whatif_model::{Cluster, ControllerSpec, Key, Labels, Owner, Pod, Sym, Workload, WorkloadKind};
 use whatif_sim::templates;
 
 use super::{App, Guard, Item, Objects, Scaler};
@@ -46,8 +46,8 @@ impl<'a> Objects<'a> {
         };
 
         for workload in cluster.workloads.sorted().into_iter().filter(|it| parent(cluster, it).is_none()) {
-            let is_spent = matches!(&workload.controller, Controller::Job(job) if job.finished)
-                || matches!(workload.controller, Controller::ReplicaSet { .. } if workload.replicas() == 0);
+            let is_spent = matches!(&workload.controller, ControllerSpec::Job(job) if job.finished)
+                || matches!(workload.controller, ControllerSpec::ReplicaSet { .. } if workload.replicas() == 0);
             if !(is_spent && cluster.pods.owned_by(&workload.key).is_empty()) {
                 let app =
                     |item| App::new(item, workload.key.clone(), Some(workload.clone()), workload.template.clone());

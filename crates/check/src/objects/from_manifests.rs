@@ -74,14 +74,14 @@ impl<'a> Objects<'a> {
         }
         let Some(object) = manifest.object else { return };
         match object {
-            Object::Budget(budget) => {
+            Object::PodDisruptionBudget(budget) => {
                 let faults = validity::of_budget(&manifest.document.root, &budget);
                 self.budgets.push(Guard { item, budget, apps: Vec::new(), faults });
             }
             Object::Service(service) => self.services.push((item, service)),
             Object::Route(route) => self.routes.push(route),
             Object::Namespace(namespace) => self.namespaces.push(namespace),
-            Object::Autoscaler(autoscaler) => self.scalers.push(Scaler::of(item, &autoscaler)),
+            Object::HorizontalPodAutoscaler(autoscaler) => self.scalers.push(Scaler::of(item, &autoscaler)),
             Object::Storage(StorageObject::Claim(claim)) => {
                 self.claims.entry(claim.key.name.clone()).or_default().push((item, claim));
             }
@@ -107,7 +107,7 @@ impl<'a> Objects<'a> {
 }
 
 impl<'a> Scaler<'a> {
-    pub(super) fn of(item: Item<'a>, autoscaler: &whatif_model::Autoscaler) -> Self {
+    pub(super) fn of(item: Item<'a>, autoscaler: &whatif_model::HorizontalPodAutoscaler) -> Self {
         let target = (Sym::new(autoscaler.target.kind.as_str()), autoscaler.target.name.clone());
         Self { item, target, least: autoscaler.min_replicas, most: autoscaler.max_replicas }
     }

@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 use whatif_load::manifest::{Manifest, Remark, validity};
 use whatif_load::tree::Document;
 use whatif_model::{
-    Budget, Claim, ClaimSpec, Cluster, Key, Owner, Selector, Service, StorageClass, Sym, Volume, Warning,
+    Claim, ClaimSpec, Cluster, Key, Owner, PodDisruptionBudget, Selector, Service, StorageClass, Sym, Volume, Warning,
 };
 
 use crate::{Setting, Target};
@@ -57,7 +57,7 @@ pub(crate) struct Objects<'a> {
 /// A PodDisruptionBudget.
 pub(crate) struct Guard<'a> {
     pub item: Item<'a>,
-    pub budget: Arc<Budget>,
+    pub budget: Arc<PodDisruptionBudget>,
     /// Positions in [`Objects::apps`].
     pub apps: Vec<usize>,
     /// Why the API server would refuse it, with the path of each field at fault.
@@ -196,7 +196,7 @@ impl Guard<'_> {
     /// Whether the disruption controller must ask each pod's controller for its size.
     pub fn needs_scale(&self) -> bool {
         self.budget.max_unavailable.is_some()
-            || matches!(self.budget.min_available, Some(whatif_model::Portion::Percent(_)))
+            || matches!(self.budget.min_available, Some(whatif_model::IntOrPercent::Percent(_)))
     }
 
     /// How many pods may go when `selected` are Ready, out of the `scale` that their controllers want.

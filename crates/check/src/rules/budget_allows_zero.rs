@@ -1,4 +1,4 @@
-use whatif_model::Portion;
+use whatif_model::IntOrPercent;
 
 use super::prelude::*;
 use crate::objects::Guard;
@@ -46,7 +46,7 @@ fn by_design(scope: &Scope<'_>, guard: &Guard<'_>, demand: &str) -> Option<(Stri
     apps.clone().find(|app| app.least() != Some(0))?;
     if matches!(
         (least, most),
-        (None, None | Some(Portion::Count(0) | Portion::Percent(0))) | (Some(Portion::Percent(100)), _)
+        (None, None | Some(IntOrPercent::Count(0) | IntOrPercent::Percent(0))) | (Some(IntOrPercent::Percent(100)), _)
     ) {
         return Some((format!("It has {demand}, so no pod of {names} can ever be evicted."), fix));
     }
@@ -61,7 +61,7 @@ fn by_design(scope: &Scope<'_>, guard: &Guard<'_>, demand: &str) -> Option<(Stri
         None => count(selected, "pod"),
     };
     let rounding = match least {
-        Some(percent @ Portion::Percent(_)) => format!(" rounds up to {}", percent.rounded_up(scale)),
+        Some(percent @ IntOrPercent::Percent(_)) => format!(" rounds up to {}", percent.rounded_up(scale)),
         _ => format!(" needs {}", if selected == 1 { "it" } else { "them all" }),
     };
     let verb = if apps.clone().nth(1).is_some() { "have" } else { "has" };
@@ -81,8 +81,8 @@ fn by_design(scope: &Scope<'_>, guard: &Guard<'_>, demand: &str) -> Option<(Stri
 
 fn right_now(scope: &Scope<'_>, guard: &Guard<'_>, demand: &str) -> Option<(String, String)> {
     let world = scope.world().filter(|_| guard.item.is_subject && guard.item.document.is_none())?;
-    let standing = world.budget_standing(&guard.budget);
-    if standing.allowed > 0 || standing.expected == 0 || standing.failure.is_some() {
+    let pdb_status = world.disruption_status(&guard.budget);
+    if pdb_status.allowed > 0 || pdb_status.expected == 0 || pdb_status.failure.is_some() {
         return None;
     }
     // Pods that are Pending, or that the budget lets go because they are not Ready, hold up no drain.
@@ -90,11 +90,11 @@ fn right_now(scope: &Scope<'_>, guard: &Guard<'_>, demand: &str) -> Option<(Stri
     pods.find(|member| world.eviction_denial(member.pod).is_some())?;
     let message = format!(
         "It allows no eviction right now: with {demand} it needs {}, and has {} of {}.",
-        count(standing.desired, "Ready pod"),
-        standing.healthy,
-        standing.expected
+        count(pdb_status.desired, "Ready pod"),
+        pdb_status.healthy,
+        pdb_status.expected
     );
-    let fix = match standing.healthy < standing.expected {
+    let fix = match pdb_status.healthy < pdb_status.expected {
         true => "Get its other pods Ready before any drain; `whatif pending` explains those that have no node.",
         false => "Run more replicas, or let the budget allow one eviction.",
     };

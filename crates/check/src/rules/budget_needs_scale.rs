@@ -36,7 +36,7 @@ fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
         let names = |apps: &[&App<'_>]| few(apps.iter().map(|app| app.item.title()));
         let live_failure = || {
             let world = scope.world().filter(|_| guard.item.is_subject && guard.item.document.is_none())?;
-            world.budget_standing(&guard.budget).failure
+            world.disruption_status(&guard.budget).failure
         };
         let (message, severity) = if !culprits.is_empty() {
             let message = format!(

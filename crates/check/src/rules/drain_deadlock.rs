@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use whatif_model::{Budget, Key, Owner};
+use whatif_model::{Key, Owner, PodDisruptionBudget};
 use whatif_sim::{Halt, World};
 
 use super::prelude::*;
@@ -43,7 +43,7 @@ fn hangs(scope: &Scope<'_>, world: &World, apps: &[&App<'_>]) -> Result<Vec<Hang
         let names = scope.objects.budgets_of(app).map(|guard| guard.budget.key.name.clone());
         names.map(|name| Key::new(app.key.namespace.clone(), name)).collect_vec()
     };
-    let budgets: Vec<&Budget> =
+    let budgets: Vec<&PodDisruptionBudget> =
         apps.iter().flat_map(keys_of).unique().filter_map(|key| Some(&**world.cluster().budgets.get(&key)?)).collect();
     let nodes = budgets.into_iter().flat_map(|budget| trials::nodes_that_wait(world, budget));
     let nodes = nodes.sorted_by_key(|node| world.cluster().nodes.rank(*node)).dedup().collect_vec();

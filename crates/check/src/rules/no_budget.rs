@@ -23,7 +23,7 @@ budget makes it wait.",
 };
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    for (app, service) in scope.objects.served().filter(|_| scope.knows(Kind::Budget)) {
+    for (app, service) in scope.objects.served().filter(|_| scope.knows(Kind::PodDisruptionBudget)) {
         if app.least() > Some(1) && scope.objects.budgets_of(app).next().is_none() {
             let message = format!("No budget covers its pods, so drains may leave Service {service} with none.");
             findings.add(&app.item, "spec.replicas", message, "Add a PodDisruptionBudget with maxUnavailable: 1.");

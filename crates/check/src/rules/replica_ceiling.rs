@@ -4,7 +4,7 @@ use whatif_sim::{Halt, World};
 use super::prelude::*;
 use crate::Shape;
 use crate::stage::needs::{self, Need};
-use crate::stage::{MOST_REPLICAS, Stage, trials};
+use crate::stage::{MAX_REPLICAS, Stage, trials};
 
 pub(super) static RULE: Rule = Rule {
     name: "replica-ceiling",
@@ -41,7 +41,7 @@ fn check(scope: &Scope<'_>, stage: Option<&Stage>, findings: &mut Findings<'_>) 
         // A large cluster would spend its time on the maximum of every autoscaler.
         let is_in_doubt = app.crowds_itself() || app.item.document.is_some();
         let most =
-            app.most().filter(|most| is_in_doubt && *most > replicas).map(|most| most.min(MOST_REPLICAS.max(replicas)));
+            app.most().filter(|most| is_in_doubt && *most > replicas).map(|most| most.min(MAX_REPLICAS.max(replicas)));
         Ok(match (trials::ceiling(&stage.world, &app.key, replicas)?, most) {
             (Some(ceiling), _) => Some((app, format!("its {}", count(replicas, "replica")), Severity::Error, ceiling)),
             (None, Some(most)) => trials::ceiling(&stage.world, &app.key, most)?.map(|ceiling| {

@@ -1,5 +1,5 @@
 use rayon::prelude::*;
-use whatif_model::{Controller, Strategy};
+use whatif_model::{ControllerSpec, Strategy};
 use whatif_sim::Halt;
 
 use super::prelude::*;
@@ -27,7 +27,7 @@ fn surges(app: &App<'_>) -> bool {
     let is_paused = app
         .workload
         .as_ref()
-        .is_some_and(|it| matches!(it.controller, Controller::Deployment { paused: true, .. }) || it.assumed);
+        .is_some_and(|it| matches!(it.controller, ControllerSpec::Deployment { paused: true, .. }) || it.assumed);
     !is_paused && matches!(app.strategy(), Some(Strategy::Rolling { max_surge, .. }) if max_surge.rounded_up(1) > 0)
 }
 

@@ -6,8 +6,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use whatif_model::{
-    Budget, Cluster, Controller, Effect, Key, Labels, Node, NodeTerm, Operator, PodSpec, PodTemplate, Quantity,
-    Requirement, Shared, Sym, Taint, TermKind, Workload, keys, resource,
+    Cluster, ControllerSpec, Effect, Key, Labels, Node, NodeTerm, Operator, PodDisruptionBudget, PodSpec, PodTemplate,
+    Quantity, Requirement, Shared, Sym, Taint, TermKind, Workload, keys, resource,
 };
 use whatif_sim::{Halt, World};
 
@@ -18,7 +18,7 @@ use crate::wording::count;
 const CONTROL_PLANE: &str = "node-role.kubernetes.io/control-plane";
 const OLD_CONTROL_PLANE: &str = "node-role.kubernetes.io/master";
 /// A larger workload is not simulated on an imagined cluster.
-pub(crate) const MOST_REPLICAS: u32 = 1000;
+pub(crate) const MAX_REPLICAS: u32 = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
@@ -49,7 +49,7 @@ pub(crate) fn is_zone(key: &str) -> bool {
 }
 
 pub(crate) fn can_imagine(app: &App<'_>) -> bool {
-    app.workload.is_some() && !app.is_task() && app.template.node.is_none() && app.usual() <= MOST_REPLICAS
+    app.workload.is_some() && !app.is_task() && app.template.node.is_none() && app.usual() <= MAX_REPLICAS
 }
 
 fn worker(number: usize) -> Sym {
@@ -71,7 +71,7 @@ impl Shape {
         for app in apps {
             for guard in scope.objects.budgets_of(app).filter(|guard| guard.faults.is_empty()) {
                 let key = Key::new(app.key.namespace.clone(), guard.budget.key.name.clone());
-                cluster.put(Budget { key, status: None, ..Budget::clone(&guard.budget) });
+                cluster.put(PodDisruptionBudget { key, status: None, ..PodDisruptionBudget::clone(&guard.budget) });
             }
         }
         let mut world =
@@ -136,8 +136,8 @@ impl Shape {
         (workload.replicas, workload.revision) = (app.is_replicated().then(|| app.usual()), Some("first".into()));
         (workload.owner, workload.failure, workload.deleting) = (None, None, false);
         match &mut workload.controller {
-            Controller::Deployment { paused, .. } => *paused = false,
-            Controller::StatefulSet(set) => set.claim_templates.clear(),
+            ControllerSpec::Deployment { paused, .. } => *paused = false,
+            ControllerSpec::StatefulSet(set) => set.claim_templates.clear(),
             _ => {}
         }
         Some(workload)

@@ -6,7 +6,7 @@ pub(crate) mod trials;
 
 use std::collections::BTreeMap;
 
-pub(crate) use imagined::MOST_REPLICAS;
+pub(crate) use imagined::MAX_REPLICAS;
 pub use imagined::Shape;
 use itertools::Itertools;
 use whatif_load::manifest::{self, Mode};
@@ -130,8 +130,8 @@ pub(crate) fn left_out(scope: &Scope<'_>) -> Vec<NotChecked> {
             }
             _ if scope.world().is_some() => return None,
             Some(key) => format!("its placement by {key} was not simulated: only a real cluster has that label"),
-            None if app.usual() > MOST_REPLICAS => {
-                format!("over {MOST_REPLICAS} replicas are only simulated on a real cluster")
+            None if app.usual() > MAX_REPLICAS => {
+                format!("over {MAX_REPLICAS} replicas are only simulated on a real cluster")
             }
             None => return None,
         };

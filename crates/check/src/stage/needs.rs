@@ -5,7 +5,7 @@ use std::fmt;
 use whatif_model::TermKind;
 use whatif_sim::{Halt, World};
 
-use super::imagined::{MOST_REPLICAS, Shape, can_imagine, is_zone};
+use super::imagined::{MAX_REPLICAS, Shape, can_imagine, is_zone};
 use crate::Scope;
 use crate::objects::App;
 use crate::wording::count;
@@ -66,7 +66,7 @@ pub(crate) fn least(
     passes: impl Fn(u32) -> Result<bool, Halt>,
 ) -> Result<Option<u32>, Halt> {
     // Two nodes for each replica, and two in each domain, is as much as any rule can ask for.
-    let domains = app.spreads().map(|(_, spread)| spread.min_domains.unsigned_abs().min(MOST_REPLICAS)).max();
+    let domains = app.spreads().map(|(_, spread)| spread.min_domains.unsigned_abs().min(MAX_REPLICAS)).max();
     let (mut low, mut high) = (fewest, fewest.max(2 * app.usual().max(domains.unwrap_or(0)).max(USUAL_ZONES)));
     if passes(low)? {
         return Ok(Some(low));

@@ -79,8 +79,8 @@ pub(crate) struct Hang {
 }
 
 /// The nodes with more pods of one budget than it allows at once. No other drain has to wait for a replacement.
-pub(crate) fn nodes_that_wait(world: &World, budget: &whatif_model::Budget) -> Vec<NodeId> {
-    let (cluster, allowed) = (world.cluster(), world.budget_standing(budget).allowed as usize);
+pub(crate) fn nodes_that_wait(world: &World, budget: &whatif_model::PodDisruptionBudget) -> Vec<NodeId> {
+    let (cluster, allowed) = (world.cluster(), world.disruption_status(budget).allowed as usize);
     let Some(selector) = budget.selector.as_ref().filter(|_| allowed > 0) else { return Vec::new() };
     let healthy = cluster.pods.matching(&budget.key.namespace, selector).filter(|member| member.is_healthy());
     let mut nodes: Vec<NodeId> =
@@ -96,8 +96,8 @@ pub(crate) fn drain(start: &World, node: NodeId) -> Result<Vec<Hang>, Halt> {
     let cluster = world.cluster();
     let mut blocked: Vec<(Owner, &whatif_model::Key)> = Vec::new();
     for pod in world.drain(id).pods() {
-        if let PodState::Blocked(Block::Denied(Denial::Budget { budget, .. })) = &pod.state
-            && start.cluster().budgets.get(budget).is_some_and(|budget| start.budget_standing(budget).allowed > 0)
+        if let PodState::Blocked(Block::Denied(Denial::DisruptionBudget { budget, .. })) = &pod.state
+            && start.cluster().budgets.get(budget).is_some_and(|budget| start.disruption_status(budget).allowed > 0)
         {
             blocked.push((cluster.workloads.of_pod(&pod.pod), budget));
         }
@@ -122,14 +122,14 @@ pub(crate) fn drain_and_look_ahead(start: &World, workload: &Owner) -> Result<Op
         homes().sorted_by_key(|(_, node)| cluster.nodes.rank(*node)).unique_by(|(_, node)| cluster.nodes[*node].zone());
     let Some((pod, node)) = by_zone.min_by_key(|(_, node)| neighbours(*node)) else { return Ok(None) };
     let [budget] = cluster.budgets.selecting(pod.namespace(), &pod.labels)[..] else { return Ok(None) };
-    if start.budget_standing(budget).allowed == 0 {
+    if start.disruption_status(budget).allowed == 0 {
         return Ok(None);
     }
     let mut world = start.clone();
     world.start_drain(&[node], DrainOptions::default());
     world.settle()?;
-    let standing = world.budget_standing(budget);
-    let why = (standing.allowed == 0 && standing.healthy > 0).then(|| obstacle(&world, workload)).flatten();
+    let pdb_status = world.disruption_status(budget);
+    let why = (pdb_status.allowed == 0 && pdb_status.healthy > 0).then(|| obstacle(&world, workload)).flatten();
     let (node, budget) = (cluster.nodes.name(node).clone(), budget.key.name.clone());
     Ok(why.map(|why| Hang { node, workload: workload.clone(), budget, why }))
 }

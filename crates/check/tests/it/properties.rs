@@ -21,7 +21,7 @@ proptest! {
         let running = Sketch::with_nodes(&[4]).deployment("web", &vec!["n1"; replicas], json!({}));
         let cluster = whatif_load::fixture(&running.budget("web", spec.clone()).text());
         let world = World::new(&cluster, Scheduler::default());
-        let allowed = world.budget_standing(cluster.budgets.iter().next().unwrap()).allowed;
+        let allowed = world.disruption_status(cluster.budgets.iter().next().unwrap()).allowed;
         let outcome = judge(&[web(replicas as u32), budget("web", spec)]);
         prop_assert_eq!(errors(&outcome) == ["budget-allows-zero"], allowed == 0);
     }

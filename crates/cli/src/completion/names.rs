@@ -41,7 +41,7 @@ impl Names {
             ("OWNER", _) => Self::Plain(Kind::ZfsOwner),
             ("WORKLOAD", _) => Self::Namespaced(WORKLOADS),
             ("POD", _) => Self::Namespaced(&[(Kind::Pod, "pod")]),
-            ("CLAIM", _) => Self::Namespaced(&[(Kind::Claim, "pvc")]),
+            ("CLAIM", _) => Self::Namespaced(&[(Kind::PersistentVolumeClaim, "pvc")]),
             ("SNAPSHOT", _) => Self::Namespaced(&[(Kind::VolumeSnapshot, "volumesnapshot")]),
             ("ZONE", _) => Self::NodeLabel(&Node::ZONE_KEYS),
             ("RULE", _) => Self::Rules,

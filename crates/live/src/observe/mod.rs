@@ -17,7 +17,7 @@ use crate::{Client, Connection, Error};
 
 /// Where a watch is forbidden or broken, the list is read again this often.
 const POLL_EVERY: Duration = Duration::from_secs(2);
-const MOST_CHANGES: usize = 20_000;
+const MAX_CHANGES: usize = 20_000;
 
 pub struct Change {
     /// When this machine heard of it.
@@ -107,8 +107,8 @@ impl Log {
         let changed = new.iter().filter(|(name, state)| old.get(*name) != Some(state)).map(|(name, it)| (name, &**it));
         let gone = old.keys().filter(|name| !new.contains_key(*name)).map(|name| (name, "gone"));
         for (name, state) in changed.chain(gone) {
-            if self.lock().changes.len() >= MOST_CHANGES {
-                return self.gap(format!("only the first {MOST_CHANGES} changes are shown: narrow them with -n"));
+            if self.lock().changes.len() >= MAX_CHANGES {
+                return self.gap(format!("only the first {MAX_CHANGES} changes are shown: narrow them with -n"));
             }
             self.lock().changes.push(Change { at: Instant::now(), object: printable(name), state: printable(state) });
         }

@@ -22,9 +22,9 @@ use crate::{Client, Error, List};
 const POLL_EVERY: Duration = Duration::from_secs(30);
 /// For a kind that was forbidden or not served: rights are granted, and add-ons are installed.
 const LOOK_AGAIN_EVERY: Duration = Duration::from_secs(120);
-const LONGEST_BACKOFF: Duration = Duration::from_secs(10);
+const MAX_BACKOFF: Duration = Duration::from_secs(10);
 /// Whatever `Retry-After` says.
-const LONGEST_WAIT: Duration = Duration::from_secs(60);
+const MAX_WAIT: Duration = Duration::from_secs(60);
 
 /// `cursors` is `None` if the kind could not be listed. Returns only with a fault that concerns the whole cluster.
 pub(super) async fn follow(
@@ -40,11 +40,11 @@ pub(super) async fn follow(
             None => sleep(LOOK_AGAIN_EVERY).await,
             Some(cursors) => watch_all(client, kind, cursors, mirror).await?,
         }
-        if began.elapsed() > LONGEST_BACKOFF {
+        if began.elapsed() > MAX_BACKOFF {
             backoff = Backoff::default();
         }
         cursors = loop {
-            backoff.wait(LONGEST_BACKOFF).await;
+            backoff.wait(MAX_BACKOFF).await;
             match list_again(client, kind, mirror).await {
                 Ok(cursors) => break cursors,
                 Err(error @ Error::Forbidden { .. }) => return Err(error),
@@ -103,7 +103,7 @@ async fn resume(client: &Client, kind: Kind, mut cursor: Cursor, mirror: &RefCel
             Err(error) => return (error, cursor),
         };
         mirror.borrow_mut().lags.fall_behind(cursor.scope(), cursor.heard, why);
-        tokio::join!(backoff.wait(LONGEST_BACKOFF), sleep(wait.min(LONGEST_WAIT)));
+        tokio::join!(backoff.wait(MAX_BACKOFF), sleep(wait.min(MAX_WAIT)));
     }
 }
 

@@ -14,7 +14,7 @@ use super::lags::{Lags, Scope};
 use crate::list::Listed;
 
 /// A smaller cluster is not rebuilt until it has had this many edits.
-const FEWEST_EDITS: usize = 5_000;
+const MIN_EDITS: usize = 5_000;
 
 /// `Ok(None)` for an object that no answer reads.
 type Converted = Result<Option<Object>, String>;
@@ -138,7 +138,7 @@ impl Mirror {
 
     /// The cluster to rebuild from, once it has had about as many edits as it has pods.
     fn start_rebuild(&mut self) -> Option<Cluster> {
-        (self.edits > self.cluster.pods.len().max(FEWEST_EDITS)).then(|| {
+        (self.edits > self.cluster.pods.len().max(MIN_EDITS)).then(|| {
             (self.edits, self.missed) = (0, Some(Vec::new()));
             self.cluster.clone()
         })
@@ -204,13 +204,13 @@ mod tests {
         let mut mirror = Mirror::new(Cluster::default());
         add(&mut mirror, 0);
         assert!(mirror.start_rebuild().is_none());
-        for number in 1..=FEWEST_EDITS {
+        for number in 1..=MIN_EDITS {
             add(&mut mirror, number);
             mirror.change(Kind::Pod, key(number - 1), Change::Deleted);
         }
         let fork = mirror.start_rebuild().unwrap();
         add(&mut mirror, 0);
-        mirror.change(Kind::Pod, key(FEWEST_EDITS), Change::Deleted);
+        mirror.change(Kind::Pod, key(MIN_EDITS), Change::Deleted);
         mirror.finish_rebuild(fork.objects().into_iter().collect());
 
         let cluster = mirror.take_changes().unwrap();

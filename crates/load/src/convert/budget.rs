@@ -1,9 +1,9 @@
 //! PodDisruptionBudgets.
 
-use whatif_model::{Budget, BudgetStatus};
+use whatif_model::{PodDisruptionBudget, PodDisruptionBudgetStatus};
 
 use super::meta::{Condition, Head};
-use super::scalars::{IntOrPercent, Time, Word, words};
+use super::scalars::{IntOrString, Time, Word, words};
 use super::selectors::LabelSelector;
 use super::wire::{Map, wire};
 
@@ -15,8 +15,8 @@ wire! {
 
     pub(super) struct Spec<'a> {
         selector: Option<LabelSelector<'a>>,
-        min_available "minAvailable": IntOrPercent,
-        max_unavailable "maxUnavailable": IntOrPercent,
+        min_available "minAvailable": IntOrString,
+        max_unavailable "maxUnavailable": IntOrString,
         unhealthy "unhealthyPodEvictionPolicy": Word<UnhealthyPolicy>,
     }
 
@@ -35,9 +35,9 @@ words! {
     pub(super) enum UnhealthyPolicy { IfHealthyBudget, AlwaysAllow }
 }
 
-pub(super) fn budget(head: &Head<'_>, Body { spec, status }: Body<'_>) -> Budget {
+pub(super) fn budget(head: &Head<'_>, Body { spec, status }: Body<'_>) -> PodDisruptionBudget {
     let selector = spec.selector.as_ref().map(LabelSelector::selector);
-    Budget {
+    PodDisruptionBudget {
         key: head.key(),
         annotations: head.metadata.annotations.labels(),
         owner: head.controller().or_else(|| Some(head.metadata.owners.first()?.owner(head.namespace()))),
@@ -50,10 +50,10 @@ pub(super) fn budget(head: &Head<'_>, Body { spec, status }: Body<'_>) -> Budget
 }
 
 impl Status<'_> {
-    fn status(&self) -> Option<BudgetStatus> {
+    fn status(&self) -> Option<PodDisruptionBudgetStatus> {
         let mut disrupted_pods: Vec<_> = self.disrupted_pods.0.iter().map(|(pod, _)| pod.sym()).collect();
         disrupted_pods.sort();
-        let status = BudgetStatus {
+        let status = PodDisruptionBudgetStatus {
             expected_pods: self.expected_pods,
             current_healthy: self.current_healthy,
             desired_healthy: self.desired_healthy,
@@ -62,6 +62,6 @@ impl Status<'_> {
             sync_failure: self.conditions.iter().find(|c| c.reason == "SyncFailed").map(|c| c.message.sym()),
         };
         // Generated manifests have a status of zeros, which no controller wrote.
-        (self.observed_generation > 0 || status != BudgetStatus::default()).then_some(status)
+        (self.observed_generation > 0 || status != PodDisruptionBudgetStatus::default()).then_some(status)
     }
 }

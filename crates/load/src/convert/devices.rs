@@ -2,9 +2,9 @@
 
 use serde::de::IgnoredAny;
 use whatif_model::{
-    self as model, Allocation, DeviceClaim, DeviceClass, DeviceConstraint, DeviceId, DeviceNeeds, DeviceOption,
-    DevicePool, DeviceReach, DeviceRequest, DeviceSlice, DeviceSource, DeviceTemplate, DeviceUse, Effect, Resources,
-    Shared, Sym, Taint,
+    self as model, Allocation, DeviceClass, DeviceConstraint, DeviceId, DeviceNeeds, DeviceOption, DevicePool,
+    DeviceReach, DeviceRequest, DeviceSource, DeviceUse, Effect, ResourceClaim, ResourceClaimTemplate, ResourceSlice,
+    Resources, Shared, Sym, Taint,
 };
 
 use super::meta::Head;
@@ -199,8 +199,8 @@ pub(crate) fn class(head: &Head<'_>, Class { spec }: Class<'_>) -> DeviceClass {
     DeviceClass { name: head.name(), selectors: expressions(&spec.selectors), extended_resource }
 }
 
-pub(crate) fn slice(head: &Head<'_>, Slice { spec }: Slice<'_>) -> DeviceSlice {
-    DeviceSlice {
+pub(crate) fn slice(head: &Head<'_>, Slice { spec }: Slice<'_>) -> ResourceSlice {
+    ResourceSlice {
         name: head.name(),
         pool: DevicePool { driver: spec.driver.sym(), name: spec.pool.name.sym() },
         generation: spec.pool.generation,
@@ -255,11 +255,11 @@ fn attribute(attribute: &Attribute<'_>) -> model::Attribute {
     }
 }
 
-pub(crate) fn template(head: &Head<'_>, template: Template<'_>) -> DeviceTemplate {
-    DeviceTemplate { key: head.key(), needs: needs(&template.spec.spec.devices) }
+pub(crate) fn template(head: &Head<'_>, template: Template<'_>) -> ResourceClaimTemplate {
+    ResourceClaimTemplate { key: head.key(), needs: needs(&template.spec.spec.devices) }
 }
 
-pub(crate) fn claim(head: &Head<'_>, Claim { spec, status }: Claim<'_>) -> DeviceClaim {
+pub(crate) fn claim(head: &Head<'_>, Claim { spec, status }: Claim<'_>) -> ResourceClaim {
     let pod = head.metadata.owners.iter().find(|owner| owner.controller && owner.kind == "Pod");
     let entry = head.metadata.annotations.kept.get(POD_CLAIM_NAME);
     let consumer = |Consumer { resource, name }: &Consumer<'_>| match &**resource {
@@ -270,7 +270,7 @@ pub(crate) fn claim(head: &Head<'_>, Claim { spec, status }: Claim<'_>) -> Devic
         pool: DevicePool { driver: given.driver.sym(), name: given.pool.sym() },
         name: given.device.sym(),
     };
-    DeviceClaim {
+    ResourceClaim {
         key: head.key(),
         needs: needs(&spec.devices),
         generated_for: pod.zip(entry).map(|(pod, entry)| (pod.name.sym(), entry.sym())),

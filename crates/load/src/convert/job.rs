@@ -1,6 +1,6 @@
 //! Jobs and CronJobs.
 
-use whatif_model::{Controller, DisruptionAction, Job, Workload, WorkloadKind};
+use whatif_model::{ControllerSpec, DisruptionAction, Job, Workload, WorkloadKind};
 
 use super::meta::{Condition, Head};
 use super::pod_spec::Template;
@@ -61,16 +61,16 @@ words! {
 }
 
 pub(super) fn job(head: &Head<'_>, body: Body<'_>) -> Workload {
-    body.workload(head, WorkloadKind::Job, Controller::Job(body.job()))
+    body.workload(head, WorkloadKind::Job, ControllerSpec::Job(body.job()))
 }
 
 pub(super) fn cron_job(head: &Head<'_>, CronBody { spec }: CronBody<'_>) -> Workload {
     let job = Job { suspended: spec.suspend, ..spec.job.job() };
-    spec.job.workload(head, WorkloadKind::CronJob, Controller::CronJob(job))
+    spec.job.workload(head, WorkloadKind::CronJob, ControllerSpec::CronJob(job))
 }
 
 impl Body<'_> {
-    fn workload(&self, head: &Head<'_>, kind: WorkloadKind, controller: Controller) -> Workload {
+    fn workload(&self, head: &Head<'_>, kind: WorkloadKind, controller: ControllerSpec) -> Workload {
         Workload {
             replicas: self.spec.parallelism,
             // Nobody applies the Jobs that a CronJob makes.

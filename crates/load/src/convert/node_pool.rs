@@ -1,6 +1,6 @@
 //! Karpenter's NodePools.
 
-use whatif_model::{NodePool, PoolBudget, Portion, Schedule, parse_duration};
+use whatif_model::{IntOrPercent, NodePool, PoolBudget, Schedule, parse_duration};
 
 use super::meta::Head;
 use super::wire::{Checked, Text, require, syms, wire};
@@ -27,10 +27,10 @@ wire! {
     pub(super) struct Disruption<'a> where check_disruption {
         policy "consolidationPolicy": Text<'a>,
         after "consolidateAfter": Text<'a>,
-        budgets: Option<Vec<Budget<'a>>>,
+        budgets: Option<Vec<BudgetBody<'a>>>,
     }
 
-    pub(super) struct Budget<'a> where check_budget {
+    pub(super) struct BudgetBody<'a> where check_budget {
         nodes: Text<'a>,
         reasons: Vec<Text<'a>>,
         schedule: Text<'a>,
@@ -47,7 +47,7 @@ pub(super) fn node_pool(head: &Head<'_>, Body { spec }: Body<'_>) -> NodePool {
         only_when_empty: *policy == "WhenEmpty",
         consolidate_after: after.non_empty().map_or(defaults.consolidate_after, parse_duration),
         termination_grace: parse_duration(&spec.template.spec.grace),
-        budgets: budgets.as_ref().map_or(defaults.budgets, |all| all.iter().filter_map(Budget::budget).collect()),
+        budgets: budgets.as_ref().map_or(defaults.budgets, |all| all.iter().filter_map(BudgetBody::budget).collect()),
     }
 }
 
@@ -56,17 +56,17 @@ fn check_disruption(disruption: &Disruption<'_>) -> Checked {
     require(is_valid, "`consolidateAfter` must be Never or a duration such as 30s")
 }
 
-fn check_budget(budget: &Budget<'_>) -> Checked {
+fn check_budget(budget: &BudgetBody<'_>) -> Checked {
     let message = "a budget needs `nodes` such as \"5\" or \"10%\", and with a cron `schedule` a `duration` such as 8h";
     require(budget.budget().is_some(), message)
 }
 
-impl Budget<'_> {
+impl BudgetBody<'_> {
     fn budget(&self) -> Option<PoolBudget> {
         let nodes = self.nodes.non_empty().unwrap_or("10%");
         let nodes = match nodes.strip_suffix('%') {
-            Some(percent) => Portion::Percent(percent.parse().ok()?),
-            None => Portion::Count(nodes.parse().ok()?),
+            Some(percent) => IntOrPercent::Percent(percent.parse().ok()?),
+            None => IntOrPercent::Count(nodes.parse().ok()?),
         };
         let window = match self.schedule.non_empty() {
             Some(schedule) => Some((Schedule::parse(schedule)?, parse_duration(&self.duration)?)),

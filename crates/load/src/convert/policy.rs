@@ -1,7 +1,8 @@
 //! Namespaces, priority and runtime classes, LimitRanges and ResourceQuotas.
 
 use whatif_model::{
-    LimitItem, LimitRange, LimitScope, Namespace, Operator, PriorityClass, Quota, Requirement, RuntimeClass, keys,
+    LimitItem, LimitRange, LimitScope, Namespace, Operator, PriorityClass, Requirement, ResourceQuota, RuntimeClass,
+    keys,
 };
 
 use super::meta::Head;
@@ -153,13 +154,13 @@ fn check_scope(scope: &Scope<'_>) -> Checked {
     require(!scope.name.is_empty() && scope.operator.0.is_some(), "a scope needs a `scopeName` and an `operator`")
 }
 
-pub(super) fn quota(head: &Head<'_>, QuotaBody { spec, status }: QuotaBody<'_>) -> Quota {
+pub(super) fn quota(head: &Head<'_>, QuotaBody { spec, status }: QuotaBody<'_>) -> ResourceQuota {
     let named =
         spec.scopes.iter().map(|name| Requirement { key: name.sym(), operator: Operator::Exists, values: vec![] });
     let selected = spec.scope_selector.expressions.iter().filter_map(|scope| {
         Some(Requirement { key: scope.name.sym(), operator: scope.operator.0?, values: syms(&scope.values) })
     });
-    Quota {
+    ResourceQuota {
         key: head.key(),
         hard: spec.hard.resources(),
         used: status.used.resources(),

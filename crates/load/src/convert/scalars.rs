@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, Error, Unexpected, Visitor};
-use whatif_model::{Portion, Quantity, Resources, Timestamp};
+use whatif_model::{IntOrPercent, Quantity, Resources, Timestamp};
 
 use super::wire::{Map, Text};
 
@@ -69,30 +69,33 @@ impl<'de> Deserialize<'de> for Time {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct IntOrPercent(pub Option<Portion>);
+pub(crate) struct IntOrString(pub Option<IntOrPercent>);
 
-impl<'de> Deserialize<'de> for IntOrPercent {
+impl<'de> Deserialize<'de> for IntOrString {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct Reader;
 
         impl Visitor<'_> for Reader {
-            type Value = Portion;
+            type Value = IntOrPercent;
 
             fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 f.write_str("a whole number without quotes, or a percentage such as \"25%\"")
             }
 
-            fn visit_str<E: Error>(self, text: &str) -> Result<Portion, E> {
+            fn visit_str<E: Error>(self, text: &str) -> Result<IntOrPercent, E> {
                 let percent = text.strip_suffix('%').and_then(|digits| digits.parse().ok());
-                percent.map(Portion::Percent).ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
+                percent.map(IntOrPercent::Percent).ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
             }
 
-            fn visit_u64<E: Error>(self, count: u64) -> Result<Portion, E> {
-                count.try_into().map(Portion::Count).map_err(|_| E::invalid_value(Unexpected::Unsigned(count), &self))
+            fn visit_u64<E: Error>(self, count: u64) -> Result<IntOrPercent, E> {
+                count
+                    .try_into()
+                    .map(IntOrPercent::Count)
+                    .map_err(|_| E::invalid_value(Unexpected::Unsigned(count), &self))
             }
         }
 
-        deserializer.deserialize_any(Reader).map(|portion| Self(Some(portion)))
+        deserializer.deserialize_any(Reader).map(|int_or_percent| Self(Some(int_or_percent)))
     }
 }
 

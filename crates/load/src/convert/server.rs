@@ -11,7 +11,7 @@ use self::Timer::{Delay, Graceful, GracefulMillis, KeepAlive, KeepAliveMillis};
 use super::json::Json;
 
 /// A larger number is no timer, and may be something that a snapshot must not keep.
-const LONGEST: Seconds = 24 * 3600;
+const MAX_DURATION: Seconds = 24 * 3600;
 
 const COMMANDS: [(&str, Program); 7] = [
     ("gunicorn", Gunicorn),
@@ -189,7 +189,7 @@ fn seconds(text: &str, is_millis: bool) -> Option<Seconds> {
         None if whole(&text).is_some() && is_millis => millis(&text),
         None => whole(&text).or_else(|| parse_duration(text.trim_start_matches("pt"))),
     };
-    seconds.filter(|seconds| *seconds <= LONGEST)
+    seconds.filter(|seconds| *seconds <= MAX_DURATION)
 }
 
 /// `program/delay/graceful/keep-alive`, for a snapshot.

@@ -61,7 +61,7 @@ pub(super) fn configuration(head: &Head<'_>, body: Body<'_>) -> WebhookConfigura
     });
     WebhookConfiguration {
         name: head.name(),
-        mutating: head.input.kind == Kind::MutatingWebhooks,
+        mutating: head.input.kind == Kind::MutatingWebhookConfiguration,
         webhooks: webhooks.collect(),
     }
 }

@@ -1,12 +1,14 @@
 //! Deployments, ReplicaSets, ReplicationControllers, StatefulSets and DaemonSets, and their autoscalers.
 
-use whatif_model::{Autoscaler, Controller, Portion, StatefulSet, Strategy, Workload, WorkloadKey, WorkloadKind};
+use whatif_model::{
+    ControllerSpec, HorizontalPodAutoscaler, IntOrPercent, StatefulSet, Strategy, Workload, WorkloadKey, WorkloadKind,
+};
 
 use super::annotations::DEPLOYMENT_REVISION;
 use super::fingerprint;
 use super::meta::{Condition, Head, Reference, condition};
 use super::pod_spec::Template;
-use super::scalars::{IntOrPercent, Word, words};
+use super::scalars::{IntOrString, Word, words};
 use super::selectors::{LabelSelector, plain_selector};
 use super::storage::ClaimTemplate;
 use super::wire::{Checked, Map, Text, require, wire};
@@ -44,8 +46,8 @@ wire! {
     }
 
     pub(super) struct Rolling {
-        max_surge "maxSurge": IntOrPercent,
-        max_unavailable "maxUnavailable": IntOrPercent,
+        max_surge "maxSurge": IntOrString,
+        max_unavailable "maxUnavailable": IntOrString,
         partition: u32,
     }
 
@@ -92,7 +94,7 @@ pub(super) fn workload(
     head: &Head<'_>,
     kind: WorkloadKind,
     template: &Template<'_>,
-    controller: Controller,
+    controller: ControllerSpec,
 ) -> Workload {
     let metadata = &head.metadata;
     Workload {
@@ -106,7 +108,7 @@ pub(super) fn workload(
 }
 
 impl Body<'_> {
-    fn workload(&self, head: &Head<'_>, kind: WorkloadKind, controller: Controller) -> Workload {
+    fn workload(&self, head: &Head<'_>, kind: WorkloadKind, controller: ControllerSpec) -> Workload {
         let Self { spec, status } = self;
         let selector = spec.selector.as_ref().map(LabelSelector::selector);
         Workload {
@@ -133,7 +135,7 @@ impl Status<'_> {
 }
 
 impl Rolling {
-    fn with_defaults(&self, max_surge: Portion, max_unavailable: Portion) -> Strategy {
+    fn with_defaults(&self, max_surge: IntOrPercent, max_unavailable: IntOrPercent) -> Strategy {
         Strategy::Rolling {
             max_surge: self.max_surge.0.unwrap_or(max_surge),
             max_unavailable: self.max_unavailable.0.unwrap_or(max_unavailable),
@@ -150,15 +152,15 @@ impl SetStrategy {
 
 pub(super) fn deployment(head: &Head<'_>, body: Body<'_>) -> Workload {
     let DeploymentStrategy { kind, rolling } = &body.spec.strategy;
-    let default = if head.has_version(EXTENSIONS) { Portion::Count(1) } else { Portion::Percent(25) };
+    let default = if head.has_version(EXTENSIONS) { IntOrPercent::Count(1) } else { IntOrPercent::Percent(25) };
     let strategy =
         if kind.is(DeploymentUpdate::Recreate) { Strategy::Recreate } else { rolling.with_defaults(default, default) };
-    body.workload(head, WorkloadKind::Deployment, Controller::Deployment { strategy, paused: body.spec.paused })
+    body.workload(head, WorkloadKind::Deployment, ControllerSpec::Deployment { strategy, paused: body.spec.paused })
 }
 
 pub(super) fn replica_set(head: &Head<'_>, body: Body<'_>) -> Workload {
     let revision = head.metadata.annotations.kept.get(DEPLOYMENT_REVISION).and_then(|number| number.parse().ok());
-    body.workload(head, WorkloadKind::ReplicaSet, Controller::ReplicaSet { revision: revision.unwrap_or(0) })
+    body.workload(head, WorkloadKind::ReplicaSet, ControllerSpec::ReplicaSet { revision: revision.unwrap_or(0) })
 }
 
 pub(super) fn stateful_set(head: &Head<'_>, body: Body<'_>) -> Workload {
@@ -170,15 +172,15 @@ pub(super) fn stateful_set(head: &Head<'_>, body: Body<'_>) -> Workload {
         first_ordinal: spec.ordinals.start,
         claim_templates: spec.claim_templates.iter().map(ClaimTemplate::template).collect(),
     };
-    body.workload(head, WorkloadKind::StatefulSet, Controller::StatefulSet(set))
+    body.workload(head, WorkloadKind::StatefulSet, ControllerSpec::StatefulSet(set))
 }
 
 pub(super) fn daemon_set(head: &Head<'_>, body: Body<'_>) -> Workload {
     let strategy = match &body.spec.update_strategy {
         strategy if strategy.is_on_delete(head, EXTENSIONS) => Strategy::OnDelete,
-        strategy => strategy.rolling.with_defaults(Portion::Count(0), Portion::Count(1)),
+        strategy => strategy.rolling.with_defaults(IntOrPercent::Count(0), IntOrPercent::Count(1)),
     };
-    body.workload(head, WorkloadKind::DaemonSet, Controller::DaemonSet { strategy })
+    body.workload(head, WorkloadKind::DaemonSet, ControllerSpec::DaemonSet { strategy })
 }
 
 pub(super) fn replication_controller(
@@ -190,7 +192,12 @@ pub(super) fn replication_controller(
         selector: plain_selector(&spec.selector).or_else(|| plain_selector(&spec.template.metadata.labels)),
         min_ready: spec.min_ready.into(),
         failure: status.failure(),
-        ..workload(head, WorkloadKind::ReplicationController, &spec.template, Controller::ReplicaSet { revision: 0 })
+        ..workload(
+            head,
+            WorkloadKind::ReplicationController,
+            &spec.template,
+            ControllerSpec::ReplicaSet { revision: 0 },
+        )
     }
 }
 
@@ -202,8 +209,8 @@ fn check_autoscaler(AutoscalerBody { spec }: &AutoscalerBody<'_>) -> Checked {
     require(spec.max_replicas > 0, "spec.maxReplicas must be 1 or more")
 }
 
-pub(super) fn autoscaler(head: &Head<'_>, AutoscalerBody { spec }: AutoscalerBody<'_>) -> Autoscaler {
-    Autoscaler {
+pub(super) fn autoscaler(head: &Head<'_>, AutoscalerBody { spec }: AutoscalerBody<'_>) -> HorizontalPodAutoscaler {
+    HorizontalPodAutoscaler {
         key: head.key(),
         target: spec.target.owner(head.namespace()),
         min_replicas: spec.min_replicas.unwrap_or(1),

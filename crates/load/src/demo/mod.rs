@@ -21,7 +21,7 @@ use scene::Scene;
 pub const NAMES: [&str; 3] = ["shop", "gpu", "storage"];
 
 /// The size of `shop` before it is grown.
-pub const FEWEST_NODES: u32 = 16;
+pub const MIN_NODES: u32 = 16;
 
 /// `nodes` grows `shop` to that many nodes.
 pub fn cluster(name: &str, nodes: Option<u32>) -> Result<Cluster, Error> {
@@ -37,7 +37,7 @@ pub fn feed(name: &str, nodes: Option<u32>, sink: &dyn Sink) -> Result<Inventory
 
 fn scene(name: &str, nodes: Option<u32>) -> Result<Scene, String> {
     match (name, nodes) {
-        ("shop", Some(..FEWEST_NODES)) => Err(format!("the shop demo needs {FEWEST_NODES} nodes or more")),
+        ("shop", Some(..MIN_NODES)) => Err(format!("the shop demo needs {MIN_NODES} nodes or more")),
         ("shop", nodes) => Ok(shop::scene(nodes.map(|nodes| nodes as usize))),
         ("gpu", None) => Ok(gpu::scene()),
         ("storage", None) => Ok(storage::scene()),

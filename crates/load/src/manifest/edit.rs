@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use whatif_model::{
-    Budget, Cluster, Edit, Fingerprint, Namespace, Node, NodeCondition, Object, Pod, PodTemplate, Quota, StorageObject,
-    Sym, Warning, Workload, WorkloadKind, keys,
+    Cluster, Edit, Fingerprint, Namespace, Node, NodeCondition, Object, Pod, PodDisruptionBudget, PodTemplate,
+    ResourceQuota, StorageObject, Sym, Warning, Workload, WorkloadKind, keys,
 };
 
 use super::merge::{self, Field, Mentions};
@@ -61,7 +61,9 @@ impl Manifest {
         let root = &self.document.root;
         let has_selector = field(root, "spec.selector").is_some();
         let workload = match merged {
-            Object::Budget(budget) => return validity::of_budget(root, budget).pop().map(|fault| fault.problem),
+            Object::PodDisruptionBudget(budget) => {
+                return validity::of_budget(root, budget).pop().map(|fault| fault.problem);
+            }
             Object::Workload(workload) => workload,
             _ => return None,
         };
@@ -86,7 +88,9 @@ impl Manifest {
                 Some(merge::workload(mentions.root(), own, new).into())
             }
             (Some(Object::Pod(own)), Some(Object::Pod(new))) => Some(merge_pod(mentions.root(), own, new).into()),
-            (Some(Object::Quota(own)), Some(Object::Quota(new))) => Some(merge_quota(mentions.root(), own, new).into()),
+            (Some(Object::ResourceQuota(own)), Some(Object::ResourceQuota(new))) => {
+                Some(merge_quota(mentions.root(), own, new).into())
+            }
             _ => patch.object.clone(),
         };
     }
@@ -129,20 +133,25 @@ impl Submission<'_> {
         let root = mentions.root();
         match object {
             Object::Workload(new) => self.workload(new),
-            Object::Budget(new) => {
+            Object::PodDisruptionBudget(new) => {
                 let budget = match cluster.budgets.get(&new.key) {
                     Some(live) if self.is_patch() => merge_budget(root.at("spec"), live, new),
-                    Some(live) => {
-                        Budget { owner: live.owner.clone(), status: live.status.clone(), ..Budget::clone(new) }
-                    }
+                    Some(live) => PodDisruptionBudget {
+                        owner: live.owner.clone(),
+                        status: live.status.clone(),
+                        ..PodDisruptionBudget::clone(new)
+                    },
                     None if self.is_patch() => return Err(NOTHING_TO_PATCH),
-                    None => Budget::clone(new),
+                    None => PodDisruptionBudget::clone(new),
                 };
                 put(budget)
             }
-            Object::Quota(new) => put(match cluster.quotas.get(&new.key) {
+            Object::ResourceQuota(new) => put(match cluster.quotas.get(&new.key) {
                 Some(live) if self.is_patch() => merge_quota(root, live, new),
-                live => Quota { used: live.map(|live| live.used.clone()).unwrap_or_default(), ..Quota::clone(new) },
+                live => ResourceQuota {
+                    used: live.map(|live| live.used.clone()).unwrap_or_default(),
+                    ..ResourceQuota::clone(new)
+                },
             }),
             Object::Namespace(new) if let Some(live) = cluster.namespaces.get(&new.name) => put(Namespace {
                 labels: root.at("metadata.labels").labels(&live.labels, &new.labels),
@@ -282,8 +291,8 @@ fn revision(workload: &Workload) -> Sym {
     format!("{:08x}", Path::ROOT.at(&format!("{:?}{:?}", digests(workload), workload.template)).id()).into()
 }
 
-fn merge_budget(spec: Field<'_>, live: &Budget, new: &Budget) -> Budget {
-    Budget {
+fn merge_budget(spec: Field<'_>, live: &PodDisruptionBudget, new: &PodDisruptionBudget) -> PodDisruptionBudget {
+    PodDisruptionBudget {
         min_available: spec.pick("minAvailable", &live.min_available, &new.min_available),
         max_unavailable: spec.pick("maxUnavailable", &live.max_unavailable, &new.max_unavailable),
         always_evicts_unhealthy: spec.pick(
@@ -295,8 +304,8 @@ fn merge_budget(spec: Field<'_>, live: &Budget, new: &Budget) -> Budget {
     }
 }
 
-fn merge_quota(root: Field<'_>, live: &Quota, new: &Quota) -> Quota {
-    Quota { hard: root.at("spec.hard").resources(&live.hard, &new.hard), ..live.clone() }
+fn merge_quota(root: Field<'_>, live: &ResourceQuota, new: &ResourceQuota) -> ResourceQuota {
+    ResourceQuota { hard: root.at("spec.hard").resources(&live.hard, &new.hard), ..live.clone() }
 }
 
 fn merge_node(root: Field<'_>, live: &Node, new: &Node) -> Node {

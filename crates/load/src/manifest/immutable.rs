@@ -1,7 +1,7 @@
 //! What the API server refuses to store, or to change.
 
 use itertools::Itertools;
-use whatif_model::{Claim, Controller, Workload, WorkloadKind};
+use whatif_model::{Claim, ControllerSpec, Workload, WorkloadKind};
 
 pub(super) type Verdict = Result<(), &'static str>;
 
@@ -25,7 +25,7 @@ pub(super) fn workload_update(live: &Workload, merged: &Workload) -> Verdict {
     let is_fixed = live.key.kind != WorkloadKind::ReplicationController;
     refuse_if(is_fixed && live.selector != merged.selector, "spec.selector: field is immutable")?;
     match (&live.controller, &merged.controller) {
-        (Controller::StatefulSet(old), Controller::StatefulSet(new)) => {
+        (ControllerSpec::StatefulSet(old), ControllerSpec::StatefulSet(new)) => {
             let service = |set: &Workload| set.fingerprint.as_ref().map(|fingerprint| fingerprint.service);
             refuse_if(old.parallel != new.parallel, "spec.podManagementPolicy: field is immutable")?;
             refuse_if(old.claim_templates != new.claim_templates, "spec.volumeClaimTemplates: field is immutable")?;
@@ -34,7 +34,7 @@ pub(super) fn workload_update(live: &Workload, merged: &Workload) -> Verdict {
                 "spec.serviceName: field is immutable",
             )
         }
-        (Controller::Job(old), Controller::Job(_)) => {
+        (ControllerSpec::Job(old), ControllerSpec::Job(_)) => {
             // A Job that has not started may still be told where to run.
             let only_moves = old.suspended && live.template.spec.containers == merged.template.spec.containers;
             refuse_if(live.revision != merged.revision && !only_moves, "spec.template: field is immutable")

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 use whatif_model::{
-    Container, Controller, Job, Labels, Placement, PodSpec, PodTemplate, Resources, Role, Shared, Spread, StatefulSet,
-    Strategy, Sym, TermKind, Workload, WorkloadKind,
+    Container, ControllerSpec, Job, Labels, Placement, PodSpec, PodTemplate, Resources, Role, Shared, Spread,
+    StatefulSet, Strategy, Sym, TermKind, Workload, WorkloadKind,
 };
 
 use crate::convert::fingerprint::{Path, walk};
@@ -127,7 +127,7 @@ impl Field<'_> {
 /// Keeps the live status. `root` is the document.
 pub(super) fn workload(root: Field<'_>, live: &Workload, new: &Workload) -> Workload {
     let spec = root.at(if live.key.kind == WorkloadKind::CronJob { "spec.jobTemplate.spec" } else { "spec" });
-    let is_job = matches!(live.controller, Controller::Job(_) | Controller::CronJob(_));
+    let is_job = matches!(live.controller, ControllerSpec::Job(_) | ControllerSpec::CronJob(_));
     Workload {
         labels: root.at("metadata.labels").labels(&live.labels, &new.labels),
         replicas: spec.pick(if is_job { "parallelism" } else { "replicas" }, &live.replicas, &new.replicas),
@@ -139,25 +139,26 @@ pub(super) fn workload(root: Field<'_>, live: &Workload, new: &Workload) -> Work
     }
 }
 
-fn controller(spec: Field<'_>, live: &Controller, new: &Controller) -> Controller {
+fn controller(spec: Field<'_>, live: &ControllerSpec, new: &ControllerSpec) -> ControllerSpec {
     match (live, new) {
-        (Controller::Deployment { strategy: a, paused: was }, Controller::Deployment { strategy: b, paused }) => {
-            Controller::Deployment {
-                strategy: strategy(spec.at("strategy"), *a, *b),
-                paused: spec.pick("paused", was, paused),
-            }
+        (
+            ControllerSpec::Deployment { strategy: a, paused: was },
+            ControllerSpec::Deployment { strategy: b, paused },
+        ) => ControllerSpec::Deployment {
+            strategy: strategy(spec.at("strategy"), *a, *b),
+            paused: spec.pick("paused", was, paused),
+        },
+        (ControllerSpec::DaemonSet { strategy: a }, ControllerSpec::DaemonSet { strategy: b }) => {
+            ControllerSpec::DaemonSet { strategy: strategy(spec.at("updateStrategy"), *a, *b) }
         }
-        (Controller::DaemonSet { strategy: a }, Controller::DaemonSet { strategy: b }) => {
-            Controller::DaemonSet { strategy: strategy(spec.at("updateStrategy"), *a, *b) }
-        }
-        (Controller::StatefulSet(a), Controller::StatefulSet(b)) => Controller::StatefulSet(StatefulSet {
+        (ControllerSpec::StatefulSet(a), ControllerSpec::StatefulSet(b)) => ControllerSpec::StatefulSet(StatefulSet {
             parallel: spec.pick("podManagementPolicy", &a.parallel, &b.parallel),
             on_delete: spec.pick("updateStrategy.type", &a.on_delete, &b.on_delete),
             partition: spec.pick("updateStrategy.rollingUpdate.partition", &a.partition, &b.partition),
             first_ordinal: spec.pick("ordinals.start", &a.first_ordinal, &b.first_ordinal),
             claim_templates: spec.pick("volumeClaimTemplates", &a.claim_templates, &b.claim_templates),
         }),
-        (Controller::Job(a), Controller::Job(b)) => Controller::Job(Job {
+        (ControllerSpec::Job(a), ControllerSpec::Job(b)) => ControllerSpec::Job(Job {
             completions: spec.pick("completions", &a.completions, &b.completions),
             backoff_limit: spec.pick("backoffLimit", &a.backoff_limit, &b.backoff_limit),
             suspended: spec.pick("suspend", &a.suspended, &b.suspended),

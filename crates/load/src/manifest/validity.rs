@@ -1,12 +1,12 @@
 //! The API server's validation of budgets, update strategies and spread constraints. A test of `check` compares it with
 //! the real one's.
 
-use whatif_model::{Budget, Controller, Portion, Strategy, Workload};
+use whatif_model::{ControllerSpec, IntOrPercent, PodDisruptionBudget, Strategy, Workload};
 
 use crate::tree::{Node, Value, field, integer};
 
-const LONGEST_NAME: usize = 63;
-const LONGEST_PREFIX: usize = 253;
+const MAX_NAME_LENGTH: usize = 63;
+const MAX_PREFIX_LENGTH: usize = 253;
 const POLICY: &str = "spec.unhealthyPodEvictionPolicy";
 const OPERATORS: [&str; 4] = ["In", "NotIn", "Exists", "DoesNotExist"];
 
@@ -22,17 +22,17 @@ fn fault(field: &'static str, problem: impl Into<String>, fix: &'static str) -> 
     Fault { field, problem: problem.into(), fix }
 }
 
-pub fn of_budget(root: &Node, budget: &Budget) -> Vec<Fault> {
+pub fn of_budget(root: &Node, budget: &PodDisruptionBudget) -> Vec<Fault> {
     let mut faults = Vec::new();
     if budget.min_available.is_some() && budget.max_unavailable.is_some() {
         let fix =
             "Keep one of them. In a chart, set the other value to null: a default is not replaced by its sibling.";
         faults.push(fault("spec.maxUnavailable", "minAvailable and maxUnavailable are both set", fix));
     }
-    for (path, portion) in
+    for (path, int_or_percent) in
         [("spec.minAvailable", budget.min_available), ("spec.maxUnavailable", budget.max_unavailable)]
     {
-        if let Some(Portion::Percent(percent @ 101..)) = portion {
+        if let Some(IntOrPercent::Percent(percent @ 101..)) = int_or_percent {
             faults.push(fault(path, format!("{percent}% is more than 100%"), "Use a percentage from 0 to 100."));
         }
     }
@@ -50,12 +50,12 @@ pub fn of_budget(root: &Node, budget: &Budget) -> Vec<Fault> {
 /// `root` is the workload's manifest, which may state less than `workload` has.
 pub fn of_strategy(root: &Node, workload: &Workload) -> Option<Fault> {
     let (path, strategy) = match workload.controller {
-        Controller::Deployment { strategy, .. } => ("spec.strategy", Some(strategy)),
-        Controller::DaemonSet { strategy } => ("spec.updateStrategy", Some(strategy)),
-        Controller::StatefulSet(_) => ("spec.updateStrategy", None),
+        ControllerSpec::Deployment { strategy, .. } => ("spec.strategy", Some(strategy)),
+        ControllerSpec::DaemonSet { strategy } => ("spec.updateStrategy", Some(strategy)),
+        ControllerSpec::StatefulSet(_) => ("spec.updateStrategy", None),
         _ => return None,
     };
-    let is_daemon = matches!(workload.controller, Controller::DaemonSet { .. });
+    let is_daemon = matches!(workload.controller, ControllerSpec::DaemonSet { .. });
     let stated = |name| field(field(root, path)?, name);
     if let Some(kind @ ("Recreate" | "OnDelete")) = stated("type").and_then(Node::as_str)
         && stated("rollingUpdate").is_some()
@@ -65,14 +65,14 @@ pub fn of_strategy(root: &Node, workload: &Workload) -> Option<Fault> {
         return Some(fault(path, format!("rollingUpdate may not be set when the type is {kind}"), fix));
     }
     let Some(Strategy::Rolling { max_surge, max_unavailable }) = strategy else { return None };
-    let is_zero = |portion| matches!(portion, Portion::Count(0) | Portion::Percent(0));
+    let is_zero = |int_or_percent| matches!(int_or_percent, IntOrPercent::Count(0) | IntOrPercent::Percent(0));
     match (is_zero(max_surge), is_zero(max_unavailable), max_unavailable) {
         (true, true, _) => Some(fault(path, "maxUnavailable may not be 0 when maxSurge is 0", "Set one of them to 1.")),
         (false, false, _) if is_daemon => {
             let problem = "a DaemonSet's maxUnavailable, which is 1 by default, must be 0 when it has a maxSurge";
             Some(fault(path, problem, "Set maxUnavailable to 0, or remove maxSurge."))
         }
-        (_, _, Portion::Percent(percent @ 101..)) => {
+        (_, _, IntOrPercent::Percent(percent @ 101..)) => {
             Some(fault(path, format!("maxUnavailable {percent}% is more than 100%"), "Use a percentage from 0 to 100."))
         }
         _ => None,
@@ -169,13 +169,15 @@ fn of_selector(path: &'static str, selector: &Node) -> Option<Fault> {
 fn is_label_key(key: &str) -> bool {
     let is_dns_label = |part: &str| is_name_of(part, |c| c.is_ascii_lowercase() || c.is_ascii_digit(), "-");
     match key.split_once('/') {
-        Some((prefix, name)) => prefix.len() <= LONGEST_PREFIX && prefix.split('.').all(is_dns_label) && is_name(name),
+        Some((prefix, name)) => {
+            prefix.len() <= MAX_PREFIX_LENGTH && prefix.split('.').all(is_dns_label) && is_name(name)
+        }
         None => is_name(key),
     }
 }
 
 fn is_name(text: &str) -> bool {
-    text.len() <= LONGEST_NAME && is_name_of(text, |c| c.is_ascii_alphanumeric(), "-_.")
+    text.len() <= MAX_NAME_LENGTH && is_name_of(text, |c| c.is_ascii_alphanumeric(), "-_.")
 }
 
 fn is_name_of(text: &str, is_plain: fn(char) -> bool, inside: &str) -> bool {

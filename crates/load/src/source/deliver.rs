@@ -14,7 +14,7 @@ use crate::snapshot::Header;
 use crate::yaml::{self, Anchors};
 
 /// Notes after this many only repeat that the input is odd.
-const MOST_NOTES: usize = 20;
+const MAX_NOTES: usize = 20;
 
 /// The makings of an [`Inventory`], which come out the same in whatever order they are merged.
 #[derive(Default)]
@@ -45,7 +45,7 @@ impl Findings {
 
     pub fn note(&mut self, file: u32, line: u64, text: String) {
         self.notes.insert((file, line, text.replace(char::is_control, "\u{fffd}")));
-        if self.notes.len() > MOST_NOTES {
+        if self.notes.len() > MAX_NOTES {
             self.notes.pop_last();
         }
     }

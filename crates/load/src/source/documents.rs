@@ -39,7 +39,7 @@ const CHATTER: [&str; 20] = [
     "Release \"",
     "level=",
 ];
-const MOST_NOTES: usize = 5;
+const MAX_NOTES: usize = 5;
 
 /// What was met between documents.
 #[derive(Default)]
@@ -127,7 +127,7 @@ impl Between {
     }
 
     fn note(&mut self, line: u64, text: String) {
-        if self.notes.len() < MOST_NOTES && self.notes.last().is_none_or(|(_, last)| *last != text) {
+        if self.notes.len() < MAX_NOTES && self.notes.last().is_none_or(|(_, last)| *last != text) {
             self.notes.push((line, text));
         }
     }

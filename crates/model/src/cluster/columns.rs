@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::resource::LARGEST_TOTAL;
+use crate::resource::MAX_TOTAL;
 use crate::{NodeId, Sym};
 
 /// One amount for each node slot. A fork copies a column when it first writes to it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Column {
     totals: Arc<Vec<i64>>,
-    /// What totals have beyond [`LARGEST_TOTAL`], so that a removal is still the exact inverse of an addition.
+    /// What totals have beyond [`MAX_TOTAL`], so that a removal is still the exact inverse of an addition.
     excess: BTreeMap<NodeId, i128>,
 }
 
@@ -27,9 +27,9 @@ impl Column {
         if amount != 0 {
             let total = &mut Arc::make_mut(&mut self.totals)[node.index()];
             let sum = i128::from(*total) + i128::from(amount) + self.excess.remove(&node).unwrap_or(0);
-            *total = sum.min(LARGEST_TOTAL.into()) as i64;
-            if sum > LARGEST_TOTAL.into() {
-                self.excess.insert(node, sum - i128::from(LARGEST_TOTAL));
+            *total = sum.min(MAX_TOTAL.into()) as i64;
+            if sum > MAX_TOTAL.into() {
+                self.excess.insert(node, sum - i128::from(MAX_TOTAL));
             }
         }
     }

@@ -5,32 +5,32 @@ use std::sync::Arc;
 use super::Table;
 use super::index::Lists;
 use crate::{
-    DeviceClaim, DeviceClass, DeviceId, DevicePool, DeviceReach, DeviceSlice, DeviceSource, DeviceTemplate, DeviceUse,
-    Key, Sym,
+    DeviceClass, DeviceId, DevicePool, DeviceReach, DeviceSource, DeviceUse, Key, ResourceClaim, ResourceClaimTemplate,
+    ResourceSlice, Sym,
 };
 
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Devices {
     pub classes: Table<Sym, DeviceClass>,
-    pub slices: Table<Sym, DeviceSlice>,
-    pub templates: Table<Key, DeviceTemplate>,
-    pub claims: Table<Key, DeviceClaim>,
+    pub slices: Table<Sym, ResourceSlice>,
+    pub templates: Table<Key, ResourceClaimTemplate>,
+    pub claims: Table<Key, ResourceClaim>,
     /// Under `None`, the slices that are not tied to one node.
-    slices_by_node: Lists<Option<Sym>, Arc<DeviceSlice>>,
-    slices_by_pool: Lists<DevicePool, Arc<DeviceSlice>>,
+    slices_by_node: Lists<Option<Sym>, Arc<ResourceSlice>>,
+    slices_by_pool: Lists<DevicePool, Arc<ResourceSlice>>,
     held: Lists<DevicePool, (Sym, Key)>,
     generated: Lists<Key, Key>,
 }
 
 impl Devices {
     /// The slices tied to this node, or with `None` those tied to none; of any generation.
-    pub fn slices_on(&self, node: Option<&Sym>) -> &[Arc<DeviceSlice>] {
+    pub fn slices_on(&self, node: Option<&Sym>) -> &[Arc<ResourceSlice>] {
         self.slices_by_node.get(&node.cloned())
     }
 
     /// Of any generation.
-    pub fn slices_of(&self, pool: &DevicePool) -> &[Arc<DeviceSlice>] {
+    pub fn slices_of(&self, pool: &DevicePool) -> &[Arc<ResourceSlice>] {
         self.slices_by_pool.get(pool)
     }
 
@@ -40,7 +40,7 @@ impl Devices {
     }
 
     /// The existing claim behind one entry of a pod's `spec.resourceClaims`.
-    pub fn claim_for(&self, pod: &Key, entry: &DeviceUse) -> Option<&Arc<DeviceClaim>> {
+    pub fn claim_for(&self, pod: &Key, entry: &DeviceUse) -> Option<&Arc<ResourceClaim>> {
         match &entry.source {
             DeviceSource::Claim(name) => self.claims.get(&pod.sibling(name.clone())),
             DeviceSource::Template(_) => (self.generated.get(pod).iter().filter_map(|key| self.claims.get(key)))
@@ -49,8 +49,8 @@ impl Devices {
         }
     }
 
-    pub(super) fn set_slice(&mut self, name: &Sym, slice: Option<Arc<DeviceSlice>>) {
-        let node_of = |slice: &DeviceSlice| match &slice.reach {
+    pub(super) fn set_slice(&mut self, name: &Sym, slice: Option<Arc<ResourceSlice>>) {
+        let node_of = |slice: &ResourceSlice| match &slice.reach {
             Some(DeviceReach::Node(node)) => Some(node.clone()),
             _ => None,
         };
@@ -65,7 +65,7 @@ impl Devices {
         }
     }
 
-    pub(super) fn set_claim(&mut self, key: &Key, claim: Option<Arc<DeviceClaim>>) {
+    pub(super) fn set_claim(&mut self, key: &Key, claim: Option<Arc<ResourceClaim>>) {
         if let Some(old) = self.claims.remove(key) {
             for DeviceId { pool, .. } in old.allocation.iter().flat_map(|allocation| &allocation.devices) {
                 self.held.edit(pool, |list| list.retain(|(_, holder)| holder != key));

@@ -36,8 +36,9 @@ pub use workloads::{Workloads, implied_deployment};
 pub use zfs_inventory::ZfsInventory;
 
 use crate::{
-    Autoscaler, Budget, Key, Labels, LimitRange, Namespace, Node, NodeId, Owner, Pod, PriorityClass, Provenance, Quota,
-    RuntimeClass, Service, Sym, WarningEvent, WebhookConfiguration, WorkloadKind, keys,
+    HorizontalPodAutoscaler, Key, Labels, LimitRange, Namespace, Node, NodeId, Owner, Pod, PodDisruptionBudget,
+    PriorityClass, Provenance, ResourceQuota, RuntimeClass, Service, Sym, WarningEvent, WebhookConfiguration,
+    WorkloadKind, keys,
 };
 
 /// A clone is a fork: it shares all storage with the original, and copies only what it then changes.
@@ -53,14 +54,14 @@ pub struct Cluster {
     pub usage: Usage,
     pub workloads: Workloads,
     pub namespaces: Table<Sym, Namespace>,
-    pub budgets: Selecting<Budget>,
+    pub budgets: Selecting<PodDisruptionBudget>,
     pub services: Selecting<Service>,
     pub routes: Table<(crate::Kind, Key), crate::Route>,
-    pub autoscalers: Table<Key, Autoscaler>,
+    pub autoscalers: Table<Key, HorizontalPodAutoscaler>,
     pub priority_classes: Table<Sym, PriorityClass>,
     pub runtime_classes: Table<Sym, RuntimeClass>,
     pub limit_ranges: Table<Key, LimitRange>,
-    pub quotas: Table<Key, Quota>,
+    pub quotas: Table<Key, ResourceQuota>,
     /// By whether they mutate, then by name.
     pub webhooks: Table<(bool, Sym), WebhookConfiguration>,
     pub events: Table<Key, WarningEvent>,

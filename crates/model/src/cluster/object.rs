@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::{
-    Autoscaler, Budget, Cluster, DeviceClaim, DeviceClass, DeviceSlice, DeviceTemplate, Key, Kind, LimitRange,
-    Namespace, Node, Pod, PriorityClass, Quota, RuntimeClass, Service, WarningEvent, WebhookConfiguration, Workload,
-    WorkloadKey, WorkloadKind,
+    Cluster, DeviceClass, HorizontalPodAutoscaler, Key, Kind, LimitRange, Namespace, Node, Pod, PodDisruptionBudget,
+    PriorityClass, ResourceClaim, ResourceClaimTemplate, ResourceQuota, ResourceSlice, RuntimeClass, Service,
+    WarningEvent, WebhookConfiguration, Workload, WorkloadKey, WorkloadKind,
 };
 
 /// Any object that a cluster holds.
@@ -15,21 +15,21 @@ pub enum Object {
     Pod(Arc<Pod>),
     Namespace(Arc<Namespace>),
     Workload(Arc<Workload>),
-    Budget(Arc<Budget>),
-    Autoscaler(Arc<Autoscaler>),
+    PodDisruptionBudget(Arc<PodDisruptionBudget>),
+    HorizontalPodAutoscaler(Arc<HorizontalPodAutoscaler>),
     Service(Arc<Service>),
     Route(Arc<crate::Route>),
     PriorityClass(Arc<PriorityClass>),
     RuntimeClass(Arc<RuntimeClass>),
     LimitRange(Arc<LimitRange>),
-    Quota(Arc<Quota>),
+    ResourceQuota(Arc<ResourceQuota>),
     Webhooks(Arc<WebhookConfiguration>),
     Event(Arc<WarningEvent>),
     NodePool(Arc<crate::NodePool>),
     DeviceClass(Arc<DeviceClass>),
-    DeviceSlice(Arc<DeviceSlice>),
-    DeviceTemplate(Arc<DeviceTemplate>),
-    DeviceClaim(Arc<DeviceClaim>),
+    ResourceSlice(Arc<ResourceSlice>),
+    ResourceClaimTemplate(Arc<ResourceClaimTemplate>),
+    ResourceClaim(Arc<ResourceClaim>),
     Storage(crate::StorageObject),
 }
 
@@ -48,21 +48,21 @@ into_object! {
     Pod(Pod),
     Namespace(Namespace),
     Workload(Workload),
-    Budget(Budget),
-    Autoscaler(Autoscaler),
+    PodDisruptionBudget(PodDisruptionBudget),
+    HorizontalPodAutoscaler(HorizontalPodAutoscaler),
     Service(Service),
     Route(crate::Route),
     PriorityClass(PriorityClass),
     RuntimeClass(RuntimeClass),
     LimitRange(LimitRange),
-    Quota(Quota),
+    ResourceQuota(ResourceQuota),
     Webhooks(WebhookConfiguration),
     Event(WarningEvent),
     NodePool(crate::NodePool),
     DeviceClass(DeviceClass),
-    DeviceSlice(DeviceSlice),
-    DeviceTemplate(DeviceTemplate),
-    DeviceClaim(DeviceClaim),
+    ResourceSlice(ResourceSlice),
+    ResourceClaimTemplate(ResourceClaimTemplate),
+    ResourceClaim(ResourceClaim),
 }
 
 const WORKLOAD_KINDS: [(Kind, WorkloadKind); 7] = [
@@ -97,22 +97,22 @@ impl Object {
                 let WorkloadKey { namespace, kind, name } = &*workload.key;
                 (Kind::of_workload(kind).unwrap_or(Kind::ReplicaSet), Key::new(namespace.clone(), name.clone()))
             }
-            Self::Budget(budget) => (Kind::Budget, budget.key.clone()),
-            Self::Autoscaler(autoscaler) => (Kind::Autoscaler, autoscaler.key.clone()),
+            Self::PodDisruptionBudget(budget) => (Kind::PodDisruptionBudget, budget.key.clone()),
+            Self::HorizontalPodAutoscaler(autoscaler) => (Kind::HorizontalPodAutoscaler, autoscaler.key.clone()),
             Self::Service(service) => (Kind::Service, service.key.clone()),
             Self::Route(route) => (route.kind, route.key.clone()),
             Self::PriorityClass(class) => (Kind::PriorityClass, global(&class.name)),
             Self::RuntimeClass(class) => (Kind::RuntimeClass, global(&class.name)),
             Self::LimitRange(range) => (Kind::LimitRange, range.key.clone()),
-            Self::Quota(quota) => (Kind::Quota, quota.key.clone()),
-            Self::Webhooks(hooks) if hooks.mutating => (Kind::MutatingWebhooks, global(&hooks.name)),
-            Self::Webhooks(hooks) => (Kind::ValidatingWebhooks, global(&hooks.name)),
+            Self::ResourceQuota(quota) => (Kind::ResourceQuota, quota.key.clone()),
+            Self::Webhooks(hooks) if hooks.mutating => (Kind::MutatingWebhookConfiguration, global(&hooks.name)),
+            Self::Webhooks(hooks) => (Kind::ValidatingWebhookConfiguration, global(&hooks.name)),
             Self::Event(event) => (Kind::Event, event.key.clone()),
             Self::NodePool(pool) => (Kind::NodePool, global(&pool.name)),
             Self::DeviceClass(class) => (Kind::DeviceClass, global(&class.name)),
-            Self::DeviceSlice(slice) => (Kind::DeviceSlice, global(&slice.name)),
-            Self::DeviceTemplate(template) => (Kind::DeviceTemplate, template.key.clone()),
-            Self::DeviceClaim(claim) => (Kind::DeviceClaim, claim.key.clone()),
+            Self::ResourceSlice(slice) => (Kind::ResourceSlice, global(&slice.name)),
+            Self::ResourceClaimTemplate(template) => (Kind::ResourceClaimTemplate, template.key.clone()),
+            Self::ResourceClaim(claim) => (Kind::ResourceClaim, claim.key.clone()),
             Self::Storage(object) => object.identity(),
         }
     }
@@ -126,21 +126,23 @@ impl Cluster {
             Object::Pod(pod) => drop(self.put_pod(pod)),
             Object::Namespace(namespace) => drop(self.namespaces.put(namespace.name.clone(), namespace)),
             Object::Workload(workload) => self.workloads.set(&workload.key.clone(), Some(workload)),
-            Object::Budget(budget) => self.budgets.put(budget),
-            Object::Autoscaler(autoscaler) => drop(self.autoscalers.put(autoscaler.key.clone(), autoscaler)),
+            Object::PodDisruptionBudget(budget) => self.budgets.put(budget),
+            Object::HorizontalPodAutoscaler(autoscaler) => {
+                drop(self.autoscalers.put(autoscaler.key.clone(), autoscaler))
+            }
             Object::Service(service) => self.services.put(service),
             Object::Route(route) => drop(self.routes.put((route.kind, route.key.clone()), route)),
             Object::PriorityClass(class) => drop(self.priority_classes.put(class.name.clone(), class)),
             Object::RuntimeClass(class) => drop(self.runtime_classes.put(class.name.clone(), class)),
             Object::LimitRange(range) => drop(self.limit_ranges.put(range.key.clone(), range)),
-            Object::Quota(quota) => drop(self.quotas.put(quota.key.clone(), quota)),
+            Object::ResourceQuota(quota) => drop(self.quotas.put(quota.key.clone(), quota)),
             Object::Webhooks(hooks) => drop(self.webhooks.put((hooks.mutating, hooks.name.clone()), hooks)),
             Object::Event(event) => drop(self.events.put(event.key.clone(), event)),
             Object::NodePool(pool) => drop(self.node_pools.put(pool.name.clone(), pool)),
             Object::DeviceClass(class) => drop(self.devices.classes.put(class.name.clone(), class)),
-            Object::DeviceSlice(slice) => self.devices.set_slice(&slice.name.clone(), Some(slice)),
-            Object::DeviceTemplate(template) => drop(self.devices.templates.put(template.key.clone(), template)),
-            Object::DeviceClaim(claim) => self.devices.set_claim(&claim.key.clone(), Some(claim)),
+            Object::ResourceSlice(slice) => self.devices.set_slice(&slice.name.clone(), Some(slice)),
+            Object::ResourceClaimTemplate(template) => drop(self.devices.templates.put(template.key.clone(), template)),
+            Object::ResourceClaim(claim) => self.devices.set_claim(&claim.key.clone(), Some(claim)),
             Object::Storage(object) => self.put_storage(object),
         }
     }
@@ -162,8 +164,8 @@ impl Cluster {
                     self.workloads.set(&WorkloadKey::new(key.namespace.clone(), kind, key.name.clone()), None);
                 }
             }
-            Kind::Budget => self.budgets.remove(key),
-            Kind::Autoscaler => drop(self.autoscalers.remove(key)),
+            Kind::PodDisruptionBudget => self.budgets.remove(key),
+            Kind::HorizontalPodAutoscaler => drop(self.autoscalers.remove(key)),
             Kind::Service => self.services.remove(key),
             Kind::Ingress
             | Kind::Gateway
@@ -175,24 +177,24 @@ impl Cluster {
             Kind::PriorityClass => drop(self.priority_classes.remove(&key.name)),
             Kind::RuntimeClass => drop(self.runtime_classes.remove(&key.name)),
             Kind::LimitRange => drop(self.limit_ranges.remove(key)),
-            Kind::Quota => drop(self.quotas.remove(key)),
-            Kind::ValidatingWebhooks => drop(self.webhooks.remove(&(false, key.name.clone()))),
-            Kind::MutatingWebhooks => drop(self.webhooks.remove(&(true, key.name.clone()))),
+            Kind::ResourceQuota => drop(self.quotas.remove(key)),
+            Kind::ValidatingWebhookConfiguration => drop(self.webhooks.remove(&(false, key.name.clone()))),
+            Kind::MutatingWebhookConfiguration => drop(self.webhooks.remove(&(true, key.name.clone()))),
             Kind::Event => drop(self.events.remove(key)),
             Kind::NodePool => drop(self.node_pools.remove(&key.name)),
             Kind::DeviceClass => drop(self.devices.classes.remove(&key.name)),
-            Kind::DeviceSlice => self.devices.set_slice(&key.name, None),
-            Kind::DeviceTemplate => drop(self.devices.templates.remove(key)),
-            Kind::DeviceClaim => self.devices.set_claim(key, None),
-            Kind::Claim
-            | Kind::Volume
+            Kind::ResourceSlice => self.devices.set_slice(&key.name, None),
+            Kind::ResourceClaimTemplate => drop(self.devices.templates.remove(key)),
+            Kind::ResourceClaim => self.devices.set_claim(key, None),
+            Kind::PersistentVolumeClaim
+            | Kind::PersistentVolume
             | Kind::StorageClass
             | Kind::CsiDriver
             | Kind::CsiNode
-            | Kind::StorageCapacity
-            | Kind::Attachment
+            | Kind::CsiStorageCapacity
+            | Kind::VolumeAttachment
             | Kind::VolumeSnapshot
-            | Kind::SnapshotContent
+            | Kind::VolumeSnapshotContent
             | Kind::ZfsOwner
             | Kind::ZfsVolume
             | Kind::ZfsSnapshot => self.remove_storage(kind, key),
@@ -206,21 +208,21 @@ impl Cluster {
         objects.extend(self.pods.iter().map(|(_, pod)| Object::Pod(pod.clone())));
         objects.extend(self.namespaces.iter().cloned().map(Object::Namespace));
         objects.extend(self.workloads.sorted().into_iter().cloned().map(Object::Workload));
-        objects.extend(self.budgets.iter().cloned().map(Object::Budget));
-        objects.extend(self.autoscalers.iter().cloned().map(Object::Autoscaler));
+        objects.extend(self.budgets.iter().cloned().map(Object::PodDisruptionBudget));
+        objects.extend(self.autoscalers.iter().cloned().map(Object::HorizontalPodAutoscaler));
         objects.extend(self.services.iter().cloned().map(Object::Service));
         objects.extend(self.routes.iter().cloned().map(Object::Route));
         objects.extend(self.priority_classes.iter().cloned().map(Object::PriorityClass));
         objects.extend(self.runtime_classes.iter().cloned().map(Object::RuntimeClass));
         objects.extend(self.limit_ranges.iter().cloned().map(Object::LimitRange));
-        objects.extend(self.quotas.iter().cloned().map(Object::Quota));
+        objects.extend(self.quotas.iter().cloned().map(Object::ResourceQuota));
         objects.extend(self.webhooks.iter().cloned().map(Object::Webhooks));
         objects.extend(self.events.iter().cloned().map(Object::Event));
         objects.extend(self.node_pools.iter().cloned().map(Object::NodePool));
         objects.extend(self.devices.classes.iter().cloned().map(Object::DeviceClass));
-        objects.extend(self.devices.slices.iter().cloned().map(Object::DeviceSlice));
-        objects.extend(self.devices.templates.iter().cloned().map(Object::DeviceTemplate));
-        objects.extend(self.devices.claims.iter().cloned().map(Object::DeviceClaim));
+        objects.extend(self.devices.slices.iter().cloned().map(Object::ResourceSlice));
+        objects.extend(self.devices.templates.iter().cloned().map(Object::ResourceClaimTemplate));
+        objects.extend(self.devices.claims.iter().cloned().map(Object::ResourceClaim));
         objects.extend(self.storage_objects().map(Object::Storage));
         objects
     }

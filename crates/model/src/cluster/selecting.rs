@@ -5,14 +5,14 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use super::index::SelectorIndex;
-use crate::{Budget, Key, Labels, Selector, Service, Sym, Table};
+use crate::{Key, Labels, PodDisruptionBudget, Selector, Service, Sym, Table};
 
 pub trait SelectsPods {
     fn key(&self) -> &Key;
     fn selector(&self) -> Option<&Selector>;
 }
 
-impl SelectsPods for Budget {
+impl SelectsPods for PodDisruptionBudget {
     fn key(&self) -> &Key {
         &self.key
     }

@@ -77,7 +77,8 @@ impl Cluster {
     /// The latest warning about a claim, such as `ProvisioningFailed`.
     pub fn last_event_about<'a>(&'a self, claim: &'a Claim) -> Option<&'a Arc<crate::WarningEvent>> {
         let events = self.events.in_namespace(&claim.key.namespace);
-        let about_it = events.filter(|event| event.about_kind == Kind::Claim.name() && event.about == claim.key);
+        let about_it =
+            events.filter(|event| event.about_kind == Kind::PersistentVolumeClaim.name() && event.about == claim.key);
         about_it.max_by_key(|event| event.last_seen)
     }
 
@@ -111,15 +112,15 @@ impl Cluster {
     pub(super) fn remove_storage(&mut self, kind: Kind, key: &Key) {
         let (storage, name) = (&mut self.storage, &key.name);
         match kind {
-            Kind::Claim => drop(storage.claims.remove(key)),
-            Kind::Volume => storage.set_volume(name, None),
+            Kind::PersistentVolumeClaim => drop(storage.claims.remove(key)),
+            Kind::PersistentVolume => storage.set_volume(name, None),
             Kind::StorageClass => drop(storage.classes.remove(name)),
             Kind::CsiDriver => drop(storage.drivers.remove(name)),
             Kind::CsiNode => self.nodes.slot(name).into_iter().for_each(|node| storage.set_csi_node(node, name, None)),
-            Kind::StorageCapacity => storage.set_capacity(key, None),
-            Kind::Attachment => storage.remove_attachment(name, &self.nodes),
+            Kind::CsiStorageCapacity => storage.set_capacity(key, None),
+            Kind::VolumeAttachment => storage.remove_attachment(name, &self.nodes),
             Kind::VolumeSnapshot => drop(storage.snapshots.remove(key)),
-            Kind::SnapshotContent => drop(storage.snapshot_contents.remove(name)),
+            Kind::VolumeSnapshotContent => drop(storage.snapshot_contents.remove(name)),
             Kind::ZfsOwner => drop(storage.zfs.owners.remove(name)),
             Kind::ZfsVolume => storage.zfs.set_volume(name, None),
             Kind::ZfsSnapshot => drop(storage.zfs.snapshots.remove(name)),

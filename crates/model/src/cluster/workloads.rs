@@ -7,7 +7,7 @@ use super::overlay::OverlaidMap;
 use crate::{Owner, Pod, Workload, WorkloadKey, WorkloadKind, keys};
 
 /// Ends the walk up owner references even if they form a loop.
-const DEEPEST_OWNERSHIP: usize = 8;
+const MAX_OWNER_DEPTH: usize = 8;
 
 #[derive(Clone, Debug, Default)]
 pub struct Workloads {
@@ -64,7 +64,7 @@ impl Workloads {
     /// The workload that people know a controller by: a ReplicaSet's Deployment, a Job's CronJob.
     pub fn top(&self, key: &Owner) -> Owner {
         let chain = std::iter::successors(Some(key), |key| self.get(key)?.owner.as_ref());
-        chain.take(DEEPEST_OWNERSHIP).last().unwrap_or(key).clone()
+        chain.take(MAX_OWNER_DEPTH).last().unwrap_or(key).clone()
     }
 
     /// The workload of a pod. A pod without a controller is its own, as is a static pod.

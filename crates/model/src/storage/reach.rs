@@ -5,7 +5,7 @@ use std::fmt;
 use crate::{Backing, Labels, NodeSet, NodeTerm, Nodes, Operator, Requirement, Shared, Sym, Volume, ZONE_LABELS, keys};
 
 /// More than a cluster has nodes. A term with many keys and values would otherwise multiply without bound.
-const MOST_TOPOLOGIES: usize = 1 << 16;
+const MAX_TOPOLOGIES: usize = 1 << 16;
 
 /// ORed terms over node labels. The default is every node.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -75,7 +75,7 @@ impl Reach {
         let multiply = |so_far: Vec<Labels>, r: &Requirement| {
             let longer =
                 so_far.iter().flat_map(|labels| r.values.iter().map(|v| labels.with(r.key.clone(), v.clone())));
-            longer.take(MOST_TOPOLOGIES).collect()
+            longer.take(MAX_TOPOLOGIES).collect()
         };
         let of_term = |term: &Vec<Requirement>| {
             term.iter().filter(|r| r.operator == Operator::In).fold(vec![Labels::default()], multiply)

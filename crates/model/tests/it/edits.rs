@@ -51,17 +51,23 @@ impl Pair {
                     self.plain.put(pod.into());
                 }
             }
-            15 => self.put(Budget { key, selector: dice.bool().then(|| random_selector(dice)), ..Budget::default() }),
+            15 => self.put(PodDisruptionBudget {
+                key,
+                selector: dice.bool().then(|| random_selector(dice)),
+                ..PodDisruptionBudget::default()
+            }),
             16 => {
                 let set = WorkloadKey::new(key.namespace.clone(), WorkloadKind::ReplicaSet, key.name);
                 let parent = WorkloadKey::new(key.namespace, WorkloadKind::Deployment, pick(dice, &NAMES));
-                let set = Workload::new(set, PodTemplate::default(), Controller::ReplicaSet { revision: 0 });
+                let set = Workload::new(set, PodTemplate::default(), ControllerSpec::ReplicaSet { revision: 0 });
                 self.put(Workload { owner: dice.bool().then_some(parent), ..set });
             }
             _ => {
                 let (node, pod) = ((Kind::Node, Key::new("", node)), (Kind::Pod, pod));
-                let (kind, key) =
-                    pick(dice, &[node, pod.clone(), pod, (Kind::Budget, key.clone()), (Kind::ReplicaSet, key)]);
+                let (kind, key) = pick(
+                    dice,
+                    &[node, pod.clone(), pod, (Kind::PodDisruptionBudget, key.clone()), (Kind::ReplicaSet, key)],
+                );
                 self.indexed.remove(kind, &key);
                 self.plain.remove(&(kind, key));
             }

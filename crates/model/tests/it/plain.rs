@@ -180,7 +180,7 @@ impl Plain {
                 pod.spec.placement.pod_terms.iter().filter(|term| in_scope(term) && selects(&term.selector)).count()
             });
 
-            let budgets = all!(self, Budget).filter(|budget| budget.key.namespace == namespace);
+            let budgets = all!(self, PodDisruptionBudget).filter(|budget| budget.key.namespace == namespace);
             let budgets: Vec<_> = budgets.collect();
             assert!(cluster.budgets.in_namespace(&namespace).map(|budget| &**budget).eq(budgets.iter().copied()));
             let found = cluster.budgets.selecting(&namespace, &labels).into_iter().map(|budget| &**budget);

@@ -1,4 +1,4 @@
-use whatif_model::{Kind, Portion, Version, WorkloadKind};
+use whatif_model::{IntOrPercent, Kind, Version, WorkloadKind};
 
 fn version(text: &str) -> Version {
     text.parse().unwrap()
@@ -27,7 +27,7 @@ fn a_kind_is_known_in_any_version_of_its_own_group() {
         assert_eq!(Kind::of(Some(kind.api_version()), kind.name()), Some(kind));
         assert_eq!(Kind::of(Some("example.com/v1"), kind.name()), None);
     }
-    assert_eq!(Kind::of(Some("policy/v1beta1"), "PodDisruptionBudget"), Some(Kind::Budget));
+    assert_eq!(Kind::of(Some("policy/v1beta1"), "PodDisruptionBudget"), Some(Kind::PodDisruptionBudget));
     assert_eq!(Kind::of(Some("extensions/v1beta1"), "Deployment"), Some(Kind::Deployment));
     assert_eq!(
         WorkloadKind::new(Some("apps.kruise.io/v1beta1"), "StatefulSet"),
@@ -37,11 +37,11 @@ fn a_kind_is_known_in_any_version_of_its_own_group() {
 
 #[test]
 fn percentages_round_as_asked() {
-    let quarter = Portion::Percent(25);
+    let quarter = IntOrPercent::Percent(25);
     assert_eq!(
         [quarter.rounded_down(10), quarter.rounded_up(10), quarter.rounded_up(8), quarter.rounded_up(0)],
         [2, 3, 2, 0]
     );
-    assert_eq!(Portion::Percent(u32::MAX).rounded_up(u32::MAX), u32::MAX);
-    assert_eq!(Portion::Count(3).rounded_down(1), 3);
+    assert_eq!(IntOrPercent::Percent(u32::MAX).rounded_up(u32::MAX), u32::MAX);
+    assert_eq!(IntOrPercent::Count(3).rounded_down(1), 3);
 }

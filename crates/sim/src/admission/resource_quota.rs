@@ -6,7 +6,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use whatif_model::resource::{self, CPU, EPHEMERAL_STORAGE, MEMORY, PODS};
 use whatif_model::{
-    Cluster, Container, Counting, Key, Pod, PodId, PodSpec, Qos, Quantity, Quota, Requirement, Selector, Sym, Timestamp,
+    Cluster, Container, Counting, Key, Pod, PodId, PodSpec, Qos, Quantity, Requirement, ResourceQuota, Selector, Sym,
+    Timestamp,
 };
 
 use super::defaulting::is_pod_level;
@@ -23,7 +24,7 @@ pub struct Quotas {
 /// Usage only grows through new pods, so adding those keeps an upper bound, and only a refusal needs a recount.
 #[derive(Clone, Debug)]
 struct Account {
-    quota: Arc<Quota>,
+    quota: Arc<ResourceQuota>,
     lines: Vec<Line>,
     /// Pods from this one on are not yet in the bounds.
     next_pod: PodId,
@@ -54,9 +55,9 @@ impl Quotas {
     }
 
     /// The quotas of a namespace, with the status that their controller would now give them.
-    pub fn with_usage_now(&self, cluster: &Cluster, namespace: &Sym, now: Timestamp) -> Vec<Quota> {
-        let recounted = |quota: &Arc<Quota>| {
-            let (mut account, mut quota) = (Account::open(quota, &self.start), Quota::clone(quota));
+    pub fn with_usage_now(&self, cluster: &Cluster, namespace: &Sym, now: Timestamp) -> Vec<ResourceQuota> {
+        let recounted = |quota: &Arc<ResourceQuota>| {
+            let (mut account, mut quota) = (Account::open(quota, &self.start), ResourceQuota::clone(quota));
             account.recount(cluster, now);
             account.lines.into_iter().for_each(|line| quota.used.set(line.resource, line.used_at_most));
             quota
@@ -81,7 +82,7 @@ impl Quotas {
 }
 
 impl Account {
-    fn open(quota: &Arc<Quota>, start: &Cluster) -> Self {
+    fn open(quota: &Arc<ResourceQuota>, start: &Cluster) -> Self {
         let lines = quota.hard.iter().filter_map(|(name, hard)| {
             let (measure, zero) = (Measure::named(name)?, Quantity::ZERO);
             Some(Line { resource: name.clone(), measure, hard, unseen: zero, used_at_most: zero })
@@ -191,7 +192,7 @@ fn is_charged(pod: &Pod, now: Timestamp) -> bool {
     !pod.is_finished() && pod.deleted.is_none_or(|deadline| now <= deadline.saturating_add(pod.spec.grace()))
 }
 
-fn covers(quota: &Quota, spec: &PodSpec) -> bool {
+fn covers(quota: &ResourceQuota, spec: &PodSpec) -> bool {
     quota.scopes.iter().all(|scope: &Requirement| match scope.key.as_str() {
         "Terminating" => spec.active_deadline.is_some(),
         "NotTerminating" => spec.active_deadline.is_none(),
@@ -208,7 +209,7 @@ fn has_pod_level_resources(spec: &PodSpec) -> bool {
 }
 
 /// A quota on CPU or memory makes every container state its own.
-fn require_values(quota: &Quota, pod: &Pod) -> Result<(), Refusal> {
+fn require_values(quota: &ResourceQuota, pod: &Pod) -> Result<(), Refusal> {
     if has_pod_level_resources(&pod.spec) {
         return Ok(());
     }

@@ -15,7 +15,7 @@ const DO_NOT_DISRUPT: &str = "karpenter.sh/do-not-disrupt";
 const INITIALIZED: &str = "karpenter.sh/initialized";
 const REGISTERED: &str = "karpenter.sh/registered";
 /// Every schedule that ever fires does so within a leap year's time.
-const LONGEST_WINDOW: Seconds = 4 * 366 * 24 * 3600;
+const MAX_WINDOW: Seconds = 4 * 366 * 24 * 3600;
 
 pub(super) fn holds(world: &World, id: NodeId) -> Vec<Hold> {
     let (cluster, node) = (world.cluster(), &world.cluster().nodes[id]);
@@ -125,7 +125,7 @@ pub fn allowance(cluster: &Cluster, pool: &NodePool, reason: &str) -> Option<All
 /// Whether the schedule fired less than `length` ago, in UTC.
 fn is_open(schedule: &Schedule, length: Seconds, now: Timestamp) -> bool {
     let mut moment = now - now.rem_euclid(60);
-    while moment > now - length.min(LONGEST_WINDOW) {
+    while moment > now - length.min(MAX_WINDOW) {
         let Ok(time) = jiff::Timestamp::from_second(moment).map(|time| TimeZone::UTC.to_datetime(time)) else { break };
         if !schedule.has_day(time.month(), time.day(), time.weekday().to_sunday_zero_offset()) {
             moment -= moment.rem_euclid(24 * 3600);

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use whatif_model::{Cluster, Key, NodeId, Pod, PodId, PoolBudget, Seconds, Sym};
 
-use crate::{Standing, World};
+use crate::{DisruptionStatus, World};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Autoscaler {
@@ -44,7 +44,7 @@ pub enum Rule {
     LocalStorage(Vec<Sym>),
     BudgetAllowsNothing {
         budget: Key,
-        standing: Standing,
+        pdb_status: DisruptionStatus,
     },
     SeveralBudgets(Vec<Key>),
     Unmanaged,
@@ -107,7 +107,7 @@ pub fn movable_pods(cluster: &Cluster, node: NodeId) -> Vec<(PodId, &Arc<Pod>)> 
 /// Autoscalers look at a budget's allowance once, where a drain waits for it to refill.
 fn exhausted_budgets(world: &World, pod: &Pod) -> Vec<Rule> {
     let budgets = world.cluster().budgets.selecting(pod.namespace(), &pod.labels).into_iter();
-    let standings = budgets.map(|budget| (budget.key.clone(), world.budget_standing(budget)));
-    let exhausted = standings.filter(|(_, standing)| standing.allowed == 0);
-    exhausted.map(|(budget, standing)| Rule::BudgetAllowsNothing { budget, standing }).collect()
+    let statuses = budgets.map(|budget| (budget.key.clone(), world.disruption_status(budget)));
+    let exhausted = statuses.filter(|(_, pdb_status)| pdb_status.allowed == 0);
+    exhausted.map(|(budget, pdb_status)| Rule::BudgetAllowsNothing { budget, pdb_status }).collect()
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use whatif_model::{
-    ClaimTemplate, Cluster, Controller, Job, Kind, Owner, Pod, Portion, Selector, StatefulSet, Strategy, VolumeSource,
-    Warning, Workload, WorkloadKey, WorkloadKind, implied_deployment, keys,
+    ClaimTemplate, Cluster, ControllerSpec, IntOrPercent, Job, Kind, Owner, Pod, Selector, StatefulSet, Strategy,
+    VolumeSource, Warning, Workload, WorkloadKey, WorkloadKind, implied_deployment, keys,
 };
 
 use super::active_pods;
@@ -34,15 +34,15 @@ pub(crate) fn from_pods(cluster: &Cluster, owner: &Owner) -> Option<Workload> {
     let controller = match owner.kind {
         WorkloadKind::StatefulSet if let Some((first, last)) = ordinals() => {
             replicas = (last - first).saturating_add(1);
-            Controller::StatefulSet(StatefulSet {
+            ControllerSpec::StatefulSet(StatefulSet {
                 first_ordinal: first,
                 claim_templates: claim_templates(sample),
                 ..StatefulSet::default()
             })
         }
-        WorkloadKind::DaemonSet => Controller::DaemonSet { strategy: Strategy::OnDelete },
-        WorkloadKind::Job => Controller::Job(Job { backoff_limit: DEFAULT_BACKOFF_LIMIT, ..Job::default() }),
-        _ => Controller::ReplicaSet { revision: 0 },
+        WorkloadKind::DaemonSet => ControllerSpec::DaemonSet { strategy: Strategy::OnDelete },
+        WorkloadKind::Job => ControllerSpec::Job(Job { backoff_limit: DEFAULT_BACKOFF_LIMIT, ..Job::default() }),
+        _ => ControllerSpec::ReplicaSet { revision: 0 },
     };
     let template = templates::copy_of(sample);
     Some(Workload {
@@ -97,12 +97,13 @@ fn complete_deployment(cluster: &mut Cluster, key: &Owner) {
             let Some(newest) = sets.iter().max_by_key(|set| (set.replicas() > 0, set.created)) else { return };
             let mut template = newest.template.clone();
             template.labels = template.labels.without(keys::TEMPLATE_HASH);
-            let strategy = Strategy::Rolling { max_surge: Portion::Percent(25), max_unavailable: Portion::Percent(25) };
+            let strategy =
+                Strategy::Rolling { max_surge: IntOrPercent::Percent(25), max_unavailable: IntOrPercent::Percent(25) };
             cluster.put(Workload {
                 replicas: Some(sets.iter().map(|set| set.replicas()).fold(0, u32::saturating_add)),
                 selector: Some(Selector::of_labels(&template.labels)),
                 assumed: true,
-                ..Workload::new(key.clone(), template, Controller::Deployment { strategy, paused: false })
+                ..Workload::new(key.clone(), template, ControllerSpec::Deployment { strategy, paused: false })
             });
         }
     }

@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use whatif_model::{Cluster, Controller, Requirement, Strategy, Sym, Workload, WorkloadKey, WorkloadKind, keys};
+use whatif_model::{Cluster, ControllerSpec, Requirement, Strategy, Sym, Workload, WorkloadKey, WorkloadKind, keys};
 
 use crate::World;
 
 fn revision_of(set: &Workload) -> i64 {
-    if let Controller::ReplicaSet { revision } = set.controller { revision } else { 0 }
+    if let ControllerSpec::ReplicaSet { revision } = set.controller { revision } else { 0 }
 }
 
 /// Oldest first.
@@ -48,7 +48,7 @@ pub(crate) fn new_replica_set(cluster: &Cluster, deployment: &Workload) -> Workl
             .map(|selector| selector.and([Requirement::equals(keys::TEMPLATE_HASH, hash)])),
         fingerprint: deployment.fingerprint.clone(),
         min_ready: deployment.min_ready,
-        ..Workload::new(key, template, Controller::ReplicaSet { revision })
+        ..Workload::new(key, template, ControllerSpec::ReplicaSet { revision })
     }
 }
 
@@ -106,7 +106,7 @@ impl World {
 
     /// A change of replicas is spread over the ReplicaSets that have any, in proportion to their sizes.
     pub(super) fn rescale_replica_sets(&mut self, deployment: &Workload, previous: u32) {
-        let Controller::Deployment { strategy, paused } = deployment.controller else { return };
+        let ControllerSpec::Deployment { strategy, paused } = deployment.controller else { return };
         let all = replica_sets(&self.cluster, deployment);
         let mut active: Vec<_> = all.iter().filter(|set| size(set) > 0).collect();
         if active.len() <= 1 {

@@ -1,13 +1,13 @@
 //! The Job controller. A Job's pods never finish in a simulation, so it only replaces those that are disrupted.
 
-use whatif_model::{Controller, DisruptionAction, Job, Pod, Seconds, Workload};
+use whatif_model::{ControllerSpec, DisruptionAction, Job, Pod, Seconds, Workload};
 
 use super::{Stall, active_pods};
 use crate::trace::Departure;
 use crate::world::{Timer, World};
 
 const FIRST_BACKOFF: Seconds = 10;
-const LONGEST_BACKOFF: Seconds = 600;
+const MAX_BACKOFF: Seconds = 600;
 
 /// How many pods it wants running, given that `active` are.
 pub(crate) fn wanted_by_job(workload: &Workload, job: &Job, active: u32) -> u32 {
@@ -25,16 +25,16 @@ impl World {
         let Some(mut workload) = pod.owner.as_ref().and_then(|owner| self.cluster.workloads.get(owner)).cloned() else {
             return;
         };
-        if !matches!(workload.controller, Controller::Job(_)) {
+        if !matches!(workload.controller, ControllerSpec::Job(_)) {
             return;
         }
         let key = workload.key.clone();
-        let Controller::Job(job) = &mut std::sync::Arc::make_mut(&mut workload).controller else { return };
+        let ControllerSpec::Job(job) = &mut std::sync::Arc::make_mut(&mut workload).controller else { return };
         job.failed = job.failed.saturating_add(u32::from(job.on_disruption != DisruptionAction::Ignore));
         if job.on_disruption == DisruptionAction::FailJob {
             job.failed = job.failed.max(job.backoff_limit.saturating_add(1));
         }
-        let pause = (FIRST_BACKOFF << job.failed.saturating_sub(1).min(6)).min(LONGEST_BACKOFF);
+        let pause = (FIRST_BACKOFF << job.failed.saturating_sub(1).min(6)).min(MAX_BACKOFF);
         self.controllers.job_pauses.insert(key.clone(), self.now() + pause);
         self.clock.set(pause, Timer::Sync(key));
         self.cluster.put(whatif_model::Object::Workload(workload));

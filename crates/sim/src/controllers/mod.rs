@@ -16,7 +16,7 @@ pub(crate) use deployment::{current_replica_set, new_replica_set};
 pub(crate) use job::wanted_by_job;
 pub(crate) use stateful_set::stateful_pod;
 use whatif_model::{
-    ClaimTemplate, Cluster, Controller, Key, Kind, Member, NodeId, Owner, Pod, PodId, Sym, Timestamp, Workload,
+    ClaimTemplate, Cluster, ControllerSpec, Key, Kind, Member, NodeId, Owner, Pod, PodId, Sym, Timestamp, Workload,
     WorkloadKind,
 };
 
@@ -162,15 +162,15 @@ impl World {
             // An earlier controller of this round may have made pods, or resized this one.
             self.check_growth([key])?;
             let result = match &workload.controller {
-                Controller::Deployment { strategy, paused } => {
+                ControllerSpec::Deployment { strategy, paused } => {
                     self.sync_deployment(&workload, *strategy, *paused);
                     Ok(())
                 }
-                Controller::ReplicaSet { .. } => self.sync_replica_set(&workload),
-                Controller::StatefulSet(spec) => self.sync_stateful_set(&workload, spec),
-                Controller::DaemonSet { strategy } => self.sync_daemon_set(&workload, *strategy),
-                Controller::Job(spec) => self.sync_job(&workload, spec),
-                Controller::CronJob(_) => Ok(()),
+                ControllerSpec::ReplicaSet { .. } => self.sync_replica_set(&workload),
+                ControllerSpec::StatefulSet(spec) => self.sync_stateful_set(&workload, spec),
+                ControllerSpec::DaemonSet { strategy } => self.sync_daemon_set(&workload, *strategy),
+                ControllerSpec::Job(spec) => self.sync_job(&workload, spec),
+                ControllerSpec::CronJob(_) => Ok(()),
             };
             self.set_stall(key, result);
         }
@@ -189,7 +189,8 @@ impl World {
             self.note_assumed(&controller.key);
         }
         // We work out a quota's refusal ourselves, since the simulation may free some of it.
-        let is_explained = |failure: &Sym| failure.contains("quota") && self.cluster.provenance.knows(Kind::Quota);
+        let is_explained =
+            |failure: &Sym| failure.contains("quota") && self.cluster.provenance.knows(Kind::ResourceQuota);
         if let Some(failure) = controller.failure.as_ref().filter(|failure| !is_explained(failure)) {
             crate::admission::admit_without_quota(&self.cluster, pod).map_err(Stall::Refused)?;
             return Err(Stall::FailsInCluster(failure.clone()));

@@ -254,7 +254,7 @@ impl World {
         drained.state = match result {
             Ok(()) => PodState::Leaving,
             Err(denial @ Denial::SeveralBudgets(_)) => PodState::Blocked(Block::Denied(denial)),
-            Err(ref denial @ Denial::Budget { ref budget, .. }) => {
+            Err(ref denial @ Denial::DisruptionBudget { ref budget, .. }) => {
                 drained.waited_for = Some(budget.clone());
                 PodState::Waiting(Some(denial.clone()))
             }

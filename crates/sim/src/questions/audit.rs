@@ -9,7 +9,7 @@ use whatif_model::{Cluster, NodeId, Owner, Seconds, Sym, Warning};
 use super::outage::outage_verdict;
 use crate::drain::DrainOptions;
 use crate::node_failure::Failure;
-use crate::report::{Depth, Fate, Health, Outcome, Report};
+use crate::report::{Depth, Health, Outcome, PodResult, Report};
 use crate::world::depends_on_order;
 use crate::{Halt, World};
 
@@ -45,7 +45,7 @@ pub struct Risk {
     pub places: Vec<Sym>,
     /// How it fares at the first of them, and the pod that shows why.
     pub health: Health,
-    pub example: Option<Fate>,
+    pub example: Option<PodResult>,
     /// The longest at any of them.
     pub seconds_at_zero: Seconds,
 }
@@ -188,10 +188,10 @@ fn try_one(
 }
 
 fn risks_in(report: &Report, event: Event, place: &Sym) -> Vec<Risk> {
-    let of_workload = |fates: &[Fate]| {
-        let position = report.workloads.binary_search_by(|health| health.workload.cmp(&fates[0].workload));
+    let of_workload = |results: &[PodResult]| {
+        let position = report.workloads.binary_search_by(|health| health.workload.cmp(&results[0].workload));
         let health = &report.workloads[position.ok()?];
-        let has = |outcome| fates.iter().any(|fate| fate.outcome == outcome);
+        let has = |outcome| results.iter().any(|result| result.outcome == outcome);
         let harm = match health {
             _ if health.is_down_for_good() => Harm::Down,
             _ if has(Outcome::Blocked) => Harm::BlocksDrain,
@@ -199,7 +199,8 @@ fn risks_in(report: &Report, event: Event, place: &Sym) -> Vec<Risk> {
             _ if health.touches_zero() => Harm::Interrupted,
             _ => return None,
         };
-        let example = fates.iter().filter(|fate| fate.trouble.is_some()).min_by_key(|fate| fate.outcome).cloned();
+        let example =
+            results.iter().filter(|result| result.problem.is_some()).min_by_key(|result| result.outcome).cloned();
         let (places, seconds_at_zero) = (vec![place.clone()], health.seconds_at_zero);
         Some(Risk { event, harm, places, health: health.clone(), example, seconds_at_zero })
     };

@@ -11,12 +11,12 @@ use trial::Trial;
 use whatif_model::{Cluster, Key, Node, NodeId, Owner, Pod, Warning, resource};
 
 use crate::autoscalers::{Autoscaler, karpenter};
-use crate::report::{Fate, Outcome};
+use crate::report::{Outcome, PodResult};
 use crate::world::depends_on_order;
 use crate::{Halt, World, node_data};
 
 /// Not the number of threads, so that the work done is the same on any machine.
-const MOST_AT_ONCE: usize = 32;
+const MAX_AT_ONCE: usize = 32;
 
 #[derive(Clone, Debug, Default)]
 pub struct ConsolidateReport {
@@ -35,7 +35,7 @@ pub struct Step {
     /// At the start.
     pub utilisation: f64,
     /// A pod that an earlier step moved here appears as it was at the start.
-    pub pods: Vec<Fate>,
+    pub pods: Vec<PodResult>,
     /// Workloads that have no Ready pod for a time.
     pub interrupted: Vec<Owner>,
 }
@@ -79,7 +79,7 @@ pub fn consolidate(
     let mut lucky = Vec::new();
     while !candidates.is_empty() {
         // A node that cannot go changes nothing, so while that seems likely the next few are tried at once.
-        let batch = &candidates[..(refusals_in_a_row / 2).clamp(1, MOST_AT_ONCE).min(candidates.len())];
+        let batch = &candidates[..(refusals_in_a_row / 2).clamp(1, MAX_AT_ONCE).min(candidates.len())];
         let trials: Vec<_> = batch.par_iter().map(|(_, node)| try_next(world, *node, autoscaler)).collect();
         let mut next = None;
         for (&(utilisation, id), trial) in batch.iter().zip(trials) {
@@ -134,11 +134,11 @@ fn try_alone(world: &World, id: NodeId, autoscaler: Option<Autoscaler>) -> Resul
     let mut trial = Trial::run(world, id, autoscaler, false)?;
     let warnings = std::mem::take(&mut trial.warnings);
     // A pod that a budget holds may also have nowhere to go.
-    if trial.blocking.iter().any(|fate| fate.outcome == Outcome::Blocked) {
+    if trial.blocking.iter().any(|result| result.outcome == Outcome::Blocked) {
         let mut forced = Trial::run(world, id, autoscaler, true)?;
-        forced.blocking.retain(|fate| fate.outcome != Outcome::Blocked);
-        trial.blocking.retain(|fate| {
-            fate.outcome == Outcome::Blocked || forced.blocking.iter().all(|other| other.pod.key != fate.pod.key)
+        forced.blocking.retain(|result| result.outcome != Outcome::Blocked);
+        trial.blocking.retain(|result| {
+            result.outcome == Outcome::Blocked || forced.blocking.iter().all(|other| other.pod.key != result.pod.key)
         });
         blockers.extend(trial.into_blockers().into_iter().chain(forced.into_blockers()));
     } else {
@@ -157,13 +157,13 @@ fn try_next(world: &World, node: NodeId, autoscaler: Option<Autoscaler>) -> Resu
 }
 
 /// The name of a replacement is made up, and would mean nothing to the reader.
-fn name_as_at_the_start(cluster: &Cluster, moves: &mut [Fate], originals: &mut FxHashMap<Key, Arc<Pod>>) {
-    for fate in moves {
-        if let Some(original) = originals.remove(&fate.pod.key) {
-            fate.pod = original;
+fn name_as_at_the_start(cluster: &Cluster, moves: &mut [PodResult], originals: &mut FxHashMap<Key, Arc<Pod>>) {
+    for result in moves {
+        if let Some(original) = originals.remove(&result.pod.key) {
+            result.pod = original;
         }
-        if let Some(successor) = fate.successor.and_then(|id| cluster.pods.get(id)) {
-            originals.insert(successor.key.clone(), fate.pod.clone());
+        if let Some(successor) = result.successor.and_then(|id| cluster.pods.get(id)) {
+            originals.insert(successor.key.clone(), result.pod.clone());
         }
     }
 }

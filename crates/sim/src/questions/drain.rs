@@ -24,8 +24,9 @@ pub fn drain(world: &mut World, nodes: &[NodeId], options: DrainOptions) -> Resu
     let flags = drain.pods().flat_map(|pod| pod.needs.iter().copied()).sorted().dedup().collect();
 
     let is_drained = |name: &Sym| drain.nodes.iter().any(|node| node.name == *name);
-    let arrivals = report.pods.iter().filter(|fate| matches!(fate.outcome, Outcome::Moves | Outcome::Placed));
-    let returns = arrivals.filter_map(|fate| Some((&fate.workload, fate.to.as_ref().filter(|node| is_drained(node))?)));
+    let arrivals = report.pods.iter().filter(|result| matches!(result.outcome, Outcome::Moves | Outcome::Placed));
+    let returns =
+        arrivals.filter_map(|result| Some((&result.workload, result.to.as_ref().filter(|node| is_drained(node))?)));
     let returns: Vec<Warning> = (returns.dedup())
         .map(|(workload, node)| {
             format!("a pod of {workload} lands on {node} despite the cordon, so that node does not end up empty")

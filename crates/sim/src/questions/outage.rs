@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 use whatif_model::{Cluster, NodeId, Warning};
 
 use crate::drain::Exemption;
-use crate::node_failure::{Failure, MOST_WAVES, Response, Stranded, patience};
-use crate::report::{Fate, Health, Outcome, Report, Trouble};
+use crate::node_failure::{Failure, MAX_WAVES, Response, Stranded, patience};
+use crate::report::{Health, Outcome, PodProblem, PodResult, Report};
 use crate::{Halt, World};
 
 #[derive(Clone, Debug)]
@@ -38,20 +38,20 @@ impl Health {
     }
 }
 
-fn explain_pods_that_stay(world: &World, response: &Response, fates: &mut [Fate]) {
+fn explain_pods_that_stay(world: &World, response: &Response, results: &mut [PodResult]) {
     let lost = response.zones.iter().flat_map(|zone| zone.lost.iter().map(|node| (*node, zone.pace.err())));
     let lost: FxHashMap<NodeId, Option<Stranded>> = lost.collect();
-    for fate in fates.iter_mut().filter(|fate| fate.outcome == Outcome::Stays) {
-        fate.trouble = match world.cluster().node_of(&fate.pod).and_then(|node| lost.get(&node)) {
-            Some(_) if fate.pod.is_daemon() || fate.pod.is_static() => {
-                fate.exemption = Some(if fate.pod.is_daemon() { Exemption::DaemonSet } else { Exemption::Static });
+    for result in results.iter_mut().filter(|result| result.outcome == Outcome::Stays) {
+        result.problem = match world.cluster().node_of(&result.pod).and_then(|node| lost.get(&node)) {
+            Some(_) if result.pod.is_daemon() || result.pod.is_static() => {
+                result.exemption = Some(if result.pod.is_daemon() { Exemption::DaemonSet } else { Exemption::Static });
                 None
             }
             Some(halt) => {
-                let halt = halt.filter(|_| patience(&fate.pod).is_some());
-                Some(Trouble::Stranded(halt.unwrap_or(Stranded::Tolerates)))
+                let halt = halt.filter(|_| patience(&result.pod).is_some());
+                Some(PodProblem::Stranded(halt.unwrap_or(Stranded::Tolerates)))
             }
-            None => world.kubelets.storage_fault(&fate.pod).map(Trouble::NotStarting),
+            None => world.kubelets.storage_fault(&result.pod).map(PodProblem::NotStarting),
         };
     }
 }
@@ -78,9 +78,9 @@ fn doubts(failure: &Failure, response: &Response) -> Vec<Warning> {
                        their pods before the node controller stops evicting.";
         warnings.push(Warning::note("noticed-at-once", message));
     }
-    if zones().any(|zone| zone.pace.is_ok() && zone.lost.len() > MOST_WAVES) {
+    if zones().any(|zone| zone.pace.is_ok() && zone.lost.len() > MAX_WAVES) {
         let message = format!(
-            "A zone's nodes are tainted in {MOST_WAVES} batches, each at the time of its last node, so a pod may be \
+            "A zone's nodes are tainted in {MAX_WAVES} batches, each at the time of its last node, so a pod may be \
              back sooner than shown."
         );
         warnings.push(Warning::note("evictions-batched", message));

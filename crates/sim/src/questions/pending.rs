@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use whatif_model::{Cluster, Controller, Key, Kind, Notice, Owner, Phase, Pod, PodId, Warning, WarningEvent, Workload};
+use whatif_model::{
+    Cluster, ControllerSpec, Key, Kind, Notice, Owner, Phase, Pod, PodId, Warning, WarningEvent, Workload,
+};
 
 use crate::controllers::Stall;
-use crate::report::{Fate, Report};
+use crate::report::{PodResult, Report};
 use crate::trace::Departure;
 use crate::{Halt, World};
 
@@ -56,11 +58,11 @@ pub fn pending(world: &mut World, only: Option<PodId>) -> Result<PendingReport, 
     asked.sort_by(|(_, a), (_, b)| a.key.cmp(&b.key));
     let mut report = world.verdict();
     let untouched = asked.iter().filter(|(id, _)| world.cluster.pods.get(*id).is_some_and(|pod| pod.node.is_none()));
-    report.pods.extend(untouched.map(|(id, _)| world.fate_of_untouched(*id)));
+    report.pods.extend(untouched.map(|(id, _)| world.result_of_untouched(*id)));
     if let Some(pod) = only.and_then(|id| start.pods.get(id)) {
         let is_victim =
-            |fate: &Fate| matches!(&fate.departure, Some((_, Departure::PreemptedBy(by))) if *by == pod.key);
-        report.pods.retain(|fate| fate.pod.key == pod.key || is_victim(fate));
+            |result: &PodResult| matches!(&result.departure, Some((_, Departure::PreemptedBy(by))) if *by == pod.key);
+        report.pods.retain(|result| result.pod.key == pod.key || is_victim(result));
     }
     world.complete(&mut report);
 
@@ -113,8 +115,8 @@ fn never_created(world: &World) -> Result<Vec<NeverCreated>, Halt> {
         let is_childless = cluster.workloads.children(&controller.key).next().is_none();
         match &controller.controller {
             _ if controller.assumed || controller.deleting => 0,
-            Controller::Deployment { paused, .. } if *paused || !is_childless => 0,
-            Controller::DaemonSet { .. } => {
+            ControllerSpec::Deployment { paused, .. } if *paused || !is_childless => 0,
+            ControllerSpec::DaemonSet { .. } => {
                 (crate::daemon_nodes(cluster, &controller.template).len() as u32).saturating_sub(pods)
             }
             _ => world.desired_pods(&controller.key).saturating_sub(pods),
@@ -124,8 +126,8 @@ fn never_created(world: &World) -> Result<Vec<NeverCreated>, Halt> {
         .workloads
         .sorted()
         .into_iter()
-        .filter(|workload| !matches!(workload.controller, Controller::CronJob(_)));
-    let (mut found, mut pods_to_spare) = (Vec::new(), super::scale::MOST_REPLICAS);
+        .filter(|workload| !matches!(workload.controller, ControllerSpec::CronJob(_)));
+    let (mut found, mut pods_to_spare) = (Vec::new(), super::scale::MAX_REPLICAS);
     for (controller, missing) in
         controllers.map(|controller| (controller, shortfall(controller))).filter(|(_, missing)| *missing > 0)
     {

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use whatif_model::{Autoscaler, Controller, Kind, Owner, Pod, Workload, WorkloadKind};
+use whatif_model::{ControllerSpec, HorizontalPodAutoscaler, Kind, Owner, Pod, Workload, WorkloadKind};
 
-use crate::report::{Fate, Outcome, Report};
+use crate::report::{Outcome, PodResult, Report};
 use crate::{Halt, World, controllers, templates};
 
 /// The most pods that Kubernetes supports in a cluster, and so the most replicas that can be asked for.
-pub const MOST_REPLICAS: u32 = 150_000;
+pub const MAX_REPLICAS: u32 = 150_000;
 /// How far past the question the ceiling is looked for, unless the ceiling is the question.
 const LOOK_AHEAD: u32 = 1000;
 
@@ -31,7 +31,7 @@ pub struct ScaleReport {
     pub to: u32,
     pub ceiling: Ceiling,
     /// With whether its maximum is within the ceiling.
-    pub autoscaler: Option<(Arc<Autoscaler>, bool)>,
+    pub autoscaler: Option<(Arc<HorizontalPodAutoscaler>, bool)>,
     /// A new replica, before admission.
     pub template: Pod,
 }
@@ -41,7 +41,7 @@ pub struct ScaleReport {
 pub struct Ceiling {
     pub replicas: u32,
     /// The fate of the next one. `None` if the search stopped first, so that `replicas` is a lower bound.
-    pub next: Option<Fate>,
+    pub next: Option<PodResult>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -62,7 +62,7 @@ pub enum ScaleError {
     Deleting(Owner),
     #[error("{0} has no template in the input, and no running pod to copy")]
     NoTemplate(Owner),
-    #[error("{0} replicas is more than the {MOST_REPLICAS} pods that a Kubernetes cluster supports")]
+    #[error("{0} replicas is more than the {MAX_REPLICAS} pods that a Kubernetes cluster supports")]
     TooMany(u64),
     #[error(transparent)]
     Halt(#[from] Halt),
@@ -78,16 +78,17 @@ pub fn scale(world: &mut World, workload: &Owner, target: Target) -> Result<Scal
         Target::Double => (2 * u64::from(from)).max(1),
         Target::Replicas(replicas) => replicas.into(),
         Target::Add(more) => u64::from(from) + u64::from(more),
-        Target::Max => MOST_REPLICAS.into(),
+        Target::Max => MAX_REPLICAS.into(),
     };
-    let asked = u32::try_from(asked).ok().filter(|asked| *asked <= MOST_REPLICAS).ok_or(ScaleError::TooMany(asked))?;
+    let asked = u32::try_from(asked).ok().filter(|asked| *asked <= MAX_REPLICAS).ok_or(ScaleError::TooMany(asked))?;
 
-    world.rely_on(Kind::Autoscaler);
-    let is_ours = |autoscaler: &&Arc<Autoscaler>| autoscaler.target == scaled.key || autoscaler.target == *workload;
+    world.rely_on(Kind::HorizontalPodAutoscaler);
+    let is_ours =
+        |autoscaler: &&Arc<HorizontalPodAutoscaler>| autoscaler.target == scaled.key || autoscaler.target == *workload;
     let autoscaler = world.cluster.autoscalers.in_namespace(&workload.namespace).find(is_ours).cloned();
     let furthest =
         asked.max(from).saturating_add(LOOK_AHEAD).max(autoscaler.as_ref().map_or(0, |hpa| hpa.max_replicas));
-    let ceiling = ceiling(world, &scaled, furthest.min(MOST_REPLICAS))?;
+    let ceiling = ceiling(world, &scaled, furthest.min(MAX_REPLICAS))?;
 
     let to = if target == Target::Max { ceiling.replicas.max(from) } else { asked };
     world.update_workload(resized(&scaled, to));
@@ -110,10 +111,10 @@ fn scalable(world: &World, key: &Owner) -> Result<Workload, ScaleError> {
         (None, _) => return Err(ScaleError::NoTemplate(key.clone())),
     };
     match &workload.controller {
-        Controller::DaemonSet { .. } => Err(ScaleError::DaemonSet(key.clone())),
-        Controller::CronJob(_) => Err(ScaleError::CronJob(key.clone())),
-        Controller::Job(job) if job.finished => Err(ScaleError::Finished(key.clone())),
-        Controller::Job(job) if job.suspended => Err(ScaleError::Suspended(key.clone())),
+        ControllerSpec::DaemonSet { .. } => Err(ScaleError::DaemonSet(key.clone())),
+        ControllerSpec::CronJob(_) => Err(ScaleError::CronJob(key.clone())),
+        ControllerSpec::Job(job) if job.finished => Err(ScaleError::Finished(key.clone())),
+        ControllerSpec::Job(job) if job.suspended => Err(ScaleError::Suspended(key.clone())),
         _ if workload.deleting => Err(ScaleError::Deleting(key.clone())),
         _ => Ok(workload),
     }
@@ -122,7 +123,7 @@ fn scalable(world: &World, key: &Owner) -> Result<Workload, ScaleError> {
 /// A Job runs no more pods than it has completions left, so those grow with it.
 fn resized(workload: &Workload, replicas: u32) -> Workload {
     let mut workload = Workload { replicas: Some(replicas), ..workload.clone() };
-    if let Controller::Job(job) = &mut workload.controller {
+    if let ControllerSpec::Job(job) = &mut workload.controller {
         job.completions = job.completions.map(|completions| completions.max(job.succeeded.saturating_add(replicas)));
     }
     workload
@@ -133,13 +134,13 @@ fn ceiling(world: &World, workload: &Workload, furthest: u32) -> Result<Ceiling,
     let mut world = world.clone();
     world.forbid_preemption();
     let mut workload = workload.clone();
-    if let Controller::StatefulSet(spec) = &mut workload.controller {
+    if let ControllerSpec::StatefulSet(spec) = &mut workload.controller {
         // The same pods in far fewer steps.
         spec.parallel = true;
     }
     // A number beyond any cluster is no place to start from.
     let existing = world.cluster.pods_of(&workload.key).len() as u32;
-    let first = if workload.replicas() > MOST_REPLICAS { existing } else { workload.replicas() };
+    let first = if workload.replicas() > MAX_REPLICAS { existing } else { workload.replicas() };
     let (mut replicas, mut step) = (first, 8);
     loop {
         replicas = replicas.saturating_add(step).min(furthest.max(first));
@@ -150,8 +151,9 @@ fn ceiling(world: &World, workload: &Workload, furthest: u32) -> Result<Ceiling,
         let placed = pods.filter(|pod| pod.is_active() && pod.node.is_some()).count() as u32;
         if placed < replicas {
             let top = world.cluster.workloads.top(&workload.key);
-            let is_stuck = |fate: &Fate| matches!(fate.outcome, Outcome::Pending | Outcome::Refused | Outcome::Gated);
-            let mut next = world.verdict().pods.into_iter().find(|fate| fate.workload == top && is_stuck(fate));
+            let is_stuck =
+                |result: &PodResult| matches!(result.outcome, Outcome::Pending | Outcome::Refused | Outcome::Gated);
+            let mut next = world.verdict().pods.into_iter().find(|result| result.workload == top && is_stuck(result));
             world.diagnose(next.as_mut_slice());
             return Ok(Ceiling { replicas: placed, next });
         }

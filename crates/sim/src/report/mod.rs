@@ -1,13 +1,13 @@
 //! What a simulation came to, read from its trace. Every question about a change answers with a [`Report`].
 
-mod fates;
+mod results;
 mod unschedulable;
 mod workloads;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use fates::{Fate, Outcome, Trouble};
+pub use results::{Outcome, PodProblem, PodResult};
 pub(crate) use unschedulable::Depth;
 pub use unschedulable::Unschedulable;
 use whatif_model::{Owner, Pod, Seconds, Warning};
@@ -30,7 +30,7 @@ pub struct Report {
     /// Each workload that the change touched, by name.
     pub workloads: Vec<Health>,
     /// By workload, then by name.
-    pub pods: Vec<Fate>,
+    pub pods: Vec<PodResult>,
     /// The first pod of each workload that preempted others, from a world that is [`World::keeping_scenes`].
     pub preemptors: BTreeMap<Owner, (Arc<Pod>, Arc<Unschedulable>)>,
     pub warnings: Vec<Warning>,
@@ -40,7 +40,7 @@ impl Report {
     /// It completes, no running pod is lost, and no workload ends worse off.
     pub fn is_ok(&self) -> bool {
         self.completes
-            && self.pods.iter().all(|fate| fate.outcome != Outcome::Lost)
+            && self.pods.iter().all(|result| result.outcome != Outcome::Lost)
             && self.workloads.iter().all(Health::is_ok)
     }
 }
@@ -55,17 +55,17 @@ impl World {
 
     /// Makes a full report of a verdict whose pods a question has added to or taken from.
     pub fn complete(&self, report: &mut Report) {
-        fates::sort(&mut report.pods);
+        results::sort(&mut report.pods);
         report.workloads = self.health(&report.pods);
         report
             .workloads
-            .retain(|health| report.pods.binary_search_by(|fate| fate.workload.cmp(&health.workload)).is_ok());
+            .retain(|health| report.pods.binary_search_by(|result| result.workload.cmp(&health.workload)).is_ok());
         self.diagnose(&mut report.pods);
     }
 
     /// [`Self::report`] without the scheduler's messages, which take a pass over all nodes for each shape of Pending pod.
     pub fn verdict(&self) -> Report {
-        let pods = self.fates();
+        let pods = self.results();
         let settled_seconds = self.trace.last().map_or(0, |event| event.at);
         let drained = self.drains().iter().flat_map(|drain| &drain.nodes).filter_map(|node| Some(node.ending?.1)).max();
         let mut warnings: Vec<Warning> = self.warnings().cloned().collect();

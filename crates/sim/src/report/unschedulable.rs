@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use whatif_model::{Cluster, Pod};
 use whatif_scheduler::NoPreemption;
 
-use super::{Fate, Trouble};
+use super::{PodProblem, PodResult};
 use crate::World;
 use crate::diagnosis::Diagnosis;
 use crate::world::{Shape, shape_of};
@@ -33,18 +33,18 @@ pub(crate) enum Depth {
 
 impl World {
     /// Fills in the scheduler's message for each pod that no node takes.
-    pub fn diagnose(&self, fates: &mut [Fate]) {
-        self.diagnose_to(fates, if self.is_terse { Depth::Filters } else { Depth::Full });
+    pub fn diagnose(&self, results: &mut [PodResult]) {
+        self.diagnose_to(results, if self.is_terse { Depth::Filters } else { Depth::Full });
     }
 
     /// For a question with thousands of such pods. A world that keeps scenes goes to full depth, as remedies need.
-    pub(crate) fn diagnose_to(&self, fates: &mut [Fate], depth: Depth) {
+    pub(crate) fn diagnose_to(&self, results: &mut [PodResult], depth: Depth) {
         let depth = if self.keeps_scenes { Depth::Full } else { depth };
-        let scene = (self.keeps_scenes && !fates.is_empty()).then(|| Arc::new(self.cluster.clone()));
+        let scene = (self.keeps_scenes && !results.is_empty()).then(|| Arc::new(self.cluster.clone()));
         let (mut positions, mut distinct, mut slots) = (FxHashMap::<Shape, usize>::default(), Vec::new(), Vec::new());
-        for fate in fates {
-            let pod = fate.successor.and_then(|id| self.cluster.pods.get(id));
-            if let (Some(Trouble::Unschedulable(slot @ None)), Some(pod)) = (&mut fate.trouble, pod) {
+        for result in results {
+            let pod = result.successor.and_then(|id| self.cluster.pods.get(id));
+            if let (Some(PodProblem::Unschedulable(slot @ None)), Some(pod)) = (&mut result.problem, pod) {
                 let next = distinct.len();
                 let position = shape_of(pod).map_or(next, |shape| *positions.entry(shape).or_insert(next));
                 distinct.extend((position == next).then_some(pod));

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use whatif_model::{Cluster, Controller, Member, Owner, Seconds, WorkloadKind};
+use whatif_model::{Cluster, ControllerSpec, Member, Owner, Seconds, WorkloadKind};
 
-use super::{Fate, Outcome, WORTH_A_THREAD};
+use super::{Outcome, PodResult, WORTH_A_THREAD};
 use crate::World;
 use crate::controllers::{Stall, daemon_nodes, wanted_by_job};
 
@@ -57,9 +57,9 @@ fn count(members: &[Member], test: impl Fn(&Member) -> bool) -> u32 {
 }
 
 impl World {
-    pub(super) fn health(&self, fates: &[Fate]) -> Vec<Health> {
+    pub(super) fn health(&self, results: &[PodResult]) -> Vec<Health> {
         let mut changes: BTreeMap<Owner, Vec<(Seconds, i8)>> = BTreeMap::new();
-        let touched = fates.iter().filter(|fate| fate.outcome != Outcome::Stays).map(|fate| &fate.workload);
+        let touched = results.iter().filter(|result| result.outcome != Outcome::Stays).map(|result| &result.workload);
         changes.extend(touched.chain(self.controllers.goals()).map(|workload| (workload.clone(), Vec::new())));
         for event in self.trace.iter().filter(|event| event.ready_delta != 0) {
             changes.entry(self.cluster.workloads.of_pod(&event.pod)).or_default().push((event.at, event.ready_delta));
@@ -108,20 +108,22 @@ impl World {
         let on_live_node = |member: &Member| member.is_active() && member.node.is_none_or(is_up);
         let workload = self.cluster.workloads.get(key);
         match workload.map(|workload| (workload, &workload.controller)) {
-            Some((set, Controller::DaemonSet { .. })) if self.controllers.goals().contains(key) => {
+            Some((set, ControllerSpec::DaemonSet { .. })) if self.controllers.goals().contains(key) => {
                 daemon_nodes(&self.cluster, &set.template).iter().filter(|node| is_up(*node)).count() as u32
             }
-            Some((_, Controller::DaemonSet { .. })) => count(before, on_live_node).max(count(after, on_live_node)),
-            Some((job, Controller::Job(spec))) => wanted_by_job(job, spec, count(before, |member| member.is_active())),
-            Some((_, Controller::CronJob(_))) | None if self.cluster.workloads.family(key).len() > 1 => {
+            Some((_, ControllerSpec::DaemonSet { .. })) => count(before, on_live_node).max(count(after, on_live_node)),
+            Some((job, ControllerSpec::Job(spec))) => {
+                wanted_by_job(job, spec, count(before, |member| member.is_active()))
+            }
+            Some((_, ControllerSpec::CronJob(_))) | None if self.cluster.workloads.family(key).len() > 1 => {
                 let children = self.cluster.workloads.children(key).filter(|child| child.key != *key);
                 let of_child = |child: &std::sync::Arc<whatif_model::Workload>| match child.controller {
-                    Controller::CronJob(_) => 0,
+                    ControllerSpec::CronJob(_) => 0,
                     _ => self.desired_pods(&child.key),
                 };
                 children.map(of_child).fold(0, u32::saturating_add)
             }
-            Some((_, Controller::CronJob(_))) => 0,
+            Some((_, ControllerSpec::CronJob(_))) => 0,
             Some((workload, _)) => workload.replicas(),
             None if before.iter().any(|member| self.start.pods[member.pod].is_static()) => count(before, on_live_node),
             None => count(before, |member| member.is_active()).max(count(after, |member| member.is_active())),

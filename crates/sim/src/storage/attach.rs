@@ -95,6 +95,6 @@ pub(super) fn detach(cluster: &mut Cluster, pod: &Pod) {
             .filter(|attachment| attachment.volume.as_ref() == Some(&volume.name))
     });
     for key in attachments.map(|attachment| Key::new("", attachment.name.clone())).collect_vec() {
-        cluster.remove(Kind::Attachment, &key);
+        cluster.remove(Kind::VolumeAttachment, &key);
     }
 }

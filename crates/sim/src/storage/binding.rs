@@ -10,7 +10,7 @@ use whatif_scheduler::{Plugin, Scheduler};
 use super::{Attach, Provisioning, attach, attach_wait, link, topology_keys};
 
 /// Bounds the search where each node is a topology of its own.
-const MOST_NODES_TRIED: usize = 64;
+const MAX_NODES_TRIED: usize = 64;
 
 /// The node on which the pod ends up with its volumes, starting from the scheduler's choice.
 ///
@@ -31,7 +31,7 @@ pub(crate) fn bind(
     let mut warnings = Vec::new();
     let Err(failure) = bind_on(cluster, pod, chosen, &mut warnings) else { return Ok((chosen, warnings)) };
     let mut tried = vec![chosen];
-    while let Some(node) = next_best(cluster, scheduler, pod, &tried).filter(|_| tried.len() < MOST_NODES_TRIED) {
+    while let Some(node) = next_best(cluster, scheduler, pod, &tried).filter(|_| tried.len() < MAX_NODES_TRIED) {
         if bind_on(cluster, pod, node, &mut warnings).is_ok() {
             return Ok((node, warnings));
         }

@@ -1,7 +1,7 @@
 //! What the API server does to a new claim: the default class, LimitRanges and quotas.
 
 use itertools::Itertools;
-use whatif_model::{Claim, Cluster, Kind, LimitScope, Quantity, Quota};
+use whatif_model::{Claim, Cluster, Kind, LimitScope, Quantity, ResourceQuota};
 
 use crate::admission::spell;
 
@@ -33,7 +33,7 @@ fn outside_limits(cluster: &Cluster, claim: &Claim) -> Option<String> {
     })
 }
 
-fn covers(quota: &Quota, claim: &Claim) -> bool {
+fn covers(quota: &ResourceQuota, claim: &Claim) -> bool {
     let class = claim.spec.attributes_class.as_ref();
     quota.scopes.iter().all(|scope| scope.key == "VolumeAttributesClass" && scope.accepts(class))
 }
@@ -51,10 +51,10 @@ fn charge(resource: &str, claim: &Claim) -> Quantity {
     }
 }
 
-fn over_quota(cluster: &Cluster, quota: &Quota, claim: &Claim) -> Option<String> {
+fn over_quota(cluster: &Cluster, quota: &ResourceQuota, claim: &Claim) -> Option<String> {
     let used = |resource: &str| {
         let others = cluster.storage.claims.in_namespace(&claim.key.namespace).filter(|other| covers(quota, other));
-        let unseen = quota.used.get(resource).filter(|_| !cluster.provenance.knows(Kind::Claim));
+        let unseen = quota.used.get(resource).filter(|_| !cluster.provenance.knows(Kind::PersistentVolumeClaim));
         others.map(|other| charge(resource, other)).chain(unseen).sum::<Quantity>()
     };
     let lines = quota.hard.iter().map(|(name, hard)| (name, charge(name, claim), hard));

@@ -50,7 +50,8 @@ enum Fault {
 }
 
 fn cloned<'a>(cluster: &'a Cluster, claim: &Claim, driver: &Sym, key: &Key) -> Result<Source<'a>, Fault> {
-    let source = cluster.storage.claims.get(key).ok_or_else(|| Fault::Absent(Kind::Claim, key.to_string()))?;
+    let source =
+        cluster.storage.claims.get(key).ok_or_else(|| Fault::Absent(Kind::PersistentVolumeClaim, key.to_string()))?;
     let unfit = |why: &str| Fault::Unfit(format!("its source, the claim {key}, {why}"));
     let name = source.bound_volume().filter(|_| !source.lost).ok_or_else(|| unfit("is not bound"))?;
     if source.deleting {
@@ -60,7 +61,8 @@ fn cloned<'a>(cluster: &'a Cluster, claim: &Claim, driver: &Sym, key: &Key) -> R
         return Err(unfit("has another volumeMode"));
     }
     fits(source.spec.size, claim).map_err(|why| unfit(&why))?;
-    let volume = cluster.storage.volumes.get(name).ok_or_else(|| Fault::Absent(Kind::Volume, name.to_string()))?;
+    let volume =
+        cluster.storage.volumes.get(name).ok_or_else(|| Fault::Absent(Kind::PersistentVolume, name.to_string()))?;
     if volume.driver() != Some(driver) {
         return Err(unfit(&format!("is not a volume of {driver}")));
     }
@@ -79,7 +81,7 @@ fn restored<'a>(cluster: &'a Cluster, claim: &Claim, driver: &Sym, key: &Key) ->
     let name = snapshot.content.as_ref().filter(|_| snapshot.ready).ok_or_else(|| unfit("is not ready"))?;
     fits(snapshot.restore_size.unwrap_or_default(), claim).map_err(|why| unfit(&why))?;
     let content = cluster.storage.snapshot_contents.get(name);
-    let content = content.ok_or_else(|| Fault::Absent(Kind::SnapshotContent, name.to_string()))?;
+    let content = content.ok_or_else(|| Fault::Absent(Kind::VolumeSnapshotContent, name.to_string()))?;
     if content.driver != *driver {
         return Err(unfit(&format!("was taken by {}, not by {driver}", content.driver)));
     }

@@ -30,7 +30,7 @@ pub(crate) fn create_claims(
     let mut warnings = Vec::new();
     for template in templates {
         let key = pod.key.sibling(format!("{}-{}", template.name, pod.key.name));
-        match cluster.provenance.gap(Kind::Claim) {
+        match cluster.provenance.gap(Kind::PersistentVolumeClaim) {
             _ if cluster.storage.claims.contains(&key) => {}
             // The claim may well exist, and pin the pod.
             Some(gap) => warnings.push(gap),
@@ -99,7 +99,7 @@ pub(crate) fn release(cluster: &mut Cluster, pod: &Pod) {
         if let Some(volume) = cluster.storage.volume_of(&claim).cloned() {
             reclaim(cluster, &volume);
         }
-        cluster.remove(Kind::Claim, &key);
+        cluster.remove(Kind::PersistentVolumeClaim, &key);
     }
 }
 
@@ -110,6 +110,6 @@ fn reclaim(cluster: &mut Cluster, volume: &Volume) {
     } else if volume.provisioned {
         provision::delete(cluster, volume);
     } else {
-        cluster.remove(Kind::Volume, &Key::new("", volume.name.clone()));
+        cluster.remove(Kind::PersistentVolume, &Key::new("", volume.name.clone()));
     }
 }

@@ -208,7 +208,7 @@ pub(super) fn delete(cluster: &mut Cluster, volume: &Volume) {
     if let Some(inventory) = volume.driver().and_then(inventory::of) {
         inventory.forget(cluster, volume);
     }
-    cluster.remove(Kind::Volume, &Key::new("", volume.name.clone()));
+    cluster.remove(Kind::PersistentVolume, &Key::new("", volume.name.clone()));
 }
 
 fn change_capacity(cluster: &mut Cluster, volume: &Volume, change: impl Fn(Quantity) -> Quantity) {

@@ -2,7 +2,7 @@
 
 mod injection;
 
-use whatif_model::{Cluster, Controller, Key, Owner, Pod, PodTemplate, Workload, WorkloadKind, edit, keys};
+use whatif_model::{Cluster, ControllerSpec, Key, Owner, Pod, PodTemplate, Workload, WorkloadKind, edit, keys};
 
 use crate::controllers::{self, current_replica_set, new_replica_set, stateful_pod};
 
@@ -65,7 +65,7 @@ pub fn pod_maker(cluster: &mut Cluster, workload: &Owner) -> Option<Workload> {
 /// The pod that `maker` would create next, before admission. For a DaemonSet use [`crate::daemon_pod`].
 pub fn next_pod(cluster: &Cluster, maker: &Workload) -> Pod {
     let template = effective(cluster, maker);
-    let Controller::StatefulSet(spec) = &maker.controller else {
+    let ControllerSpec::StatefulSet(spec) = &maker.controller else {
         let key = Key::new(maker.key.namespace.clone(), format!("{}-new", maker.key.name));
         return Pod::from_template(key, Some(maker.key.clone()), &template);
     };

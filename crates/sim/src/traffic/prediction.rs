@@ -1,6 +1,6 @@
 //! Which requests fail when a workload's pods are replaced, and the values with which none would.
 
-use whatif_model::{Controller, Seconds, Strategy};
+use whatif_model::{ControllerSpec, Seconds, Strategy};
 
 use super::{Gate, Profile, Stop};
 use crate::world::LAUNCH_TIME;
@@ -89,8 +89,8 @@ impl Profile {
     pub fn rollout_pace(&self) -> Option<(u32, u32)> {
         let replicas = self.replicas?;
         match &self.controller {
-            Some(Controller::Deployment { strategy: Strategy::Recreate, .. }) => Some((replicas, replicas)),
-            Some(Controller::Deployment { strategy, .. }) => strategy
+            Some(ControllerSpec::Deployment { strategy: Strategy::Recreate, .. }) => Some((replicas, replicas)),
+            Some(ControllerSpec::Deployment { strategy, .. }) => strategy
                 .fenceposts(replicas)
                 .map(|(surge, unavailable)| (surge.saturating_add(unavailable), unavailable)),
             _ => Some((1, 1)),
@@ -110,7 +110,7 @@ impl Profile {
         // These make the new pod only once the old one has gone.
         let waits = matches!(
             self.controller,
-            Some(Controller::StatefulSet(_) | Controller::Deployment { strategy: Strategy::Recreate, .. })
+            Some(ControllerSpec::StatefulSet(_) | ControllerSpec::Deployment { strategy: Strategy::Recreate, .. })
         );
         let created = if waits { self.closes_at(self.last()) } else { 0 };
         let replaced = created + self.startup.or_zero().max(LAUNCH_TIME) + self.blind_time();

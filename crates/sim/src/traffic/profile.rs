@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use whatif_model::{
-    Cluster, Container, Controller, Labels, Owner, PodId, PodSpec, PreStop, Program, Role, Seconds, Sym, TargetPort,
-    Version, Warning,
+    Cluster, Container, ControllerSpec, Labels, Owner, PodId, PodSpec, PreStop, Program, Role, Seconds, Sym,
+    TargetPort, Version, Warning,
 };
 
 use super::timers::Voices;
@@ -14,7 +14,7 @@ use crate::world::observed_time;
 
 const BUFFER: Seconds = 10;
 /// The kubelet leaves a process this long after SIGTERM, even when the grace period is over.
-const LEAST_GRACE: Seconds = 2;
+const MIN_GRACE: Seconds = 2;
 /// Before this version, a hook has no `sleep` action.
 pub const FIRST_MINOR_WITH_SLEEP: u32 = 30;
 
@@ -28,7 +28,7 @@ pub struct Subject<'a> {
     pub written: &'a PodSpec,
     /// The workload's, then its template's.
     pub annotations: [&'a Labels; 2],
-    pub controller: Option<&'a Controller>,
+    pub controller: Option<&'a ControllerSpec>,
     /// The fewest that it runs. `None` for a DaemonSet.
     pub replicas: Option<u32>,
     /// Its pods in the cluster.
@@ -55,7 +55,7 @@ pub struct Profile {
     pub gate: Gate,
     pub has_native_sleep: bool,
     pub replicas: Option<u32>,
-    pub controller: Option<Controller>,
+    pub controller: Option<ControllerSpec>,
     pub warnings: Vec<Warning>,
 }
 
@@ -173,7 +173,7 @@ impl Profile {
     }
 
     pub fn sigkill_at(&self, stop: &Stop) -> Seconds {
-        self.grace_period.or_zero().max(self.sigterm_at(stop) + LEAST_GRACE)
+        self.grace_period.or_zero().max(self.sigterm_at(stop) + MIN_GRACE)
     }
 
     /// When it stops taking requests.

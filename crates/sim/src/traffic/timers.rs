@@ -6,7 +6,7 @@ use whatif_model::{Labels, Owner, Seconds, Warning, parse_duration};
 
 /// With a timer's [`Timer::key`], an annotation of a workload or of its pod template.
 pub const ANNOTATION_PREFIX: &str = "kube-whatif.io/traffic.";
-pub const LONGEST_TIMER: Seconds = 24 * 3600;
+pub const MAX_TIMER: Seconds = 24 * 3600;
 const READINESS_GATE: &str = "readiness-gate";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -125,7 +125,7 @@ impl Stated {
             let Some(name) = key.strip_prefix(ANNOTATION_PREFIX) else { continue };
             let seconds = value.parse().ok().or_else(|| parse_duration(value));
             let fault = match Timer::ALL.into_iter().find(|timer| timer.key() == name) {
-                Some(timer) if let Some(seconds @ 0..=LONGEST_TIMER) = seconds => {
+                Some(timer) if let Some(seconds @ 0..=MAX_TIMER) = seconds => {
                     stated.timers.insert(timer, seconds);
                     continue;
                 }

@@ -38,8 +38,8 @@ impl Clock {
 
     pub fn set(&mut self, delay: Seconds, timer: Timer) {
         // A century stands for any longer wait, and keeps sums of waits from overflowing.
-        const LONGEST: Seconds = 100 * 365 * 24 * 3600;
-        self.timers.entry(self.now + delay.clamp(0, LONGEST)).or_default().push(timer);
+        const MAX_DURATION: Seconds = 100 * 365 * 24 * 3600;
+        self.timers.entry(self.now + delay.clamp(0, MAX_DURATION)).or_default().push(timer);
     }
 
     /// In seconds since the start.

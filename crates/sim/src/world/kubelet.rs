@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use whatif_model::{ForkMap, Key, NodeCondition, Owner, Phase, Pod, PodId, Seconds, Sym, Timestamp, Warning, keys};
 
-use super::timing::{LONGEST_START, is_launching, observed_time, stop_time, template_fails, time_by_probes};
+use super::timing::{MAX_START, is_launching, observed_time, stop_time, template_fails, time_by_probes};
 use super::{Timer, World};
 use crate::storage::{self, Attach};
 use crate::templates;
@@ -102,7 +102,7 @@ impl World {
                     let left = deadline.saturating_sub(self.now()).min(pod.spec.grace());
                     self.clock.set(left.max(1), Timer::Stopped(id));
                 }
-                None if is_launching(pod) && age.is_some_and(|age| age < LONGEST_START) => self.begin_starting(id),
+                None if is_launching(pod) && age.is_some_and(|age| age < MAX_START) => self.begin_starting(id),
                 None => {}
             }
         }

@@ -35,7 +35,7 @@ impl World {
             Object::Workload(workload) => self.update_workload(workload),
             Object::Node(node) => drop(self.add_node(Node::clone(&node))),
             // A claim cannot be changed, and the live one has the allocation.
-            Object::DeviceClaim(claim) if self.cluster.devices.claims.contains(&claim.key) => {}
+            Object::ResourceClaim(claim) if self.cluster.devices.claims.contains(&claim.key) => {}
             other => {
                 self.cluster.put(other);
                 self.queue.room_changed();

@@ -12,7 +12,12 @@ use crate::{admission, devices, storage};
 impl World {
     /// Admits and stores a new pod. `claims` are a StatefulSet's templates.
     pub fn create_pod(&mut self, pod: Pod, claims: &[ClaimTemplate]) -> Result<PodId, Stall> {
-        for kind in [Kind::LimitRange, Kind::Quota, Kind::ValidatingWebhooks, Kind::MutatingWebhooks] {
+        for kind in [
+            Kind::LimitRange,
+            Kind::ResourceQuota,
+            Kind::ValidatingWebhookConfiguration,
+            Kind::MutatingWebhookConfiguration,
+        ] {
             self.rely_on(kind);
         }
         let admitted = admission::admit_without_quota(&self.cluster, pod).map_err(Stall::Refused)?;

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use whatif_model::{Budget, Kind, Labels, NodeId, Owner, Pod, PodId, PodSpec, Shared, Sym, TermKind, Warning};
+use whatif_model::{
+    Kind, Labels, NodeId, Owner, Pod, PodDisruptionBudget, PodId, PodSpec, Shared, Sym, TermKind, Warning,
+};
 use whatif_scheduler::{Attempt, NoPreemption, Preemption};
 
 use super::World;
@@ -13,7 +15,7 @@ use crate::trace::{Change, Departure};
 use crate::{Halt, devices, storage};
 
 /// Each costs a diagnosis and a fork.
-const MOST_PREEMPTORS: usize = 8;
+const MAX_PREEMPTORS: usize = 8;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Queue {
@@ -135,7 +137,7 @@ impl World {
 
     /// What preemption would do for a pod that does not fit, given the budgets as they now stand.
     pub fn preemption(&self, attempt: &Attempt<'_>) -> Result<Preemption, NoPreemption> {
-        attempt.preempt(&|budget: &Budget| self.budget_standing(budget).allowed.into())
+        attempt.preempt(&|budget: &PodDisruptionBudget| self.disruption_status(budget).allowed.into())
     }
 
     pub(super) fn adopt_waiting_pods(&mut self) {
@@ -185,7 +187,7 @@ impl World {
         let tries_preemption =
             best.is_empty() && !self.queue.never_preempts && (attempt.may_preempt() || pod.nominated_node().is_some());
         let preemption =
-            tries_preemption.then(|| attempt.preempt_quietly(&|budget| self.budget_standing(budget).allowed.into()));
+            tries_preemption.then(|| attempt.preempt_quietly(&|budget| self.disruption_status(budget).allowed.into()));
         let idle_claim = best.is_empty().then(|| attempt.idle_claim().cloned()).flatten();
         drop(attempt);
         if !pod.is_daemon() && self.start.pods.get(id).is_none() {
@@ -252,10 +254,10 @@ impl World {
     }
 
     fn preempt(&mut self, id: PodId, pod: &Pod, preemption: &Preemption) {
-        self.rely_on(Kind::Budget);
+        self.rely_on(Kind::PodDisruptionBudget);
         let workload = self.cluster.workloads.of_pod(pod);
         if self.keeps_scenes
-            && self.queue.preemptors.len() < MOST_PREEMPTORS
+            && self.queue.preemptors.len() < MAX_PREEMPTORS
             && !self.queue.preemptors.contains_key(&workload)
         {
             let pod = self.cluster.pods[id].clone();

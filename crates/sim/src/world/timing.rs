@@ -7,7 +7,7 @@ const EXIT_TIME: Seconds = 5;
 /// From a node being chosen to the containers running, when no live pod shows it.
 pub(crate) const LAUNCH_TIME: Seconds = 2;
 /// A pod that took longer than this to turn Ready has flapped since it started, and one still not started is stuck.
-pub(super) const LONGEST_START: Seconds = 15 * 60;
+pub(super) const MAX_START: Seconds = 15 * 60;
 const PODS_TO_SAMPLE: usize = 15;
 
 /// How long a deleted pod holds its room: its longest preStop hook, then a prompt exit, within the grace period.
@@ -39,7 +39,7 @@ pub(crate) fn observed_time(start: &Cluster, new: &Pod) -> Option<Seconds> {
     let members = controllers.iter().flat_map(|owner| start.pods.owned_by(owner)).filter(|member| member.is_healthy());
     let time = |pod: &Pod| pod.ready_changed?.checked_sub(pod.scheduled.or(pod.started)?).filter(|_| pod.restarts == 0);
     let times = members.take(PODS_TO_SAMPLE).filter_map(|member| time(&start.pods[member.pod]));
-    let mut times: Vec<Seconds> = times.filter(|seconds| (0..=LONGEST_START).contains(seconds)).collect();
+    let mut times: Vec<Seconds> = times.filter(|seconds| (0..=MAX_START).contains(seconds)).collect();
     times.sort_unstable();
     times.get(times.len() / 2).map(|median| (*median).max(1))
 }

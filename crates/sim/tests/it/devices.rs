@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use serde_json::{Value, json};
-use whatif_model::{Cluster, DeviceClaim, DeviceSource, DeviceUse, Key, Kind, Node, Pod, PodSpec, Version};
+use whatif_model::{Cluster, DeviceSource, DeviceUse, Key, Kind, Node, Pod, PodSpec, ResourceClaim, Version};
 use whatif_scheduler::{Config, Scheduler, recorded_allowance};
 use whatif_sim::{World, devices};
 
@@ -189,11 +189,11 @@ fn a_fault_that_another_order_of_slices_avoids_does_not_count() {
 fn a_missing_claim_holds_the_pod_unless_claims_were_not_seen() {
     let (mut cluster, pod) = (cluster(&[], exactly(json!({}))), user("p", DeviceSource::Claim("lost".into())));
     assert_eq!(message(&cluster, &pod), "could not find ResourceClaim \"default/lost\"");
-    Arc::make_mut(&mut cluster.provenance).known.remove(&Kind::DeviceClaim);
+    Arc::make_mut(&mut cluster.provenance).known.remove(&Kind::ResourceClaim);
     assert_eq!(feasible(&cluster, &pod), "a,b");
     assert_eq!(
         Scheduler::default().attempt(&cluster, &pod).warnings(),
-        Vec::from_iter(cluster.provenance.gap(Kind::DeviceClaim))
+        Vec::from_iter(cluster.provenance.gap(Kind::ResourceClaim))
     );
 }
 
@@ -255,7 +255,7 @@ fn beta_objects_read_as_the_stable_ones() {
 #[test]
 fn applying_a_claim_again_frees_nothing() {
     let mut cluster = cluster(&[slice("a", gpus(1))], exactly(json!({})));
-    let as_written = DeviceClaim::clone(cluster.devices.claims.iter().next().unwrap());
+    let as_written = ResourceClaim::clone(cluster.devices.claims.iter().next().unwrap());
     place(&mut cluster, &sharing("one"), "a");
     let mut world = World::new(&cluster, Scheduler::default());
     world.put(as_written);

@@ -30,7 +30,7 @@ export interface Model {
 }
 
 /** Past this, a node's pods are merged into a few blocks, as on the flat map from afar. */
-export const MOST_BLOCKS = 30_000;
+export const MAX_BLOCKS = 30_000;
 
 /** A block's footprint is the resource that sizes the map, and its height is this one. */
 export function heightResource(resource: string): string {
@@ -64,7 +64,7 @@ export function buildModel(scene: Scene, placement: Placement, time: number, pal
       model.ghosts.push({ ...outer, bottom: 0, top, colour: note ? palette[note.mark] : palette.accent, card });
     }
 
-    if (cluster.pods.length > MOST_BLOCKS && card.node) {
+    if (cluster.pods.length > MAX_BLOCKS && card.node) {
       const { bands, level } = scene.bands(card);
       let x = 0;
       for (const { colour, lit, width } of bands) {

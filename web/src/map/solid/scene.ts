@@ -32,7 +32,7 @@ import { buildModel, type Model, type Solid } from "./model";
 
 const FIELD_OF_VIEW = 26;
 const FROM_THE_FRONT = new Vector3(0.075, 0.82, 0.6).normalize();
-const MOST_WITH_SHADOWS = 4000;
+const MAX_WITH_SHADOWS = 4000;
 
 interface Built {
   scene: Scene;
@@ -239,7 +239,7 @@ export class SolidMap implements Surface {
     const placement = place(scene.layout, this.#width, this.#height);
     const model = buildModel(scene, placement, time, palette);
     const opaque = this.#mesh(model.solids, this.#opaque);
-    const hasShadows = model.solids.length <= MOST_WITH_SHADOWS;
+    const hasShadows = model.solids.length <= MAX_WITH_SHADOWS;
     Object.assign(opaque, { castShadow: hasShadows, receiveShadow: hasShadows });
     this.#sun.castShadow = hasShadows;
     this.#ground.visible = hasShadows;

@@ -50,9 +50,10 @@ impl Rollout {
     ) -> Self {
         let health = report.workloads.iter().find(|health| health.workload == *workload);
         let sim::Rollout { completes, pace, desired, updated, outdated, available, .. } = *state;
-        let troubled = report.pods.iter().filter(|fate| fate.workload == *workload && fate.trouble.is_some());
-        let trouble = troubled.filter(|fate| fate.outcome != Outcome::Blocked).find_map(|fate| Why::of(fate, report));
-        let why = match (trouble, health.and_then(|health| health.stall.as_ref())) {
+        let troubled = report.pods.iter().filter(|result| result.workload == *workload && result.problem.is_some());
+        let problem =
+            troubled.filter(|result| result.outcome != Outcome::Blocked).find_map(|result| Why::of(result, report));
+        let why = match (problem, health.and_then(|health| health.stall.as_ref())) {
             _ if completes => None,
             _ if pace == Pace::Paused => Some("the Deployment is paused".to_owned()),
             (Some(why), _) => Some(why.text),

@@ -17,7 +17,7 @@ pub use self::silence::{IgnoredRule, KnownFinding};
 use crate::applied::{IN_THE_FILE, refused_edit};
 use crate::{Answer, Ask, Context, Error, Manifest, words};
 
-const MOST_NODES: u32 = 5000;
+const MAX_NODES: u32 = 5000;
 
 /// What is wrong with these manifests? With none, what is wrong with the cluster's workloads?
 ///
@@ -91,8 +91,8 @@ impl Ask for CheckQuestion {
             [("workers", self.workers, 1), ("controlPlane", self.control_plane, 0), ("zones", self.zones, 1)]
         {
             match value {
-                Some(value) if !(least..=MOST_NODES).contains(&value) => {
-                    return Err(Error::invalid(field, format!("give a number from {least} to {MOST_NODES}")));
+                Some(value) if !(least..=MAX_NODES).contains(&value) => {
+                    return Err(Error::invalid(field, format!("give a number from {least} to {MAX_NODES}")));
                 }
                 Some(_) if self.workers.is_none() => {
                     return Err(Error::invalid(field, "give the number of workers too"));

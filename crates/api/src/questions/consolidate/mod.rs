@@ -121,7 +121,7 @@ impl Ask for ConsolidateQuestion {
         let blockers = result.blocked.iter().flat_map(|(_, blockers)| blockers).filter(|_| !self.nodes.is_empty());
         context
             .evidence
-            .observe(blockers.filter_map(|it| if let Blocker::Pod(fate) = it { Some(&**fate) } else { None }));
+            .observe(blockers.filter_map(|it| if let Blocker::Pod(result) = it { Some(&**result) } else { None }));
         context.evidence.observe(result.plan.iter().flat_map(|step| &step.pods));
         context.warn(result.warnings.into_iter().chain(self.autoscaler.map(NodeAutoscaler::unseen)));
         context.warn(casualties(&result.plan).into_iter().chain(interruptions(&result.plan)));
@@ -145,14 +145,14 @@ fn plan_step(step: &Step, prices: Option<&Prices>) -> PlanStep {
         instance_type: step.node.instance_type().map(Name::from),
         utilization: (step.utilisation * 1000.0).round() / 1000.0,
         hourly_price: prices.and_then(|prices| freed::price_of(step, prices)),
-        pods: step.pods.iter().map(|fate| change::pod(fate, Why::given(fate, None).as_ref())).collect(),
+        pods: step.pods.iter().map(|result| change::pod(result, Why::given(result, None).as_ref())).collect(),
     }
 }
 
 /// An autoscaler removes some nodes at the cost of a pod.
 fn casualties(plan: &[Step]) -> Option<Warning> {
-    let fates = plan.iter().flat_map(|step| &step.pods).filter(|fate| fate.outcome != Outcome::Moves);
-    let pods = words::some_of(fates.map(|fate| &fate.pod.key), 3);
+    let results = plan.iter().flat_map(|step| &step.pods).filter(|result| result.outcome != Outcome::Moves);
+    let pods = words::some_of(results.map(|result| &result.pod.key), 3);
     let message = format!("The autoscaler would evict {pods} although no replacement would run.");
     (!pods.is_empty()).then(|| Warning::note("plan-loses-pods", message))
 }

@@ -7,7 +7,7 @@ use whatif_model::{Cluster, Node};
 use whatif_sim::drain::Block;
 use whatif_sim::node_data::NodeData;
 use whatif_sim::questions::consolidate::Blocker;
-use whatif_sim::report::{Fate, Outcome, Trouble};
+use whatif_sim::report::{Outcome, PodProblem, PodResult};
 
 use crate::change::Why;
 use crate::diagnosis::Diagnosis;
@@ -85,28 +85,28 @@ fn reason(cluster: &Cluster, blocker: &Blocker) -> BlockReason {
             let workload = hold.pod.as_ref().map(|pod| cluster.workloads.of_pod(pod).to_string());
             BlockReason { autoscaler_rule: true, pod, workload, ..BlockReason::new(code, message) }
         }
-        Blocker::Pod(fate) => {
-            let Why { text, details, unschedulable } = Why::given(fate, None).unwrap_or_default();
+        Blocker::Pod(result) => {
+            let Why { text, details, unschedulable } = Why::given(result, None).unwrap_or_default();
             let miss = unschedulable.and_then(|it| {
                 let nearest_miss = it.diagnosis.nearest_miss.clone();
                 Diagnosis::from(whatif_sim::diagnosis::Diagnosis { nearest_miss, ..Default::default() }).nearest_miss
             });
             let nearest_miss = miss.map(|miss| format!("{} {}", miss.node, miss.text));
             BlockReason {
-                pod: Some(fate.pod.key.to_string()),
-                workload: Some(fate.workload.to_string()),
+                pod: Some(result.pod.key.to_string()),
+                workload: Some(result.workload.to_string()),
                 details,
                 nearest_miss,
-                ..BlockReason::new(code(fate), text)
+                ..BlockReason::new(code(result), text)
             }
         }
     }
 }
 
-fn code(fate: &Fate) -> &'static str {
-    match (&fate.trouble, fate.outcome) {
-        (Some(Trouble::Blocked(Block::Denied(_))), _) => "budget",
-        (Some(Trouble::NoController), _) => "no-controller",
+fn code(result: &PodResult) -> &'static str {
+    match (&result.problem, result.outcome) {
+        (Some(PodProblem::Blocked(Block::Denied(_))), _) => "budget",
+        (Some(PodProblem::NoController), _) => "no-controller",
         (_, Outcome::Blocked) => "never-goes",
         (_, Outcome::Lost) => "lost",
         (_, Outcome::Refused) => "refused",

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use whatif_model::{Cluster, Kind, Pod, Warning};
 use whatif_sim::diagnosis::Diagnosis;
 use whatif_sim::questions::fit as sim;
-use whatif_sim::report::{Trouble, Unschedulable};
+use whatif_sim::report::{PodProblem, Unschedulable};
 use whatif_sim::{Stall, admission};
 
 pub use self::report::*;
@@ -93,12 +93,12 @@ impl Ask for FitQuestion {
 
 /// `fit` leaves waiting pods waiting, but real ones would be first on a node that the scenario adds.
 fn rivals(context: &Context<'_>) -> Option<Warning> {
-    const MOST_TRIED: usize = 200;
+    const MAX_TRIED: usize = 200;
     let (cluster, is_new) = (context.cluster, |node| context.cluster.nodes[node].hypothetical);
     cluster.nodes.ids().find(|node| is_new(*node))?;
     let waiting = cluster.pods.unplaced().map(|(_, pod)| pod).filter(|pod| pod.is_active() && !pod.is_gated());
     let rivals =
-        waiting.take(MOST_TRIED).filter(|pod| context.scheduler.attempt(cluster, pod).feasible().iter().any(is_new));
+        waiting.take(MAX_TRIED).filter(|pod| context.scheduler.attempt(cluster, pod).feasible().iter().any(is_new));
     let names = Some(crate::words::some_of(rivals.map(|pod| &pod.key), 3)).filter(|names| !names.is_empty())?;
     Some(Warning::unchecked(
         "waiting-pods-first",
@@ -110,25 +110,30 @@ fn rivals(context: &Context<'_>) -> Option<Warning> {
 fn snag(fork: &Cluster, subject: &subjects::Subject, fit: &sim::Fit) -> Option<Snag> {
     // With no controller, nothing takes it for a surplus replica when new nodes are tried on it.
     let pod = Arc::new(Pod { owner: fit.pod.owner.clone().filter(|_| fit.is_per_node), ..fit.pod.clone() });
-    let trouble = if fit.refusal.is_some() {
-        Trouble::NotCreated(Stall::Refused(admission::check_quota(fork, &pod).err()?))
+    let problem = if fit.refusal.is_some() {
+        PodProblem::NotCreated(Stall::Refused(admission::check_quota(fork, &pod).err()?))
     } else {
         let (message, mut end) = (fit.message.clone()?, fork.clone());
         end.put_pod(pod.clone());
         let scene = Some((pod.clone(), Arc::new(end)));
-        Trouble::Unschedulable(Some(Arc::new(Unschedulable { message, diagnosis: fit.diagnosis.clone(), scene })))
+        PodProblem::Unschedulable(Some(Arc::new(Unschedulable { message, diagnosis: fit.diagnosis.clone(), scene })))
     };
-    Some(Snag::new(subject.workload.clone().unwrap_or_else(|| fork.workloads.of_pod(&pod)), pod, trouble))
+    Some(Snag::new(subject.workload.clone().unwrap_or_else(|| fork.workloads.of_pod(&pod)), pod, problem))
 }
 
 fn warn_of_gaps(context: &mut Context<'_>, fit: &sim::Fit) {
     let Pod { key, node, spec, .. } = &fit.pod;
-    context.depends_on(&[Kind::LimitRange, Kind::Quota, Kind::ValidatingWebhooks, Kind::MutatingWebhooks]);
+    context.depends_on(&[
+        Kind::LimitRange,
+        Kind::ResourceQuota,
+        Kind::ValidatingWebhookConfiguration,
+        Kind::MutatingWebhookConfiguration,
+    ]);
     if spec.placement.pod_terms.iter().any(|term| term.namespace_selector.is_some()) {
         context.depends_on(&[Kind::Namespace]);
     }
     if fit.preemption.is_some() {
-        context.depends_on(&[Kind::Budget]);
+        context.depends_on(&[Kind::PodDisruptionBudget]);
     }
     if let Some(node) = node {
         let message = format!(

@@ -86,15 +86,15 @@ fn subject(manifest: &Manifest) -> Option<Subject> {
 fn bring_along(cluster: &mut Cluster, object: Object) {
     match object {
         // Each pod is answered alone and on today's nodes, and a budget only counts once it has a status.
-        Object::Pod(_) | Object::Workload(_) | Object::Node(_) | Object::Budget(_) => {}
-        Object::Quota(mut quota) => {
+        Object::Pod(_) | Object::Workload(_) | Object::Node(_) | Object::PodDisruptionBudget(_) => {}
+        Object::ResourceQuota(mut quota) => {
             if let Some(live) = cluster.quotas.get(&quota.key) {
                 Arc::make_mut(&mut quota).used = live.used.clone();
             }
-            cluster.put(Object::Quota(quota));
+            cluster.put(Object::ResourceQuota(quota));
         }
         // A claim cannot be changed, and the live one has the allocation.
-        Object::DeviceClaim(claim) if cluster.devices.claims.contains(&claim.key) => {}
+        Object::ResourceClaim(claim) if cluster.devices.claims.contains(&claim.key) => {}
         Object::Storage(object) => storage::bring_along(cluster, object),
         object => cluster.put(object),
     }

@@ -1,6 +1,6 @@
 //! What a workload needs, for its pods to be replaced unnoticed.
 
-use whatif_model::{Cluster, Controller, Kind, Program, Seconds, Selector, Strategy, TermKind};
+use whatif_model::{Cluster, ControllerSpec, Kind, Program, Seconds, Selector, Strategy, TermKind};
 use whatif_sim::traffic::{Gate, INJECTION_LABEL, Profile};
 
 use super::ItemState::{self, Confirm, Fail, NotNeeded, Pass, Unknown};
@@ -45,7 +45,7 @@ fn replicas(app: &App) -> Judgement {
 fn budget(cluster: &Cluster, app: &App) -> Judgement {
     let Some(replicas) = app.replicas else { return (NotNeeded, "a drain leaves its pods alone".to_owned()) };
     match cluster.budgets.selecting(&app.key.namespace, &app.labels)[..] {
-        [] if !cluster.nodes.is_empty() && !cluster.provenance.knows(Kind::Budget) => {
+        [] if !cluster.nodes.is_empty() && !cluster.provenance.knows(Kind::PodDisruptionBudget) => {
             (Unknown, "the input has no budgets".to_owned())
         }
         [] => (Fail, "none, so drains may evict all its pods at once".to_owned()),
@@ -92,7 +92,7 @@ fn spread(cluster: &Cluster, app: &App) -> Judgement {
 
 fn rollout(profile: &Profile) -> Judgement {
     match (&profile.controller, profile.replicas.zip(profile.rollout_pace())) {
-        (Some(Controller::Deployment { strategy: Strategy::Recreate, .. }), _) => {
+        (Some(ControllerSpec::Deployment { strategy: Strategy::Recreate, .. }), _) => {
             (Fail, "Recreate stops all its pods first".to_owned())
         }
         (None, _) => (Unknown, "its controller's strategy is not known".to_owned()),

@@ -76,7 +76,7 @@ impl Ask for TrafficQuestion {
             return Err(self.nothing_serves(&apps, context));
         }
         if !self.no_cluster && !context.cluster.nodes.is_empty() {
-            context.depends_on(&[&sim::KINDS[..], &[Kind::Budget]].concat());
+            context.depends_on(&[&sim::KINDS[..], &[Kind::PodDisruptionBudget]].concat());
         }
         context.warn(profiles.iter().flat_map(|(_, profile)| profile.warnings.clone()));
         context.warn(assumptions(&profiles));

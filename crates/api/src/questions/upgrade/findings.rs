@@ -6,7 +6,7 @@ use itertools::Itertools;
 use whatif_model::keys;
 use whatif_sim::drain::PodState;
 use whatif_sim::questions::upgrade::{Lopsided, NodeUpgrade, Pace, UpgradeReport, Verdict};
-use whatif_sim::report::Fate;
+use whatif_sim::report::PodResult;
 
 use crate::change::{Finding, Topic, Why, short};
 use crate::holds;
@@ -64,10 +64,10 @@ fn lopsided(it: &Lopsided) -> Finding {
     Finding::new(Topic::Lopsided, short(&it.workload), text)
 }
 
-fn moves_again(fates: &[Fate]) -> Option<Finding> {
-    let again: Vec<&Fate> = fates.iter().filter(|fate| fate.replacements > 1).collect();
-    let most = again.iter().map(|fate| fate.replacements).max()?;
-    let workloads = words::some_of(again.iter().map(|fate| short(&fate.workload)).dedup(), FEW);
+fn moves_again(results: &[PodResult]) -> Option<Finding> {
+    let again: Vec<&PodResult> = results.iter().filter(|result| result.replacements > 1).collect();
+    let most = again.iter().map(|result| result.replacements).max()?;
+    let workloads = words::some_of(again.iter().map(|result| short(&result.workload)).dedup(), FEW);
     let times = if most == 2 { "twice".to_owned() } else { format!("up to {most} times") };
     let text = format!("{} {} {times}: {workloads}", count(again.len(), "pod"), agree(again.len(), "moves", "move"));
     Some(Finding::new(Topic::MovesAgain, "", text).about(&again))

@@ -6,10 +6,10 @@ use std::collections::BTreeSet;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use whatif_model::{Cluster, NodeId, POOL_LABELS, Portion, Seconds, Sym, Warning};
+use whatif_model::{Cluster, IntOrPercent, NodeId, POOL_LABELS, Seconds, Sym, Warning};
 use whatif_sim::drain::PodState;
 use whatif_sim::questions::upgrade::{self as sim, NodeUpgrade, UpgradeReport, upgrade};
-use whatif_sim::report::{Outcome, Trouble};
+use whatif_sim::report::{Outcome, PodProblem};
 
 use super::lookup::{self, find};
 use crate::advice::Snag;
@@ -130,11 +130,11 @@ impl Ask for UpgradeQuestion {
 
     fn validate(&self) -> Result<(), Error> {
         lookup::selector(self.selector.as_deref(), "selector")?;
-        let is_zero = |portion: Option<Portion>| portion.map(|it| it.rounded_up(1) == 0);
+        let is_zero = |int_or_percent: Option<IntOrPercent>| int_or_percent.map(|it| it.rounded_up(1) == 0);
         let in_place = |field| Err(Error::invalid(field, "kured reboots each node, and adds none"));
         match (
-            is_zero(portion(&self.max_surge, "maxSurge")?),
-            is_zero(portion(&self.max_unavailable, "maxUnavailable")?),
+            is_zero(int_or_percent(&self.max_surge, "maxSurge")?),
+            is_zero(int_or_percent(&self.max_unavailable, "maxUnavailable")?),
         ) {
             (Some(false), _) if self.provider == Some(Provider::Kured) => in_place("maxSurge"),
             _ if self.provider == Some(Provider::Kured) && self.to.is_some() => in_place("to"),
@@ -152,13 +152,13 @@ impl Ask for UpgradeQuestion {
         let (to, mut world) = (to.transpose()?, context.world());
         let mut result = upgrade(&mut world, &nodes, &pace, to.as_ref())?;
         // Each node's own pods go and come with it, which is no news.
-        result.report.pods.retain(|fate| {
-            let is_routine = matches!(fate.outcome, Outcome::Removed | Outcome::Placed | Outcome::Stays);
-            !(is_routine && fate.trouble.is_none() && (fate.pod.is_daemon() || fate.pod.is_static()))
+        result.report.pods.retain(|result| {
+            let is_routine = matches!(result.outcome, Outcome::Removed | Outcome::Placed | Outcome::Stays);
+            !(is_routine && result.problem.is_none() && (result.pod.is_daemon() || result.pod.is_static()))
         });
         let held = result.nodes.iter().flat_map(|node| &node.blocked).filter_map(|it| match &it.state {
             PodState::Blocked(block) => {
-                Some(Snag::new(cluster.workloads.of_pod(&it.pod), it.pod.clone(), Trouble::Blocked(block.clone())))
+                Some(Snag::new(cluster.workloads.of_pod(&it.pod), it.pod.clone(), PodProblem::Blocked(block.clone())))
             }
             _ => None,
         });
@@ -174,15 +174,15 @@ impl Ask for UpgradeQuestion {
     }
 }
 
-fn portion(count: &Option<NodeCount>, field: &str) -> Result<Option<Portion>, Error> {
+fn int_or_percent(count: &Option<NodeCount>, field: &str) -> Result<Option<IntOrPercent>, Error> {
     let text = match count {
         None => return Ok(None),
-        Some(NodeCount::Number(number)) => return Ok(Some(Portion::Count(*number))),
+        Some(NodeCount::Number(number)) => return Ok(Some(IntOrPercent::Count(*number))),
         Some(NodeCount::Text(text)) => text.trim(),
     };
     let parsed = match text.strip_suffix('%') {
-        Some(percent) => percent.parse().ok().filter(|percent| *percent <= 100).map(Portion::Percent),
-        None => text.parse().ok().map(Portion::Count),
+        Some(percent) => percent.parse().ok().filter(|percent| *percent <= 100).map(IntOrPercent::Percent),
+        None => text.parse().ok().map(IntOrPercent::Count),
     };
     parsed.map(Some).ok_or_else(|| Error::invalid(field, format!("{text:?} is not a number of nodes such as 2 or 25%")))
 }
@@ -223,7 +223,9 @@ impl UpgradeQuestion {
         });
         let mut pace = provider.map(|provider| provider.pace(cluster, nodes)).unwrap_or_default();
         let total = nodes.len() as u32;
-        match portion(&self.max_unavailable, "maxUnavailable")?.map(|portion| portion.rounded_up(total)) {
+        match int_or_percent(&self.max_unavailable, "maxUnavailable")?
+            .map(|int_or_percent| int_or_percent.rounded_up(total))
+        {
             // To EKS it is how many nodes to drain at once, each after its successor has come.
             Some(most) if self.provider == Some(Provider::Eks) => {
                 (pace.most_drains, pace.max_surge) = (Some(most), pace.max_surge.max(most));
@@ -231,7 +233,7 @@ impl UpgradeQuestion {
             Some(most) => pace.max_unavailable = most,
             None => {}
         }
-        pace.max_surge = portion(&self.max_surge, "maxSurge")?.map_or(pace.max_surge, |it| it.rounded_up(total));
+        pace.max_surge = int_or_percent(&self.max_surge, "maxSurge")?.map_or(pace.max_surge, |it| it.rounded_up(total));
         pace.max_surge = pace.max_surge.min(total);
         pace.max_unavailable = pace.max_unavailable.clamp(u32::from(pace.max_surge == 0), total);
         pace.drain_timeout = self.drain_timeout.map_or(pace.drain_timeout, |it| (it > 0).then_some(it.into()));

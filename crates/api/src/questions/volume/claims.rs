@@ -123,14 +123,14 @@ fn segments(topologies: &[Labels]) -> Vec<Segments> {
 }
 
 impl ClaimReport {
-    pub(super) fn new(cluster: &Cluster, fate: &sim::ClaimFate, node: Option<NodeId>) -> Self {
-        let placements: Vec<_> = fate.landings.iter().map(|it| VolumePlacement::new(cluster, it, node)).collect();
-        let (claim, class) = (&fate.claim, fate.class.as_ref());
+    pub(super) fn new(cluster: &Cluster, result: &sim::ClaimFate, node: Option<NodeId>) -> Self {
+        let placements: Vec<_> = result.landings.iter().map(|it| VolumePlacement::new(cluster, it, node)).collect();
+        let (claim, class) = (&result.claim, result.class.as_ref());
         Self {
             claim: claim.key.to_string(),
             ok: placements.iter().any(|placement| placement.ok),
             headline: headline(&claim.key.to_string(), &placements),
-            exists: !fate.is_new,
+            exists: !result.is_new,
             class: claim.class().cloned().map(Name),
             driver: class.filter(|class| class.provisions()).map(|class| Name(class.driver())),
             binding_mode: class.map(|class| class.binding_mode()),

@@ -106,7 +106,12 @@ impl Ask for VolumeQuestion {
     fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Volumes>, Error> {
         let (mut fork, claims) = subjects::gather(self, context)?;
         if claims.is_empty() {
-            context.depends_on(&[Kind::Claim, Kind::Volume, Kind::StorageClass, Kind::CsiNode]);
+            context.depends_on(&[
+                Kind::PersistentVolumeClaim,
+                Kind::PersistentVolume,
+                Kind::StorageClass,
+                Kind::CsiNode,
+            ]);
             let mut found = sim::reachability(&fork);
             context.warn(std::mem::take(&mut found.warnings));
             let report = Reachability::new(&fork, found);
@@ -120,12 +125,12 @@ impl Ask for VolumeQuestion {
         let mut reports = Vec::new();
         for claim in claims {
             context.progress.check()?;
-            let fate = sim::follow(&mut fork, context.scheduler, claim, node, flags);
-            warn_of(context, &fate)?;
-            if self.describing_field().is_some() && self.name.is_none() && fate.landings.iter().any(is_provisioned) {
-                context.warn(subjects::name_matters(&fork, &fate.claim));
+            let result = sim::follow(&mut fork, context.scheduler, claim, node, flags);
+            warn_of(context, &result)?;
+            if self.describing_field().is_some() && self.name.is_none() && result.landings.iter().any(is_provisioned) {
+                context.warn(subjects::name_matters(&fork, &result.claim));
             }
-            reports.push(ClaimReport::new(&fork, &fate, node));
+            reports.push(ClaimReport::new(&fork, &result, node));
         }
         let is_described = self.describing_field().is_some() && self.clone_of.is_none() && self.restore_from.is_none();
         context.evidence.add([]);
@@ -148,33 +153,33 @@ fn is_provisioned(landing: &sim::Landing) -> bool {
 }
 
 /// For a claim that the cluster should have provisioned by now, and that nothing we can see holds up.
-fn overdue(cluster: &Cluster, fate: &sim::ClaimFate) -> Option<Warning> {
-    let is_due = fate.claim.selected_node.is_some() || fate.class.as_ref().is_some_and(|it| !it.waits_for_consumer);
-    if fate.is_new || !is_due || !fate.landings.iter().any(is_provisioned) {
+fn overdue(cluster: &Cluster, result: &sim::ClaimFate) -> Option<Warning> {
+    let is_due = result.claim.selected_node.is_some() || result.class.as_ref().is_some_and(|it| !it.waits_for_consumer);
+    if result.is_new || !is_due || !result.landings.iter().any(is_provisioned) {
         return None;
     }
-    let said = match cluster.last_event_about(&fate.claim) {
+    let said = match cluster.last_event_about(&result.claim) {
         Some(event) => format!("The cluster says {}: {}", event.notice.reason, event.notice.message),
         None => "If that lasts, look at the provisioner's log.".to_owned(),
     };
     Some(Warning::unchecked(
         "claim-still-pending",
-        format!("{} is still Pending in the cluster. {said}", fate.claim.key),
+        format!("{} is still Pending in the cluster. {said}", result.claim.key),
     ))
 }
 
-fn warn_of(context: &mut Context<'_>, fate: &sim::ClaimFate) -> Result<(), Error> {
-    context.warn(fate.warnings.iter().cloned());
-    context.warn(overdue(context.cluster, fate));
-    if fate.is_new {
-        context.depends_on(&[Kind::Quota, Kind::LimitRange]);
+fn warn_of(context: &mut Context<'_>, result: &sim::ClaimFate) -> Result<(), Error> {
+    context.warn(result.warnings.iter().cloned());
+    context.warn(overdue(context.cluster, result));
+    if result.is_new {
+        context.depends_on(&[Kind::ResourceQuota, Kind::LimitRange]);
     }
-    for landing in &fate.landings {
+    for landing in &result.landings {
         if let sim::Outcome::Unknown(kind) = landing.outcome {
             return Err(unread(kind));
         }
         let fault = landing.located().and_then(|located| located.owner_fault.as_ref());
-        let message = |fault| format!("{} may be out of service, as nothing fails over: {fault}.", fate.claim.key);
+        let message = |fault| format!("{} may be out of service, as nothing fails over: {fault}.", result.claim.key);
         context.warn(fault.map(|fault| Warning::unchecked("volume-owner-unwell", message(fault))));
     }
     Ok(())

@@ -106,7 +106,7 @@ impl Reachability {
     pub(super) fn headline(&self, cluster: &Cluster) -> String {
         let volumes = cluster.storage.volumes.len();
         if volumes == 0 {
-            let knows = cluster.provenance.knows(Kind::Volume);
+            let knows = cluster.provenance.knows(Kind::PersistentVolume);
             return format!("{} PersistentVolumes.", if knows { "The cluster has no" } else { "The input has no" });
         }
         let usable_by = |nodes| self.confined.iter().filter(|it| it.volume.nodes.len() == nodes).count();

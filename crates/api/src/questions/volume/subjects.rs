@@ -122,8 +122,8 @@ fn class(cluster: &Cluster, name: Option<&str>) -> Result<Sym, Error> {
 
 fn claim(cluster: &Cluster, text: &str, scope: Scope<'_>) -> Result<Claim, Error> {
     let claims = &cluster.storage.claims;
-    let key = find(cluster, Kind::Claim, claims.iter().map(|claim| &claim.key).collect(), text, scope)?;
-    claims.get(&key).map(|claim| Claim::clone(claim)).ok_or_else(|| unread(Kind::Claim))
+    let key = find(cluster, Kind::PersistentVolumeClaim, claims.iter().map(|claim| &claim.key).collect(), text, scope)?;
+    claims.get(&key).map(|claim| Claim::clone(claim)).ok_or_else(|| unread(Kind::PersistentVolumeClaim))
 }
 
 /// A VolumeSnapshot, or else a snapshot in a driver's own inventory.
@@ -137,7 +137,7 @@ fn snapshot(cluster: &Cluster, text: &str, scope: Scope<'_>, namespace: &str) ->
 
 /// `NAME`, with a namespace, the kind or both before it.
 fn find(cluster: &Cluster, kind: Kind, keys: Vec<&Key>, text: &str, scope: Scope<'_>) -> Result<Key, Error> {
-    let short = if kind == Kind::Claim { "pvc" } else { "vs" };
+    let short = if kind == Kind::PersistentVolumeClaim { "pvc" } else { "vs" };
     let is_kind = |word: &&str| [short, kind.name(), kind.plural()].iter().any(|it| it.eq_ignore_ascii_case(word));
     let mut parts = text.split(['/', ' ']).collect_vec();
     let name = parts.pop().unwrap_or_default();

@@ -10,8 +10,8 @@ use crate::output::{Describe, Document, Row, Tone};
 
 /// Up to this many findings are all shown in full.
 const FEW_FINDINGS: usize = 3;
-const MOST_IN_FULL: usize = 20;
-const MOST_DOMAINS: usize = 12;
+const MAX_IN_FULL: usize = 20;
+const MAX_DOMAINS: usize = 12;
 
 #[derive(Serialize)]
 pub struct Shown<'a> {
@@ -41,7 +41,7 @@ impl Describe for Shown<'_> {
             |finding: &&CheckFinding| finding.severity == Severity::Error || fail_on.includes(finding.severity);
         let in_full = match document.wide || findings.len() <= FEW_FINDINGS {
             true => findings.len(),
-            false => findings.iter().take_while(matters).count().min(MOST_IN_FULL),
+            false => findings.iter().take_while(matters).count().min(MAX_IN_FULL),
         };
         findings[..in_full].iter().for_each(|finding| self.in_full(finding, document));
 
@@ -117,7 +117,7 @@ impl Shown<'_> {
 fn shares(domains: &[DomainPods]) -> String {
     match domains {
         [] => "-".to_owned(),
-        [fullest, .., emptiest] if domains.len() > MOST_DOMAINS => {
+        [fullest, .., emptiest] if domains.len() > MAX_DOMAINS => {
             format!("{} to {} on each of {}", emptiest.pods, fullest.pods, domains.len())
         }
         _ => domains.iter().map(|domain| domain.pods).join("/"),

@@ -35,7 +35,7 @@ fn has_twins(pieces: &[Piece]) -> bool {
     pieces.iter().flat_map(|piece| &piece.documents).any(|document| {
         let kind = Kind::of(document.api_version.as_deref(), &document.kind);
         let metadata = |field| document.root.get("metadata").and_then(|it| it.get(field)).and_then(Node::as_str);
-        kind.is_some_and(|kind| kind == Kind::Budget || kind.as_workload().is_some())
+        kind.is_some_and(|kind| kind == Kind::PodDisruptionBudget || kind.as_workload().is_some())
             && metadata("name").is_some()
             && **files.entry((kind, metadata("namespace"), metadata("name"))).or_insert(&document.file) != document.file
     })

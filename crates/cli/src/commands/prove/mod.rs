@@ -33,8 +33,8 @@ Exit code: 0 only if load was sent, none of it failed, and the command succeeded
 const CONNECTIONS: &[(&str, Connections)] =
     &[("mixed", Connections::Mixed), ("keep-alive", Connections::KeepAlive), ("fresh", Connections::Fresh)];
 const DEFAULT_DURATION: Duration = Duration::from_secs(30);
-const LONGEST: Duration = Duration::from_secs(24 * 3600);
-const LARGEST_BODY: u64 = 32 << 20;
+const MAX_DURATION: Duration = Duration::from_secs(24 * 3600);
+const MAX_BODY: u64 = 32 << 20;
 
 /// Do requests fail? Send real load to a URL while a command runs, and count
 #[derive(clap::Args)]
@@ -251,15 +251,15 @@ fn read_body(path: &Path) -> Result<Vec<u8>, Failure> {
     use std::io::Read;
     let fail = |why: String| Failure::usage(format!("--body-file: cannot read {}: {why}", path.display()));
     let mut body = Vec::new();
-    let size = std::fs::File::open(path).and_then(|file| file.take(LARGEST_BODY + 1).read_to_end(&mut body));
+    let size = std::fs::File::open(path).and_then(|file| file.take(MAX_BODY + 1).read_to_end(&mut body));
     match size.map_err(|error| fail(error.to_string()))? as u64 {
-        ..=LARGEST_BODY => Ok(body),
-        _ => Err(fail(format!("it is over {} MiB", LARGEST_BODY >> 20))),
+        ..=MAX_BODY => Ok(body),
+        _ => Err(fail(format!("it is over {} MiB", MAX_BODY >> 20))),
     }
 }
 
 fn time(text: &str) -> Result<Duration, &'static str> {
-    Some(duration(text)?).filter(|time| *time <= LONGEST).ok_or("the longest is 24h")
+    Some(duration(text)?).filter(|time| *time <= MAX_DURATION).ok_or("the longest is 24h")
 }
 
 fn some_time(text: &str) -> Result<Duration, &'static str> {

@@ -7,9 +7,9 @@ use whatif_model::resource::show_bytes;
 use crate::output::{Document, Row, Tone};
 
 pub fn describe(reachability: &Reachability, document: &mut Document) {
-    let troubles: Vec<_> = reachability.confined.iter().map(|it| trouble(it, document)).collect();
+    let problems: Vec<_> = reachability.confined.iter().map(|it| problem(it, document)).collect();
     for label in ["Unusable", "Stranded", "At risk", "One node"] {
-        document.rows(troubles.iter().filter(|row| row.label == label).cloned(), "volume");
+        document.rows(problems.iter().filter(|row| row.label == label).cloned(), "volume");
     }
     for topology in &reachability.topologies {
         let classes = Some(words::all_of(&topology.classes)).filter(|classes| !classes.is_empty());
@@ -57,7 +57,7 @@ fn shown<T, const N: usize>(cells: [T; N], is_shown: [bool; N]) -> Vec<T> {
     cells.into_iter().zip(is_shown).filter_map(|(cell, is_shown)| is_shown.then_some(cell)).collect()
 }
 
-fn trouble(confined: &ConfinedVolume, document: &Document) -> Row {
+fn problem(confined: &ConfinedVolume, document: &Document) -> Row {
     let (volume, location) = (&confined.volume, &confined.volume.location);
     let row = match volume.nodes.as_slice() {
         [] => Row::new(Tone::Bad, "Unusable", format!("is {location}, and no node can use it")),

@@ -9,15 +9,15 @@ use whatif_testkit::sketch::{Sketch, cpu, merge};
 use super::{APP, CLUSTER, Folder, assert_has};
 use crate::run::{Run, warning_codes};
 
-const MOST_KIBIBYTES: u32 = 512 * 1024;
+const MAX_KIBIBYTES: u32 = 512 * 1024;
 /// Of processor time, which a busy machine does not stretch. It allows for a build without optimisation.
-const MOST_SECONDS: u32 = 30;
+const MAX_SECONDS: u32 = 30;
 
 impl Folder {
     /// Past a cap the process dies by a signal, which fails the test.
     fn capped(&self, arguments: &str) -> Run {
         let (inner, mut shell) = (self.command(arguments), Command::new("/bin/sh"));
-        shell.arg("-c").arg(format!("ulimit -d {MOST_KIBIBYTES} && ulimit -t {MOST_SECONDS} && exec \"$0\" \"$@\""));
+        shell.arg("-c").arg(format!("ulimit -d {MAX_KIBIBYTES} && ulimit -t {MAX_SECONDS} && exec \"$0\" \"$@\""));
         shell.arg(inner.get_program()).args(inner.get_args()).current_dir(self.path());
         shell.env_clear().env("RAYON_NUM_THREADS", "2");
         Run::of(shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()), "")

@@ -15,7 +15,7 @@ use crate::live::lab;
 use crate::run::whatif;
 
 const CLIENTS: usize = 4;
-const MOST_REQUESTS_EACH: usize = 2_000;
+const MAX_REQUESTS_EACH: usize = 2_000;
 const PAUSE: Duration = Duration::from_millis(80);
 
 /// As a command, and as the body for its route.
@@ -81,7 +81,7 @@ impl Trial {
     }
 
     fn turns(&self) -> impl Iterator<Item = usize> {
-        (0..MOST_REQUESTS_EACH).take_while(|_| !self.is_over.load(SeqCst)).inspect(|_| thread::sleep(PAUSE))
+        (0..MAX_REQUESTS_EACH).take_while(|_| !self.is_over.load(SeqCst)).inspect(|_| thread::sleep(PAUSE))
     }
 
     fn client(&self, number: usize) -> Vec<Sample> {

@@ -26,7 +26,7 @@ fn counts_have_each_kind_that_was_present_and_each_object_once() {
         "{apiVersion: v1, kind: PodList, items: []}",
     ]);
     assert_eq!(format!("{:?}", cluster.provenance.counts), r#"{"ConfigMap": 1, "Event": 1, "Node": 1}"#);
-    assert!(cluster.provenance.knows(Kind::Pod) && !cluster.provenance.knows(Kind::Budget));
+    assert!(cluster.provenance.knows(Kind::Pod) && !cluster.provenance.knows(Kind::PodDisruptionBudget));
     assert_eq!(warnings(&cluster), [""; 0]);
 }
 

@@ -1,7 +1,7 @@
 //! The API's defaults, and its older versions.
 
-use whatif_model::Portion::{Count, Percent};
-use whatif_model::{Controller, DisruptionAction, Job, NodeCondition, Strategy, Workload};
+use whatif_model::IntOrPercent::{Count, Percent};
+use whatif_model::{ControllerSpec, DisruptionAction, Job, NodeCondition, Strategy, Workload};
 
 use super::*;
 
@@ -37,7 +37,7 @@ fn update_strategies() {
     ];
     for (api_version, kind, spec, expected) in cases {
         match workload(api_version, kind, &format!("spec: {spec}")).controller {
-            Controller::Deployment { strategy, .. } | Controller::DaemonSet { strategy } => {
+            ControllerSpec::Deployment { strategy, .. } | ControllerSpec::DaemonSet { strategy } => {
                 assert_eq!(strategy, expected)
             }
             ref other => panic!("{other:?}"),
@@ -54,7 +54,7 @@ fn replicas_selectors_and_failures() {
     let set = workload("apps/v1", "ReplicaSet", failing);
     assert_eq!((set.replicas, set.failure.as_deref()), (Some(0), Some("over quota")));
     let scaler = read!(
-        Autoscaler,
+        HorizontalPodAutoscaler,
         "autoscaling/v1",
         "HorizontalPodAutoscaler",
         "spec: {maxReplicas: 5, scaleTargetRef: {kind: Deployment, name: web}}"
@@ -65,9 +65,9 @@ fn replicas_selectors_and_failures() {
 #[test]
 fn jobs() {
     let plain = Job { completions: Some(1), backoff_limit: 6, ..Job::default() };
-    assert_eq!(workload("batch/v1", "Job", "spec: {}").controller, Controller::Job(plain.clone()));
+    assert_eq!(workload("batch/v1", "Job", "spec: {}").controller, ControllerSpec::Job(plain.clone()));
     let done = workload("batch/v1", "Job", "status: {succeeded: 1, conditions: [{type: Complete, status: 'True'}]}");
-    assert_eq!(done.controller, Controller::Job(Job { succeeded: 1, finished: true, ..plain.clone() }));
+    assert_eq!(done.controller, ControllerSpec::Job(Job { succeeded: 1, finished: true, ..plain.clone() }));
     let cron = workload("batch/v1beta1", "CronJob", "spec:
   suspend: true
   jobTemplate:
@@ -76,13 +76,14 @@ fn jobs() {
       podFailurePolicy: {rules: [{action: FailJob, onExitCodes: {}}, {action: Ignore, onPodConditions: [{type: DisruptionTarget}]}]}");
     let on_disruption = DisruptionAction::Ignore;
     let job = Job { completions: None, suspended: true, waits_for_failure: true, on_disruption, ..plain };
-    assert_eq!((cron.replicas, &cron.controller), (Some(3), &Controller::CronJob(job)));
+    assert_eq!((cron.replicas, &cron.controller), (Some(3), &ControllerSpec::CronJob(job)));
 }
 
 #[test]
 fn an_empty_budget_selector_matches_all_in_v1_and_none_before() {
-    let budget =
-        |api_version| read!(Budget, api_version, "PodDisruptionBudget", "spec: {selector: {}, minAvailable: 50%}");
+    let budget = |api_version| {
+        read!(PodDisruptionBudget, api_version, "PodDisruptionBudget", "spec: {selector: {}, minAvailable: 50%}")
+    };
     assert_eq!(budget("policy/v1").selector, Some(Default::default()));
     assert_eq!(
         (&budget("policy/v1beta1").selector, budget("policy/v1beta1").min_available),
@@ -92,7 +93,7 @@ fn an_empty_budget_selector_matches_all_in_v1_and_none_before() {
 
 #[test]
 fn a_budget_has_a_status_only_if_a_controller_wrote_it() {
-    let has_status = |fields| read!(Budget, "policy/v1", "PodDisruptionBudget", fields).status.is_some();
+    let has_status = |fields| read!(PodDisruptionBudget, "policy/v1", "PodDisruptionBudget", fields).status.is_some();
     assert!(!has_status("status: {currentHealthy: 0, disruptionsAllowed: 0}"));
     assert!(has_status("status: {observedGeneration: 1}") && has_status("status: {expectedPods: 2}"));
 }
@@ -131,7 +132,7 @@ fn nodes_namespaces_and_quotas() {
     );
     assert_eq!(read!(Namespace, "v1", "Namespace", "").labels.to_string(), "kubernetes.io/metadata.name=x");
     let quota = read!(
-        Quota,
+        ResourceQuota,
         "v1",
         "ResourceQuota",
         "spec: {scopes: [BestEffort], scopeSelector: {matchExpressions: [{scopeName: PriorityClass, operator: In, values: [a]}]}}"

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use whatif_model::{
-    Allocation, Cluster, DeviceClaim, DeviceConstraint, DeviceOption, DeviceReach, DeviceRequest, DeviceSlice,
-    NodeTerm, Selection, Sym,
+    Allocation, Cluster, DeviceConstraint, DeviceOption, DeviceReach, DeviceRequest, NodeTerm, ResourceClaim,
+    ResourceSlice, Selection, Sym,
 };
 
 use super::Claims;
@@ -14,11 +14,11 @@ use super::reason::{DeviceReason, Shortfall};
 use super::selector::Selectors;
 
 /// The API's limit for one claim.
-const MOST_DEVICES: usize = 32;
+const MAX_DEVICES: usize = 32;
 /// The API's limit for `firstAvailable`, from which the score counts down.
-const MOST_OPTIONS: i64 = 8;
+const MAX_OPTIONS: i64 = 8;
 /// Upstream gives up after ten seconds. Counting steps instead keeps answers repeatable.
-const MOST_STEPS: usize = 100_000;
+const MAX_STEPS: usize = 100_000;
 
 pub(super) struct Solution {
     /// One for each claim.
@@ -50,7 +50,7 @@ struct Pick {
 pub(super) struct Allocator<'c> {
     inventory: &'c Inventory<'c>,
     confuses_options: bool,
-    claims: &'c [Arc<DeviceClaim>],
+    claims: &'c [Arc<ResourceClaim>],
     offers: Vec<Offer<'c>>,
     steps: Vec<Step<'c>>,
 }
@@ -67,7 +67,7 @@ type Found = Result<bool, DeviceReason>;
 impl<'c> Allocator<'c> {
     pub fn new(
         claims: &'c Claims<'c>,
-        (offers, incomplete): (Vec<Offer<'c>>, Option<&DeviceSlice>),
+        (offers, incomplete): (Vec<Offer<'c>>, Option<&ResourceSlice>),
     ) -> Result<Self, DeviceReason> {
         let Claims { cluster, inventory, selectors, wanted: claims, behaviour, .. } = claims;
         let confuses_options = behaviour.confuses_device_options;
@@ -88,7 +88,7 @@ impl<'c> Allocator<'c> {
                     second.matches.clone_from(&first.matches);
                 }
                 for choice in choices.iter().filter(|choice| choice.option.count.is_none()) {
-                    if let Some(DeviceSlice { pool, .. }) = incomplete {
+                    if let Some(ResourceSlice { pool, .. }) = incomplete {
                         let (driver, pool) = (&pool.driver, &pool.name);
                         let why = format!(
                             "asks for all devices, but resource pool {driver}/{pool} is currently being updated"
@@ -100,8 +100,8 @@ impl<'c> Allocator<'c> {
                 fewest += choices.iter().map(Choice::count).min().unwrap_or(0);
                 steps.push(Step { claim: i, request, choices });
             }
-            if fewest > MOST_DEVICES {
-                let why = format!("number of requested devices {fewest} exceeds the claim limit of {MOST_DEVICES}");
+            if fewest > MAX_DEVICES {
+                let why = format!("number of requested devices {fewest} exceeds the claim limit of {MAX_DEVICES}");
                 return Err(DeviceReason::Error(format!("claim {}: {why}", claim.key).into()));
             }
         }
@@ -110,7 +110,7 @@ impl<'c> Allocator<'c> {
 
     /// The first solution in upstream's order: earlier options, then earlier devices.
     pub fn solve(&self) -> Result<Solution, DeviceReason> {
-        let mut search = Search { picks: Vec::new(), leaked: Vec::new(), steps_left: MOST_STEPS };
+        let mut search = Search { picks: Vec::new(), leaked: Vec::new(), steps_left: MAX_STEPS };
         if !self.meet_from(0, &mut search)? {
             return Err(DeviceReason::CannotAllocate(self.shortfall()));
         }
@@ -118,7 +118,7 @@ impl<'c> Allocator<'c> {
         let ranked = firsts.filter(|pick| self.option(pick).name != self.steps[pick.step].request.name);
         Ok(Solution {
             allocations: (0..self.claims.len()).map(|claim| self.allocation(claim, &search.picks)).collect(),
-            preference: ranked.map(|pick| MOST_OPTIONS - pick.choice as i64).sum(),
+            preference: ranked.map(|pick| MAX_OPTIONS - pick.choice as i64).sum(),
         })
     }
 
@@ -131,7 +131,7 @@ impl<'c> Allocator<'c> {
         let so_far = search.picks.iter().filter(|pick| self.steps[pick.step].claim == *claim).count();
         for (i, choice) in choices.iter().enumerate() {
             let count = choice.count();
-            if count > 0 && so_far + count <= MOST_DEVICES && self.pick(step, i, 0, count, search)? {
+            if count > 0 && so_far + count <= MAX_DEVICES && self.pick(step, i, 0, count, search)? {
                 return Ok(true);
             }
         }
@@ -144,7 +144,7 @@ impl<'c> Allocator<'c> {
             return self.meet_from(step + 1, search);
         }
         search.steps_left = search.steps_left.checked_sub(1).ok_or_else(|| {
-            DeviceReason::NotChecked(format!("the search for devices gave up after {MOST_STEPS} steps").into())
+            DeviceReason::NotChecked(format!("the search for devices gave up after {MAX_STEPS} steps").into())
         })?;
         let Choice { option, matches } = &self.steps[step].choices[choice];
         let takes_all = option.count.is_none();
@@ -274,7 +274,7 @@ impl<'c> Choice<'c> {
     fn new(
         cluster: &Cluster,
         selectors: &Selectors,
-        claim: &DeviceClaim,
+        claim: &ResourceClaim,
         option: &'c DeviceOption,
         offers: &[Offer<'_>],
     ) -> Self {
@@ -318,7 +318,7 @@ impl<'c> Choice<'c> {
     }
 }
 
-fn failure(claim: &DeviceClaim, option: &DeviceOption, why: &str) -> DeviceReason {
+fn failure(claim: &ResourceClaim, option: &DeviceOption, why: &str) -> DeviceReason {
     let request = option.name.rsplit('/').next().unwrap_or_default();
     DeviceReason::Error(format!("claim {}, request {request}: {why}", claim.key).into())
 }

@@ -3,18 +3,18 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use whatif_model::{Cluster, Device, DeviceId, DeviceReach, DeviceSlice, NodeId, NodeSet, Quantity, Sym};
+use whatif_model::{Cluster, Device, DeviceId, DeviceReach, NodeId, NodeSet, Quantity, ResourceSlice, Sym};
 
 /// A slice of its pool's newest generation.
 #[derive(Clone, Copy)]
 pub(super) struct Current<'a> {
-    pub slice: &'a DeviceSlice,
+    pub slice: &'a ResourceSlice,
     pub pool_is_complete: bool,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Offer<'a> {
-    pub slice: &'a DeviceSlice,
+    pub slice: &'a ResourceSlice,
     pub device: &'a Device,
     /// Its place in the slice.
     pub position: usize,
@@ -51,7 +51,7 @@ impl<'a> Inventory<'a> {
             })
         };
         let shared = current(cluster, None).map(|current| {
-            let DeviceSlice { reach, devices, .. } = current.slice;
+            let ResourceSlice { reach, devices, .. } = current.slice;
             let nodes = match reach {
                 Some(reach) => vec![reaching(Some(reach)); devices.len()],
                 None => devices.iter().map(|device| reaching(device.reach.as_ref())).collect(),
@@ -62,7 +62,7 @@ impl<'a> Inventory<'a> {
     }
 
     /// In order of pool, slice and position; and one pool among them that lacks some of its slices.
-    pub fn offers(&self, node: NodeId) -> (Vec<Offer<'a>>, Option<&'a DeviceSlice>) {
+    pub fn offers(&self, node: NodeId) -> (Vec<Offer<'a>>, Option<&'a ResourceSlice>) {
         let local = current(self.cluster, Some(self.cluster.nodes.name(node))).map(|current| (current, None));
         let shared = self.shared.iter().map(|(current, nodes)| (*current, Some(nodes)));
         let slices = local.chain(shared).sorted_by_key(|(current, _)| (&current.slice.pool, &current.slice.name));

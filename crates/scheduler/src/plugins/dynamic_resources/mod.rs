@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use whatif_model::{Cluster, DeviceClaim, DeviceSource, DeviceUse, Key, Kind, NodeId, NodeSet, Pod, Warning};
+use whatif_model::{Cluster, DeviceSource, DeviceUse, Key, Kind, NodeId, NodeSet, Pod, ResourceClaim, Warning};
 
 use self::allocator::{Allocator, Solution};
 use self::inventory::Inventory;
@@ -25,16 +25,16 @@ use crate::score::{Scored, normalized};
 use crate::{Attempt, Behaviour, Plugin, Reason, Scheduler};
 
 /// The API's limit for `status.reservedFor`.
-const MOST_USERS: usize = 256;
+const MAX_USERS: usize = 256;
 /// Enough for every order of four slices.
-const MOST_ORDERS: usize = 23;
+const MAX_ORDERS: usize = 23;
 
 /// A pod's claims, and what each node can do for them.
 pub(crate) struct Claims<'a> {
     cluster: &'a Cluster,
     /// With the nodes that can use each.
-    allocated: Vec<(Arc<DeviceClaim>, NodeSet)>,
-    wanted: Vec<Arc<DeviceClaim>>,
+    allocated: Vec<(Arc<ResourceClaim>, NodeSet)>,
+    wanted: Vec<Arc<ResourceClaim>>,
     inventory: Inventory<'a>,
     selectors: Selectors,
     behaviour: Behaviour,
@@ -78,11 +78,11 @@ fn warn_of_extended_resources(context: &Context<'_>) {
 }
 
 /// The claim behind an entry, or else the kind of object that is missing and what the pod then waits for.
-fn claim_of(cluster: &Cluster, pod: &Pod, entry: &DeviceUse) -> Result<Arc<DeviceClaim>, (Kind, String)> {
+fn claim_of(cluster: &Cluster, pod: &Pod, entry: &DeviceUse) -> Result<Arc<ResourceClaim>, (Kind, String)> {
     let existing = cluster.devices.claim_for(&pod.key, entry).cloned();
     match &entry.source {
         DeviceSource::Claim(name) => existing.ok_or_else(|| {
-            (Kind::DeviceClaim, format!("could not find ResourceClaim \"{}\"", pod.key.sibling(name.clone())))
+            (Kind::ResourceClaim, format!("could not find ResourceClaim \"{}\"", pod.key.sibling(name.clone())))
         }),
         DeviceSource::Template(name) => {
             // A new pod does not inherit the claim of an older one with its name.
@@ -90,13 +90,13 @@ fn claim_of(cluster: &Cluster, pod: &Pod, entry: &DeviceUse) -> Result<Arc<Devic
             if let Some(claim) = existing.filter(|_| is_stored()) {
                 return Ok(claim);
             }
-            let missing = || (Kind::DeviceTemplate, format!("resource claim template {name:?}: not found"));
+            let missing = || (Kind::ResourceClaimTemplate, format!("resource claim template {name:?}: not found"));
             let template = cluster.devices.templates.get(&pod.key.sibling(name.clone())).ok_or_else(missing)?;
-            Ok(Arc::new(DeviceClaim {
+            Ok(Arc::new(ResourceClaim {
                 key: pod.key.sibling(format!("{}-{}", pod.key.name, entry.name)),
                 needs: template.needs.clone(),
                 generated_for: Some((pod.key.name.clone(), entry.name.clone())),
-                ..DeviceClaim::default()
+                ..ResourceClaim::default()
             }))
         }
     }
@@ -109,7 +109,7 @@ impl<'a> Claims<'a> {
         behaviour: &Behaviour,
         warn: &dyn Fn(Warning),
     ) -> Result<Self, DeviceReason> {
-        let mut claims: Vec<Arc<DeviceClaim>> = Vec::new();
+        let mut claims: Vec<Arc<ResourceClaim>> = Vec::new();
         let is_off = !behaviour.has_dynamic_resources && cluster.devices.classes.is_empty();
         if is_off {
             let message =
@@ -128,13 +128,13 @@ impl<'a> Claims<'a> {
                 Err((kind, why)) => warn(cluster.provenance.gap(kind).ok_or(DeviceReason::Waiting(why.into()))?),
             }
         }
-        let needed = [Kind::DeviceClass, Kind::DeviceSlice, Kind::DeviceClaim];
+        let needed = [Kind::DeviceClass, Kind::ResourceSlice, Kind::ResourceClaim];
         let gaps: Vec<Warning> = needed.iter().filter_map(|kind| cluster.provenance.gap(*kind)).collect();
         let can_allocate = needed[..2].iter().all(|kind| cluster.provenance.knows(*kind));
         let (mut allocated, mut wanted) = (Vec::new(), Vec::new());
         for claim in claims {
             if let Some(allocation) = &claim.allocation {
-                if claim.reserved_for.len() >= MOST_USERS && !claim.reserved_for.contains(&pod.key.name) {
+                if claim.reserved_for.len() >= MAX_USERS && !claim.reserved_for.contains(&pod.key.name) {
                     return Err(DeviceReason::InUse(claim.key.clone()));
                 }
                 let nodes = allocation.nodes.as_ref().map(|terms| cluster.nodes.matching_any(terms));
@@ -171,7 +171,7 @@ impl<'a> Claims<'a> {
         // After a fault the real scheduler tries again, and meets the slices in another order.
         if is_fault(&solution) && !self.behaviour.sorts_device_slices {
             let slices: Vec<_> = offers.chunk_by(|a, b| std::ptr::eq(a.slice, b.slice)).collect();
-            let orders = slices.iter().copied().permutations(slices.len()).skip(1).take(MOST_ORDERS);
+            let orders = slices.iter().copied().permutations(slices.len()).skip(1).take(MAX_ORDERS);
             solution = orders.map(|order| attempt(order.concat())).find(|other| !is_fault(other)).unwrap_or(solution);
         }
         let unknown = self.wanted.iter().flat_map(|claim| &claim.needs.unknown_fields).unique().join(", ");
@@ -196,7 +196,7 @@ impl<'a> Claims<'a> {
         outcomes.entry(node).or_insert_with(|| self.solve(node).map(|solution| solution.preference)).clone()
     }
 
-    fn out_of_reach(&self, node: NodeId) -> impl Iterator<Item = &Arc<DeviceClaim>> {
+    fn out_of_reach(&self, node: NodeId) -> impl Iterator<Item = &Arc<ResourceClaim>> {
         self.allocated.iter().filter(move |(_, nodes)| !nodes.contains(node)).map(|(claim, _)| claim)
     }
 }
@@ -234,7 +234,7 @@ impl Attempt<'_> {
     /// The scheduler gives up that allocation, and tries the pod again.
     pub fn idle_claim(&self) -> Option<&Key> {
         let claims = self.context.devices.get().filter(|_| self.runs_post_filter(Plugin::DynamicResources))?;
-        let is_idle = |claim: &&Arc<DeviceClaim>| claim.reserved_for.iter().all(|user| *user == self.pod().key.name);
+        let is_idle = |claim: &&Arc<ResourceClaim>| claim.reserved_for.iter().all(|user| *user == self.pod().key.name);
         let was_the_cause = |node: NodeId| {
             let obstacles = self.first_obstacles(node);
             obstacles.iter().any(|obstacle| matches!(obstacle.reason, Reason::Devices(DeviceReason::Elsewhere(_))))
@@ -259,14 +259,14 @@ impl Attempt<'_> {
 impl Scheduler {
     /// The pod's claims as they stand once it is bound to the node: generated, allocated and reserved.
     /// Claims that cannot be met there, or that could not be checked, are left out.
-    pub fn claim_devices(&self, cluster: &Cluster, pod: &Pod, node: NodeId) -> Vec<DeviceClaim> {
+    pub fn claim_devices(&self, cluster: &Cluster, pod: &Pod, node: NodeId) -> Vec<ResourceClaim> {
         let Ok(claims) = Claims::new(cluster, pod, &self.behaviour, &drop) else { return Vec::new() };
         let allocations = claims.solve(node).map(|solution| solution.allocations).unwrap_or_default();
         let fresh = claims.wanted.iter().zip(allocations.into_iter().map(Some));
         let kept = claims.allocated.iter().map(|(claim, _)| (claim, claim.allocation.clone()));
-        let reserve = |(claim, allocation): (&Arc<DeviceClaim>, _)| {
+        let reserve = |(claim, allocation): (&Arc<ResourceClaim>, _)| {
             let reserved_for = claim.reserved_for.iter().chain([&pod.key.name]).unique().cloned().collect();
-            DeviceClaim { allocation, reserved_for, ..DeviceClaim::clone(claim) }
+            ResourceClaim { allocation, reserved_for, ..ResourceClaim::clone(claim) }
         };
         fresh.chain(kept).map(reserve).collect()
     }

@@ -8,7 +8,7 @@ use cel::common::ast::{CallExpr, ComprehensionExpr, Expr, ListExpr, LiteralValue
 use cel::parser::{Macro, MacroExprHelper};
 use cel::{Context, DeclarationError, Env, ExecutionError, IdedExpr, ParseError, Program, Value, extensions};
 use rustc_hash::FxHashMap;
-use whatif_model::{Attribute, Device, DeviceSlice, Selection, Sym};
+use whatif_model::{Attribute, Device, ResourceSlice, Selection, Sym};
 
 use super::library;
 
@@ -25,7 +25,7 @@ pub(super) struct Selectors(RefCell<FxHashMap<Sym, Result<Program, Sym>>>);
 
 impl Selectors {
     /// One answer for each device of the slice.
-    pub fn apply(&self, expression: &Sym, slice: &DeviceSlice) -> Arc<[Selection]> {
+    pub fn apply(&self, expression: &Sym, slice: &ResourceSlice) -> Arc<[Selection]> {
         slice.selections.get_or_make(expression, || {
             let mut programs = self.0.borrow_mut();
             let program = programs.entry(expression.clone()).or_insert_with(|| {

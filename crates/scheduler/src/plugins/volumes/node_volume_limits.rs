@@ -45,7 +45,7 @@ pub(in crate::plugins) fn prepare<'a>(context: &Context<'a>) -> Prepared<'a> {
     if drivers.is_empty() {
         return Prepared::Skip;
     }
-    let counts_attachments = context.behaviour.counts_volume_attachments && context.has_all(Kind::Attachment);
+    let counts_attachments = context.behaviour.counts_volume_attachments && context.has_all(Kind::VolumeAttachment);
     Prepared::ready(Limits { cluster, pod, drivers, counts_attachments })
 }
 

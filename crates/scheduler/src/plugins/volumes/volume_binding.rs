@@ -70,7 +70,7 @@ fn usable_claims<'a>(context: &Context<'a>) -> Result<Vec<(&'a Arc<Claim>, bool)
     for (volume, claim) in context.claims() {
         let is_ephemeral = volume.is_ephemeral_claim();
         match claim {
-            Err(_) if !context.has_all(Kind::Claim) => {}
+            Err(_) if !context.has_all(Kind::PersistentVolumeClaim) => {}
             Err(key) if is_ephemeral => return Err(VolumeReason::EphemeralClaimMissing(key)),
             // It has been reported already.
             Err(_) if context.runs(Plugin::VolumeRestrictions) => {}
@@ -90,7 +90,7 @@ fn reach_of(context: &Context<'_>, claim: &Arc<Claim>, is_ephemeral: bool) -> Op
     let Cluster { storage, nodes, .. } = context.cluster;
     let Some(volume) = storage.volume_of(claim) else {
         let is_reported = !is_ephemeral && context.runs(Plugin::VolumeZone);
-        return (context.has_all(Kind::Volume) && !is_reported)
+        return (context.has_all(Kind::PersistentVolume) && !is_reported)
             .then(|| (NodeSet::default(), VolumeReason::BoundToNothing(claim.clone())));
     };
     let reason = VolumeReason::OutsideAffinity { claim: claim.key.name.clone(), volume: volume.clone() };
@@ -110,7 +110,7 @@ impl<'a> Waiting<'a> {
     /// `None` if only an existing volume would do, and volumes were not read.
     fn new(context: &Context<'a>, claim: &'a Arc<Claim>, class: &StorageClass) -> Option<Self> {
         let cluster = context.cluster;
-        if !class.provisions() && !context.has_all(Kind::Volume) {
+        if !class.provisions() && !context.has_all(Kind::PersistentVolume) {
             return None;
         }
         let mut allowed = if class.provisions() { class.allowed.nodes(&cluster.nodes) } else { NodeSet::default() };
@@ -151,7 +151,7 @@ fn nodes_with_room(context: &Context<'_>, claim: &Claim, class: &StorageClass) -
         }
         return None;
     };
-    if !driver.publishes_capacity || claim.spec.size.is_zero() || !context.has_all(Kind::StorageCapacity) {
+    if !driver.publishes_capacity || claim.spec.size.is_zero() || !context.has_all(Kind::CsiStorageCapacity) {
         return None;
     }
     let mut found = NodeSet::default();

@@ -20,7 +20,7 @@ pub(in crate::plugins) fn prepare<'a>(context: &Context<'a>) -> Prepared<'a> {
     let mut exclusive = Vec::new();
     for (_, claim) in context.claims().filter(|(volume, _)| !volume.is_ephemeral_claim()) {
         match claim {
-            Err(key) if context.has_all(Kind::Claim) => return reject(VolumeReason::ClaimMissing(key)),
+            Err(key) if context.has_all(Kind::PersistentVolumeClaim) => return reject(VolumeReason::ClaimMissing(key)),
             Ok(claim) if claim.spec.modes.has(AccessMode::ReadWriteOncePod) => {
                 let placed = cluster.pods.using_claim(&claim.key).iter().filter(|member| member.node.is_some());
                 let holder = placed.map(|member| &cluster.pods[member.pod].key).find(|key| **key != pod.key);

@@ -15,7 +15,7 @@ pub(in crate::plugins) fn prepare<'a>(context: &Context<'a>) -> Prepared<'a> {
         context.claims().filter(|(volume, _)| !volume.is_ephemeral_claim()).filter_map(|(_, claim)| claim.ok());
     for claim in claims.filter(|claim| claim.spec.volume.is_some()) {
         let Some(volume) = cluster.storage.volume_of(claim) else {
-            if !claim.lost && context.has_all(Kind::Volume) {
+            if !claim.lost && context.has_all(Kind::PersistentVolume) {
                 return reject(VolumeReason::VolumeMissing(claim.clone()));
             }
             continue;

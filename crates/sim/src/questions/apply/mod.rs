@@ -5,7 +5,7 @@ mod submit;
 use std::collections::BTreeMap;
 
 pub use submit::Submitted;
-use whatif_model::{Cluster, Controller, Counting, Owner, Pod, Strategy, Sym, Workload, resource};
+use whatif_model::{Cluster, ControllerSpec, Counting, Owner, Pod, Strategy, Sym, Workload, resource};
 
 use crate::controllers::current_replica_set;
 use crate::trace::Change;
@@ -97,7 +97,7 @@ impl World {
 }
 
 fn updated(cluster: &Cluster, workload: &Workload, pods: &[&Pod]) -> u32 {
-    if matches!(workload.controller, Controller::Deployment { .. }) {
+    if matches!(workload.controller, ControllerSpec::Deployment { .. }) {
         let members = |set: std::sync::Arc<Workload>| {
             cluster.pods.owned_by(&set.key).iter().filter(|member| member.is_active()).count()
         };
@@ -109,16 +109,16 @@ fn updated(cluster: &Cluster, workload: &Workload, pods: &[&Pod]) -> u32 {
 impl Rollout {
     fn judge(&mut self, cluster: &Cluster, workload: &Workload) {
         self.pace = match &workload.controller {
-            Controller::Deployment { paused: true, .. } => Pace::Paused,
-            Controller::Deployment { .. } => Pace::Rolling,
-            Controller::StatefulSet(set) if set.on_delete => Pace::OnDelete,
-            Controller::StatefulSet(set) if set.partition > 0 => Pace::Partition(set.partition),
-            Controller::StatefulSet(_) => Pace::Rolling,
-            Controller::DaemonSet { strategy } => {
+            ControllerSpec::Deployment { paused: true, .. } => Pace::Paused,
+            ControllerSpec::Deployment { .. } => Pace::Rolling,
+            ControllerSpec::StatefulSet(set) if set.on_delete => Pace::OnDelete,
+            ControllerSpec::StatefulSet(set) if set.partition > 0 => Pace::Partition(set.partition),
+            ControllerSpec::StatefulSet(_) => Pace::Rolling,
+            ControllerSpec::DaemonSet { strategy } => {
                 self.desired = daemon_nodes(cluster, &workload.template).len() as u32;
                 if *strategy == Strategy::OnDelete { Pace::OnDelete } else { Pace::Rolling }
             }
-            Controller::ReplicaSet { .. } | Controller::Job(_) | Controller::CronJob(_) => return,
+            ControllerSpec::ReplicaSet { .. } | ControllerSpec::Job(_) | ControllerSpec::CronJob(_) => return,
         };
         let is_served = self.available >= self.desired;
         self.completes = match self.pace {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use whatif_model::{
-    Budget, BudgetStatus, Claim, Controller, Edit, Key, Kind, Object, Owner, Pod, StorageObject, Workload, WorkloadKey,
-    WorkloadKind,
+    Claim, ControllerSpec, Edit, Key, Kind, Object, Owner, Pod, PodDisruptionBudget, PodDisruptionBudgetStatus,
+    StorageObject, Workload, WorkloadKey, WorkloadKind,
 };
 
 use crate::trace::Departure;
@@ -56,15 +56,15 @@ impl World {
             return refused(NOT_RESTARTABLE);
         };
         match workload.controller {
-            Controller::Deployment { paused: true, .. } => return refused("can't restart a paused Deployment"),
-            Controller::Deployment { .. } | Controller::StatefulSet(_) | Controller::DaemonSet { .. } => {}
+            ControllerSpec::Deployment { paused: true, .. } => return refused("can't restart a paused Deployment"),
+            ControllerSpec::Deployment { .. } | ControllerSpec::StatefulSet(_) | ControllerSpec::DaemonSet { .. } => {}
             _ => return refused(NOT_RESTARTABLE),
         }
         if workload.assumed {
             self.note_assumed(&workload.key);
             workload.assumed = false;
-            if let Controller::DaemonSet { strategy } = &mut workload.controller {
-                use whatif_model::Portion::Count;
+            if let ControllerSpec::DaemonSet { strategy } = &mut workload.controller {
+                use whatif_model::IntOrPercent::Count;
                 *strategy = whatif_model::Strategy::Rolling { max_surge: Count(0), max_unavailable: Count(1) };
             }
         }
@@ -100,19 +100,21 @@ impl World {
                 self.queue.room_changed();
                 return Submitted::Configured;
             }
-            Object::Budget(budget) => match state(cluster.budgets.get(&budget.key).map(|live| live == budget)) {
-                Submitted::Unchanged => Submitted::Unchanged,
-                submitted => {
-                    self.put(self.with_status(budget));
-                    return submitted;
+            Object::PodDisruptionBudget(budget) => {
+                match state(cluster.budgets.get(&budget.key).map(|live| live == budget)) {
+                    Submitted::Unchanged => Submitted::Unchanged,
+                    submitted => {
+                        self.put(self.with_status(budget));
+                        return submitted;
+                    }
                 }
-            },
+            }
             Object::Pod(pod) => state(cluster.pods.named(&pod.key).map(|live| live == pod)),
             Object::Node(node) => state(cluster.nodes.named(&node.name).map(|live| live == node)),
-            Object::Quota(quota) => state(cluster.quotas.get(&quota.key).map(|live| live == quota)),
+            Object::ResourceQuota(quota) => state(cluster.quotas.get(&quota.key).map(|live| live == quota)),
             Object::Service(service) => state(cluster.services.get(&service.key).map(|live| live == service)),
             Object::Route(it) => state(cluster.routes.get(&(it.kind, it.key.clone())).map(|live| live == it)),
-            Object::Autoscaler(it) => state(cluster.autoscalers.get(&it.key).map(|live| live == it)),
+            Object::HorizontalPodAutoscaler(it) => state(cluster.autoscalers.get(&it.key).map(|live| live == it)),
             Object::Namespace(it) => state(cluster.namespaces.get(&it.name).map(|live| live == it)),
             Object::PriorityClass(it) => state(cluster.priority_classes.get(&it.name).map(|live| live == it)),
             Object::LimitRange(it) => state(cluster.limit_ranges.get(&it.key).map(|live| live == it)),
@@ -125,17 +127,17 @@ impl World {
     }
 
     /// Preemption goes by a budget's status, which the disruption controller writes at once.
-    fn with_status(&self, budget: &Budget) -> Budget {
-        let standing = self.budget_standing(budget);
-        let status = BudgetStatus {
-            expected_pods: standing.expected,
-            current_healthy: standing.healthy,
-            desired_healthy: standing.desired,
-            disruptions_allowed: standing.allowed,
-            ..BudgetStatus::default()
+    fn with_status(&self, budget: &PodDisruptionBudget) -> PodDisruptionBudget {
+        let pdb_status = self.disruption_status(budget);
+        let status = PodDisruptionBudgetStatus {
+            expected_pods: pdb_status.expected,
+            current_healthy: pdb_status.healthy,
+            desired_healthy: pdb_status.desired,
+            disruptions_allowed: pdb_status.allowed,
+            ..PodDisruptionBudgetStatus::default()
         };
-        let status = if standing.estimated { budget.status.clone() } else { Some(status) };
-        Budget { status, ..budget.clone() }
+        let status = if pdb_status.estimated { budget.status.clone() } else { Some(status) };
+        PodDisruptionBudget { status, ..budget.clone() }
     }
 
     fn store_workload(&mut self, workload: Arc<Workload>, same_program: bool) -> Submitted {
@@ -182,8 +184,8 @@ impl World {
         let pods = workload.iter().flat_map(|workload| self.cluster.pods_of(workload)).collect::<Vec<_>>();
         let exists = match kind {
             Kind::Node => self.cluster.nodes.id(&key.name).map(|node| self.remove_node(node)).is_some(),
-            Kind::Budget => self.cluster.budgets.contains(key),
-            Kind::Quota => self.cluster.quotas.contains(key),
+            Kind::PodDisruptionBudget => self.cluster.budgets.contains(key),
+            Kind::ResourceQuota => self.cluster.quotas.contains(key),
             _ => workload.as_ref().is_none_or(|it| !pods.is_empty() || self.cluster.workloads.get(it).is_some()),
         };
         if !exists {

@@ -5,7 +5,7 @@ use whatif_model::{NodeId, Owner, Warning};
 use crate::autoscalers::{Autoscaler, Hold};
 use crate::drain::DrainOptions;
 use crate::node_data::NodeData;
-use crate::report::{Depth, Fate, Outcome, Trouble};
+use crate::report::{Depth, Outcome, PodProblem, PodResult};
 use crate::{Halt, NotStarting, World};
 
 /// One reason why a node cannot go.
@@ -18,15 +18,15 @@ pub enum Blocker {
     Hypothetical,
     Data(NodeData),
     /// A pod that cannot be evicted, or that is not running again afterwards.
-    Pod(Box<Fate>),
+    Pod(Box<PodResult>),
     Autoscaler(Hold),
 }
 
 impl Blocker {
     /// The cluster lacks a place for the pod, as opposed to a rule that keeps it from leaving.
     pub fn is_lack_of_room(&self) -> bool {
-        matches!(self, Self::Pod(fate) if fate.outcome == Outcome::Pending
-            && matches!(fate.trouble, Some(Trouble::Unschedulable(_) | Trouble::Unplaced(_))))
+        matches!(self, Self::Pod(result) if result.outcome == Outcome::Pending
+            && matches!(result.problem, Some(PodProblem::Unschedulable(_) | PodProblem::Unplaced(_))))
     }
 }
 
@@ -34,8 +34,8 @@ pub(super) struct Trial {
     /// Without the node, if nothing blocks.
     pub world: World,
     /// What became of the pods that had to leave.
-    pub moves: Vec<Fate>,
-    pub blocking: Vec<Fate>,
+    pub moves: Vec<PodResult>,
+    pub blocking: Vec<PodResult>,
     /// Workloads that have no Ready pod for a time.
     pub interrupted: Vec<Owner>,
     pub warnings: Vec<Warning>,
@@ -55,7 +55,7 @@ impl Trial {
         let mut report = world.verdict();
         // A cordoned node still counts in a spread. An autoscaler deletes it without waiting for the pods, where a
         // person would stop at the sight of one Pending.
-        let is_clear = autoscaler.is_some() || !report.pods.iter().any(|fate| blocks(fate, None));
+        let is_clear = autoscaler.is_some() || !report.pods.iter().any(|result| blocks(result, None));
         if world.drain(drain).completes() && is_clear {
             let events = world.trace().len();
             world.remove_node(node);
@@ -64,8 +64,10 @@ impl Trial {
                 report = world.verdict();
             }
         }
-        report.pods.retain(|fate| fate.from.is_some() && !matches!(fate.outcome, Outcome::Stays | Outcome::Removed));
-        let (blocking, moves) = report.pods.into_iter().partition(|fate| blocks(fate, autoscaler));
+        report
+            .pods
+            .retain(|result| result.from.is_some() && !matches!(result.outcome, Outcome::Stays | Outcome::Removed));
+        let (blocking, moves) = report.pods.into_iter().partition(|result| blocks(result, autoscaler));
         let interrupted = report.workloads.into_iter().filter(|health| health.touches_zero() && health.ready > 0);
         let interrupted = interrupted.map(|health| health.workload).collect();
         Ok(Self { world, moves, blocking, interrupted, warnings: report.warnings })
@@ -74,18 +76,18 @@ impl Trial {
     /// The blocking pods, with the scheduler's messages.
     pub fn into_blockers(mut self) -> Vec<Blocker> {
         self.world.diagnose_to(&mut self.blocking, Depth::NearestMiss);
-        self.blocking.into_iter().map(|fate| Blocker::Pod(Box::new(fate))).collect()
+        self.blocking.into_iter().map(|result| Blocker::Pod(Box::new(result))).collect()
     }
 }
 
-fn blocks(fate: &Fate, autoscaler: Option<Autoscaler>) -> bool {
-    match (&fate.trouble, autoscaler) {
-        _ if fate.from.is_none() => false,
+fn blocks(result: &PodResult, autoscaler: Option<Autoscaler>) -> bool {
+    match (&result.problem, autoscaler) {
+        _ if result.from.is_none() => false,
         // It was not Ready where it was either.
-        (Some(Trouble::NotStarting(NotStarting::TemplateFails)), _) => false,
+        (Some(PodProblem::NotStarting(NotStarting::TemplateFails)), _) => false,
         // Whether a pod may be lost is a matter for the autoscaler's own rules.
-        (Some(_), Some(_)) if fate.outcome == Outcome::Lost => false,
-        (Some(Trouble::Unschedulable(_)), Some(autoscaler)) => !autoscaler.expends(&fate.pod),
-        (trouble, _) => trouble.is_some(),
+        (Some(_), Some(_)) if result.outcome == Outcome::Lost => false,
+        (Some(PodProblem::Unschedulable(_)), Some(autoscaler)) => !autoscaler.expends(&result.pod),
+        (problem, _) => problem.is_some(),
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use whatif_model::{
-    ClaimTemplate, Cluster, Controller, Key, NodeId, Owner, Pod, PodSpec, Workload, WorkloadKind, edit,
+    ClaimTemplate, Cluster, ControllerSpec, Key, NodeId, Owner, Pod, PodSpec, Workload, WorkloadKind, edit,
 };
 
 use crate::controllers::new_replica_set;
@@ -47,11 +47,11 @@ impl Candidate {
             Origin::Manifest(workload) => introduce(fork, workload),
         };
         match &maker.controller {
-            Controller::DaemonSet { .. } => {
+            ControllerSpec::DaemonSet { .. } => {
                 edit(&mut maker.template.spec, &adjust);
                 Some(per_node(fork, &maker))
             }
-            Controller::StatefulSet(spec) => {
+            ControllerSpec::StatefulSet(spec) => {
                 Some(alone(templates::next_pod(fork, &maker), spec.claim_templates.clone()))
             }
             _ => Some(alone(templates::next_pod(fork, &maker), Vec::new())),

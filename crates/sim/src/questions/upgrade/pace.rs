@@ -1,7 +1,7 @@
 //! How fast nodes are replaced, and what happens when one will not drain.
 
 use itertools::Itertools;
-use whatif_model::{Cluster, NodeId, NodePool, Portion, Seconds};
+use whatif_model::{Cluster, IntOrPercent, NodeId, NodePool, Seconds};
 
 use crate::autoscalers::karpenter;
 
@@ -60,7 +60,7 @@ impl Default for Pace {
 impl Provider {
     /// Its defaults, for an upgrade of these nodes.
     pub fn pace(self, cluster: &Cluster, nodes: &[NodeId]) -> Pace {
-        let (usual, tenth) = (Pace::default(), Portion::Percent(10).rounded_up(nodes.len() as u32));
+        let (usual, tenth) = (Pace::default(), IntOrPercent::Percent(10).rounded_up(nodes.len() as u32));
         let each = || nodes.iter().map(|node| &cluster.nodes[*node]);
         match self {
             Self::Eks => Pace {

@@ -14,7 +14,7 @@ use crate::storage::inventory::{self, Candidate};
 use crate::storage::{self, Accessibility, Failure, NewVolume, ProvisionerFlags, Provisioning};
 
 /// With more topologies than this, each request's list of them all is left out.
-const MOST_REQUESTS_LISTED: usize = 64;
+const MAX_REQUESTS_LISTED: usize = 64;
 
 pub struct ClaimFate {
     /// With the class that it gets by default.
@@ -92,27 +92,27 @@ pub fn follow(
         Err(refusal) => (claim, Some(refusal)),
     };
     let class = cluster.storage.class_of(&claim).cloned();
-    let mut fate = ClaimFate { claim, is_new, class, landings: Vec::new(), warnings: Vec::new() };
+    let mut result = ClaimFate { claim, is_new, class, landings: Vec::new(), warnings: Vec::new() };
     if let Some(refusal) = refusal {
-        fate.landings.push(Landing::of(Outcome::Refused(refusal)));
-        return fate;
+        result.landings.push(Landing::of(Outcome::Refused(refusal)));
+        return result;
     }
-    cluster.put(fate.claim.clone());
-    let mut inquiry = Inquiry { cluster, claim: &fate.claim, flags, pools: Pools::of(cluster), warnings: Vec::new() };
-    fate.landings = inquiry.landings(scheduler, node);
-    fate.warnings = inquiry.warnings;
-    for landing in &mut fate.landings {
+    cluster.put(result.claim.clone());
+    let mut inquiry = Inquiry { cluster, claim: &result.claim, flags, pools: Pools::of(cluster), warnings: Vec::new() };
+    result.landings = inquiry.landings(scheduler, node);
+    result.warnings = inquiry.warnings;
+    for landing in &mut result.landings {
         landing.stranded =
-            landing.located().map(|at| stranded(cluster, &fate.claim.key, &at.nodes)).unwrap_or_default();
+            landing.located().map(|at| stranded(cluster, &result.claim.key, &at.nodes)).unwrap_or_default();
     }
-    if let [landing] = fate.landings.as_mut_slice() {
+    if let [landing] = result.landings.as_mut_slice() {
         match (landing.new.take(), &landing.outcome) {
-            (Some(new), Outcome::Provisioned(_)) => new.create(cluster, &fate.claim),
-            (_, Outcome::Binds(located)) => storage::link(cluster, &fate.claim, &located.volume),
+            (Some(new), Outcome::Provisioned(_)) => new.create(cluster, &result.claim),
+            (_, Outcome::Binds(located)) => storage::link(cluster, &result.claim, &located.volume),
             _ => {}
         }
     }
-    fate
+    result
 }
 
 struct Inquiry<'a> {
@@ -150,7 +150,9 @@ impl Inquiry<'_> {
             (Some(name), _) if storage.volumes.contains(name) => {
                 fails(format!("the volume that it names, {name}, is taken or does not suit it"))
             }
-            (Some(name), _) => self.unless_unread(Kind::Volume, format!("its volume, {name}, does not exist")),
+            (Some(name), _) => {
+                self.unless_unread(Kind::PersistentVolume, format!("its volume, {name}, does not exist"))
+            }
             _ if let Some(class) = class.filter(|class| class.waits_for_consumer) => {
                 let selected = claim.selected_node.as_ref().and_then(|name| self.cluster.nodes.id(name));
                 return self.by_node(scheduler, class, node.or(selected));
@@ -164,7 +166,10 @@ impl Inquiry<'_> {
             _ if claim.spec.class.is_none() => {
                 self.unless_unread(Kind::StorageClass, "it has no StorageClass, and no free volume suits it".to_owned())
             }
-            _ => self.unless_unread(Kind::Volume, "nothing provisions for it, and no free volume suits it".to_owned()),
+            _ => self.unless_unread(
+                Kind::PersistentVolume,
+                "nothing provisions for it, and no free volume suits it".to_owned(),
+            ),
         };
         vec![Landing::of(outcome)]
     }
@@ -196,8 +201,8 @@ impl Inquiry<'_> {
 
     fn by_node(&mut self, scheduler: &Scheduler, class: &StorageClass, only: Option<NodeId>) -> Vec<Landing> {
         let Self { cluster, claim, flags, .. } = *self;
-        if !class.provisions() && !cluster.provenance.knows(Kind::Volume) {
-            return vec![Landing::of(Outcome::Unknown(Kind::Volume))];
+        if !class.provisions() && !cluster.provenance.knows(Kind::PersistentVolume) {
+            return vec![Landing::of(Outcome::Unknown(Kind::PersistentVolume))];
         }
         let volume = PodVolume { name: "data".into(), source: VolumeSource::Claim(claim.key.name.clone()) };
         let spec = Shared::new(PodSpec { volumes: vec![volume], ..PodSpec::default() });
@@ -208,7 +213,7 @@ impl Inquiry<'_> {
         for node in cluster.nodes.ids().filter(|node| only.is_none_or(|only| only == *node)) {
             groups.entry(self.prospect(&attempt, class, &keys, node)).or_default().insert(node);
         }
-        let is_listed = groups.len() <= MOST_REQUESTS_LISTED;
+        let is_listed = groups.len() <= MAX_REQUESTS_LISTED;
         let land = |(prospect, nodes): (Prospect, NodeSet)| {
             let node = cluster.nodes.sorted(&nodes).next();
             let mut landing = match prospect.existing.and_then(|name| cluster.storage.volumes.get(&name)) {

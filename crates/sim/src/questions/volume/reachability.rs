@@ -66,7 +66,7 @@ pub fn reachability(cluster: &Cluster) -> Reachability {
         // A released volume still names the claim that it had.
         let claim = volume.claim.as_ref().filter(|held| match storage.claims.get(&held.key) {
             Some(claim) => volume.is_reserved_for(claim),
-            None => !cluster.provenance.knows(whatif_model::Kind::Claim),
+            None => !cluster.provenance.knows(whatif_model::Kind::PersistentVolumeClaim),
         });
         let Some(claim) = claim else { continue };
         let located = pools.locate(cluster, volume, None);

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 use whatif_sim::Denial;
 use whatif_sim::drain::{Block, DrainOptions};
-use whatif_sim::report::{Outcome::*, Trouble};
+use whatif_sim::report::{Outcome::*, PodProblem};
 use whatif_testkit::sketch::{Sketch, cpu};
 
 use super::*;
@@ -16,8 +16,8 @@ fn unready() -> Value {
 
 #[track_caller]
 fn denial<'a>(report: &'a Report, pod: &str) -> &'a Denial {
-    match &fate(report, pod).trouble {
-        Some(Trouble::Blocked(Block::Denied(denial))) => denial,
+    match &result(report, pod).problem {
+        Some(PodProblem::Blocked(Block::Denied(denial))) => denial,
         other => panic!("{other:?}"),
     }
 }
@@ -26,8 +26,8 @@ fn denial<'a>(report: &'a Report, pod: &str) -> &'a Denial {
 fn an_allowance_of_one_makes_pods_wait_their_turn() {
     let report = drain(&three(json!({"maxUnavailable": 1})));
     assert!(report.is_ok());
-    assert_eq!(report.pods.iter().map(|fate| fate.departure.as_ref().unwrap().0).collect::<Vec<_>>(), [0, 20, 40]);
-    assert_eq!(report.pods.iter().map(|fate| fate.waited_for.is_some()).collect::<Vec<_>>(), [false, true, true]);
+    assert_eq!(report.pods.iter().map(|result| result.departure.as_ref().unwrap().0).collect::<Vec<_>>(), [0, 20, 40]);
+    assert_eq!(report.pods.iter().map(|result| result.waited_for.is_some()).collect::<Vec<_>>(), [false, true, true]);
     assert_eq!((health(&report, "web").lowest_ready, report.seconds), (2, 45));
 }
 
@@ -36,7 +36,7 @@ fn kubectl_retries_only_every_five_seconds() {
     let ready = json!({"type": "Ready", "status": "True", "lastTransitionTime": "2026-01-01T11:00:12Z"});
     let report =
         drain(&three(json!({"maxUnavailable": 1})).edit("Pod", "web", json!({"status": {"conditions": [ready]}})));
-    assert_eq!(report.pods.iter().map(|fate| fate.departure.as_ref().unwrap().0).collect::<Vec<_>>(), [0, 15, 30]);
+    assert_eq!(report.pods.iter().map(|result| result.departure.as_ref().unwrap().0).collect::<Vec<_>>(), [0, 15, 30]);
 }
 
 #[test]
@@ -82,8 +82,8 @@ fn a_finished_job_pod_breaks_a_budget_that_needs_a_scale() {
         drain(&sketch.edit("Pod", "migrate", json!({"status": {"phase": "Succeeded", "conditions": []}})))
     };
     let report = with_job(json!({"maxUnavailable": 1}));
-    let Denial::Budget { standing, .. } = denial(&report, "web-v1-0") else { panic!() };
-    assert_eq!(standing.failure.as_deref(), Some("jobs.batch does not implement the scale subresource"));
+    let Denial::DisruptionBudget { pdb_status, .. } = denial(&report, "web-v1-0") else { panic!() };
+    assert_eq!(pdb_status.failure.as_deref(), Some("jobs.batch does not implement the scale subresource"));
     assert!(with_job(json!({"minAvailable": 2})).is_ok());
 }
 
@@ -114,7 +114,7 @@ fn a_pod_that_the_real_scheduler_holds_does_not_refill_the_budget() {
     let sketch = Sketch::with_nodes(&[4, 4])
         .deployment("web", &["n1", ""], json!({}))
         .budget("web", json!({"maxUnavailable": 1}));
-    assert_eq!(fate(&drain(&sketch), "web-v1-0").outcome, Blocked);
+    assert_eq!(result(&drain(&sketch), "web-v1-0").outcome, Blocked);
     let never_tried = sketch.edit("Pod", "web-v1-1", json!({"status": {"conditions": []}}));
     assert!(drain(&never_tried).is_ok());
 }

@@ -1,7 +1,7 @@
 use itertools::Itertools;
 use serde_json::json;
 use whatif_sim::drain::{Block, DrainOptions, Ending, Exemption, Flag};
-use whatif_sim::report::{Outcome::*, Trouble};
+use whatif_sim::report::{Outcome::*, PodProblem};
 use whatif_sim::{NotStopping, Stall};
 use whatif_testkit::sketch::{Sketch, cpu};
 
@@ -25,7 +25,7 @@ fn mixed() -> Sketch {
 fn a_single_replica_moves_and_is_down_until_its_replacement_is_ready() {
     let report = drain(&web());
     assert!(report.is_ok());
-    assert_eq!(fate(&report, "web-v1-0").to.as_deref(), Some("n2"));
+    assert_eq!(result(&report, "web-v1-0").to.as_deref(), Some("n2"));
     let web = health(&report, "web");
     assert_eq!((web.lowest_ready, web.seconds_at_zero, &web.history), (0, 20, &vec![(0, 0), (20, 1)]));
     assert_eq!((report.seconds, report.settled_seconds), (5, 20));
@@ -35,8 +35,8 @@ fn a_single_replica_moves_and_is_down_until_its_replacement_is_ready() {
 fn the_flags_that_the_real_command_needs_are_found() {
     let drained = drain_with(&mixed(), &["n1"], DrainOptions::default());
     assert_eq!(drained.flags, [Flag::IgnoreDaemonSets, Flag::DeleteEmptyDirData, Flag::Force]);
-    assert_eq!(fate(&drained.report, "logs-0").exemption, Some(Exemption::DaemonSet));
-    assert_eq!(fate(&drained.report, "debug").outcome, Lost);
+    assert_eq!(result(&drained.report, "logs-0").exemption, Some(Exemption::DaemonSet));
+    assert_eq!(result(&drained.report, "debug").outcome, Lost);
     assert!(drained.report.completes && !drained.report.is_ok());
     assert_eq!(drain_with(&web(), &["n1"], DrainOptions::default()).flags, []);
 }
@@ -47,8 +47,8 @@ fn one_missing_flag_keeps_every_pod_on_the_node() {
         drain_with(&mixed(), &["n1"], DrainOptions { withheld: vec![Flag::Force], ..DrainOptions::default() });
     assert!(!drained.report.completes);
     assert!(matches!(
-        fate(&drained.report, "web-v1-0").trouble,
-        Some(Trouble::Blocked(Block::MissingFlag(Flag::Force)))
+        result(&drained.report, "web-v1-0").problem,
+        Some(PodProblem::Blocked(Block::MissingFlag(Flag::Force)))
     ));
     assert_eq!(health(&drained.report, "web").lowest_ready, 1);
 }
@@ -57,7 +57,7 @@ fn one_missing_flag_keeps_every_pod_on_the_node() {
 fn a_finalizer_holds_the_drain_though_the_replacement_runs() {
     let report = drain(&web().edit("Pod", "web", json!({"metadata": {"finalizers": ["example.com/backup"]}})));
     let expected = Block::NeverGoes(NotStopping::Finalizers(vec!["example.com/backup".into()]));
-    assert!(matches!(&fate(&report, "web-v1-0").trouble, Some(Trouble::Blocked(block)) if *block == expected));
+    assert!(matches!(&result(&report, "web-v1-0").problem, Some(PodProblem::Blocked(block)) if *block == expected));
     assert_eq!((report.completes, health(&report, "web").ready), (false, 1));
 }
 
@@ -88,14 +88,14 @@ fn a_node_that_hangs_does_not_hide_the_next() {
         Sketch::with_nodes(&[4, 4, 4]).deployment("db", &["n1"], json!({})).budget("db", json!({"minAvailable": 1}));
     let drained = drain_with(&sketch.deployment("web", &["n2"], json!({})), &["n1", "n2"], DrainOptions::default());
     assert_eq!(outcomes(&drained.report), [Blocked, Moves]);
-    assert_eq!(fate(&drained.report, "web-v1-0").to.as_deref(), Some("n3"));
+    assert_eq!(result(&drained.report, "web-v1-0").to.as_deref(), Some("n3"));
 }
 
 #[test]
 fn a_pod_that_tolerates_the_cordon_comes_straight_back_and_the_drain_ends() {
     let report =
         drain(&Sketch::with_nodes(&[4]).deployment("web", &["n1"], json!({"tolerations": [{"operator": "Exists"}]})));
-    assert_eq!(fate(&report, "web-v1-0").to.as_deref(), Some("n1"));
+    assert_eq!(result(&report, "web-v1-0").to.as_deref(), Some("n1"));
     assert!(report.completes && warns(&report, "returns-to-drained-node"));
 }
 
@@ -108,7 +108,7 @@ fn a_replacement_preempts_and_the_victims_replacement_is_followed() {
     let report = drain(&sketch);
     assert_eq!(outcomes(&report), [Moves, Preempted, Preempted]);
     assert_eq!(
-        report.pods.iter().map(|fate| fate.to.as_deref()).sorted().collect::<Vec<_>>(),
+        report.pods.iter().map(|result| result.to.as_deref()).sorted().collect::<Vec<_>>(),
         [None, Some("n2"), Some("n3")]
     );
     assert!(!report.is_ok());
@@ -117,9 +117,9 @@ fn a_replacement_preempts_and_the_victims_replacement_is_followed() {
 #[test]
 fn a_quota_that_is_full_lets_the_replacement_in_once_the_old_pod_has_gone() {
     let quota = |pods: u32| web().object("v1", "ResourceQuota", "team", json!({"spec": {"hard": {"pods": pods}}}));
-    assert_eq!(fate(&drain(&quota(1)), "web-v1-0").ready_at, Some(5 + 20));
+    assert_eq!(result(&drain(&quota(1)), "web-v1-0").ready_at, Some(5 + 20));
     let report = drain(&quota(0));
-    assert!(matches!(fate(&report, "web-v1-0").trouble, Some(Trouble::NotCreated(Stall::Refused(_)))));
+    assert!(matches!(result(&report, "web-v1-0").problem, Some(PodProblem::NotCreated(Stall::Refused(_)))));
     assert_eq!((outcomes(&report), report.completes, report.is_ok()), (vec![Refused], true, false));
 }
 
@@ -138,7 +138,7 @@ fn with_webhook(resource: &str, policy: &str) -> Sketch {
 #[test]
 fn a_fail_closed_webhook_that_loses_its_last_backend_refuses_that_backends_replacement() {
     let report = drain(&with_webhook("pods", "Fail"));
-    assert!(matches!(fate(&report, "web-v1-0").trouble, Some(Trouble::NotCreated(Stall::WebhookDown { .. }))));
+    assert!(matches!(result(&report, "web-v1-0").problem, Some(PodProblem::NotCreated(Stall::WebhookDown { .. }))));
     assert!(warns(&report, "webhook-loses-backend"));
 
     let of_other_kinds = drain(&with_webhook("configmaps", "Fail"));

@@ -15,7 +15,7 @@ use whatif_scheduler::Scheduler;
 use whatif_sim::World;
 use whatif_sim::drain::DrainOptions;
 use whatif_sim::questions::drain::{self, DrainReport};
-use whatif_sim::report::{Fate, Health, Outcome, Report};
+use whatif_sim::report::{Health, Outcome, PodResult, Report};
 use whatif_testkit::sketch::Sketch;
 
 pub fn world(sketch: &Sketch) -> World {
@@ -42,8 +42,8 @@ pub fn drain(sketch: &Sketch) -> Report {
 }
 
 #[track_caller]
-pub fn fate<'a>(report: &'a Report, pod: &str) -> &'a Fate {
-    report.pods.iter().find(|fate| fate.pod.key.name == pod).unwrap_or_else(|| panic!("no {pod} in {report:#?}"))
+pub fn result<'a>(report: &'a Report, pod: &str) -> &'a PodResult {
+    report.pods.iter().find(|result| result.pod.key.name == pod).unwrap_or_else(|| panic!("no {pod} in {report:#?}"))
 }
 
 #[track_caller]
@@ -52,7 +52,7 @@ pub fn health<'a>(report: &'a Report, workload: &str) -> &'a Health {
 }
 
 pub fn outcomes(report: &Report) -> Vec<Outcome> {
-    report.pods.iter().map(|fate| fate.outcome).collect()
+    report.pods.iter().map(|result| result.outcome).collect()
 }
 
 pub fn warns(report: &Report, code: &str) -> bool {

@@ -1,6 +1,6 @@
 use serde_json::json;
 use whatif_sim::Stall;
-use whatif_sim::report::{Outcome::*, Trouble};
+use whatif_sim::report::{Outcome::*, PodProblem};
 use whatif_testkit::sketch::{Sketch, cpu};
 
 use super::*;
@@ -76,14 +76,15 @@ fn a_controller_that_cannot_create_pods_in_the_cluster_cannot_here() {
     let condition = json!({"type": "ReplicaFailure", "status": "True", "message": "violates PodSecurity"});
     let report = drain(&tight().edit("ReplicaSet", "web", json!({"status": {"conditions": [condition]}})));
     assert!(
-        matches!(&report.pods[0].trouble, Some(Trouble::NotCreated(Stall::FailsInCluster(why))) if why == "violates PodSecurity")
+        matches!(&report.pods[0].problem, Some(PodProblem::NotCreated(Stall::FailsInCluster(why))) if why == "violates PodSecurity")
     );
 }
 
 #[test]
 fn a_stateful_sets_pods_come_back_in_order_once_gone() {
     let sketch = Sketch::with_nodes(&[4, 4]).stateful_set("db", &["n1", "n1"], json!({}));
-    let ready_at = |sketch: &Sketch| drain(sketch).pods.iter().map(|fate| fate.ready_at.unwrap()).collect::<Vec<_>>();
+    let ready_at =
+        |sketch: &Sketch| drain(sketch).pods.iter().map(|result| result.ready_at.unwrap()).collect::<Vec<_>>();
     assert_eq!(ready_at(&sketch), [25, 45]);
     assert_eq!(
         ready_at(&sketch.edit("StatefulSet", "db", json!({"spec": {"podManagementPolicy": "Parallel"}}))),
@@ -95,7 +96,7 @@ fn a_stateful_sets_pods_come_back_in_order_once_gone() {
 fn a_pending_low_ordinal_holds_back_the_rest() {
     let report = drain(&Sketch::with_nodes(&[4, 1]).stateful_set("db", &["n1", "n1"], cpu("2")));
     assert!(
-        matches!(&fate(&report, "db-1").trouble, Some(Trouble::NotCreated(Stall::WaitsFor(pod))) if pod.name == "db-0")
+        matches!(&result(&report, "db-1").problem, Some(PodProblem::NotCreated(Stall::WaitsFor(pod))) if pod.name == "db-0")
     );
     assert_eq!((health(&report, "db").pending, outcomes(&report)), (1, vec![Pending, Pending]));
 }
@@ -103,7 +104,7 @@ fn a_pending_low_ordinal_holds_back_the_rest() {
 #[test]
 fn a_job_backs_off_and_fails_past_its_limit() {
     let job = Sketch::with_nodes(&[4, 4]).job("report", &["n1", "n2"], json!({}));
-    assert_eq!(fate(&drain(&job), "report-0").ready_at, Some(10 + 20));
+    assert_eq!(result(&drain(&job), "report-0").ready_at, Some(10 + 20));
     let fragile = job.edit("Job", "report", json!({"spec": {"backoffLimit": 0}}));
     assert_eq!(outcomes(&drain(&fragile)), [Lost, Lost]);
     let ignore = json!({"rules": [{"action": "Ignore", "onPodConditions": [{"type": "DisruptionTarget"}]}]});

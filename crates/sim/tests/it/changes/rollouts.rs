@@ -20,7 +20,7 @@ fn roll_out(sketch: &Sketch, kind: WorkloadKind, name: &str) -> (Report, i64) {
 }
 
 fn count(report: &Report, outcome: Outcome) -> usize {
-    report.pods.iter().filter(|fate| fate.outcome == outcome).count()
+    report.pods.iter().filter(|result| result.outcome == outcome).count()
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn a_stateful_set_updates_from_the_top_down_to_its_partition() {
         sketch.edit("StatefulSet", "db", json!({"spec": {"updateStrategy": {"rollingUpdate": {"partition": 1}}}}));
     let (report, _) = roll_out(&sketch, WorkloadKind::StatefulSet, "db");
     let departures =
-        report.pods.iter().filter_map(|fate| Some((fate.pod.key.name.as_str(), fate.departure.as_ref()?.0)));
+        report.pods.iter().filter_map(|result| Some((result.pod.key.name.as_str(), result.departure.as_ref()?.0)));
     assert_eq!(departures.collect::<Vec<_>>(), [("db-1", 25), ("db-2", 0)]);
     assert_eq!(health(&report, "db").lowest_ready, 2);
 }

@@ -7,7 +7,7 @@ use super::*;
 fn blockers(report: &ConsolidateReport, node: &str) -> Vec<String> {
     let (_, blockers) = report.blocked.iter().find(|(blocked, _)| blocked.name == node).unwrap();
     let word = |blocker: &Blocker| match blocker {
-        Blocker::Pod(fate) => format!("{} {:?}", fate.pod.key.name, fate.outcome),
+        Blocker::Pod(result) => format!("{} {:?}", result.pod.key.name, result.outcome),
         other => format!("{other:?}"),
     };
     blockers.iter().map(word).collect()
@@ -26,7 +26,7 @@ fn the_least_utilised_go_first_and_use_up_the_room() {
 fn a_pod_that_moves_again_keeps_its_first_name() {
     let sketch = zoned("aaa").deployment("a", &["n1"], cpu("100m")).deployment("b", &["n2"], cpu("200m"));
     let report = consolidated(&sketch.deployment("c", &["n3"], cpu("3")), None);
-    let moves: Vec<_> = report.plan[1].pods.iter().map(|fate| fate.pod.key.name.as_str()).collect();
+    let moves: Vec<_> = report.plan[1].pods.iter().map(|result| result.pod.key.name.as_str()).collect();
     assert_eq!((planned(&report), moves), (vec!["n1", "n2"], vec!["a-v1-0", "b-v1-0"]));
 }
 
@@ -45,7 +45,7 @@ fn a_budget_that_refills_blocks_nothing() {
     let mut world = world(&sketch);
     let first = [node(&world, "n1")];
     let report = consolidate(&mut world, &first, None).unwrap();
-    assert!(report.plan[0].pods.iter().all(|fate| fate.outcome == Outcome::Moves));
+    assert!(report.plan[0].pods.iter().all(|result| result.outcome == Outcome::Moves));
     assert_eq!((report.plan[0].pods.len(), world.cluster().nodes.len()), (3, 1));
 }
 

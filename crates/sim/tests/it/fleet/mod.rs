@@ -16,7 +16,7 @@ use whatif_sim::autoscalers::Autoscaler;
 use whatif_sim::questions::consolidate::{ConsolidateReport, consolidate};
 use whatif_testkit::sketch::{Sketch, apart, cpu, merge};
 
-use crate::changes::{fate, health, node, warns, world};
+use crate::changes::{health, node, result, warns, world};
 
 /// Nodes `n1`, `n2`, … of 4 CPUs, one for each letter, which is its zone.
 fn zoned(zones: &str) -> Sketch {

@@ -1,7 +1,7 @@
 use whatif_sim::NotStarting;
 use whatif_sim::node_failure::{Failure, Stranded};
 use whatif_sim::questions::outage::{OutageReport, outage};
-use whatif_sim::report::{Outcome, Report, Trouble};
+use whatif_sim::report::{Outcome, PodProblem, Report};
 
 use super::*;
 
@@ -16,11 +16,11 @@ fn lose(sketch: &Sketch, nodes: impl IntoIterator<Item = usize>) -> Report {
 }
 
 fn leaving_times(report: &Report) -> Vec<Option<i64>> {
-    report.pods.iter().map(|fate| fate.departure.as_ref().map(|(at, _)| *at)).collect()
+    report.pods.iter().map(|result| result.departure.as_ref().map(|(at, _)| *at)).collect()
 }
 
 fn stranded(report: &Report) -> Option<Stranded> {
-    if let Some(Trouble::Stranded(why)) = report.pods[0].trouble { Some(why) } else { None }
+    if let Some(PodProblem::Stranded(why)) = report.pods[0].problem { Some(why) } else { None }
 }
 
 #[test]
@@ -62,13 +62,13 @@ fn what_is_stuck_on_a_dead_node_comes_back_once_the_node_is_deleted() {
     let sketch =
         sketch.stateful_set("db", &["n1"], tolerating(Some(300))).daemon_set("agent", &["n1", "n2"], json!({}));
     let kept = lose(&sketch, [1]);
-    assert!(matches!(fate(&kept, "cache-v1-0").trouble, Some(Trouble::Stranded(Stranded::Tolerates))));
-    assert!(matches!(fate(&kept, "db-0").trouble, Some(Trouble::NeverGoes(_))));
+    assert!(matches!(result(&kept, "cache-v1-0").problem, Some(PodProblem::Stranded(Stranded::Tolerates))));
+    assert!(matches!(result(&kept, "db-0").problem, Some(PodProblem::NeverGoes(_))));
     assert!(health(&kept, "db").is_down_for_good() && health(&kept, "agent").is_ok());
 
     let deleted = lose_with(&sketch, [1], true).report;
     assert!(deleted.is_ok());
-    assert_eq!(["cache-v1-0", "db-0"].map(|pod| fate(&deleted, pod).ready_at), [Some(115 + 20); 2]);
+    assert_eq!(["cache-v1-0", "db-0"].map(|pod| result(&deleted, pod).ready_at), [Some(115 + 20); 2]);
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn a_single_node_volume_is_held_for_good_or_until_its_forced_detach() {
     };
     let held = &lose(&with_mode("ReadWriteOnce"), [1]).pods[0];
     assert_eq!(held.outcome, Outcome::Moves);
-    assert!(matches!(held.trouble, Some(Trouble::NotStarting(NotStarting::VolumeHeld { .. }))));
+    assert!(matches!(held.problem, Some(PodProblem::NotStarting(NotStarting::VolumeHeld { .. }))));
     let ready_at = |mode| lose_with(&with_mode(mode), [1], true).report.pods[0].ready_at;
     assert_eq!([ready_at("ReadWriteOnce"), ready_at("ReadWriteMany")], [Some(115 + 360 + 10 + 20), Some(115 + 20)]);
 }
@@ -101,13 +101,13 @@ fn a_storage_owner_takes_the_pods_that_mount_its_volumes() {
     let report =
         outage(&mut world, &Failure { nodes: Vec::new(), storage_owners: vec!["zfs-b".into()], nodes_deleted: false });
     let report = report.unwrap().report;
-    let stopped: Vec<_> = report.pods.iter().filter(|fate| fate.pod.is_healthy()).collect();
+    let stopped: Vec<_> = report.pods.iter().filter(|result| result.pod.is_healthy()).collect();
     assert!(!stopped.is_empty() && !report.is_ok());
-    for fate in stopped {
-        let Some(Trouble::NotStarting(NotStarting::StorageDown { claim, owner })) = &fate.trouble else {
-            panic!("{fate:?}")
+    for result in stopped {
+        let Some(PodProblem::NotStarting(NotStarting::StorageDown { claim, owner })) = &result.problem else {
+            panic!("{result:?}")
         };
-        assert!(owner == "zfs-b" && fate.pod.claims().any(|own| own == *claim));
+        assert!(owner == "zfs-b" && result.pod.claims().any(|own| own == *claim));
     }
 }
 

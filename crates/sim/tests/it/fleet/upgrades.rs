@@ -55,7 +55,7 @@ fn gke_kills_what_would_not_leave() {
     let report = by(Provider::Gke, &guarded());
     assert_eq!(report.nodes[0].result, Verdict::Forced);
     assert_eq!((report.nodes[0].ended, report.nodes[0].blocked[0].pod.key.name.as_str()), (120 + 3600, "db-0"));
-    assert_eq!((fate(&report.report, "db-0").outcome, health(&report.report, "db").ready), (Outcome::Moves, 2));
+    assert_eq!((result(&report.report, "db-0").outcome, health(&report.report, "db").ready), (Outcome::Moves, 2));
     assert!(!report.report.completes);
 }
 

@@ -2,11 +2,11 @@
 
 use whatif_model::{Workload, WorkloadKind};
 use whatif_sim::NotStarting;
-use whatif_sim::report::{Report, Trouble};
+use whatif_sim::report::{PodProblem, Report};
 use whatif_testkit::sketch::cpu;
 
 use super::*;
-use crate::changes::{drain, fate, health, owner, world};
+use crate::changes::{drain, health, owner, result, world};
 
 /// One replica on `n1`, whose surge pod only fits on `n2`.
 fn wiki() -> Sketch {
@@ -22,9 +22,9 @@ fn roll_out(sketch: &Sketch) -> Report {
 }
 
 fn held(report: &Report) -> Option<(&str, &str)> {
-    report.pods.iter().find_map(|fate| match &fate.trouble {
-        Some(Trouble::NotStarting(NotStarting::VolumeHeld { message, .. })) => {
-            Some((fate.to.as_deref()?, message.as_str()))
+    report.pods.iter().find_map(|result| match &result.problem {
+        Some(PodProblem::NotStarting(NotStarting::VolumeHeld { message, .. })) => {
+            Some((result.to.as_deref()?, message.as_str()))
         }
         _ => None,
     })
@@ -48,7 +48,7 @@ fn each_way_out_of_the_deadlock_works() {
     ] {
         let report = roll_out(&sketch);
         assert_eq!((held(&report), health(&report, "wiki").ready), (None, 1), "{way}");
-        assert!(report.pods.iter().any(|fate| fate.ready_at.is_some()), "{way}");
+        assert!(report.pods.iter().any(|result| result.ready_at.is_some()), "{way}");
     }
 }
 
@@ -56,7 +56,7 @@ fn each_way_out_of_the_deadlock_works() {
 fn a_drain_waits_for_the_old_pod_to_stop_and_the_volume_to_move() {
     let slow = json!({"containers": [{"name": "main", "lifecycle": {"preStop": {"sleep": {"seconds": 20}}}}]});
     let sketch = wiki().edit("Pod", "wiki", json!({"spec": slow}));
-    let ready_at = |sketch: &Sketch| fate(&drain(sketch), "wiki-v1-0").ready_at.unwrap();
+    let ready_at = |sketch: &Sketch| result(&drain(sketch), "wiki-v1-0").ready_at.unwrap();
     let shared = sketch.clone().edit("PersistentVolume", "", json!({"spec": {"accessModes": ["ReadWriteMany"]}}));
     assert!(ready_at(&sketch) > ready_at(&shared) + 20, "{} against {}", ready_at(&sketch), ready_at(&shared));
 }

@@ -55,11 +55,11 @@ fn an_object_that_is_absent_only_counts_if_its_kind_was_read() {
     let local = || Sketch::with_nodes(&[1]).class("disk", "kubernetes.io/no-provisioner", WAITS, json!({}));
     let publishing = zoned(&["a"]).storage("CSIDriver", DRIVER, json!({"spec": {"storageCapacity": true}}));
     for (kind, sketch) in [
-        (Kind::Claim, zoned(&["a"])),
-        (Kind::Volume, zoned(&["a"]).bound("data", json!({})).without("PersistentVolume")),
-        (Kind::Volume, local().claim("data", claim_spec("disk", "1Gi"))),
+        (Kind::PersistentVolumeClaim, zoned(&["a"])),
+        (Kind::PersistentVolume, zoned(&["a"]).bound("data", json!({})).without("PersistentVolume")),
+        (Kind::PersistentVolume, local().claim("data", claim_spec("disk", "1Gi"))),
         (Kind::StorageClass, local().claim("data", claim_spec("disk", "1Gi")).without("StorageClass")),
-        (Kind::StorageCapacity, publishing.claim("data", claim_spec("disk", "1Gi"))),
+        (Kind::CsiStorageCapacity, publishing.claim("data", claim_spec("disk", "1Gi"))),
     ] {
         let (mut cluster, scheduler) = (waiting(sketch, "data"), Scheduler::default());
         assert!(scheduler.attempt(&cluster, probe(&cluster)).feasible().is_empty(), "{kind:?}");

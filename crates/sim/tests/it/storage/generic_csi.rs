@@ -68,14 +68,15 @@ fn earlier_volumes_show_how_a_class_pins_its_next_one() {
 
 #[test]
 fn provisioners_that_are_not_csi_drivers_are_known_or_flagged() {
-    let fate = |provisioner| {
+    let result = |provisioner| {
         let sketch = Sketch::with_nodes(&[1, 1]).class("disk", provisioner, WAITS, json!({}));
-        let fate = follow_with(&sketch.claim("new", claim_spec("disk", "1Gi")), "new", Some("n2"), Default::default());
-        (place(&fate.landings[0]), fate.warnings.first().map(|warning| warning.code))
+        let result =
+            follow_with(&sketch.claim("new", claim_spec("disk", "1Gi")), "new", Some("n2"), Default::default());
+        (place(&result.landings[0]), result.warnings.first().map(|warning| warning.code))
     };
-    assert_eq!(fate("rancher.io/local-path"), ("on n2".into(), None));
-    assert_eq!(fate("example.com/nfs"), ("reachable from every node".into(), Some("provisioner-not-modelled")));
-    assert_eq!(fate("kubernetes.io/aws-ebs").1, Some("driver-not-on-node"));
+    assert_eq!(result("rancher.io/local-path"), ("on n2".into(), None));
+    assert_eq!(result("example.com/nfs"), ("reachable from every node".into(), Some("provisioner-not-modelled")));
+    assert_eq!(result("kubernetes.io/aws-ebs").1, Some("driver-not-on-node"));
 }
 
 #[test]

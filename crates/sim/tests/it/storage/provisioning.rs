@@ -2,11 +2,11 @@
 
 use whatif_model::{Kind, WorkloadKind};
 use whatif_sim::questions::scale::{ScaleReport, Target, scale};
-use whatif_sim::report::{Outcome::*, Report, Trouble};
+use whatif_sim::report::{Outcome::*, PodProblem, Report};
 use whatif_sim::{Stall, Unplaced, World};
 
 use super::*;
-use crate::changes::{drain, fate, node, outcomes, owner, warns, world};
+use crate::changes::{drain, node, outcomes, owner, result, warns, world};
 
 fn with_db(sketch: Sketch, nodes: &[&str], specs: &[Value]) -> Sketch {
     let template = |(name, spec)| json!({"metadata": {"name": name}, "spec": spec});
@@ -36,15 +36,17 @@ fn with_capacity(sketch: Sketch, sizes: &[(&str, &str)]) -> Sketch {
 
 #[track_caller]
 fn why(report: &Report, pod: &str) -> String {
-    match fate(report, pod).trouble.as_ref().unwrap() {
-        Trouble::Unschedulable(Some(why)) => why.message.clone(),
-        Trouble::Unplaced(Unplaced::Provisioning(why)) | Trouble::NotCreated(Stall::ClaimRefused(why)) => why.clone(),
+    match result(report, pod).problem.as_ref().unwrap() {
+        PodProblem::Unschedulable(Some(why)) => why.message.clone(),
+        PodProblem::Unplaced(Unplaced::Provisioning(why)) | PodProblem::NotCreated(Stall::ClaimRefused(why)) => {
+            why.clone()
+        }
         other => panic!("{other:?}"),
     }
 }
 
 fn homes(report: &Report) -> Vec<&str> {
-    let mut homes: Vec<_> = report.pods.iter().filter_map(|fate| fate.to.as_deref()).collect();
+    let mut homes: Vec<_> = report.pods.iter().filter_map(|result| result.to.as_deref()).collect();
     homes.sort_unstable();
     homes
 }
@@ -169,7 +171,7 @@ fn an_ephemeral_volume_goes_with_its_pod_and_frees_its_space_for_the_replacement
 #[test]
 fn claims_that_were_not_read_are_not_invented() {
     let mut cluster = with_db(zoned(&["a", "b"]), &["n1"], &[claim_spec("absent", "1Gi")]).cluster();
-    std::sync::Arc::make_mut(&mut cluster.provenance).known.remove(&Kind::Claim);
+    std::sync::Arc::make_mut(&mut cluster.provenance).known.remove(&Kind::PersistentVolumeClaim);
     let mut world = World::new(&cluster, Scheduler::default());
     let nodes = [node(&world, "n1")];
     let report = whatif_sim::questions::drain::drain(&mut world, &nodes, Default::default()).unwrap().report;

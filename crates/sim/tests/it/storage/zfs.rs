@@ -116,8 +116,8 @@ fn a_full_domain_sends_the_volume_where_the_node_cannot_reach_it_unless_topology
     assert_eq!(home(&asking("200Gi"), "n1"), "owner-b b");
     assert!(!land(&asking("200Gi"), Some("n1")).is_ok(None));
     let strict = ProvisionerFlags { strict_topology: true, ..ProvisionerFlags::default() };
-    let fate = follow_with(&asking("200Gi"), "new", Some("n1"), strict);
-    assert_eq!(failure(&fate.landings[0]).code, Some("ResourceExhausted"));
+    let result = follow_with(&asking("200Gi"), "new", Some("n1"), strict);
+    assert_eq!(failure(&result.landings[0]).code, Some("ResourceExhausted"));
 }
 
 #[test]
@@ -273,9 +273,9 @@ fn nothing_fails_over() {
 
 #[test]
 fn without_the_inventory_the_generic_rules_stand_in_and_the_answer_says_so() {
-    let fate = follow_with(&asking("9Ti").without("StorageNode"), "new", Some("n1"), ProvisionerFlags::default());
-    assert_eq!(place(&fate.landings[0]), "in network-domain a");
-    assert_eq!(fate.warnings.iter().map(|warning| warning.code).collect::<Vec<_>>(), ["no-storage-inventory"]);
+    let result = follow_with(&asking("9Ti").without("StorageNode"), "new", Some("n1"), ProvisionerFlags::default());
+    assert_eq!(place(&result.landings[0]), "in network-domain a");
+    assert_eq!(result.warnings.iter().map(|warning| warning.code).collect::<Vec<_>>(), ["no-storage-inventory"]);
     let other_driver = zoned(&["a"]).claim("new", claim_spec("disk", "1Gi"));
     assert_eq!(follow_with(&other_driver, "new", None, ProvisionerFlags::default()).warnings, []);
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use whatif_model::{WorkloadKind, keys};
 use whatif_sim::drain::{Block, Exemption};
 use whatif_sim::node_failure::Stranded;
-use whatif_sim::report::{Fate, Health, Outcome, Report, Trouble, Unschedulable};
+use whatif_sim::report::{Health, Outcome, PodProblem, PodResult, Report, Unschedulable};
 use whatif_sim::trace::Departure;
-use whatif_sim::{Denial, NotStarting, NotStopping, Stall, Standing, Unplaced};
+use whatif_sim::{Denial, DisruptionStatus, NotStarting, NotStopping, Stall, Unplaced};
 
 use super::health_of;
 use crate::words::{self, count};
@@ -25,19 +25,19 @@ pub(crate) struct Why {
 }
 
 impl Why {
-    pub fn of(fate: &Fate, report: &Report) -> Option<Self> {
-        Self::given(fate, health_of(report, fate))
+    pub fn of(result: &PodResult, report: &Report) -> Option<Self> {
+        Self::given(result, health_of(report, result))
     }
 
     /// `health` is that of the pod's workload, where known.
-    pub fn given(fate: &Fate, health: Option<&Health>) -> Option<Self> {
-        let trouble = fate.trouble.as_ref().map(|trouble| Self::of_trouble(trouble, fate, health));
-        match (&fate.departure, fate.exemption) {
-            (Some((_, Departure::PreemptedBy(by))), _) if fate.outcome != Outcome::Blocked => {
-                let mut why = trouble.map_or_else(
+    pub fn given(result: &PodResult, health: Option<&Health>) -> Option<Self> {
+        let problem = result.problem.as_ref().map(|problem| Self::of_problem(problem, result, health));
+        match (&result.departure, result.exemption) {
+            (Some((_, Departure::PreemptedBy(by))), _) if result.outcome != Outcome::Blocked => {
+                let mut why = problem.map_or_else(
                     || {
                         Self::from(
-                            fate.to.as_ref().map_or("is not replaced".into(), |to| format!("is replaced on {to}")),
+                            result.to.as_ref().map_or("is not replaced".into(), |to| format!("is replaced on {to}")),
                         )
                     },
                     |why| Self { text: format!("is not replaced by a running pod: {}", why.text), ..why },
@@ -45,12 +45,12 @@ impl Why {
                 why.text = format!("makes room for {by}, and {}", why.text);
                 Some(why)
             }
-            _ if trouble.is_some() => trouble,
+            _ if problem.is_some() => problem,
             (_, Some(Exemption::DaemonSet)) => Some("a DaemonSet's pod is not evicted".into()),
             (_, Some(Exemption::Static)) => Some("a static pod is not evicted".into()),
             (_, Some(Exemption::NotSelected)) => Some("the pod selector leaves it out".into()),
             (_, Some(Exemption::LongTerminating)) => Some("it has been terminating for too long to wait for".into()),
-            _ if fate.pod.is_finished() => Some("it had finished".into()),
+            _ if result.pod.is_finished() => Some("it had finished".into()),
             _ => None,
         }
     }
@@ -60,49 +60,51 @@ impl Why {
         self.unschedulable.as_ref().map_or(&self.text, |unschedulable| &unschedulable.message)
     }
 
-    fn of_trouble(trouble: &Trouble, fate: &Fate, health: Option<&Health>) -> Self {
-        match trouble {
-            Trouble::Blocked(block @ Block::Denied(Denial::Budget { .. }))
-                if fate.pod.is_owned_by(&WorkloadKind::Job) =>
+    fn of_problem(problem: &PodProblem, result: &PodResult, health: Option<&Health>) -> Self {
+        match problem {
+            PodProblem::Blocked(block @ Block::Denied(Denial::DisruptionBudget { .. }))
+                if result.pod.is_owned_by(&WorkloadKind::Job) =>
             {
                 let mut why = Self::of_block(block, health);
                 why.details
                     .push("it is a Job's pod, so the drain goes on once it finishes, which is not simulated".into());
                 why
             }
-            Trouble::Blocked(block) => Self::of_block(block, health),
-            Trouble::Unschedulable(Some(unschedulable)) => {
+            PodProblem::Blocked(block) => Self::of_block(block, health),
+            PodProblem::Unschedulable(Some(unschedulable)) => {
                 let message = &unschedulable.message;
                 let end = POST_FILTER_TEXTS.iter().filter_map(|text| message.find(text)).min();
                 let text = end.map_or(message.as_str(), |period| &message[..=period]);
                 Self { unschedulable: Some(unschedulable.clone()), ..text.into() }
             }
-            Trouble::Unschedulable(None) => "no node takes it".into(),
-            Trouble::Unplaced(Unplaced::Held) => "fits here, but the real scheduler has turned it away".into(),
-            Trouble::Unplaced(Unplaced::Provisioning(why)) => format!("its volume cannot be made: {why}").into(),
-            Trouble::Gated(gates) => format!(
+            PodProblem::Unschedulable(None) => "no node takes it".into(),
+            PodProblem::Unplaced(Unplaced::Held) => "fits here, but the real scheduler has turned it away".into(),
+            PodProblem::Unplaced(Unplaced::Provisioning(why)) => format!("its volume cannot be made: {why}").into(),
+            PodProblem::Gated(gates) => format!(
                 "held by the scheduling {} {}",
                 words::agree(gates.len(), "gate", "gates"),
                 words::all_of(gates)
             )
             .into(),
-            Trouble::NotStarting(why) if fate.outcome == Outcome::Stays => not_starting(why).into(),
-            Trouble::NotStarting(why) => format!("gets a node, and never turns Ready: {}", not_starting(why)).into(),
-            Trouble::NotCreated(why) => stall(why).into(),
-            Trouble::NeverGoes(NotStopping::NodeDown) => Self {
+            PodProblem::NotStarting(why) if result.outcome == Outcome::Stays => not_starting(why).into(),
+            PodProblem::NotStarting(why) => format!("gets a node, and never turns Ready: {}", not_starting(why)).into(),
+            PodProblem::NotCreated(why) => stall(why).into(),
+            PodProblem::NeverGoes(NotStopping::NodeDown) => Self {
                 details: vec![format!("deleting the Node, or tainting it {}, frees it", keys::OUT_OF_SERVICE)],
                 .."stays Terminating on its dead node, and is not replaced until it has gone".into()
             },
-            Trouble::NeverGoes(why) => format!("is not replaced until it has gone, and {}", not_stopping(why)).into(),
-            Trouble::Stranded(why) => format!("is never evicted from its dead node: {}", stranded(*why)).into(),
-            Trouble::NoController => "no controller recreates it".into(),
+            PodProblem::NeverGoes(why) => {
+                format!("is not replaced until it has gone, and {}", not_stopping(why)).into()
+            }
+            PodProblem::Stranded(why) => format!("is never evicted from its dead node: {}", stranded(*why)).into(),
+            PodProblem::NoController => "no controller recreates it".into(),
         }
     }
 
     pub fn of_block(block: &Block, health: Option<&Health>) -> Self {
         match block {
-            Block::Denied(Denial::Budget { budget, standing, pod_is_ready }) => {
-                Self::budget(&budget.name, standing, *pod_is_ready, health)
+            Block::Denied(Denial::DisruptionBudget { budget, pdb_status, pod_is_ready }) => {
+                Self::budget(&budget.name, pdb_status, *pod_is_ready, health)
             }
             Block::Denied(Denial::SeveralBudgets(budgets)) => {
                 let names = words::all_of(budgets.iter().map(|budget| &budget.name));
@@ -114,11 +116,11 @@ impl Why {
         }
     }
 
-    pub fn budget(name: &str, standing: &Standing, pod_is_ready: bool, health: Option<&Health>) -> Self {
-        if let Some(failure) = &standing.failure {
+    pub fn budget(name: &str, pdb_status: &DisruptionStatus, pod_is_ready: bool, health: Option<&Health>) -> Self {
+        if let Some(failure) = &pdb_status.failure {
             return format!("budget {name} allows no eviction, because its controller fails: {failure}").into();
         }
-        let Standing { expected, desired, healthy, .. } = *standing;
+        let DisruptionStatus { expected, desired, healthy, .. } = *pdb_status;
         let cause = match health {
             _ if expected == 0 => Some("it expects no pods, and so allows no eviction"),
             _ if desired >= expected => Some("it allows no eviction even when every pod is Ready"),

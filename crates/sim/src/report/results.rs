@@ -29,7 +29,7 @@ pub enum Outcome {
 
 /// One pod of the input, or one new pod that replaces none.
 #[derive(Clone, Debug)]
-pub struct Fate {
+pub struct PodResult {
     /// As it was before the change, or when it was created.
     pub pod: Arc<Pod>,
     pub workload: Owner,
@@ -50,11 +50,11 @@ pub struct Fate {
     /// Why a drain leaves it where it is.
     pub exemption: Option<Exemption>,
     /// Why it does not end as a Ready pod.
-    pub trouble: Option<Trouble>,
+    pub problem: Option<PodProblem>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Trouble {
+pub enum PodProblem {
     Blocked(Block),
     /// `None` in a [`World::verdict`].
     Unschedulable(Option<Arc<Unschedulable>>),
@@ -93,13 +93,14 @@ fn role(workload: Owner, pod: &Pod) -> (Owner, Option<Sym>) {
 }
 
 /// A StatefulSet's shorter names come first, so that `db-2` comes before `db-10`.
-pub(super) fn sort(fates: &mut [Fate]) {
-    let length = |fate: &Fate| (fate.workload.kind == WorkloadKind::StatefulSet).then_some(fate.pod.key.name.len());
-    fates.par_sort_by(|a, b| (&a.workload, length(a), &a.pod.key).cmp(&(&b.workload, length(b), &b.pod.key)));
+pub(super) fn sort(results: &mut [PodResult]) {
+    let length =
+        |result: &PodResult| (result.workload.kind == WorkloadKind::StatefulSet).then_some(result.pod.key.name.len());
+    results.par_sort_by(|a, b| (&a.workload, length(a), &a.pod.key).cmp(&(&b.workload, length(b), &b.pod.key)));
 }
 
 impl World {
-    pub(super) fn fates(&self) -> Vec<Fate> {
+    pub(super) fn results(&self) -> Vec<PodResult> {
         let mut lives = self.lives();
         let drained: FxHashMap<PodId, &DrainedPod> =
             self.drains().iter().flat_map(|drain| drain.pods()).map(|pod| (pod.id, pod)).collect();
@@ -108,14 +109,14 @@ impl World {
         }
         let first = lives.iter().filter(|(_, life)| life.is_touched && !life.is_replacement);
         let first = Vec::from_iter(first).into_par_iter().with_min_len(WORTH_A_THREAD);
-        let mut fates: Vec<Fate> = first.map(|(id, _)| self.follow(*id, &lives, &drained)).collect();
-        self.add_pods_never_made(&mut fates);
-        sort(&mut fates);
-        fates
+        let mut results: Vec<PodResult> = first.map(|(id, _)| self.follow(*id, &lives, &drained)).collect();
+        self.add_pods_never_made(&mut results);
+        sort(&mut results);
+        results
     }
 
     /// The fate of a pod that may have been left as it was, such as one that is still waiting.
-    pub fn fate_of_untouched(&self, id: PodId) -> Fate {
+    pub fn result_of_untouched(&self, id: PodId) -> PodResult {
         let lives = BTreeMap::from([(id, self.life(id, &self.cluster.pods[id]))]);
         self.follow(id, &lives, &FxHashMap::default())
     }
@@ -153,20 +154,25 @@ impl World {
         lives
     }
 
-    fn follow(&self, first: PodId, lives: &BTreeMap<PodId, Life>, drained: &FxHashMap<PodId, &DrainedPod>) -> Fate {
+    fn follow(
+        &self,
+        first: PodId,
+        lives: &BTreeMap<PodId, Life>,
+        drained: &FxHashMap<PodId, &DrainedPod>,
+    ) -> PodResult {
         let chain: Vec<PodId> = std::iter::successors(Some(first), |id| lives[id].replaced_by).collect();
         let (origin, last) = (&lives[&first], chain[chain.len() - 1]);
         let drains = || chain.iter().filter_map(|id| drained.get(id));
         let successor = self.cluster.pods.get(last).filter(|pod| !pod.is_terminating());
-        let (mut outcome, mut trouble) = match successor {
+        let (mut outcome, mut problem) = match successor {
             Some(pod) if pod.node.is_none() => self.why_waiting(last, pod),
             Some(_) if chain.len() == 1 && origin.pod.node.is_some() && self.start.pods.get(first).is_some() => {
                 (Outcome::Stays, None)
             }
             Some(_) => {
                 let has_moved = self.start.pods.get(first).is_some_and(|pod| pod.node.is_some());
-                let trouble = self.not_starting(last).cloned().map(Trouble::NotStarting);
-                (if has_moved { Outcome::Moves } else { Outcome::Placed }, trouble)
+                let problem = self.not_starting(last).cloned().map(PodProblem::NotStarting);
+                (if has_moved { Outcome::Moves } else { Outcome::Placed }, problem)
             }
             None => self.why_unreplaced(last, &lives[&last]),
         };
@@ -176,10 +182,10 @@ impl World {
         if let Some(PodState::Blocked(block)) =
             drains().map(|pod| &pod.state).find(|state| matches!(state, PodState::Blocked(_)))
         {
-            (outcome, trouble) = (Outcome::Blocked, Some(Trouble::Blocked(block.clone())));
+            (outcome, problem) = (Outcome::Blocked, Some(PodProblem::Blocked(block.clone())));
         }
         let is_unmoved = matches!(outcome, Outcome::Stays | Outcome::Blocked) && chain.len() == 1;
-        Fate {
+        PodResult {
             pod: origin.pod.clone(),
             workload: self.cluster.workloads.of_pod(&origin.pod),
             outcome,
@@ -191,19 +197,19 @@ impl World {
             replacements: chain.len() as u32 - 1,
             waited_for: drains().find_map(|pod| pod.waited_for.clone()),
             exemption: drains().find_map(|pod| if let PodState::Stays(why) = pod.state { Some(why) } else { None }),
-            trouble,
+            problem,
         }
     }
 
-    fn why_waiting(&self, id: PodId, pod: &Pod) -> (Outcome, Option<Trouble>) {
+    fn why_waiting(&self, id: PodId, pod: &Pod) -> (Outcome, Option<PodProblem>) {
         match self.unplaced(id) {
-            _ if pod.is_gated() => (Outcome::Gated, Some(Trouble::Gated(pod.spec.scheduling_gates.clone()))),
-            Some(why) => (Outcome::Pending, Some(Trouble::Unplaced(why.clone()))),
-            None => (Outcome::Pending, Some(Trouble::Unschedulable(None))),
+            _ if pod.is_gated() => (Outcome::Gated, Some(PodProblem::Gated(pod.spec.scheduling_gates.clone()))),
+            Some(why) => (Outcome::Pending, Some(PodProblem::Unplaced(why.clone()))),
+            None => (Outcome::Pending, Some(PodProblem::Unschedulable(None))),
         }
     }
 
-    fn why_unreplaced(&self, id: PodId, life: &Life) -> (Outcome, Option<Trouble>) {
+    fn why_unreplaced(&self, id: PodId, life: &Life) -> (Outcome, Option<PodProblem>) {
         let pod = &life.pod;
         let goes_with_node =
             (pod.is_daemon() || pod.is_static()) && matches!(life.departure, Some((_, Departure::NodeLost)));
@@ -211,16 +217,16 @@ impl World {
         if !is_wanted || pod.is_finished() || goes_with_node {
             return (Outcome::Removed, None);
         }
-        let Some(owner) = &pod.owner else { return (Outcome::Lost, Some(Trouble::NoController)) };
+        let Some(owner) = &pod.owner else { return (Outcome::Lost, Some(PodProblem::NoController)) };
         let workload = self.cluster.workloads.of_pod(pod);
         let never_goes = self.cluster.pods.get(id).and_then(|pod| self.not_stopping(pod));
         match (self.stall(owner).or_else(|| self.stall_of_workload(&workload)), never_goes) {
-            (Some(Stall::JobFailed), _) => (Outcome::Lost, Some(Trouble::NotCreated(Stall::JobFailed))),
-            (Some(stall), _) if stall.is_refusal() => (Outcome::Refused, Some(Trouble::NotCreated(stall.clone()))),
-            (_, Some(why)) => (Outcome::Pending, Some(Trouble::NeverGoes(why))),
-            (Some(stall), None) => (Outcome::Pending, Some(Trouble::NotCreated(stall.clone()))),
+            (Some(Stall::JobFailed), _) => (Outcome::Lost, Some(PodProblem::NotCreated(Stall::JobFailed))),
+            (Some(stall), _) if stall.is_refusal() => (Outcome::Refused, Some(PodProblem::NotCreated(stall.clone()))),
+            (_, Some(why)) => (Outcome::Pending, Some(PodProblem::NeverGoes(why))),
+            (Some(stall), None) => (Outcome::Pending, Some(PodProblem::NotCreated(stall.clone()))),
             (None, None) if self.active_pods_of(&workload) >= self.desired_pods(&workload) => (Outcome::Removed, None),
-            (None, None) => (Outcome::Lost, Some(Trouble::NoController)),
+            (None, None) => (Outcome::Lost, Some(PodProblem::NoController)),
         }
     }
 
@@ -231,19 +237,19 @@ impl World {
     }
 
     /// A scaled or changed workload can be short of pods that never existed. Each gets an entry.
-    fn add_pods_never_made(&self, fates: &mut Vec<Fate>) {
+    fn add_pods_never_made(&self, results: &mut Vec<PodResult>) {
         for workload in self.controllers.goals() {
             let family = self.cluster.workloads.family(workload);
             let stalled =
                 family.iter().find_map(|owner| Some((self.cluster.workloads.get(owner)?, self.stall(owner)?)));
             let Some((controller, stall)) = stalled.filter(|(_, stall)| **stall != Stall::JobFailed) else { continue };
-            let is_unmade = |fate: &&Fate| {
-                fate.workload == *workload
-                    && matches!(fate.trouble, Some(Trouble::NotCreated(_) | Trouble::NeverGoes(_)))
+            let is_unmade = |result: &&PodResult| {
+                result.workload == *workload
+                    && matches!(result.problem, Some(PodProblem::NotCreated(_) | PodProblem::NeverGoes(_)))
             };
             let missing = self.desired_pods(&controller.key).saturating_sub(self.active_pods_of(&controller.key));
-            let missing = (missing as usize).saturating_sub(fates.iter().filter(is_unmade).count());
-            let first = if let whatif_model::Controller::StatefulSet(spec) = &controller.controller {
+            let missing = (missing as usize).saturating_sub(results.iter().filter(is_unmade).count());
+            let first = if let whatif_model::ControllerSpec::StatefulSet(spec) = &controller.controller {
                 Some(spec.first_ordinal)
             } else {
                 None
@@ -252,7 +258,7 @@ impl World {
                 .map(|n| format!("{}-{}{n}", controller.key.name, if first.is_some() { "" } else { "new-" }));
             let keys = names.map(|name| Key::new(workload.namespace.clone(), name));
             let keys = keys.filter(|key| self.cluster.pods.id(key).is_none() && self.start.pods.id(key).is_none());
-            fates.extend(keys.take(missing).map(|key| Fate {
+            results.extend(keys.take(missing).map(|key| PodResult {
                 pod: Arc::new(Pod::from_template(key, Some(controller.key.clone()), &controller.template)),
                 workload: workload.clone(),
                 outcome: if stall.is_refusal() { Outcome::Refused } else { Outcome::Pending },
@@ -264,7 +270,7 @@ impl World {
                 replacements: 0,
                 waited_for: None,
                 exemption: None,
-                trouble: Some(Trouble::NotCreated(stall.clone())),
+                problem: Some(PodProblem::NotCreated(stall.clone())),
             }));
         }
     }
