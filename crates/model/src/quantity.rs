@@ -37,7 +37,7 @@ impl Quantity {
     pub fn units(self) -> i64 {
         match i64::try_from(self.0) {
             Ok(milli) => milli / 1000 + i64::from(milli % 1000 > 0),
-            Err(_) => ((self.0.clamp(-MAX_MAGNITUDE, LARGEST) + 999).div_euclid(1000)) as i64,
+            Err(_) => ((self.0.clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE) + 999).div_euclid(1000)) as i64,
         }
     }
 

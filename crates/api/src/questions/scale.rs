@@ -132,8 +132,8 @@ impl ScaleQuestion {
 
 fn ceiling(result: &ScaleReport) -> Ceiling {
     let sim::Ceiling { replicas, next } = &result.ceiling;
-    let finding = |result: &PodResult| {
-        let topic = match result.outcome {
+    let finding = |pod: &PodResult| {
+        let topic = match pod.outcome {
             Outcome::Refused => Topic::Refused,
             Outcome::Gated => Topic::Gated,
             _ => Topic::Pending,
@@ -141,7 +141,7 @@ fn ceiling(result: &ScaleReport) -> Ceiling {
         Some(Finding::because(
             topic,
             format!("replica {}", thousands(*replicas as usize + 1)),
-            &Why::of(result, &result.report)?,
+            &Why::of(pod, &result.report)?,
         ))
     };
     let bound = if next.is_none() { "at least " } else { "" };

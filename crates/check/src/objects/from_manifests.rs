@@ -82,11 +82,13 @@ impl<'a> Objects<'a> {
             Object::Route(route) => self.routes.push(route),
             Object::Namespace(namespace) => self.namespaces.push(namespace),
             Object::HorizontalPodAutoscaler(autoscaler) => self.scalers.push(Scaler::of(item, &autoscaler)),
-            Object::Storage(StorageObject::Claim(claim)) => {
+            Object::Storage(StorageObject::PersistentVolumeClaim(claim)) => {
                 self.claims.entry(claim.key.name.clone()).or_default().push((item, claim));
             }
             Object::Storage(StorageObject::StorageClass(class)) => drop(self.classes.insert(class.name.clone(), class)),
-            Object::Storage(StorageObject::Volume(volume)) => drop(self.volumes.insert(volume.name.clone(), volume)),
+            Object::Storage(StorageObject::PersistentVolume(volume)) => {
+                drop(self.volumes.insert(volume.name.clone(), volume))
+            }
             _ => {}
         }
     }

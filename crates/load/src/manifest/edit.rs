@@ -29,7 +29,7 @@ pub fn in_order(manifests: &[Manifest]) -> Vec<&Manifest> {
     let mut ordered: Vec<&Manifest> = manifests.iter().collect();
     ordered.sort_by_key(|manifest| match manifest.object {
         Some(Object::Pod(_)) => 2,
-        Some(Object::Storage(StorageObject::Claim(_))) => 1,
+        Some(Object::Storage(StorageObject::PersistentVolumeClaim(_))) => 1,
         _ => 0,
     });
     ordered
@@ -175,8 +175,11 @@ impl Submission<'_> {
             {
                 Err("value: may not be changed in an update")
             }
-            Object::Storage(StorageObject::Claim(new)) if let Some(live) = cluster.storage.claims.get(&new.key) => {
-                immutable::claim_update(live, new).and(put(Object::Storage(StorageObject::Claim(live.clone()))))
+            Object::Storage(StorageObject::PersistentVolumeClaim(new))
+                if let Some(live) = cluster.storage.claims.get(&new.key) =>
+            {
+                immutable::claim_update(live, new)
+                    .and(put(Object::Storage(StorageObject::PersistentVolumeClaim(live.clone()))))
             }
             _ => put(object.clone()),
         }

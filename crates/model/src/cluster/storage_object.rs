@@ -36,15 +36,15 @@ macro_rules! storage_objects {
 }
 
 storage_objects! {
-    Claim(Claim) by key in claims,
-    Volume(Volume) by name in volumes,
+    PersistentVolumeClaim(Claim) by key in claims,
+    PersistentVolume(Volume) by name in volumes,
     StorageClass(StorageClass) by name in classes,
     CsiDriver(CsiDriver) by name in drivers,
     CsiNode(CsiNode) by name in csi_nodes,
-    StorageCapacity(StorageCapacity) by key in capacities,
-    Attachment(Attachment) by name in attachments,
+    CsiStorageCapacity(StorageCapacity) by key in capacities,
+    VolumeAttachment(Attachment) by name in attachments,
     VolumeSnapshot(VolumeSnapshot) by key in snapshots,
-    SnapshotContent(SnapshotContent) by name in snapshot_contents,
+    VolumeSnapshotContent(SnapshotContent) by name in snapshot_contents,
     ZfsOwner(zfs::Owner) by name in zfs.owners,
     ZfsVolume(zfs::Volume) by name in zfs.volumes,
     ZfsSnapshot(zfs::Snapshot) by name in zfs.snapshots,
@@ -85,22 +85,22 @@ impl Cluster {
     pub(super) fn put_storage(&mut self, object: StorageObject) {
         let storage = &mut self.storage;
         match object {
-            StorageObject::Claim(claim) => drop(storage.claims.put(claim.key.clone(), claim)),
-            StorageObject::Volume(volume) => storage.set_volume(&volume.name.clone(), Some(volume)),
+            StorageObject::PersistentVolumeClaim(claim) => drop(storage.claims.put(claim.key.clone(), claim)),
+            StorageObject::PersistentVolume(volume) => storage.set_volume(&volume.name.clone(), Some(volume)),
             StorageObject::StorageClass(class) => drop(storage.classes.put(class.name.clone(), class)),
             StorageObject::CsiDriver(driver) => drop(storage.drivers.put(driver.name.clone(), driver)),
             StorageObject::CsiNode(csi_node) => {
                 let node = self.node_slot(&csi_node.name);
                 self.storage.set_csi_node(node, &csi_node.name.clone(), Some(csi_node));
             }
-            StorageObject::StorageCapacity(capacity) => storage.set_capacity(&capacity.key.clone(), Some(capacity)),
-            StorageObject::Attachment(attachment) => {
+            StorageObject::CsiStorageCapacity(capacity) => storage.set_capacity(&capacity.key.clone(), Some(capacity)),
+            StorageObject::VolumeAttachment(attachment) => {
                 let node = self.node_slot(&attachment.node);
                 self.storage.remove_attachment(&attachment.name, &self.nodes);
                 self.storage.add_attachment(node, attachment);
             }
             StorageObject::VolumeSnapshot(snapshot) => drop(storage.snapshots.put(snapshot.key.clone(), snapshot)),
-            StorageObject::SnapshotContent(content) => {
+            StorageObject::VolumeSnapshotContent(content) => {
                 storage.snapshot_contents.put(content.name.clone(), content);
             }
             StorageObject::ZfsOwner(owner) => drop(storage.zfs.owners.put(owner.name.clone(), owner)),

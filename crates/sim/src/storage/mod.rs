@@ -51,8 +51,8 @@ pub(crate) fn create_claims(
 /// Adds an object of a manifest, other than a claim. A volume that exists stays as it is, with its binding.
 pub fn bring_along(cluster: &mut Cluster, object: StorageObject) {
     match object {
-        StorageObject::Claim(_) => {}
-        StorageObject::Volume(volume) if cluster.storage.volumes.contains(&volume.name) => {}
+        StorageObject::PersistentVolumeClaim(_) => {}
+        StorageObject::PersistentVolume(volume) if cluster.storage.volumes.contains(&volume.name) => {}
         object => cluster.put(Object::Storage(object)),
     }
 }

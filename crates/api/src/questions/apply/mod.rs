@@ -8,7 +8,7 @@ use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use whatif_load::manifest::{self, Mode};
-use whatif_model::{Autoscaler, Cluster, Edit, Kind, Object, Owner, Warning};
+use whatif_model::{Cluster, Edit, HorizontalPodAutoscaler, Kind, Object, Owner, Warning};
 use whatif_sim::World;
 use whatif_sim::drain::DrainOptions;
 use whatif_sim::questions::apply::Submitted;
@@ -170,8 +170,8 @@ impl ApplyQuestion {
 
 /// No autoscaler acts in a simulation, so the pods that one would add at once were not placed.
 fn overruled(cluster: &Cluster, applied: &BTreeSet<&Owner>) -> Vec<Warning> {
-    let warning = |autoscaler: &Autoscaler| {
-        let Autoscaler { key, target, min_replicas: least, max_replicas: most } = autoscaler;
+    let warning = |autoscaler: &HorizontalPodAutoscaler| {
+        let HorizontalPodAutoscaler { key, target, min_replicas: least, max_replicas: most } = autoscaler;
         // An autoscaler leaves alone a workload that was scaled to 0.
         let replicas = cluster.workloads.get(target).map(|it| it.replicas()).filter(|replicas| *replicas > 0)?;
         let to = if replicas < *least { *least } else { replicas.min(*most) };

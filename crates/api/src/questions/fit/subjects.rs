@@ -104,7 +104,7 @@ fn bring_along(cluster: &mut Cluster, object: Object) {
 fn submit_claims(cluster: &mut Cluster, objects: &[Manifest]) -> Vec<Warning> {
     let mut warnings = Vec::new();
     for manifest in objects {
-        if let Some(Object::Storage(StorageObject::Claim(claim))) = &manifest.object
+        if let Some(Object::Storage(StorageObject::PersistentVolumeClaim(claim))) = &manifest.object
             && !cluster.storage.claims.contains(&claim.key)
         {
             let refused = |refusal| vec![Warning::unchecked("claim-refused", refusal)];

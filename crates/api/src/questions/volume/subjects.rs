@@ -43,7 +43,7 @@ fn from_manifest(cluster: &mut Cluster, objects: &[Manifest]) -> Result<Vec<Clai
     let mut claims = Vec::new();
     for object in objects.iter().filter_map(|manifest| manifest.object.clone()) {
         match object {
-            Object::Storage(StorageObject::Claim(claim)) => claims.push(Claim::clone(&claim)),
+            Object::Storage(StorageObject::PersistentVolumeClaim(claim)) => claims.push(Claim::clone(&claim)),
             Object::Storage(object) => storage::bring_along(cluster, object),
             _ => {}
         }

@@ -87,14 +87,16 @@ impl World {
         let submitted = match &object {
             Object::Workload(workload) => return self.store_workload(workload.clone(), same_program),
             Object::Pod(pod) if cluster.pods.named(&pod.key).is_none() => return self.store_pod(Pod::clone(pod)),
-            Object::Storage(StorageObject::Claim(claim)) if !cluster.storage.claims.contains(&claim.key) => {
+            Object::Storage(StorageObject::PersistentVolumeClaim(claim))
+                if !cluster.storage.claims.contains(&claim.key) =>
+            {
                 let created = storage::submit_claim(&mut self.cluster, Claim::clone(claim));
                 self.queue.room_changed();
                 return created
                     .map(|assumed| self.warn(assumed))
                     .map_or_else(Submitted::Refused, |()| Submitted::Created);
             }
-            Object::Storage(StorageObject::Claim(_)) => return Submitted::Unchanged,
+            Object::Storage(StorageObject::PersistentVolumeClaim(_)) => return Submitted::Unchanged,
             Object::Storage(object) => {
                 storage::bring_along(&mut self.cluster, object.clone());
                 self.queue.room_changed();
