@@ -6,6 +6,7 @@ mod change;
 mod cluster;
 mod demand;
 mod devices;
+mod disruption;
 mod intern;
 mod kind;
 mod labels;

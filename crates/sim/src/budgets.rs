@@ -1,7 +1,7 @@
 //! The disruption controller: what a PodDisruptionBudget allows at this moment.
 
 use itertools::Itertools;
-use whatif_model::{Census, IntOrPercent, Owner, PodDisruptionBudget, WorkloadKind};
+use whatif_model::{Census, Owner, PodDisruptionBudget, PodDisruptionBudgetStatus, WorkloadKind};
 
 use crate::World;
 
@@ -20,6 +20,18 @@ pub struct DisruptionStatus {
     pub unseen: u32,
 }
 
+impl From<PodDisruptionBudgetStatus> for DisruptionStatus {
+    fn from(status: PodDisruptionBudgetStatus) -> Self {
+        Self {
+            expected: status.expected_pods,
+            desired: status.desired_healthy,
+            healthy: status.current_healthy,
+            allowed: status.disruptions_allowed,
+            ..Self::default()
+        }
+    }
+}
+
 enum Scale {
     Known(u32),
     Unknown,
@@ -31,44 +43,25 @@ impl World {
         let Some(selector) = &budget.selector else { return DisruptionStatus::default() };
         let census = self.cluster.pods.census(&budget.key.namespace, selector);
         let unseen = self.unseen(budget, &census);
-        let mut pdb_status =
-            DisruptionStatus { healthy: census.healthy.saturating_add(unseen), unseen, ..DisruptionStatus::default() };
-        let recorded = budget.status.as_ref();
-        pdb_status.expected = match (budget.max_unavailable, budget.min_available) {
-            (None, None) => 0,
-            (None, Some(IntOrPercent::Count(_))) => census.pods.saturating_add(unseen),
-            _ => match self.scale_of(&census, budget) {
-                Scale::Known(replicas) => replicas,
-                Scale::Unknown => {
-                    pdb_status.estimated = true;
-                    let at_start = || {
-                        self.start.pods.matching(&budget.key.namespace, selector).filter(|pod| pod.is_active()).count()
-                    };
-                    recorded.map_or_else(|| at_start() as u32, |status| status.expected_pods)
-                }
-                // A failed sync leaves the other fields of the status as they were.
-                Scale::Failed(failure) => {
-                    let status = recorded.cloned().unwrap_or_default();
-                    let (expected, desired, healthy) =
-                        (status.expected_pods, status.desired_healthy, status.current_healthy);
-                    return DisruptionStatus {
-                        expected,
-                        desired,
-                        healthy,
-                        failure: Some(failure),
-                        ..DisruptionStatus::default()
-                    };
-                }
-            },
+        let scale = if budget.needs_scale() { self.scale_of(&census, budget) } else { Scale::Known(0) };
+        let estimated = matches!(scale, Scale::Unknown);
+        let scale = match (scale, &budget.status) {
+            (Scale::Known(replicas), _) => replicas,
+            (Scale::Unknown, Some(recorded)) => recorded.expected_pods,
+            (Scale::Unknown, None) => {
+                self.start.pods.matching(&budget.key.namespace, selector).filter(|pod| pod.is_active()).count() as u32
+            }
+            // A failed sync leaves the other fields of the status as they were.
+            (Scale::Failed(failure), recorded) => {
+                return DisruptionStatus {
+                    allowed: 0,
+                    failure: Some(failure),
+                    ..recorded.clone().unwrap_or_default().into()
+                };
+            }
         };
-        pdb_status.desired = match (budget.max_unavailable, budget.min_available) {
-            (Some(most), _) => pdb_status.expected.saturating_sub(most.rounded_up(pdb_status.expected)),
-            (None, least) => least.map_or(0, |least| least.rounded_up(pdb_status.expected)),
-        };
-        if pdb_status.expected > 0 {
-            pdb_status.allowed = pdb_status.healthy.saturating_sub(pdb_status.desired);
-        }
-        pdb_status
+        let (pods, healthy) = (census.pods.saturating_add(unseen), census.healthy.saturating_add(unseen));
+        DisruptionStatus { estimated, unseen, ..budget.compute_status(pods, healthy, scale).into() }
     }
 
     /// Only without controllers: one that is in the input would make the missing pods, and they would count twice.

@@ -192,20 +192,4 @@ impl Guard<'_> {
             (None, None) => ("neither minAvailable nor maxUnavailable".to_owned(), "spec"),
         }
     }
-
-    /// Whether the disruption controller must ask each pod's controller for its size.
-    pub fn needs_scale(&self) -> bool {
-        self.budget.max_unavailable.is_some()
-            || matches!(self.budget.min_available, Some(whatif_model::IntOrPercent::Percent(_)))
-    }
-
-    /// How many pods may go when `selected` are Ready, out of the `scale` that their controllers want.
-    pub fn allowance(&self, selected: u32, scale: u32) -> u32 {
-        let needed = match (self.budget.min_available, self.budget.max_unavailable) {
-            (_, Some(most)) => scale.saturating_sub(most.rounded_up(scale)),
-            (Some(least), None) => least.rounded_up(scale),
-            (None, None) => selected,
-        };
-        selected.saturating_sub(needed)
-    }
 }

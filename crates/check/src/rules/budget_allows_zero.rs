@@ -52,7 +52,9 @@ fn by_design(scope: &Scope<'_>, guard: &Guard<'_>, demand: &str) -> Option<(Stri
     }
     let (selected, scale) = fewest_pods(scope, guard)?;
     // With no controller to ask, it is `budget-needs-scale` that has something to say.
-    if guard.allowance(selected, scale) > 0 || (scale == 0 && guard.needs_scale()) {
+    if guard.budget.compute_status(selected, selected, scale).disruptions_allowed > 0
+        || (scale == 0 && guard.budget.needs_scale())
+    {
         return None;
     }
     let size = match apps.clone().find_map(|app| app.scaler.as_ref()) {
@@ -66,8 +68,8 @@ fn by_design(scope: &Scope<'_>, guard: &Guard<'_>, demand: &str) -> Option<(Stri
     };
     let verb = if apps.clone().nth(1).is_some() { "have" } else { "has" };
     let message = format!("{names} {verb} {size}, and {demand}{rounding}, so no pod can be evicted and drains hang.");
-    let enough =
-        (selected + 1..selected.saturating_add(1000)).find(|replicas| guard.allowance(*replicas, *replicas) > 0);
+    let enough = (selected + 1..selected.saturating_add(1000))
+        .find(|replicas| guard.budget.compute_status(*replicas, *replicas, *replicas).disruptions_allowed > 0);
     let fix = match enough.filter(|_| selected == scale) {
         _ if selected < scale => "Use a whole-number minAvailable below the number of pods that it selects.".to_owned(),
         Some(enough) if selected == 1 => {

@@ -18,7 +18,7 @@ other pods they make it too generous, which is a warning.",
 };
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    for guard in scope.objects.budgets_in_play().filter(|guard| guard.needs_scale()) {
+    for guard in scope.objects.budgets_in_play().filter(|guard| guard.budget.needs_scale()) {
         let ((demand, field), apps) = (guard.demand(), scope.objects.covered(guard));
         let has_no_scale = |app: &&App<'_>| {
             matches!(app.key.kind, WorkloadKind::Job | WorkloadKind::CronJob | WorkloadKind::DaemonSet)

@@ -55,7 +55,8 @@ pub(super) fn needs_majority(app: &App<'_>) -> Option<bool> {
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
     for guard in scope.objects.budgets_in_play() {
         let Some((selected, scale)) = fewest_pods(scope, guard) else { continue };
-        let ((demand, field), allowed) = (guard.demand(), guard.allowance(selected, scale));
+        let ((demand, field), allowed) =
+            (guard.demand(), guard.budget.compute_status(selected, selected, scale).disruptions_allowed);
         for app in scope.objects.covered(guard) {
             let members = app.least().unwrap_or(0);
             let (gone, spare) = (allowed.min(members), members.saturating_sub(1) / 2);

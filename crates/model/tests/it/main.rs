@@ -1,5 +1,6 @@
 //! Tests of the model, through its public interface.
 
+mod disruption;
 mod edits;
 mod plain;
 mod quantities;
