@@ -1,7 +1,7 @@
 //! Pods counted by topology domain.
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use whatif_model::{Member, NodeId, NodeSet, PodId, Topology};
+use whatif_model::{NodeId, NodeSet, PodEntry, PodId, Topology};
 
 use crate::tiers::Tiers;
 
@@ -33,7 +33,7 @@ impl<'a> DomainCounts<'a> {
     }
 
     /// Adds `weight` for each member that holds room on one of `nodes`.
-    pub fn add(&mut self, members: impl IntoIterator<Item = Member>, nodes: &NodeSet, weight: i64) {
+    pub fn add(&mut self, members: impl IntoIterator<Item = PodEntry>, nodes: &NodeSet, weight: i64) {
         let topology = self.topology;
         self.add_by(members, |node| topology.domain_of(node).filter(|_| nodes.contains(node)), weight);
     }
@@ -41,7 +41,7 @@ impl<'a> DomainCounts<'a> {
     /// Adds `weight` for each member that holds room on a node to which `domain_of` gives a domain.
     pub fn add_by(
         &mut self,
-        members: impl IntoIterator<Item = Member>,
+        members: impl IntoIterator<Item = PodEntry>,
         domain_of: impl Fn(NodeId) -> Option<usize>,
         weight: i64,
     ) {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 use whatif_model::resource::MAX_TOTAL;
-use whatif_model::{Cluster, Member, NodeId, NodeSet, Pod, Warning};
+use whatif_model::{Cluster, NodeId, NodeSet, Pod, PodEntry, Warning};
 
 use crate::plugins::dynamic_resources::Claims;
 use crate::{Behaviour, Plugin, Profile, Reason};
@@ -77,7 +77,7 @@ pub(crate) trait Filter {
 pub(crate) fn barred_despite(
     filter: &impl Filter,
     context: &Context<'_>,
-    blockers: impl Iterator<Item = Member>,
+    blockers: impl Iterator<Item = PodEntry>,
 ) -> NodeSet {
     let (pods, all) = (&context.cluster.pods, context.cluster.nodes.all());
     let mut hopeful = all.clone();

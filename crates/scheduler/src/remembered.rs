@@ -8,7 +8,7 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use whatif_model::{NodeId, NodeSet, Stamps, Transcript, Usage};
+use whatif_model::{KeyBuffer, NodeId, NodeSet, Stamps, Usage};
 
 /// Past either of these everything is forgotten, which bounds memory.
 const MAX_FORMULAS: usize = 512;
@@ -21,7 +21,7 @@ struct Memory {
     stamps: Stamps,
     changes: Vec<NodeId>,
     formulas: FxHashMap<Box<[u8]>, Results>,
-    key: Transcript,
+    key: KeyBuffer,
 }
 
 #[derive(Default)]

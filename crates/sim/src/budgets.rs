@@ -1,7 +1,7 @@
 //! The disruption controller: what a PodDisruptionBudget allows at this moment.
 
 use itertools::Itertools;
-use whatif_model::{Census, Owner, PodDisruptionBudget, PodDisruptionBudgetStatus, WorkloadKind};
+use whatif_model::{Owner, PodCounts, PodDisruptionBudget, PodDisruptionBudgetStatus, WorkloadKind};
 
 use crate::World;
 
@@ -41,9 +41,9 @@ enum Scale {
 impl World {
     pub fn disruption_status(&self, budget: &PodDisruptionBudget) -> DisruptionStatus {
         let Some(selector) = &budget.selector else { return DisruptionStatus::default() };
-        let census = self.cluster.pods.census(&budget.key.namespace, selector);
-        let unseen = self.unseen(budget, &census);
-        let scale = if budget.needs_scale() { self.scale_of(&census, budget) } else { Scale::Known(0) };
+        let counts = self.cluster.pods.counts(&budget.key.namespace, selector);
+        let unseen = self.unseen(budget, &counts);
+        let scale = if budget.needs_scale() { self.scale_of(&counts, budget) } else { Scale::Known(0) };
         let estimated = matches!(scale, Scale::Unknown);
         let scale = match (scale, &budget.status) {
             (Scale::Known(replicas), _) => replicas,
@@ -60,26 +60,26 @@ impl World {
                 };
             }
         };
-        let (pods, healthy) = (census.pods.saturating_add(unseen), census.healthy.saturating_add(unseen));
+        let (pods, healthy) = (counts.pods.saturating_add(unseen), counts.healthy.saturating_add(unseen));
         DisruptionStatus { estimated, unseen, ..budget.compute_status(pods, healthy, scale).into() }
     }
 
     /// Only without controllers: one that is in the input would make the missing pods, and they would count twice.
-    fn unseen(&self, budget: &PodDisruptionBudget, census: &Census<'_>) -> u32 {
+    fn unseen(&self, budget: &PodDisruptionBudget, counts: &PodCounts<'_>) -> u32 {
         let (Some(status), Some(selector)) = (&budget.status, &budget.selector) else { return 0 };
         let is_missing = |owner: &Option<&Owner>| {
             owner.is_some_and(|owner| self.cluster.workloads.get(owner).is_none_or(|workload| workload.assumed))
         };
-        if self.cluster.provenance.live || !census.owners.iter().all(is_missing) {
+        if self.cluster.provenance.live || !counts.owners.iter().all(is_missing) {
             return 0;
         }
         status.current_healthy.saturating_sub(self.start.pods.matching(&budget.key.namespace, selector).count() as u32)
     }
 
     /// The replicas that the distinct controllers of these pods want. Pods without a controller add nothing.
-    fn scale_of(&self, census: &Census<'_>, budget: &PodDisruptionBudget) -> Scale {
+    fn scale_of(&self, counts: &PodCounts<'_>, budget: &PodDisruptionBudget) -> Scale {
         let mut total = Scale::Known(0);
-        for controller in census.owners.iter().flatten().map(|owner| self.scaled_controller(owner)).sorted().dedup() {
+        for controller in counts.owners.iter().flatten().map(|owner| self.scaled_controller(owner)).sorted().dedup() {
             total = match (total, self.replicas_of(controller, budget)) {
                 (Scale::Failed(why), _) | (_, Scale::Failed(why)) => return Scale::Failed(why),
                 (Scale::Known(a), Scale::Known(b)) => Scale::Known(a.saturating_add(b)),

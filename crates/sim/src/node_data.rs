@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use whatif_model::{Cluster, Key, NodeId, Warning, keys};
 
+use crate::storage::inventory;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum NodeData {
     /// It serves volumes to other nodes.
@@ -15,7 +17,7 @@ pub enum NodeData {
 pub(crate) fn by_node(cluster: &Cluster) -> BTreeMap<NodeId, Vec<NodeData>> {
     let (storage, nodes) = (&cluster.storage, &cluster.nodes);
     let mut data: BTreeMap<NodeId, Vec<NodeData>> = BTreeMap::new();
-    for node in storage.zfs.owners.iter().filter_map(|owner| nodes.id(&owner.name)) {
+    for node in inventory::owners(cluster).filter_map(|owner| nodes.id(&owner.name)) {
         data.entry(node).or_default().push(NodeData::StorageOwner);
     }
     let is_idle =

@@ -3,9 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use whatif_model::{
-    Cluster, Effect, Key, Node, NodeCondition, NodeId, NodeSet, Pod, PodId, Seconds, Sym, Taint, keys, zfs,
-};
+use whatif_model::{Cluster, Effect, Key, Node, NodeCondition, NodeId, NodeSet, Pod, PodId, Seconds, Sym, Taint, keys};
 
 use crate::storage::{self, Attach, inventory};
 use crate::trace::{Change, Departure};
@@ -147,22 +145,18 @@ impl World {
     fn stop_storage(&mut self, failure: &Failure) -> Vec<Sym> {
         let start = self.cluster.clone();
         let names = failure.nodes.iter().map(|node| start.nodes.name(*node)).chain(&failure.storage_owners);
-        let owners: BTreeSet<Sym> = names.filter(|name| start.storage.zfs.owners.contains(name)).cloned().collect();
+        let owners: BTreeSet<Sym> = names.filter(|name| inventory::is_owner(&start, name)).cloned().collect();
         if owners.is_empty() {
             return Vec::new();
         }
-        for owner in owners.iter().filter_map(|name| start.storage.zfs.owners.get(name)) {
-            self.cluster.put(zfs::Owner { ready: false, ..zfs::Owner::clone(owner) });
-        }
+        owners.iter().for_each(|name| inventory::mark_owner_down(&mut self.cluster, name));
         for claim in start.storage.claims.iter() {
-            let volume = start.storage.volume_of(claim);
-            let home = volume.and_then(|volume| inventory::of(volume.driver()?)?.home_of(&start, volume));
-            if let Some(home) = home.filter(|home| owners.contains(&home.owner)) {
-                self.kubelets.offline.insert(claim.key.clone(), home.owner);
+            if let Some(owner) = inventory::owner_of(&start, claim).filter(|owner| owners.contains(owner)) {
+                self.kubelets.offline.insert(claim.key.clone(), owner);
                 start.pods.using_claim(&claim.key).iter().for_each(|member| self.mark_not_ready(member.pod));
             }
         }
-        self.warn(inventory::ALL.iter().flat_map(|inventory| inventory.gaps(&start)));
+        self.warn(inventory::gaps(&start));
         owners.into_iter().collect()
     }
 

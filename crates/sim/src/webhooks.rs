@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use whatif_model::{Cluster, Key, Kind, Member, Pod, Warning, Webhook};
+use whatif_model::{Cluster, Key, Kind, Pod, PodEntry, Warning, Webhook};
 
 use crate::World;
 use crate::controllers::Stall;
@@ -17,7 +17,7 @@ pub(crate) fn covers(cluster: &Cluster, webhook: &Webhook, pod: &Pod) -> bool {
         && webhook.namespace_selector.matches(&cluster.namespace_labels(pod.namespace()))
 }
 
-fn backends<'a>(cluster: &'a Cluster, service: &'a Key) -> impl Iterator<Item = Member> {
+fn backends<'a>(cluster: &'a Cluster, service: &'a Key) -> impl Iterator<Item = PodEntry> {
     let selector = cluster.services.get(service).and_then(|service| service.selector.as_ref());
     selector.into_iter().flat_map(|selector| cluster.pods.matching(&service.namespace, selector))
 }

@@ -18,7 +18,8 @@ use rustc_hash::FxHashMap;
 use whatif_load::manifest::{Manifest, Remark, validity};
 use whatif_load::tree::Document;
 use whatif_model::{
-    Claim, ClaimSpec, Cluster, Key, Owner, PodDisruptionBudget, Selector, Service, StorageClass, Sym, Volume, Warning,
+    ClaimSpec, Cluster, Key, Owner, PersistentVolume, PersistentVolumeClaim, PodDisruptionBudget, Selector, Service,
+    StorageClass, Sym, Warning,
 };
 
 use crate::{Setting, Target};
@@ -41,9 +42,9 @@ pub(crate) struct Objects<'a> {
     routes: Vec<Arc<whatif_model::Route>>,
     namespaces: Vec<Arc<whatif_model::Namespace>>,
     scalers: Vec<Scaler<'a>>,
-    claims: FxHashMap<Sym, Vec<(Item<'a>, Arc<Claim>)>>,
+    claims: FxHashMap<Sym, Vec<(Item<'a>, Arc<PersistentVolumeClaim>)>>,
     classes: BTreeMap<Sym, Arc<StorageClass>>,
-    volumes: BTreeMap<Sym, Arc<Volume>>,
+    volumes: BTreeMap<Sym, Arc<PersistentVolume>>,
     cluster: Option<&'a Cluster>,
     index: index::Index,
     by_key: FxHashMap<Owner, usize>,
@@ -162,7 +163,7 @@ impl<'a> Objects<'a> {
     }
 
     /// The cluster's claim if it has one, since a manifest cannot change how that is bound.
-    pub fn claim(&self, user: &Item<'_>, name: &Sym) -> Option<&Arc<Claim>> {
+    pub fn claim(&self, user: &Item<'_>, name: &Sym) -> Option<&Arc<PersistentVolumeClaim>> {
         let live =
             self.cluster.and_then(|it| it.storage.claims.get(&Key::new(user.key.namespace.clone(), name.clone())));
         let mut written = self.claims.get(name).into_iter().flatten();
@@ -177,7 +178,7 @@ impl<'a> Objects<'a> {
         }
     }
 
-    pub fn volume_of(&self, claim: &ClaimSpec) -> Option<&Arc<Volume>> {
+    pub fn volume_of(&self, claim: &ClaimSpec) -> Option<&Arc<PersistentVolume>> {
         let name = claim.volume.as_ref()?;
         self.volumes.get(name).or_else(|| self.cluster?.storage.volumes.get(name))
     }

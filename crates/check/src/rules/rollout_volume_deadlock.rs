@@ -1,4 +1,4 @@
-use whatif_model::{AccessMode, Backing, Claim, StorageClass};
+use whatif_model::{AccessMode, Backing, PersistentVolumeClaim, StorageClass};
 
 use super::prelude::*;
 
@@ -36,7 +36,10 @@ fn overlaps(app: &App<'_>) -> bool {
 }
 
 /// The claim that blocks its rollouts, with the access mode that does.
-pub(super) fn blocking_claim<'s>(scope: &'s Scope<'_>, app: &App<'_>) -> Option<(&'s Claim, AccessMode)> {
+pub(super) fn blocking_claim<'s>(
+    scope: &'s Scope<'_>,
+    app: &App<'_>,
+) -> Option<(&'s PersistentVolumeClaim, AccessMode)> {
     let mut claims =
         app.shared_claims().filter(|_| overlaps(app)).filter_map(|name| scope.objects.claim(&app.item, name));
     claims.find_map(|claim| match claim.spec.modes {
@@ -48,7 +51,7 @@ pub(super) fn blocking_claim<'s>(scope: &'s Scope<'_>, app: &App<'_>) -> Option<
     })
 }
 
-fn is_attached(scope: &Scope<'_>, claim: &Claim) -> bool {
+fn is_attached(scope: &Scope<'_>, claim: &PersistentVolumeClaim) -> bool {
     let cluster = scope.world().map(whatif_sim::World::cluster);
     let needs_attaching =
         |driver| cluster.and_then(|it| it.storage.drivers.get(driver)).is_none_or(|it| it.attach_required);

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::thread::LocalKey;
 
 use rustc_hash::FxHashMap;
-use whatif_model::Transcript;
+use whatif_model::KeyBuffer;
 
 /// Replicas stand together in a list, so a short memory serves, and keeps little alive.
 const CAPACITY: usize = 256;
@@ -24,12 +24,12 @@ pub(crate) struct Memo<T: 'static>(pub &'static LocalKey<RefCell<Recent<T>>>);
 
 pub(crate) struct Recent<T> {
     values: FxHashMap<Box<[u8]>, T>,
-    key: Transcript,
+    key: KeyBuffer,
 }
 
 impl<T> Default for Recent<T> {
     fn default() -> Self {
-        Self { values: FxHashMap::default(), key: Transcript::default() }
+        Self { values: FxHashMap::default(), key: KeyBuffer::default() }
     }
 }
 

@@ -1,7 +1,7 @@
 //! What the API server refuses to store, or to change.
 
 use itertools::Itertools;
-use whatif_model::{Claim, ControllerSpec, Workload, WorkloadKind};
+use whatif_model::{ControllerSpec, PersistentVolumeClaim, Workload, WorkloadKind};
 
 pub(super) type Verdict = Result<(), &'static str>;
 
@@ -43,7 +43,7 @@ pub(super) fn workload_update(live: &Workload, merged: &Workload) -> Verdict {
     }
 }
 
-pub(super) fn claim_update(live: &Claim, new: &Claim) -> Verdict {
+pub(super) fn claim_update(live: &PersistentVolumeClaim, new: &PersistentVolumeClaim) -> Verdict {
     let (old, new) = (&live.spec, &new.spec);
     let moves = new.class.is_some() && old.class.is_some() && new.class != old.class;
     refuse_if(moves || old.modes != new.modes, "spec: is immutable after creation, except for its size")?;

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::index::{Lists, set_member};
 use super::overlay::{OverlaidMap, OverlaidSlots};
-use crate::{Labels, Member, Operator, Owner, Pod, PodId, Selector, Sym};
+use crate::{Labels, Operator, Owner, Pod, PodEntry, PodId, Selector, Sym};
 
 #[derive(Clone, Debug)]
 pub(super) struct Group {
     pub labels: Labels,
     /// In order of id.
-    pub members: Vec<Member>,
+    pub members: Vec<PodEntry>,
     pub healthy: u32,
     pub owners: Owners,
 }
@@ -51,7 +51,7 @@ impl Groups {
     }
 
     /// Adds, updates or (with `None`) removes a pod.
-    pub fn set(&mut self, id: PodId, pod: &Pod, member: Option<Member>) {
+    pub fn set(&mut self, id: PodId, pod: &Pod, member: Option<PodEntry>) {
         let key = (pod.namespace().clone(), pod.labels.clone());
         let number = self.numbers.get(&key).copied().unwrap_or_else(|| self.register(key));
         let new = || {
@@ -81,14 +81,14 @@ impl Groups {
 }
 
 impl Group {
-    fn set(&mut self, id: PodId, pod: &Pod, member: Option<Member>) {
+    fn set(&mut self, id: PodId, pod: &Pod, member: Option<PodEntry>) {
         if self.members.is_empty() {
             self.owners = Owners::Same(pod.owner.clone());
         } else if matches!(&self.owners, Owners::Same(owner) if *owner != pod.owner) {
             self.owners = Owners::Mixed;
         }
         let replaced = set_member(&mut self.members, id, member);
-        self.healthy += u32::from(member.is_some_and(Member::is_healthy));
-        self.healthy -= u32::from(replaced.is_some_and(Member::is_healthy));
+        self.healthy += u32::from(member.is_some_and(PodEntry::is_healthy));
+        self.healthy -= u32::from(replaced.is_some_and(PodEntry::is_healthy));
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxBuildHasher;
 
 use super::overlay::OverlaidMap;
-use crate::{Labels, Member, Operator, PodId, Selector, Sym};
+use crate::{Labels, Operator, PodEntry, PodId, Selector, Sym};
 
 /// A hash map that clones in constant time, and copies only the paths that a clone then changes.
 pub type ForkMap<K, V> = imbl::GenericHashMap<K, V, FxBuildHasher, imbl::shared_ptr::DefaultSharedPtr>;
@@ -46,15 +46,15 @@ impl<K: Hash + Eq + Clone + Debug, V: Clone + Debug> Lists<K, V> {
     }
 }
 
-impl<K: Hash + Eq + Clone + Debug> Lists<K, Member> {
+impl<K: Hash + Eq + Clone + Debug> Lists<K, PodEntry> {
     /// See [`set_member`].
-    pub fn set(&mut self, key: &K, pod: PodId, member: Option<Member>) {
+    pub fn set(&mut self, key: &K, pod: PodId, member: Option<PodEntry>) {
         self.edit(key, |list| _ = set_member(list, pod, member));
     }
 }
 
 /// Adds, updates or (with `None`) removes a pod, keeping the list in order of id. Returns its former entry.
-pub(super) fn set_member(list: &mut Vec<Member>, pod: PodId, member: Option<Member>) -> Option<Member> {
+pub(super) fn set_member(list: &mut Vec<PodEntry>, pod: PodId, member: Option<PodEntry>) -> Option<PodEntry> {
     match (list.binary_search_by_key(&pod, |member| member.pod), member) {
         (Ok(i), Some(member)) => Some(std::mem::replace(&mut list[i], member)),
         (Ok(i), None) => Some(list.remove(i)),

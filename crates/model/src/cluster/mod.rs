@@ -24,7 +24,7 @@ pub use devices::Devices;
 pub use index::ForkMap;
 pub use nodes::{Image, Nodes};
 pub use object::Object;
-pub use pods::{Census, HeldTerm, Member, PodId, Pods};
+pub use pods::{HeldTerm, PodCounts, PodEntry, PodId, Pods};
 pub use selecting::{Selecting, SelectsPods};
 pub use stamps::Stamps;
 pub use storage::{FreeVolumes, Installation, Storage};

@@ -21,7 +21,7 @@ impl PodId {
 
 /// A pod in an index, with all that counting needs, so that a count reads one flat list and no pod.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Member {
+pub struct PodEntry {
     pub pod: PodId,
     /// The node on which it holds room: `None` while it waits, and once it has finished.
     pub node: Option<NodeId>,
@@ -32,7 +32,7 @@ pub struct Member {
     ordinal: Option<NonZeroU32>,
 }
 
-impl Member {
+impl PodEntry {
     /// `node` is the slot of the node that the pod names.
     pub fn new(id: PodId, pod: &Pod, node: Option<NodeId>) -> Self {
         let (terminating, finished) = (pod.is_terminating(), pod.is_finished());
@@ -63,7 +63,7 @@ pub type HeldTerm = (Sym, Shared<PodTerm>, usize);
 
 /// The pods that a selector matches, in any state.
 #[derive(Clone, Debug, Default)]
-pub struct Census<'a> {
+pub struct PodCounts<'a> {
     pub pods: u32,
     pub healthy: u32,
     /// Their direct controllers, in no fixed order and perhaps with repeats. `None` stands for a pod without one.
@@ -76,13 +76,13 @@ pub struct Pods {
     ids: OverlaidMap<Key, PodId>,
     count: usize,
     ids_given: u32,
-    by_node: Lists<NodeId, Member>,
-    by_owner: Lists<Owner, Member>,
+    by_node: Lists<NodeId, PodEntry>,
+    by_owner: Lists<Owner, PodEntry>,
     groups: Groups,
-    by_term: Lists<HeldTerm, Member>,
+    by_term: Lists<HeldTerm, PodEntry>,
     terms: SelectorIndex<HeldTerm>,
-    by_host_port: Lists<HostPort, Member>,
-    by_claim: Lists<Key, Member>,
+    by_host_port: Lists<HostPort, PodEntry>,
+    by_claim: Lists<Key, PodEntry>,
     unplaced: imbl::OrdSet<PodId>,
     nominated: imbl::OrdSet<PodId>,
     unsettled: imbl::OrdSet<PodId>,
@@ -127,17 +127,17 @@ impl Pods {
     }
 
     /// The pods behind a list of members.
-    pub fn resolve<'a>(&'a self, members: &'a [Member]) -> impl Iterator<Item = (PodId, &'a Arc<Pod>)> + Clone {
+    pub fn resolve<'a>(&'a self, members: &'a [PodEntry]) -> impl Iterator<Item = (PodId, &'a Arc<Pod>)> + Clone {
         members.iter().map(|member| (member.pod, &self[member.pod]))
     }
 
     /// Every pod bound to the node, finished ones included.
-    pub fn on_node(&self, node: NodeId) -> &[Member] {
+    pub fn on_node(&self, node: NodeId) -> &[PodEntry] {
         self.by_node.get(&node)
     }
 
     /// The pods whose direct controller is `owner`.
-    pub fn owned_by(&self, owner: &Owner) -> &[Member] {
+    pub fn owned_by(&self, owner: &Owner) -> &[PodEntry] {
         self.by_owner.get(owner)
     }
 
@@ -146,12 +146,12 @@ impl Pods {
         self.by_owner.iter().filter(|(_, members)| !members.is_empty()).map(|(owner, _)| owner)
     }
 
-    pub fn using_claim(&self, claim: &Key) -> &[Member] {
+    pub fn using_claim(&self, claim: &Key) -> &[PodEntry] {
         self.by_claim.get(claim)
     }
 
     /// Each host port that some pod asks for, in no fixed order.
-    pub fn host_ports(&self) -> impl Iterator<Item = (&HostPort, &[Member])> {
+    pub fn host_ports(&self) -> impl Iterator<Item = (&HostPort, &[PodEntry])> {
         self.by_host_port.iter()
     }
 
@@ -181,33 +181,33 @@ impl Pods {
     }
 
     /// The matching pods of one namespace in any state, with those that have the same labels together.
-    pub fn groups_matching(&self, namespace: &Sym, selector: &Selector) -> Vec<(&Labels, &[Member])> {
+    pub fn groups_matching(&self, namespace: &Sym, selector: &Selector) -> Vec<(&Labels, &[PodEntry])> {
         self.groups.matching(namespace, selector).map(|group| (&group.labels, group.members.as_slice())).collect()
     }
 
     /// Sums up [`Self::matching`] in a time that does not grow with a workload's replicas.
-    pub fn census(&self, namespace: &Sym, selector: &Selector) -> Census<'_> {
-        let mut census = Census::default();
+    pub fn counts(&self, namespace: &Sym, selector: &Selector) -> PodCounts<'_> {
+        let mut counts = PodCounts::default();
         for group in self.groups.matching(namespace, selector).filter(|group| !group.members.is_empty()) {
-            census.pods += group.members.len() as u32;
-            census.healthy += group.healthy;
+            counts.pods += group.members.len() as u32;
+            counts.healthy += group.healthy;
             match &group.owners {
-                Owners::Same(owner) => census.owners.push(owner.as_ref()),
-                Owners::Mixed => census.owners.extend(self.resolve(&group.members).map(|(_, pod)| pod.owner.as_ref())),
+                Owners::Same(owner) => counts.owners.push(owner.as_ref()),
+                Owners::Mixed => counts.owners.extend(self.resolve(&group.members).map(|(_, pod)| pod.owner.as_ref())),
             }
         }
-        census.owners.dedup();
-        census
+        counts.owners.dedup();
+        counts
     }
 
     /// The matching pods of one namespace, in any state and in no fixed order.
-    pub fn matching(&self, namespace: &Sym, selector: &Selector) -> impl Iterator<Item = Member> + use<'_> {
+    pub fn matching(&self, namespace: &Sym, selector: &Selector) -> impl Iterator<Item = PodEntry> + use<'_> {
         self.groups_matching(namespace, selector).into_iter().flat_map(|(_, members)| members.iter().copied())
     }
 
     /// Other pods' affinity terms whose selectors match these labels, in no fixed order.
     /// The caller still has to test the namespaces of terms that name any.
-    pub fn terms_selecting(&self, namespace: &Sym, labels: &Labels) -> impl Iterator<Item = (&HeldTerm, &[Member])> {
+    pub fn terms_selecting(&self, namespace: &Sym, labels: &Labels) -> impl Iterator<Item = (&HeldTerm, &[PodEntry])> {
         let terms = [Some(namespace), None].map(|scope| self.terms.matching(scope, labels));
         terms.into_iter().flatten().map(|term| (term, self.by_term.get(term)))
     }
@@ -257,7 +257,7 @@ impl Pods {
             }
         }
         if let Some((pod, node)) = new {
-            self.file(id, pod, node, Some(Member::new(id, pod, node)));
+            self.file(id, pod, node, Some(PodEntry::new(id, pod, node)));
             if pod.rare.as_ref().is_some_and(|status| !status.resizing.is_empty()) {
                 self.resizing.insert(id);
             }
@@ -273,7 +273,7 @@ impl Pods {
         }
     }
 
-    fn file(&mut self, id: PodId, pod: &Pod, node: Option<NodeId>, member: Option<Member>) {
+    fn file(&mut self, id: PodId, pod: &Pod, node: Option<NodeId>, member: Option<PodEntry>) {
         let namespace = pod.namespace();
         if let Some(node) = node {
             self.by_node.set(&node, id, member);

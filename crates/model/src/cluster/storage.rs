@@ -7,62 +7,62 @@ use std::sync::Arc;
 use super::index::Lists;
 use super::{ForkMap, Table, ZfsInventory};
 use crate::{
-    Attachment, Backing, Claim, CsiDriver, CsiNode, InTree, Key, NodeId, NodeSet, Nodes, SnapshotContent,
-    StorageCapacity, StorageClass, Sym, Volume, VolumeSnapshot, keys,
+    Backing, CsiDriver, CsiNode, CsiStorageCapacity, InTree, Key, NodeId, NodeSet, Nodes, PersistentVolume,
+    PersistentVolumeClaim, StorageClass, Sym, VolumeAttachment, VolumeSnapshot, VolumeSnapshotContent, keys,
 };
 
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Storage {
-    pub claims: Table<Key, Claim>,
-    pub volumes: Table<Sym, Volume>,
+    pub claims: Table<Key, PersistentVolumeClaim>,
+    pub volumes: Table<Sym, PersistentVolume>,
     pub classes: Table<Sym, StorageClass>,
     pub drivers: Table<Sym, CsiDriver>,
     pub csi_nodes: Table<Sym, CsiNode>,
-    pub capacities: Table<Key, StorageCapacity>,
-    pub attachments: Table<Sym, Attachment>,
+    pub capacities: Table<Key, CsiStorageCapacity>,
+    pub attachments: Table<Sym, VolumeAttachment>,
     pub snapshots: Table<Key, VolumeSnapshot>,
-    pub snapshot_contents: Table<Sym, SnapshotContent>,
+    pub snapshot_contents: Table<Sym, VolumeSnapshotContent>,
     pub zfs: ZfsInventory,
     free: ForkMap<Sym, FreeVolumes>,
-    reserved: Lists<Key, Arc<Volume>>,
+    reserved: Lists<Key, Arc<PersistentVolume>>,
     /// By class, the first by name of the volumes that its provisioner has made.
-    examples: ForkMap<Sym, Arc<Volume>>,
+    examples: ForkMap<Sym, Arc<PersistentVolume>>,
     installations: Arc<BTreeMap<Sym, Installation>>,
     migrated: Arc<BTreeMap<InTree, NodeSet>>,
-    capacities_by_class: Lists<Sym, Arc<StorageCapacity>>,
-    attachments_by_node: Lists<NodeId, Arc<Attachment>>,
+    capacities_by_class: Lists<Sym, Arc<CsiStorageCapacity>>,
+    attachments_by_node: Lists<NodeId, Arc<VolumeAttachment>>,
     attachment_counts: Arc<Vec<i64>>,
 }
 
 /// The volumes of one class that any claim may take, in no fixed order.
 #[derive(Clone, Debug, Default)]
 pub struct FreeVolumes {
-    by_host: Lists<Sym, Arc<Volume>>,
-    others: Arc<Vec<Arc<Volume>>>,
+    by_host: Lists<Sym, Arc<PersistentVolume>>,
+    others: Arc<Vec<Arc<PersistentVolume>>>,
     count: usize,
 }
 
 impl FreeVolumes {
     /// Those that only the node with this hostname label can reach.
-    pub fn on_host(&self, hostname: &Sym) -> &[Arc<Volume>] {
+    pub fn on_host(&self, hostname: &Sym) -> &[Arc<PersistentVolume>] {
         self.by_host.get(hostname)
     }
 
-    pub fn by_host(&self) -> impl Iterator<Item = (&Sym, &[Arc<Volume>])> {
+    pub fn by_host(&self) -> impl Iterator<Item = (&Sym, &[Arc<PersistentVolume>])> {
         self.by_host.iter()
     }
 
     /// Those that are not tied to one hostname.
-    pub fn others(&self) -> &[Arc<Volume>] {
+    pub fn others(&self) -> &[Arc<PersistentVolume>] {
         &self.others
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Arc<Volume>> {
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<PersistentVolume>> {
         self.by_host().flat_map(|(_, volumes)| volumes).chain(self.others())
     }
 
-    fn edit(&mut self, volume: &Volume, change: impl FnOnce(&mut Vec<Arc<Volume>>)) {
+    fn edit(&mut self, volume: &PersistentVolume, change: impl FnOnce(&mut Vec<Arc<PersistentVolume>>)) {
         match volume.reach.sole_label().filter(|(key, _)| *key == keys::HOSTNAME) {
             Some((_, host)) => self.by_host.edit(host, change),
             None => change(Arc::make_mut(&mut self.others)),
@@ -101,12 +101,12 @@ impl Installation {
 }
 
 impl Storage {
-    pub fn class_of(&self, claim: &Claim) -> Option<&Arc<StorageClass>> {
+    pub fn class_of(&self, claim: &PersistentVolumeClaim) -> Option<&Arc<StorageClass>> {
         self.classes.get(claim.class()?)
     }
 
     /// The volume that a claim is bound to, if that is in the input.
-    pub fn volume_of(&self, claim: &Claim) -> Option<&Arc<Volume>> {
+    pub fn volume_of(&self, claim: &PersistentVolumeClaim) -> Option<&Arc<PersistentVolume>> {
         self.volumes.get(claim.spec.volume.as_ref()?)
     }
 
@@ -121,12 +121,15 @@ impl Storage {
     }
 
     /// The volumes whose `claimRef` names this claim and that could hold it, by name.
-    pub fn reserved_for<'a>(&'a self, claim: &Claim) -> impl Iterator<Item = &'a Arc<Volume>> {
+    pub fn reserved_for<'a>(
+        &'a self,
+        claim: &PersistentVolumeClaim,
+    ) -> impl Iterator<Item = &'a Arc<PersistentVolume>> {
         self.reserved.get(&claim.key).iter().filter(|volume| volume.is_reserved_for(claim) && volume.can_hold(claim))
     }
 
     /// A volume that the class's provisioner has made.
-    pub fn example_of(&self, class: &Sym) -> Option<&Arc<Volume>> {
+    pub fn example_of(&self, class: &Sym) -> Option<&Arc<PersistentVolume>> {
         self.examples.get(class)
     }
 
@@ -140,11 +143,11 @@ impl Storage {
     }
 
     /// In order of namespace and name.
-    pub fn capacities_of(&self, class: &Sym) -> &[Arc<StorageCapacity>] {
+    pub fn capacities_of(&self, class: &Sym) -> &[Arc<CsiStorageCapacity>] {
         self.capacities_by_class.get(class)
     }
 
-    pub fn attachments_on(&self, node: NodeId) -> &[Arc<Attachment>] {
+    pub fn attachments_on(&self, node: NodeId) -> &[Arc<VolumeAttachment>] {
         self.attachments_by_node.get(&node)
     }
 
@@ -154,7 +157,7 @@ impl Storage {
     }
 
     /// The nodes that pass a bound volume's node affinity.
-    pub fn within_affinity(&self, volume: &Volume, nodes: &Nodes) -> NodeSet {
+    pub fn within_affinity(&self, volume: &PersistentVolume, nodes: &Nodes) -> NodeSet {
         let mut within = volume.reach.nodes(nodes);
         if let Backing::Disk(disk) = &volume.backing
             && let Some(migrated) = self.migrated(disk.plugin)
@@ -167,15 +170,15 @@ impl Storage {
     }
 
     /// The nodes on which the scheduler lets a pod use the volume: by its affinity and by its zone labels.
-    pub fn usable_from(&self, volume: &Volume, nodes: &Nodes) -> NodeSet {
+    pub fn usable_from(&self, volume: &PersistentVolume, nodes: &Nodes) -> NodeSet {
         let mut usable = self.within_affinity(volume, nodes);
         volume.zone_labels().for_each(|(key, values)| usable.subtract(&nodes.outside_zones(key, &values)));
         usable
     }
 
-    pub(super) fn set_volume(&mut self, name: &Sym, volume: Option<Arc<Volume>>) {
+    pub(super) fn set_volume(&mut self, name: &Sym, volume: Option<Arc<PersistentVolume>>) {
         if let Some(old) = self.volumes.remove(name) {
-            let forget = |list: &mut Vec<Arc<Volume>>| list.retain(|other| other.name != *name);
+            let forget = |list: &mut Vec<Arc<PersistentVolume>>| list.retain(|other| other.name != *name);
             if let Some(claim) = &old.claim {
                 self.reserved.edit(&claim.key, forget);
             } else if let Some(free) = self.free.get_mut(&old.class).filter(|_| old.is_free()) {
@@ -218,8 +221,8 @@ impl Storage {
         }
     }
 
-    pub(super) fn set_capacity(&mut self, key: &Key, capacity: Option<Arc<StorageCapacity>>) {
-        let position = |list: &[Arc<StorageCapacity>]| list.partition_point(|other| other.key < *key);
+    pub(super) fn set_capacity(&mut self, key: &Key, capacity: Option<Arc<CsiStorageCapacity>>) {
+        let position = |list: &[Arc<CsiStorageCapacity>]| list.partition_point(|other| other.key < *key);
         if let Some(old) = self.capacities.remove(key) {
             self.capacities_by_class.edit(&old.class, |list| drop(list.remove(position(list))));
         }
@@ -229,7 +232,7 @@ impl Storage {
         }
     }
 
-    pub(super) fn add_attachment(&mut self, node: NodeId, attachment: Arc<Attachment>) {
+    pub(super) fn add_attachment(&mut self, node: NodeId, attachment: Arc<VolumeAttachment>) {
         self.attachments_by_node.edit(&node, |list| list.push(attachment.clone()));
         *slot(Arc::make_mut(&mut self.attachment_counts), node) += 1;
         self.attachments.put(attachment.name.clone(), attachment);

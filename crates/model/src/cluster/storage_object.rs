@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::{
-    Attachment, Claim, Cluster, CsiDriver, CsiNode, Key, Kind, Object, SnapshotContent, StorageCapacity, StorageClass,
-    Sym, Volume, VolumeSnapshot, zfs,
+    Cluster, CsiDriver, CsiNode, CsiStorageCapacity, Key, Kind, Object, PersistentVolume, PersistentVolumeClaim,
+    StorageClass, Sym, VolumeAttachment, VolumeSnapshot, VolumeSnapshotContent, zfs,
 };
 
 /// Each line is a [`Kind`], its type, the field that names it, and its table in [`crate::Storage`].
@@ -36,15 +36,15 @@ macro_rules! storage_objects {
 }
 
 storage_objects! {
-    PersistentVolumeClaim(Claim) by key in claims,
-    PersistentVolume(Volume) by name in volumes,
+    PersistentVolumeClaim(PersistentVolumeClaim) by key in claims,
+    PersistentVolume(PersistentVolume) by name in volumes,
     StorageClass(StorageClass) by name in classes,
     CsiDriver(CsiDriver) by name in drivers,
     CsiNode(CsiNode) by name in csi_nodes,
-    CsiStorageCapacity(StorageCapacity) by key in capacities,
-    VolumeAttachment(Attachment) by name in attachments,
+    CsiStorageCapacity(CsiStorageCapacity) by key in capacities,
+    VolumeAttachment(VolumeAttachment) by name in attachments,
     VolumeSnapshot(VolumeSnapshot) by key in snapshots,
-    VolumeSnapshotContent(SnapshotContent) by name in snapshot_contents,
+    VolumeSnapshotContent(VolumeSnapshotContent) by name in snapshot_contents,
     ZfsOwner(zfs::Owner) by name in zfs.owners,
     ZfsVolume(zfs::Volume) by name in zfs.volumes,
     ZfsSnapshot(zfs::Snapshot) by name in zfs.snapshots,
@@ -75,7 +75,7 @@ impl Cluster {
     }
 
     /// The latest warning about a claim, such as `ProvisioningFailed`.
-    pub fn last_event_about<'a>(&'a self, claim: &'a Claim) -> Option<&'a Arc<crate::WarningEvent>> {
+    pub fn last_event_about<'a>(&'a self, claim: &'a PersistentVolumeClaim) -> Option<&'a Arc<crate::WarningEvent>> {
         let events = self.events.in_namespace(&claim.key.namespace);
         let about_it =
             events.filter(|event| event.about_kind == Kind::PersistentVolumeClaim.name() && event.about == claim.key);

@@ -89,7 +89,7 @@ pub struct ClaimTemplate {
 
 /// A PersistentVolumeClaim.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Claim {
+pub struct PersistentVolumeClaim {
     pub key: Key,
     pub uid: Option<Sym>,
     pub spec: ClaimSpec,
@@ -105,7 +105,7 @@ pub struct Claim {
     pub failure: Option<Sym>,
 }
 
-impl Claim {
+impl PersistentVolumeClaim {
     pub fn new(key: Key, spec: ClaimSpec) -> Self {
         Self { key, spec, ..Self::default() }
     }
@@ -132,7 +132,7 @@ pub struct VolumeSnapshot {
 
 /// A VolumeSnapshotContent.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct SnapshotContent {
+pub struct VolumeSnapshotContent {
     pub name: Sym,
     pub driver: Sym,
     pub handle: Option<Sym>,

@@ -35,7 +35,7 @@ impl CsiNode {
 
 /// A CSIStorageCapacity.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct StorageCapacity {
+pub struct CsiStorageCapacity {
     pub key: Key,
     pub class: Sym,
     /// `None` selects no node.
@@ -44,7 +44,7 @@ pub struct StorageCapacity {
     pub maximum_volume_size: Option<Quantity>,
 }
 
-impl StorageCapacity {
+impl CsiStorageCapacity {
     pub fn largest_volume(&self) -> Option<Quantity> {
         self.maximum_volume_size.or(self.capacity)
     }
@@ -52,7 +52,7 @@ impl StorageCapacity {
 
 /// A VolumeAttachment.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Attachment {
+pub struct VolumeAttachment {
     pub name: Sym,
     pub driver: Sym,
     pub node: Sym,

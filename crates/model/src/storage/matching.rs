@@ -2,25 +2,31 @@
 
 use std::sync::Arc;
 
-use crate::{Claim, Labels, Storage, Volume, keys};
+use crate::{Labels, PersistentVolume, PersistentVolumeClaim, Storage, keys};
 
 /// A claim that waits for its pod, and the existing volume that it would take on some node.
-pub type Match<'a> = (&'a Arc<Claim>, Option<&'a Arc<Volume>>);
+pub type Match<'a> = (&'a Arc<PersistentVolumeClaim>, Option<&'a Arc<PersistentVolume>>);
 
 impl Storage {
     /// As the scheduler matches claims on a node with these labels: the smallest claim first, no volume twice.
     /// Those that are left without a volume need a new one.
-    pub fn match_on_node<'a>(&'a self, claims: &[&'a Arc<Claim>], node: &Labels) -> Vec<Match<'a>> {
+    pub fn match_on_node<'a>(&'a self, claims: &[&'a Arc<PersistentVolumeClaim>], node: &Labels) -> Vec<Match<'a>> {
         let mut matches: Vec<Match<'a>> = claims.iter().map(|claim| (*claim, None)).collect();
         matches.sort_by_key(|(claim, _)| claim.selected_node.is_none().then_some(claim.spec.size));
         for i in 0..matches.len() {
-            let is_taken = |volume: &Volume| matches.iter().filter_map(|(_, v)| *v).any(|v| v.name == volume.name);
+            let is_taken =
+                |volume: &PersistentVolume| matches.iter().filter_map(|(_, v)| *v).any(|v| v.name == volume.name);
             matches[i].1 = self.volume_on_node(matches[i].0, node, is_taken);
         }
         matches
     }
 
-    fn volume_on_node(&self, claim: &Claim, node: &Labels, is_taken: impl Fn(&Volume) -> bool) -> Option<&Arc<Volume>> {
+    fn volume_on_node(
+        &self,
+        claim: &PersistentVolumeClaim,
+        node: &Labels,
+        is_taken: impl Fn(&PersistentVolume) -> bool,
+    ) -> Option<&Arc<PersistentVolume>> {
         let class = claim.class().filter(|_| claim.selected_node.is_none())?;
         if let Some(reserved) = self.reserved_for(claim).find(|volume| volume.class == *class && !is_taken(volume)) {
             return reserved.reach.admits(node).then_some(reserved);
@@ -33,10 +39,10 @@ impl Storage {
     }
 
     /// As the volume controller matches a claim that has no pod to wait for: the fewest access modes, then the smallest.
-    pub fn match_anywhere(&self, claim: &Claim) -> Option<&Arc<Volume>> {
+    pub fn match_anywhere(&self, claim: &PersistentVolumeClaim) -> Option<&Arc<PersistentVolume>> {
         if let Some(name) = &claim.spec.volume {
-            let is_open = |volume: &Volume| volume.is_reserved_for(claim) || volume.is_free();
-            let is_alike = |volume: &Volume| volume.class == claim.class().cloned().unwrap_or_default();
+            let is_open = |volume: &PersistentVolume| volume.is_reserved_for(claim) || volume.is_free();
+            let is_alike = |volume: &PersistentVolume| volume.class == claim.class().cloned().unwrap_or_default();
             return self.volumes.get(name).filter(|volume| {
                 is_open(volume) && is_alike(volume) && volume.can_hold(claim) && volume.modes.covers(claim.spec.modes)
             });

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use crate::{Backing, Labels, NodeSet, NodeTerm, Nodes, Operator, Requirement, Shared, Sym, Volume, ZONE_LABELS, keys};
+use crate::{
+    Backing, Labels, NodeSet, NodeTerm, Nodes, Operator, PersistentVolume, Requirement, Shared, Sym, ZONE_LABELS, keys,
+};
 
 /// More than a cluster has nodes. A term with many keys and values would otherwise multiply without bound.
 const MAX_TOPOLOGIES: usize = 1 << 16;
@@ -125,7 +127,7 @@ fn place(requirement: &Requirement) -> String {
     }
 }
 
-impl Volume {
+impl PersistentVolume {
     /// Its affinity as a node sees it on which its in-tree plugin is migrated, if that differs.
     pub fn translated_reach(&self) -> Option<Reach> {
         let Backing::Disk(disk) = &self.backing else { return None };

@@ -1,10 +1,10 @@
 //! PersistentVolumes and StorageClasses.
 
-use crate::{AccessModes, Claim, Disk, InTree, Key, Labels, Quantity, Reach, Sym, Timestamp, keys};
+use crate::{AccessModes, Disk, InTree, Key, Labels, PersistentVolumeClaim, Quantity, Reach, Sym, Timestamp, keys};
 
 /// A PersistentVolume.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Volume {
+pub struct PersistentVolume {
     pub name: Sym,
     pub labels: Labels,
     /// Empty for none.
@@ -44,8 +44,8 @@ pub struct ClaimRef {
     pub uid: Option<Sym>,
 }
 
-impl Volume {
-    pub fn is_reserved_for(&self, claim: &Claim) -> bool {
+impl PersistentVolume {
+    pub fn is_reserved_for(&self, claim: &PersistentVolumeClaim) -> bool {
         self.claim.as_ref().is_some_and(|held| held.key == claim.key && (held.uid.is_none() || held.uid == claim.uid))
     }
 
@@ -54,7 +54,7 @@ impl Volume {
     }
 
     /// What a volume must satisfy even when it is reserved for the claim.
-    pub fn can_hold(&self, claim: &Claim) -> bool {
+    pub fn can_hold(&self, claim: &PersistentVolumeClaim) -> bool {
         self.size >= claim.spec.size
             && self.raw_block == claim.spec.raw_block
             && self.attributes_class == claim.spec.attributes_class
@@ -62,7 +62,7 @@ impl Volume {
     }
 
     /// Whether a free volume of the claim's class may be bound to it.
-    pub fn suits(&self, claim: &Claim) -> bool {
+    pub fn suits(&self, claim: &PersistentVolumeClaim) -> bool {
         self.can_hold(claim)
             && self.modes.covers(claim.spec.modes)
             && claim.spec.selector.as_ref().is_none_or(|selector| selector.matches(&self.labels))

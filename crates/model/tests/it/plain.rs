@@ -109,10 +109,10 @@ impl Plain {
     }
 
     /// `times` says how often a pod should be among `members`.
-    fn same_pods(&self, what: &str, cluster: &Cluster, members: &[Member], times: &dyn Fn(&Pod) -> usize) {
+    fn same_pods(&self, what: &str, cluster: &Cluster, members: &[PodEntry], times: &dyn Fn(&Pod) -> usize) {
         let expected = self.pods().flat_map(|pod| {
             let node = pod.node.as_ref().map(|name| cluster.nodes.slot(name).unwrap());
-            let member = Member::new(cluster.pods.id(&pod.key).unwrap(), pod, node);
+            let member = PodEntry::new(cluster.pods.id(&pod.key).unwrap(), pod, node);
             assert_eq!(member.node, node.filter(|_| !pod.is_finished()));
             assert_eq!((member.terminating, member.finished), (pod.is_terminating(), pod.is_finished()));
             vec![member; times(pod)]
@@ -126,7 +126,7 @@ impl Plain {
 
     fn check_pods(&self, cluster: &Cluster, dice: &mut Rng) {
         let pods = &cluster.pods;
-        let same = |what, members: &[Member], is_member: &dyn Fn(&Pod) -> bool| {
+        let same = |what, members: &[PodEntry], is_member: &dyn Fn(&Pod) -> bool| {
             self.same_pods(what, cluster, members, &|pod| is_member(pod).into());
         };
         assert_eq!(pods.len(), self.pods().count());
@@ -165,13 +165,13 @@ impl Plain {
                 (*pod.namespace() == namespace && selector.matches(&pod.labels)).into()
             });
 
-            let census = cluster.pods.census(&namespace, &selector);
+            let counts = cluster.pods.counts(&namespace, &selector);
             let selected: Vec<_> =
                 self.pods().filter(|pod| *pod.namespace() == namespace && selector.matches(&pod.labels)).collect();
-            assert_eq!(census.pods as usize, selected.len());
-            assert_eq!(census.healthy as usize, selected.iter().filter(|pod| pod.is_healthy()).count());
+            assert_eq!(counts.pods as usize, selected.len());
+            assert_eq!(counts.healthy as usize, selected.iter().filter(|pod| pod.is_healthy()).count());
             let owners: BTreeSet<_> = selected.iter().map(|pod| pod.owner.as_ref()).collect();
-            assert_eq!(BTreeSet::from_iter(census.owners), owners);
+            assert_eq!(BTreeSet::from_iter(counts.owners), owners);
 
             let holders: Vec<_> =
                 cluster.pods.terms_selecting(&namespace, &labels).flat_map(|(_, m)| m).copied().collect();

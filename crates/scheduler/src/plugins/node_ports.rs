@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use whatif_model::{Cluster, Container, HostPort, Member, NodeId, NodeSet, Pod, PodId, Role, Timestamp, Warning};
+use whatif_model::{Cluster, Container, HostPort, NodeId, NodeSet, Pod, PodEntry, PodId, Role, Timestamp, Warning};
 
 use crate::Reason;
 use crate::filter::{Context, Delta, Filter, Findings, Prepared, Trial};
@@ -59,7 +59,7 @@ impl Wanted {
 
 /// By node, when the latest of the finished pods started. Upstream keeps a node's ports as a set, not as counts, so
 /// a pod that finishes takes the port out of it even if an earlier pod still has the very same one.
-fn last_finished(cluster: &Cluster, members: &[Member]) -> FxHashMap<NodeId, Timestamp> {
+fn last_finished(cluster: &Cluster, members: &[PodEntry]) -> FxHashMap<NodeId, Timestamp> {
     let finished = members.iter().filter(|member| member.finished).map(|member| &cluster.pods[member.pod]);
     finished.filter_map(|pod| cluster.node_of(pod).zip(pod.started)).sorted().collect()
 }

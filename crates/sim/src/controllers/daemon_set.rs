@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use whatif_model::{
-    Cluster, Effect, Key, Member, NodeId, NodeSet, NodeTerm, Pod, PodSpec, PodTemplate, Strategy, Toleration, Workload,
-    edit, keys,
+    Cluster, Effect, Key, NodeId, NodeSet, NodeTerm, Pod, PodEntry, PodSpec, PodTemplate, Strategy, Toleration,
+    Workload, edit, keys,
 };
 
 use super::Stall;
@@ -73,8 +73,8 @@ fn pin(pod: &mut Pod, cluster: &Cluster, node: NodeId) {
 /// A DaemonSet's pods on one node, by whether they are up to date.
 #[derive(Default)]
 struct Residents {
-    current: Vec<Member>,
-    outdated: Vec<Member>,
+    current: Vec<PodEntry>,
+    outdated: Vec<PodEntry>,
     /// A pod that is terminating keeps its successor from being made, unless the set surges.
     leaving: bool,
 }
@@ -184,7 +184,7 @@ impl World {
             |here: &Residents| here.current.iter().chain(&here.outdated).any(|member| self.is_available(set, *member));
         let unavailable = residents.iter().filter(|(node, here)| wanted.contains(**node) && !is_served(here)).count();
         let outdated = self.by_node_name(residents).into_iter().flat_map(|(_, here)| here.outdated.iter().copied());
-        let (healthy, broken): (Vec<Member>, Vec<Member>) =
+        let (healthy, broken): (Vec<PodEntry>, Vec<PodEntry>) =
             outdated.partition(|member| self.is_available(set, *member));
         for member in broken.into_iter().chain(healthy.into_iter().take(most.saturating_sub(unavailable))) {
             self.delete_pod(member.pod, Departure::Retired, None);

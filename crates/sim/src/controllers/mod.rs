@@ -16,7 +16,7 @@ pub(crate) use deployment::{current_replica_set, new_replica_set};
 pub(crate) use job::wanted_by_job;
 pub(crate) use stateful_set::stateful_pod;
 use whatif_model::{
-    ClaimTemplate, Cluster, ControllerSpec, Key, Kind, Member, NodeId, Owner, Pod, PodId, Sym, Timestamp, Workload,
+    ClaimTemplate, Cluster, ControllerSpec, Key, Kind, NodeId, Owner, Pod, PodEntry, PodId, Sym, Timestamp, Workload,
     WorkloadKind,
 };
 
@@ -214,7 +214,7 @@ impl World {
     }
 
     /// Ready for the controller's `minReadySeconds`.
-    pub(crate) fn is_available(&self, controller: &Workload, member: Member) -> bool {
+    pub(crate) fn is_available(&self, controller: &Workload, member: PodEntry) -> bool {
         let since = || self.cluster.pods[member.pod].ready_changed;
         // A pod of the input may have turned Ready just before the dump, and nothing would wake us when its time is up.
         let is_settled = |since: Timestamp| {
@@ -224,6 +224,6 @@ impl World {
     }
 }
 
-fn active_pods(cluster: &Cluster, controller: &Owner) -> Vec<Member> {
+fn active_pods(cluster: &Cluster, controller: &Owner) -> Vec<PodEntry> {
     cluster.pods.owned_by(controller).iter().copied().filter(|member| member.is_active()).collect()
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
-use whatif_model::{Member, NodeId, Pod, Timestamp, Workload, WorkloadKind, keys};
+use whatif_model::{NodeId, Pod, PodEntry, Timestamp, Workload, WorkloadKind, keys};
 
 use super::{Stall, active_pods};
 use crate::trace::Departure;
@@ -34,7 +34,7 @@ impl World {
     }
 
     /// Upstream's ranking. It knows nothing of zones or spread constraints.
-    pub(super) fn retire_surplus(&mut self, controller: &Workload, active: &[Member], count: usize) {
+    pub(super) fn retire_surplus(&mut self, controller: &Workload, active: &[PodEntry], count: usize) {
         let related = controller.owner.as_ref().map_or_else(Vec::new, |parent| self.cluster.workloads.family(parent));
         let mut crowding: FxHashMap<Option<NodeId>, usize> = FxHashMap::default();
         related

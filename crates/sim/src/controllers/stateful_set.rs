@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use whatif_model::{
-    Cluster, Key, Member, Pod, PodTemplate, PodVolume, StatefulSet, VolumeSource, Workload, edit, keys,
+    Cluster, Key, Pod, PodEntry, PodTemplate, PodVolume, StatefulSet, VolumeSource, Workload, edit, keys,
 };
 
 use super::Stall;
@@ -47,7 +47,7 @@ impl World {
         pods.extend(members.iter().filter_map(|member| Some((member.ordinal()?, *member))));
         let wanted = spec.first_ordinal..spec.first_ordinal.saturating_add(set.replicas());
         let waits_for =
-            |world: &Self, member: &Member| Err(Stall::WaitsFor(world.cluster.pods[member.pod].key.clone()));
+            |world: &Self, member: &PodEntry| Err(Stall::WaitsFor(world.cluster.pods[member.pod].key.clone()));
 
         // A made-up set spans the ordinals of its pods. Those between them may be on nodes that were not dumped.
         let is_unseen = |world: &Self, ordinal: u32| {
@@ -77,7 +77,7 @@ impl World {
 
         let condemned =
             pods.iter().filter(|(ordinal, _)| !wanted.contains(ordinal)).sorted_by_key(|(ordinal, _)| **ordinal);
-        let condemned: Vec<Member> = condemned.map(|(_, member)| *member).collect();
+        let condemned: Vec<PodEntry> = condemned.map(|(_, member)| *member).collect();
         let first_unhealthy = condemned.iter().find(|member| !member.is_healthy());
         for member in condemned.iter().rev() {
             if !spec.parallel

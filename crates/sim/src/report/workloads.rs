@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use whatif_model::{Cluster, ControllerSpec, Member, Owner, Seconds, WorkloadKind};
+use whatif_model::{Cluster, ControllerSpec, Owner, PodEntry, Seconds, WorkloadKind};
 
 use super::{Outcome, PodResult, WORTH_A_THREAD};
 use crate::World;
@@ -42,17 +42,21 @@ impl Health {
     }
 }
 
-fn members<'a>(cluster: &'a Cluster, workload: &Owner) -> Cow<'a, [Member]> {
+fn members<'a>(cluster: &'a Cluster, workload: &Owner) -> Cow<'a, [PodEntry]> {
     if workload.kind == WorkloadKind::Pod {
         let node = |id| cluster.pods[id].node.as_ref().and_then(|name| cluster.nodes.slot(name));
-        return cluster.pods_of(workload).into_iter().map(|id| Member::new(id, &cluster.pods[id], node(id))).collect();
+        return cluster
+            .pods_of(workload)
+            .into_iter()
+            .map(|id| PodEntry::new(id, &cluster.pods[id], node(id)))
+            .collect();
     }
     let lists = cluster.workloads.family(workload).iter().map(|owner| cluster.pods.owned_by(owner)).collect_vec();
     // A DaemonSet's list is as long as the cluster is large.
     if let [only] = lists[..] { only.into() } else { lists.concat().into() }
 }
 
-fn count(members: &[Member], test: impl Fn(&Member) -> bool) -> u32 {
+fn count(members: &[PodEntry], test: impl Fn(&PodEntry) -> bool) -> u32 {
     members.iter().filter(|member| test(member)).count() as u32
 }
 
@@ -102,10 +106,10 @@ impl World {
         self.desired(workload, &members(&self.start, workload), &members(&self.cluster, workload))
     }
 
-    fn desired(&self, key: &Owner, before: &[Member], after: &[Member]) -> u32 {
+    fn desired(&self, key: &Owner, before: &[PodEntry], after: &[PodEntry]) -> u32 {
         let nodes = &self.cluster.nodes;
         let is_up = |node| nodes.ready().contains(node);
-        let on_live_node = |member: &Member| member.is_active() && member.node.is_none_or(is_up);
+        let on_live_node = |member: &PodEntry| member.is_active() && member.node.is_none_or(is_up);
         let workload = self.cluster.workloads.get(key);
         match workload.map(|workload| (workload, &workload.controller)) {
             Some((set, ControllerSpec::DaemonSet { .. })) if self.controllers.goals().contains(key) => {

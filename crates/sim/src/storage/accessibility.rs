@@ -1,7 +1,7 @@
 //! CSI's accessibility requirement, built as the external provisioner builds it.
 
 use itertools::Itertools;
-use whatif_model::{Claim, Cluster, Labels, NodeId, Nodes, Reach, StorageClass, Sym};
+use whatif_model::{Cluster, Labels, NodeId, Nodes, PersistentVolumeClaim, Reach, StorageClass, Sym};
 
 use super::Failure;
 
@@ -25,7 +25,7 @@ impl Accessibility {
     /// `keys` are the driver's topology keys, on the selected node if there is one.
     pub(super) fn new(
         cluster: &Cluster,
-        claim: &Claim,
+        claim: &PersistentVolumeClaim,
         class: &StorageClass,
         keys: &[Sym],
         node: Option<NodeId>,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use whatif_model::{Backing, Cluster, Key, Kind, NodeId, Phase, Pod, PodId, Timestamp, Volume, Warning};
+use whatif_model::{Backing, Cluster, Key, Kind, NodeId, PersistentVolume, Phase, Pod, PodId, Timestamp, Warning};
 
 /// Whether a placed pod's volumes can attach to its node.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,13 +35,13 @@ pub(crate) fn attach_wait(cluster: &Cluster, pod: &Pod, node: NodeId) -> Attach 
     answer
 }
 
-fn bound_volumes<'a>(cluster: &'a Cluster, pod: &'a Pod) -> impl Iterator<Item = (Key, &'a Arc<Volume>)> {
+fn bound_volumes<'a>(cluster: &'a Cluster, pod: &'a Pod) -> impl Iterator<Item = (Key, &'a Arc<PersistentVolume>)> {
     let storage = &cluster.storage;
     pod.claims().filter_map(|key| storage.volume_of(storage.claims.get(&key)?).map(|volume| (key, volume)))
 }
 
 /// A CSI driver's volumes are, unless its CSIDriver says otherwise.
-fn is_attached(cluster: &Cluster, volume: &Volume) -> bool {
+fn is_attached(cluster: &Cluster, volume: &PersistentVolume) -> bool {
     match &volume.backing {
         Backing::Csi { driver, .. } => cluster.storage.drivers.get(driver).is_none_or(|driver| driver.attach_required),
         Backing::Disk(_) => true,

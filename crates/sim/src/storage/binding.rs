@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use whatif_model::{Claim, Cluster, NodeId, Pod, Warning};
+use whatif_model::{Cluster, NodeId, PersistentVolumeClaim, Pod, Warning};
 use whatif_scheduler::{Plugin, Scheduler};
 
 use super::{Attach, Provisioning, attach, attach_wait, link, topology_keys};
@@ -40,9 +40,9 @@ pub(crate) fn bind(
     Err(failure)
 }
 
-fn waiting_claims<'a>(cluster: &'a Cluster, pod: &Pod) -> Vec<&'a Arc<Claim>> {
+fn waiting_claims<'a>(cluster: &'a Cluster, pod: &Pod) -> Vec<&'a Arc<PersistentVolumeClaim>> {
     let storage = &cluster.storage;
-    let is_waiting = |claim: &&Arc<Claim>| {
+    let is_waiting = |claim: &&Arc<PersistentVolumeClaim>| {
         claim.spec.volume.is_none() && storage.class_of(claim).is_some_and(|class| class.waits_for_consumer)
     };
     pod.claims().filter_map(|key| storage.claims.get(&key)).filter(is_waiting).unique_by(|claim| &claim.key).collect()
@@ -62,7 +62,12 @@ fn bind_on(cluster: &mut Cluster, pod: &Pod, node: NodeId, warnings: &mut Vec<Wa
     outcome.map(|()| warnings.extend(attach::doubts(cluster, pod, node)))
 }
 
-fn provision(cluster: &mut Cluster, claim: &Claim, node: NodeId, warnings: &mut Vec<Warning>) -> Result<(), String> {
+fn provision(
+    cluster: &mut Cluster,
+    claim: &PersistentVolumeClaim,
+    node: NodeId,
+    warnings: &mut Vec<Warning>,
+) -> Result<(), String> {
     // The scheduler only lets a claim with neither a volume nor a provisioner through when volumes were not read.
     let Some(class) = cluster.storage.class_of(claim).filter(|class| class.provisions()) else { return Ok(()) };
     let (attempt, name) = (Provisioning::outcome_only(cluster, claim, class, Some(node)), &claim.key.name);

@@ -1,14 +1,14 @@
 //! What the API server does to a new claim: the default class, LimitRanges and quotas.
 
 use itertools::Itertools;
-use whatif_model::{Claim, Cluster, Kind, LimitScope, Quantity, ResourceQuota};
+use whatif_model::{Cluster, Kind, LimitScope, PersistentVolumeClaim, Quantity, ResourceQuota};
 
 use crate::admission::spell;
 
 const STORAGE: &str = "storage";
 
 /// The claim as it would be stored, or the API server's refusal.
-pub fn admit_claim(cluster: &Cluster, mut claim: Claim) -> Result<Claim, String> {
+pub fn admit_claim(cluster: &Cluster, mut claim: PersistentVolumeClaim) -> Result<PersistentVolumeClaim, String> {
     if claim.spec.class.is_none() {
         claim.spec.class = cluster.storage.default_class().map(|class| class.name.clone());
     }
@@ -22,7 +22,7 @@ pub fn admit_claim(cluster: &Cluster, mut claim: Claim) -> Result<Claim, String>
     }
 }
 
-fn outside_limits(cluster: &Cluster, claim: &Claim) -> Option<String> {
+fn outside_limits(cluster: &Cluster, claim: &PersistentVolumeClaim) -> Option<String> {
     let items = cluster.limit_ranges.in_namespace(&claim.key.namespace).flat_map(|range| &range.items);
     let size = claim.spec.size;
     items.filter(|item| item.scope == LimitScope::Claim).find_map(|item| {
@@ -33,13 +33,13 @@ fn outside_limits(cluster: &Cluster, claim: &Claim) -> Option<String> {
     })
 }
 
-fn covers(quota: &ResourceQuota, claim: &Claim) -> bool {
+fn covers(quota: &ResourceQuota, claim: &PersistentVolumeClaim) -> bool {
     let class = claim.spec.attributes_class.as_ref();
     quota.scopes.iter().all(|scope| scope.key == "VolumeAttributesClass" && scope.accepts(class))
 }
 
 /// How much of one of a quota's resources a claim uses.
-fn charge(resource: &str, claim: &Claim) -> Quantity {
+fn charge(resource: &str, claim: &PersistentVolumeClaim) -> Quantity {
     let measure = match resource.split_once(".storageclass.storage.k8s.io/") {
         Some((class, measure)) if claim.class().is_some_and(|own| own == class) => measure,
         _ => resource,
@@ -51,7 +51,7 @@ fn charge(resource: &str, claim: &Claim) -> Quantity {
     }
 }
 
-fn over_quota(cluster: &Cluster, quota: &ResourceQuota, claim: &Claim) -> Option<String> {
+fn over_quota(cluster: &Cluster, quota: &ResourceQuota, claim: &PersistentVolumeClaim) -> Option<String> {
     let used = |resource: &str| {
         let others = cluster.storage.claims.in_namespace(&claim.key.namespace).filter(|other| covers(quota, other));
         let unseen = quota.used.get(resource).filter(|_| !cluster.provenance.knows(Kind::PersistentVolumeClaim));

@@ -1,12 +1,12 @@
 //! The external provisioner's checks on what a clone or a restore is filled from.
 
-use whatif_model::{Claim, Cluster, DataSource, Key, Kind, Quantity, Sym, Volume, Warning};
+use whatif_model::{Cluster, DataSource, Key, Kind, PersistentVolume, PersistentVolumeClaim, Quantity, Sym, Warning};
 
 use super::{Failure, inventory};
 
 #[derive(Clone, Debug)]
 pub enum Source<'a> {
-    Volume(&'a Volume),
+    Volume(&'a PersistentVolume),
     /// By its CSI handle.
     Snapshot(&'a Sym),
 }
@@ -14,7 +14,7 @@ pub enum Source<'a> {
 /// `None` for an empty volume, and for a source that could not be checked.
 pub(super) fn resolve<'a>(
     cluster: &'a Cluster,
-    claim: &Claim,
+    claim: &PersistentVolumeClaim,
     driver: &Sym,
     warnings: &mut Vec<Warning>,
 ) -> Result<Option<Source<'a>>, Failure> {
@@ -49,7 +49,12 @@ enum Fault {
     Unfit(String),
 }
 
-fn cloned<'a>(cluster: &'a Cluster, claim: &Claim, driver: &Sym, key: &Key) -> Result<Source<'a>, Fault> {
+fn cloned<'a>(
+    cluster: &'a Cluster,
+    claim: &PersistentVolumeClaim,
+    driver: &Sym,
+    key: &Key,
+) -> Result<Source<'a>, Fault> {
     let source =
         cluster.storage.claims.get(key).ok_or_else(|| Fault::Absent(Kind::PersistentVolumeClaim, key.to_string()))?;
     let unfit = |why: &str| Fault::Unfit(format!("its source, the claim {key}, {why}"));
@@ -69,7 +74,12 @@ fn cloned<'a>(cluster: &'a Cluster, claim: &Claim, driver: &Sym, key: &Key) -> R
     Ok(Source::Volume(volume))
 }
 
-fn restored<'a>(cluster: &'a Cluster, claim: &Claim, driver: &Sym, key: &Key) -> Result<Source<'a>, Fault> {
+fn restored<'a>(
+    cluster: &'a Cluster,
+    claim: &PersistentVolumeClaim,
+    driver: &Sym,
+    key: &Key,
+) -> Result<Source<'a>, Fault> {
     let Some(snapshot) = cluster.storage.snapshots.get(key) else {
         let own = inventory::of(driver).and_then(|inventory| inventory.snapshot_named(cluster, &key.name));
         return own.map(Source::Snapshot).ok_or_else(|| Fault::Absent(Kind::VolumeSnapshot, key.to_string()));
@@ -88,7 +98,7 @@ fn restored<'a>(cluster: &'a Cluster, claim: &Claim, driver: &Sym, key: &Key) ->
     content.handle.as_ref().map(Source::Snapshot).ok_or_else(|| unfit("is not ready"))
 }
 
-fn fits(size: Quantity, claim: &Claim) -> Result<(), String> {
+fn fits(size: Quantity, claim: &PersistentVolumeClaim) -> Result<(), String> {
     let requested = claim.spec.size;
     if size > requested { Err(format!("needs {size}, more than the {requested} requested")) } else { Ok(()) }
 }

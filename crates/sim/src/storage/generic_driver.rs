@@ -37,7 +37,7 @@ pub(crate) fn topology_keys(cluster: &Cluster, class: &StorageClass) -> Vec<Sym>
 
 /// Those of its [`topology_keys`] that a class's volumes end up pinned by.
 pub fn pinning_keys(cluster: &Cluster, class: &StorageClass) -> Vec<Sym> {
-    Habit::of(cluster, class, &topology_keys(cluster, class)).keys
+    PlacementPattern::of(cluster, class, &topology_keys(cluster, class)).keys
 }
 
 /// The keys for one request, with a warning if they are a guess.
@@ -84,12 +84,12 @@ fn unregistered(cluster: &Cluster, class: &StorageClass, keys: &[Sym]) -> Option
 }
 
 /// What the class's earlier volumes show: the keys that they are pinned by, and across how many topologies.
-pub(super) struct Habit {
+pub(super) struct PlacementPattern {
     keys: Vec<Sym>,
     pub width: usize,
 }
 
-impl Habit {
+impl PlacementPattern {
     pub fn of(cluster: &Cluster, class: &StorageClass, keys: &[Sym]) -> Self {
         let plain = || Self { keys: keys.to_vec(), width: 1 };
         let Some(example) = cluster.storage.example_of(&class.name) else { return plain() };

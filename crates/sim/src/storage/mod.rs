@@ -17,7 +17,8 @@ pub use generic_driver::pinning_keys;
 pub(crate) use generic_driver::topology_keys;
 pub use provision::{Failure, NewVolume, Provisioning};
 use whatif_model::{
-    Claim, ClaimRef, ClaimTemplate, Cluster, Key, Kind, Object, Pod, StorageObject, Volume, VolumeSource, Warning,
+    ClaimRef, ClaimTemplate, Cluster, Key, Kind, Object, PersistentVolume, PersistentVolumeClaim, Pod, StorageObject,
+    VolumeSource, Warning,
 };
 
 /// Creates a new pod's missing claims: those of its StatefulSet's templates and of its generic ephemeral volumes.
@@ -34,14 +35,17 @@ pub(crate) fn create_claims(
             _ if cluster.storage.claims.contains(&key) => {}
             // The claim may well exist, and pin the pod.
             Some(gap) => warnings.push(gap),
-            None => warnings.extend(submit_claim(cluster, Claim::new(key, template.spec.clone()))?),
+            None => warnings.extend(submit_claim(cluster, PersistentVolumeClaim::new(key, template.spec.clone()))?),
         }
     }
     for volume in &pod.spec.volumes {
         if let VolumeSource::Ephemeral(spec) = &volume.source
             && let Some(key) = volume.claim_of(&pod.key).filter(|key| !cluster.storage.claims.contains(key))
         {
-            let claim = Claim { owner_pod: Some(pod.key.name.clone()), ..Claim::new(key, (**spec).clone()) };
+            let claim = PersistentVolumeClaim {
+                owner_pod: Some(pod.key.name.clone()),
+                ..PersistentVolumeClaim::new(key, (**spec).clone())
+            };
             warnings.extend(submit_claim(cluster, claim)?);
         }
     }
@@ -58,7 +62,7 @@ pub fn bring_along(cluster: &mut Cluster, object: StorageObject) {
 }
 
 /// Stores a new claim, and binds or provisions it at once unless it waits for its pod.
-pub fn submit_claim(cluster: &mut Cluster, claim: Claim) -> Result<Vec<Warning>, String> {
+pub fn submit_claim(cluster: &mut Cluster, claim: PersistentVolumeClaim) -> Result<Vec<Warning>, String> {
     let claim = admit_claim(cluster, claim)?;
     if let Some(volume) = cluster.storage.match_anywhere(&claim).cloned() {
         link(cluster, &claim, &volume);
@@ -74,16 +78,16 @@ pub fn submit_claim(cluster: &mut Cluster, claim: Claim) -> Result<Vec<Warning>,
     let Provisioning { outcome, warnings, .. } = Provisioning::outcome_only(cluster, &claim, class, None);
     match outcome {
         Ok(new) => new.create(cluster, &claim),
-        Err(failure) => cluster.put(Claim { failure: Some(failure.to_string().into()), ..claim }),
+        Err(failure) => cluster.put(PersistentVolumeClaim { failure: Some(failure.to_string().into()), ..claim }),
     }
     Ok(warnings)
 }
 
-pub(crate) fn link(cluster: &mut Cluster, claim: &Claim, volume: &Volume) {
-    let mut claim = Claim { bind_completed: true, failure: None, ..claim.clone() };
+pub(crate) fn link(cluster: &mut Cluster, claim: &PersistentVolumeClaim, volume: &PersistentVolume) {
+    let mut claim = PersistentVolumeClaim { bind_completed: true, failure: None, ..claim.clone() };
     claim.spec.volume = Some(volume.name.clone());
     let holder = ClaimRef { key: claim.key.clone(), uid: claim.uid.clone() };
-    cluster.put(Volume { claim: Some(holder), available: false, ..volume.clone() });
+    cluster.put(PersistentVolume { claim: Some(holder), available: false, ..volume.clone() });
     cluster.put(claim);
 }
 
@@ -103,10 +107,10 @@ pub(crate) fn release(cluster: &mut Cluster, pod: &Pod) {
     }
 }
 
-fn reclaim(cluster: &mut Cluster, volume: &Volume) {
+fn reclaim(cluster: &mut Cluster, volume: &PersistentVolume) {
     if volume.retained {
         // Released: no claim may take it, not even a later one of the same name.
-        cluster.put(Volume { claim: None, available: false, ..volume.clone() });
+        cluster.put(PersistentVolume { claim: None, available: false, ..volume.clone() });
     } else if volume.provisioned {
         provision::delete(cluster, volume);
     } else {

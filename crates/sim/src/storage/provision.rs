@@ -3,12 +3,12 @@
 use std::fmt;
 
 use whatif_model::{
-    Backing, Claim, Cluster, Key, Kind, NodeId, NodeSet, Object, Quantity, Reach, StorageCapacity, StorageClass, Sym,
-    Volume, Warning,
+    Backing, Cluster, CsiStorageCapacity, Key, Kind, NodeId, NodeSet, Object, PersistentVolume, PersistentVolumeClaim,
+    Quantity, Reach, StorageClass, Sym, Warning,
 };
 
 use super::data_source::{self, Source};
-use super::generic_driver::{Habit, keys_for};
+use super::generic_driver::{PlacementPattern, keys_for};
 use super::inventory::{self, Candidate, Home, Request};
 use super::{Accessibility, ProvisionerFlags};
 
@@ -25,7 +25,7 @@ pub struct Provisioning {
 
 #[derive(Clone, Debug)]
 pub struct NewVolume {
-    pub volume: Volume,
+    pub volume: PersistentVolume,
     pub home: Option<Home>,
     /// The driver's own object for it.
     record: Option<Object>,
@@ -68,7 +68,7 @@ impl fmt::Display for Failure {
 
 struct Attempt<'a> {
     cluster: &'a Cluster,
-    claim: &'a Claim,
+    claim: &'a PersistentVolumeClaim,
     class: &'a StorageClass,
     node: Option<NodeId>,
     accessibility: Option<Accessibility>,
@@ -80,7 +80,7 @@ impl Provisioning {
     /// `node` is the one that the scheduler selected, for a class that waits for one.
     pub fn new(
         cluster: &Cluster,
-        claim: &Claim,
+        claim: &PersistentVolumeClaim,
         class: &StorageClass,
         node: Option<NodeId>,
         flags: ProvisionerFlags,
@@ -97,7 +97,12 @@ impl Provisioning {
     }
 
     /// Where only the node's own topology can be chosen, this spares listing the others, which may be one per node.
-    pub(crate) fn outcome_only(cluster: &Cluster, claim: &Claim, class: &StorageClass, node: Option<NodeId>) -> Self {
+    pub(crate) fn outcome_only(
+        cluster: &Cluster,
+        claim: &PersistentVolumeClaim,
+        class: &StorageClass,
+        node: Option<NodeId>,
+    ) -> Self {
         let strict_topology = inventory::of(&class.driver()).is_none()
             && cluster.storage.example_of(&class.name).is_none_or(|example| example.reach.topologies().len() <= 1);
         Self::new(cluster, claim, class, node, ProvisionerFlags { strict_topology, ..ProvisionerFlags::default() })
@@ -122,10 +127,13 @@ impl Attempt<'_> {
             let placed = inventory.place(cluster, &request, &mut self.candidates)?;
             let reach =
                 Reach::of_topologies(&[[(inventory.topology_key(), placed.home.domain.clone())].into_iter().collect()]);
-            let volume = Volume { size: Quantity::from_units(placed.bytes), ..self.volume(name, placed.handle, reach) };
+            let volume = PersistentVolume {
+                size: Quantity::from_units(placed.bytes),
+                ..self.volume(name, placed.handle, reach)
+            };
             return Ok(NewVolume { volume, home: Some(placed.home), record: Some(placed.record) });
         }
-        let reach = Habit::of(cluster, class, &keys).place(cluster, accessibility);
+        let reach = PlacementPattern::of(cluster, class, &keys).place(cluster, accessibility);
         if let Some(Source::Volume(original)) = source
             && !original.reach.nodes(&cluster.nodes).overlaps(&reach.nodes(&cluster.nodes))
         {
@@ -140,14 +148,14 @@ impl Attempt<'_> {
         Ok(NewVolume { volume, home: None, record: None })
     }
 
-    fn volume(&self, name: Sym, handle: Sym, reach: Reach) -> Volume {
+    fn volume(&self, name: Sym, handle: Sym, reach: Reach) -> PersistentVolume {
         let (storage, spec, driver) = (&self.cluster.storage, &self.claim.spec, self.class.driver());
         let is_csi = match storage.example_of(&self.class.name) {
             Some(example) => example.driver().is_some(),
             // Other provisioners have names such as `rancher.io/local-path`, which a CSI driver may not.
             None => !driver.contains('/'),
         };
-        Volume {
+        PersistentVolume {
             name,
             class: self.class.name.clone(),
             size: spec.size,
@@ -158,7 +166,7 @@ impl Attempt<'_> {
             backing: if is_csi { Backing::Csi { driver, handle } } else { Backing::Mounted },
             retained: self.class.retains,
             provisioned: true,
-            ..Volume::default()
+            ..PersistentVolume::default()
         }
     }
 }
@@ -172,16 +180,16 @@ fn unused_name(cluster: &Cluster, claim: &Key) -> Sym {
 }
 
 /// The published capacities of a volume's class in the place where it is.
-fn capacities_around<'a>(cluster: &'a Cluster, volume: &Volume) -> Vec<&'a StorageCapacity> {
+fn capacities_around<'a>(cluster: &'a Cluster, volume: &PersistentVolume) -> Vec<&'a CsiStorageCapacity> {
     let capacities = cluster.storage.capacities_of(&volume.class);
     let nodes = if capacities.is_empty() { NodeSet::default() } else { volume.reach.nodes(&cluster.nodes) };
     let Some(node) = cluster.nodes.sorted(&nodes).next().map(|node| &cluster.nodes[node]) else { return Vec::new() };
-    let is_here = |capacity: &&StorageCapacity| capacity.nodes.as_ref().is_some_and(|s| s.matches(&node.labels));
+    let is_here = |capacity: &&CsiStorageCapacity| capacity.nodes.as_ref().is_some_and(|s| s.matches(&node.labels));
     capacities.iter().map(|capacity| &**capacity).filter(is_here).collect()
 }
 
 /// The scheduler checks a pod's claims one at a time, and an Immediate claim not at all; the driver has the last word.
-fn has_room(cluster: &Cluster, volume: &Volume) -> Result<(), Failure> {
+fn has_room(cluster: &Cluster, volume: &PersistentVolume) -> Result<(), Failure> {
     let publishes = volume.driver().and_then(|driver| cluster.storage.drivers.get(&driver.into()));
     let around = capacities_around(cluster, volume);
     match around.iter().filter_map(|capacity| capacity.largest_volume()).max() {
@@ -195,7 +203,7 @@ fn has_room(cluster: &Cluster, volume: &Volume) -> Result<(), Failure> {
 
 impl NewVolume {
     /// Stores it, bound to the claim, and uses up its space.
-    pub(crate) fn create(self, cluster: &mut Cluster, claim: &Claim) {
+    pub(crate) fn create(self, cluster: &mut Cluster, claim: &PersistentVolumeClaim) {
         change_capacity(cluster, &self.volume, |free| (free - self.volume.size).max(Quantity::ZERO));
         self.record.into_iter().for_each(|record| cluster.put(record));
         super::link(cluster, claim, &self.volume);
@@ -203,7 +211,7 @@ impl NewVolume {
 }
 
 /// Deletes a volume that a provisioner made, which frees its space.
-pub(super) fn delete(cluster: &mut Cluster, volume: &Volume) {
+pub(super) fn delete(cluster: &mut Cluster, volume: &PersistentVolume) {
     change_capacity(cluster, volume, |free| free + volume.size);
     if let Some(inventory) = volume.driver().and_then(inventory::of) {
         inventory.forget(cluster, volume);
@@ -211,7 +219,7 @@ pub(super) fn delete(cluster: &mut Cluster, volume: &Volume) {
     cluster.remove(Kind::PersistentVolume, &Key::new("", volume.name.clone()));
 }
 
-fn change_capacity(cluster: &mut Cluster, volume: &Volume, change: impl Fn(Quantity) -> Quantity) {
+fn change_capacity(cluster: &mut Cluster, volume: &PersistentVolume, change: impl Fn(Quantity) -> Quantity) {
     let roomiest = capacities_around(cluster, volume).into_iter().max_by_key(|capacity| capacity.largest_volume());
     let Some(mut changed) = roomiest.cloned() else { return };
     let (was, capacity) = (changed.capacity, changed.capacity.map(change));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use whatif_load::manifest::Manifest;
-use whatif_model::{Claim, Cluster, Key, Object, Owner, Pod, PodTemplate, StorageObject, Warning};
+use whatif_model::{Cluster, Key, Object, Owner, PersistentVolumeClaim, Pod, PodTemplate, StorageObject, Warning};
 use whatif_sim::questions::fit::Origin;
 use whatif_sim::storage;
 
@@ -108,7 +108,8 @@ fn submit_claims(cluster: &mut Cluster, objects: &[Manifest]) -> Vec<Warning> {
             && !cluster.storage.claims.contains(&claim.key)
         {
             let refused = |refusal| vec![Warning::unchecked("claim-refused", refusal)];
-            warnings.extend(storage::submit_claim(cluster, Claim::clone(claim)).unwrap_or_else(refused));
+            warnings
+                .extend(storage::submit_claim(cluster, PersistentVolumeClaim::clone(claim)).unwrap_or_else(refused));
         }
     }
     warnings

@@ -123,7 +123,7 @@ fn segments(topologies: &[Labels]) -> Vec<Segments> {
 }
 
 impl ClaimReport {
-    pub(super) fn new(cluster: &Cluster, result: &sim::ClaimFate, node: Option<NodeId>) -> Self {
+    pub(super) fn new(cluster: &Cluster, result: &sim::ClaimResult, node: Option<NodeId>) -> Self {
         let placements: Vec<_> = result.landings.iter().map(|it| VolumePlacement::new(cluster, it, node)).collect();
         let (claim, class) = (&result.claim, result.class.as_ref());
         Self {
@@ -171,22 +171,24 @@ impl VolumePlacement {
         };
         let used = |verb: &str, at: &Located| format!("{verb} {}{}", place(at), users(cluster, landing, at, node));
         let (outcome, summary, failure) = match &landing.outcome {
-            sim::Outcome::Bound(at) => (ClaimOutcome::Bound, used("is", at), None),
-            sim::Outcome::Binds(at) => {
+            sim::ClaimState::Bound(at) => (ClaimOutcome::Bound, used("is", at), None),
+            sim::ClaimState::Binds(at) => {
                 (ClaimOutcome::Binds, used(&format!("would be bound to {},", at.volume.name), at), None)
             }
-            sim::Outcome::Provisioned(at) if at.volume.reach.is_everywhere() => {
+            sim::ClaimState::Provisioned(at) if at.volume.reach.is_everywhere() => {
                 (ClaimOutcome::Provisioned, used("would be provisioned,", at), None)
             }
-            sim::Outcome::Provisioned(at) => (ClaimOutcome::Provisioned, used("would be provisioned", at), None),
-            sim::Outcome::Fails(it) => {
+            sim::ClaimState::Provisioned(at) => (ClaimOutcome::Provisioned, used("would be provisioned", at), None),
+            sim::ClaimState::Fails(it) => {
                 let failure =
                     ProvisioningFailure { code: it.code, message: it.message.clone(), cause: it.cause.clone() };
                 let code = it.code.map(|code| format!(" with {code}")).unwrap_or_default();
                 (ClaimOutcome::Fails, format!("would stay Pending{code}: {}", it.cause), Some(failure))
             }
-            sim::Outcome::Refused(why) => (ClaimOutcome::Refused, format!("would be refused: {why}"), Some(said(why))),
-            sim::Outcome::Unknown(kind) => {
+            sim::ClaimState::Refused(why) => {
+                (ClaimOutcome::Refused, format!("would be refused: {why}"), Some(said(why)))
+            }
+            sim::ClaimState::Unknown(kind) => {
                 (ClaimOutcome::Fails, format!("depends on unread {}", words::plural(kind.name())), None)
             }
         };

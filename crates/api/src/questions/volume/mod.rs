@@ -149,11 +149,11 @@ impl Ask for VolumeQuestion {
 }
 
 fn is_provisioned(landing: &sim::Landing) -> bool {
-    matches!(landing.outcome, sim::Outcome::Provisioned(_))
+    matches!(landing.outcome, sim::ClaimState::Provisioned(_))
 }
 
 /// For a claim that the cluster should have provisioned by now, and that nothing we can see holds up.
-fn overdue(cluster: &Cluster, result: &sim::ClaimFate) -> Option<Warning> {
+fn overdue(cluster: &Cluster, result: &sim::ClaimResult) -> Option<Warning> {
     let is_due = result.claim.selected_node.is_some() || result.class.as_ref().is_some_and(|it| !it.waits_for_consumer);
     if result.is_new || !is_due || !result.landings.iter().any(is_provisioned) {
         return None;
@@ -168,14 +168,14 @@ fn overdue(cluster: &Cluster, result: &sim::ClaimFate) -> Option<Warning> {
     ))
 }
 
-fn warn_of(context: &mut Context<'_>, result: &sim::ClaimFate) -> Result<(), Error> {
+fn warn_of(context: &mut Context<'_>, result: &sim::ClaimResult) -> Result<(), Error> {
     context.warn(result.warnings.iter().cloned());
     context.warn(overdue(context.cluster, result));
     if result.is_new {
         context.depends_on(&[Kind::ResourceQuota, Kind::LimitRange]);
     }
     for landing in &result.landings {
-        if let sim::Outcome::Unknown(kind) = landing.outcome {
+        if let sim::ClaimState::Unknown(kind) = landing.outcome {
             return Err(unread(kind));
         }
         let fault = landing.located().and_then(|located| located.owner_fault.as_ref());

@@ -2,7 +2,9 @@
 
 use itertools::Itertools;
 use whatif_load::manifest::Manifest;
-use whatif_model::{AccessMode, Claim, ClaimSpec, Cluster, DataSource, Key, Kind, Object, StorageObject, Sym, Warning};
+use whatif_model::{
+    AccessMode, ClaimSpec, Cluster, DataSource, Key, Kind, Object, PersistentVolumeClaim, StorageObject, Sym, Warning,
+};
 use whatif_sim::storage::{self, inventory};
 
 use super::{VolumeQuestion, unread};
@@ -13,7 +15,10 @@ use crate::{Context, Error, ErrorKind, near, syntax, words};
 const NEW_CLAIM: &str = "new-claim";
 
 /// The claims, and the cluster with the objects that came along with them.
-pub(super) fn gather(question: &VolumeQuestion, context: &mut Context<'_>) -> Result<(Cluster, Vec<Claim>), Error> {
+pub(super) fn gather(
+    question: &VolumeQuestion,
+    context: &mut Context<'_>,
+) -> Result<(Cluster, Vec<PersistentVolumeClaim>), Error> {
     let (mut cluster, namespace) = (context.cluster.clone(), question.namespace.as_deref());
     let (scope, default_namespace) = (context.scope(namespace), context.default_namespace(namespace).to_owned());
     let claims = if let Some(manifest) = &question.manifest {
@@ -24,7 +29,9 @@ pub(super) fn gather(question: &VolumeQuestion, context: &mut Context<'_>) -> Re
         let claims = from_manifest(&mut cluster, &objects)?;
         context.warn(objects.iter().flat_map(Manifest::warnings));
         let existing = claims.iter().filter(|claim| cluster.storage.claims.contains(&claim.key));
-        let message = |claim: &Claim| format!("The cluster already has {}, so the answer is about that.", claim.key);
+        let message = |claim: &PersistentVolumeClaim| {
+            format!("The cluster already has {}, so the answer is about that.", claim.key)
+        };
         context.warn(existing.map(|claim| Warning::note("claim-exists", message(claim))));
         claims
     } else if let Some(name) = &question.claim {
@@ -39,11 +46,13 @@ pub(super) fn gather(question: &VolumeQuestion, context: &mut Context<'_>) -> Re
     Ok((cluster, claims))
 }
 
-fn from_manifest(cluster: &mut Cluster, objects: &[Manifest]) -> Result<Vec<Claim>, Error> {
+fn from_manifest(cluster: &mut Cluster, objects: &[Manifest]) -> Result<Vec<PersistentVolumeClaim>, Error> {
     let mut claims = Vec::new();
     for object in objects.iter().filter_map(|manifest| manifest.object.clone()) {
         match object {
-            Object::Storage(StorageObject::PersistentVolumeClaim(claim)) => claims.push(Claim::clone(&claim)),
+            Object::Storage(StorageObject::PersistentVolumeClaim(claim)) => {
+                claims.push(PersistentVolumeClaim::clone(&claim))
+            }
             Object::Storage(object) => storage::bring_along(cluster, object),
             _ => {}
         }
@@ -59,7 +68,12 @@ fn from_manifest(cluster: &mut Cluster, objects: &[Manifest]) -> Result<Vec<Clai
     Ok(claims)
 }
 
-fn described(question: &VolumeQuestion, cluster: &Cluster, scope: Scope<'_>, namespace: &str) -> Result<Claim, Error> {
+fn described(
+    question: &VolumeQuestion,
+    cluster: &Cluster,
+    scope: Scope<'_>,
+    namespace: &str,
+) -> Result<PersistentVolumeClaim, Error> {
     let mut key = Key::new(namespace, question.name.as_deref().unwrap_or(NEW_CLAIM));
     let mut spec = ClaimSpec { modes: [AccessMode::ReadWriteOnce].into_iter().collect(), ..ClaimSpec::default() };
     if let Some(name) = &question.clone_of {
@@ -87,10 +101,10 @@ fn described(question: &VolumeQuestion, cluster: &Cluster, scope: Scope<'_>, nam
     if cluster.storage.claims.contains(&key) {
         return Err(Error::invalid("name", format!("the claim {key} exists already: give the new one another name")));
     }
-    Ok(Claim::new(key, spec))
+    Ok(PersistentVolumeClaim::new(key, spec))
 }
 
-pub(super) fn name_matters(cluster: &Cluster, claim: &Claim) -> Option<Warning> {
+pub(super) fn name_matters(cluster: &Cluster, claim: &PersistentVolumeClaim) -> Option<Warning> {
     let class =
         cluster.storage.class_of(claim).filter(|class| !class.waits_for_consumer && claim.spec.source.is_none())?;
     let message = format!(
@@ -120,10 +134,10 @@ fn class(cluster: &Cluster, name: Option<&str>) -> Result<Sym, Error> {
     }
 }
 
-fn claim(cluster: &Cluster, text: &str, scope: Scope<'_>) -> Result<Claim, Error> {
+fn claim(cluster: &Cluster, text: &str, scope: Scope<'_>) -> Result<PersistentVolumeClaim, Error> {
     let claims = &cluster.storage.claims;
     let key = find(cluster, Kind::PersistentVolumeClaim, claims.iter().map(|claim| &claim.key).collect(), text, scope)?;
-    claims.get(&key).map(|claim| Claim::clone(claim)).ok_or_else(|| unread(Kind::PersistentVolumeClaim))
+    claims.get(&key).map(|claim| PersistentVolumeClaim::clone(claim)).ok_or_else(|| unread(Kind::PersistentVolumeClaim))
 }
 
 /// A VolumeSnapshot, or else a snapshot in a driver's own inventory.

@@ -1,6 +1,8 @@
 //! PersistentVolumeClaims, claim templates and volume snapshots.
 
-use whatif_model::{self as model, AccessMode, AccessModes, Claim, DataSource, SnapshotContent, VolumeSnapshot};
+use whatif_model::{
+    self as model, AccessMode, AccessModes, DataSource, PersistentVolumeClaim, VolumeSnapshot, VolumeSnapshotContent,
+};
 
 use super::{BETA_CLASS, BIND_COMPLETED, SELECTED_NODE};
 use crate::convert::container::Requirements;
@@ -142,10 +144,10 @@ impl Source<'_> {
     }
 }
 
-pub(crate) fn claim(head: &Head<'_>, body: ClaimBody<'_>) -> Claim {
+pub(crate) fn claim(head: &Head<'_>, body: ClaimBody<'_>) -> PersistentVolumeClaim {
     let (metadata, annotations) = (&head.metadata, &head.metadata.annotations.kept);
     let owner_pod = metadata.owners.iter().find(|owner| owner.controller && owner.kind == "Pod");
-    Claim {
+    PersistentVolumeClaim {
         key: head.key(),
         uid: metadata.uid.optional_sym(),
         spec: body.spec.spec(annotations.get(BETA_CLASS)),
@@ -169,7 +171,10 @@ pub(crate) fn snapshot(head: &Head<'_>, SnapshotBody { spec, status }: SnapshotB
     }
 }
 
-pub(crate) fn snapshot_content(head: &Head<'_>, ContentBody { spec, status }: ContentBody<'_>) -> SnapshotContent {
+pub(crate) fn snapshot_content(
+    head: &Head<'_>,
+    ContentBody { spec, status }: ContentBody<'_>,
+) -> VolumeSnapshotContent {
     let handle = status.handle.optional_sym().or_else(|| spec.source.handle.optional_sym());
-    SnapshotContent { name: head.name(), driver: spec.driver.sym(), handle }
+    VolumeSnapshotContent { name: head.name(), driver: spec.driver.sym(), handle }
 }

@@ -1,6 +1,6 @@
 //! CSIDriver, CSINode, CSIStorageCapacity and VolumeAttachment.
 
-use whatif_model::{Attachment, CsiDriver, CsiNode, InTree, NodeDriver, StorageCapacity};
+use whatif_model::{CsiDriver, CsiNode, CsiStorageCapacity, InTree, NodeDriver, VolumeAttachment};
 
 use super::MIGRATED_PLUGINS;
 use crate::convert::meta::Head;
@@ -85,8 +85,8 @@ pub(crate) fn node(head: &Head<'_>, body: NodeBody<'_>) -> CsiNode {
     }
 }
 
-pub(crate) fn capacity(head: &Head<'_>, body: CapacityBody<'_>) -> StorageCapacity {
-    StorageCapacity {
+pub(crate) fn capacity(head: &Head<'_>, body: CapacityBody<'_>) -> CsiStorageCapacity {
+    CsiStorageCapacity {
         key: head.key(),
         class: body.class.sym(),
         nodes: body.nodes.as_ref().map(LabelSelector::selector),
@@ -95,8 +95,8 @@ pub(crate) fn capacity(head: &Head<'_>, body: CapacityBody<'_>) -> StorageCapaci
     }
 }
 
-pub(crate) fn attachment(head: &Head<'_>, AttachmentBody { spec, status }: AttachmentBody<'_>) -> Attachment {
-    Attachment {
+pub(crate) fn attachment(head: &Head<'_>, AttachmentBody { spec, status }: AttachmentBody<'_>) -> VolumeAttachment {
+    VolumeAttachment {
         name: head.name(),
         driver: spec.attacher.sym(),
         node: spec.node.sym(),

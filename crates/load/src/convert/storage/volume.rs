@@ -1,7 +1,8 @@
 //! PersistentVolumes and StorageClasses.
 
 use whatif_model::{
-    AccessMode, Backing, ClaimRef, Disk, InTree, Key, NodeTerm, Operator, Reach, Requirement, StorageClass, Volume,
+    AccessMode, Backing, ClaimRef, Disk, InTree, Key, NodeTerm, Operator, PersistentVolume, Reach, Requirement,
+    StorageClass,
 };
 
 use super::claim::{Status, VolumeMode, access_modes};
@@ -71,11 +72,11 @@ words! {
     pub(crate) enum Binding { Immediate, WaitForFirstConsumer }
 }
 
-pub(crate) fn volume(head: &Head<'_>, VolumeBody { spec, status }: VolumeBody<'_>) -> Volume {
+pub(crate) fn volume(head: &Head<'_>, VolumeBody { spec, status }: VolumeBody<'_>) -> PersistentVolume {
     let annotations = &head.metadata.annotations.kept;
     let csi = spec.csi.as_ref().map(|csi| Backing::Csi { driver: csi.driver.sym(), handle: csi.handle.sym() });
     let claim = |to: &Reference<'_>| ClaimRef { key: Key::new(&*to.namespace, &*to.name), uid: to.uid.optional_sym() };
-    Volume {
+    PersistentVolume {
         name: head.name(),
         labels: head.metadata.labels.labels(),
         class: annotations.get(BETA_CLASS).unwrap_or(&spec.class).sym(),

@@ -4,7 +4,7 @@ pub(super) mod filtering;
 pub(super) mod scoring;
 
 use itertools::Itertools;
-use whatif_model::{Cluster, Labels, Member, Pod, PodTerm, Sym};
+use whatif_model::{Cluster, Labels, Pod, PodEntry, PodTerm, Sym};
 
 use crate::domain_counts::DomainCounts;
 use crate::filter::Context;
@@ -43,7 +43,7 @@ impl<'a> OwnTerm<'a> {
     }
 
     /// The pods that it matches, a group at a time.
-    fn groups(&self, cluster: &'a Cluster) -> Vec<(&'a Sym, &'a Labels, &'a [Member])> {
+    fn groups(&self, cluster: &'a Cluster) -> Vec<(&'a Sym, &'a Labels, &'a [PodEntry])> {
         let Some(selector) = &self.term.selector else { return Vec::new() };
         let namespaces = self.namespaces.clone().unwrap_or_else(|| cluster.pods.namespaces().collect());
         let in_namespace = |namespace: &'a Sym| {
@@ -53,7 +53,7 @@ impl<'a> OwnTerm<'a> {
         namespaces.into_iter().flat_map(in_namespace).collect()
     }
 
-    fn members(&self, cluster: &'a Cluster) -> impl Iterator<Item = Member> + use<'a> {
+    fn members(&self, cluster: &'a Cluster) -> impl Iterator<Item = PodEntry> + use<'a> {
         self.groups(cluster).into_iter().flat_map(|(_, _, members)| members.iter().copied())
     }
 }
@@ -72,7 +72,7 @@ fn reaches(cluster: &Cluster, holder: &Sym, term: &PodTerm, incoming: &Pod) -> b
 }
 
 /// The terms of other pods that match the incoming pod, each with the pods that have it.
-fn terms_about<'a>(context: &Context<'a>) -> impl Iterator<Item = (&'a PodTerm, &'a [Member])> + use<'a> {
+fn terms_about<'a>(context: &Context<'a>) -> impl Iterator<Item = (&'a PodTerm, &'a [PodEntry])> + use<'a> {
     let (cluster, pod) = (context.cluster, context.pod);
     (cluster.pods.terms_selecting(pod.namespace(), &pod.labels))
         .filter(move |((holder, term, _), _)| reaches(cluster, holder, term, pod))
@@ -84,7 +84,7 @@ fn terms_about<'a>(context: &Context<'a>) -> impl Iterator<Item = (&'a PodTerm, 
 struct CountsByKey<'a>(Vec<(&'a Sym, DomainCounts<'a>)>);
 
 impl<'a> CountsByKey<'a> {
-    fn add(&mut self, cluster: &'a Cluster, key: &'a Sym, members: impl IntoIterator<Item = Member>, weight: i64) {
+    fn add(&mut self, cluster: &'a Cluster, key: &'a Sym, members: impl IntoIterator<Item = PodEntry>, weight: i64) {
         let i = self.0.binary_search_by_key(&key, |(key, _)| key).unwrap_or_else(|i| {
             self.0.insert(i, (key, DomainCounts::new(cluster.nodes.topology(key))));
             i

@@ -1,7 +1,7 @@
 //! A volume reason in our own words: the claim, the volume, and where that can be reached.
 
 use itertools::Itertools;
-use whatif_model::{Claim, Cluster, NodeId, Pod, Sym, Volume, keys};
+use whatif_model::{Cluster, NodeId, PersistentVolume, PersistentVolumeClaim, Pod, Sym, keys};
 
 use super::VolumeReason;
 
@@ -45,7 +45,7 @@ impl VolumeReason {
     }
 }
 
-fn whereabouts(cluster: &Cluster, claim: &Sym, volume: &Volume, node: Option<NodeId>) -> String {
+fn whereabouts(cluster: &Cluster, claim: &Sym, volume: &PersistentVolume, node: Option<NodeId>) -> String {
     let (nodes, place) = (&cluster.nodes, volume.location());
     let usable = cluster.storage.usable_from(volume, nodes);
     let mut open = usable.difference(nodes.cordoned());
@@ -76,7 +76,7 @@ fn whereabouts(cluster: &Cluster, claim: &Sym, volume: &Volume, node: Option<Nod
     format!("{claim} is {place}{remark} (volume {}{closed})", volume.name)
 }
 
-fn why_unbound(cluster: &Cluster, claim: &Claim) -> String {
+fn why_unbound(cluster: &Cluster, claim: &PersistentVolumeClaim) -> String {
     match (claim.class(), cluster.storage.class_of(claim)) {
         _ if let Some(failure) = &claim.failure => format!("it cannot be provisioned ({failure})"),
         _ if let Some(volume) = &claim.spec.volume => {
@@ -95,7 +95,7 @@ fn why_unbound(cluster: &Cluster, claim: &Claim) -> String {
     }
 }
 
-fn nothing_to_bind(cluster: &Cluster, claim: &Claim) -> String {
+fn nothing_to_bind(cluster: &Cluster, claim: &PersistentVolumeClaim) -> String {
     let (storage, name) = (&cluster.storage, &claim.key.name);
     let Some(class) = storage.class_of(claim) else { return format!("{name} has no class") };
     let reserved = storage.reserved_for(claim).find(|volume| volume.class == class.name);
@@ -117,7 +117,7 @@ fn nothing_to_bind(cluster: &Cluster, claim: &Claim) -> String {
     }
 }
 
-fn no_capacity(cluster: &Cluster, claim: &Claim, node: NodeId) -> String {
+fn no_capacity(cluster: &Cluster, claim: &PersistentVolumeClaim, node: NodeId) -> String {
     let (class, labels) = (claim.class().cloned().unwrap_or_default(), &cluster.nodes[node].labels);
     let capacities = cluster.storage.capacities_of(&class).iter();
     let here = capacities.filter(|capacity| capacity.nodes.as_ref().is_some_and(|nodes| nodes.matches(labels)));

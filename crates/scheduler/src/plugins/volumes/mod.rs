@@ -12,7 +12,7 @@ pub(super) mod volume_zone;
 use std::sync::Arc;
 
 pub use reason::VolumeReason;
-use whatif_model::{Claim, Cluster, Key, Kind, NodeId, Pod, PodVolume};
+use whatif_model::{Cluster, Key, Kind, NodeId, PersistentVolumeClaim, Pod, PodVolume};
 
 use crate::filter::{Context, Prepared, Trial};
 use crate::{Plugin, Reason};
@@ -28,7 +28,7 @@ impl<'a> Context<'a> {
     }
 
     /// Each of the pod's volumes that has a claim, with the claim or else the name of the missing one.
-    fn claims(&self) -> impl Iterator<Item = (&'a PodVolume, Result<&'a Arc<Claim>, Key>)> + use<'a> {
+    fn claims(&self) -> impl Iterator<Item = (&'a PodVolume, Result<&'a Arc<PersistentVolumeClaim>, Key>)> + use<'a> {
         let (claims, pod) = (&self.cluster.storage.claims, self.pod);
         pod.spec.volumes.iter().filter_map(move |volume| {
             let key = volume.claim_of(&pod.key)?;

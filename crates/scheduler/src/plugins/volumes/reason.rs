@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use whatif_model::{Claim, Key, Sym, Volume};
+use whatif_model::{Key, PersistentVolume, PersistentVolumeClaim, Sym};
 
 use crate::Behaviour;
 
@@ -11,18 +11,18 @@ use crate::Behaviour;
 pub enum VolumeReason {
     ClaimMissing(Key),
     EphemeralClaimMissing(Key),
-    ClaimLost(Arc<Claim>),
+    ClaimLost(Arc<PersistentVolumeClaim>),
     ClaimDeleting(Key),
     /// The claim of a generic ephemeral volume exists, and belongs to something else.
     NotOwner {
         claim: Key,
         pod: Sym,
     },
-    UnboundImmediate(Arc<Claim>),
+    UnboundImmediate(Arc<PersistentVolumeClaim>),
     /// VolumeZone finds this before any node is looked at.
-    VolumeMissing(Arc<Claim>),
+    VolumeMissing(Arc<PersistentVolumeClaim>),
     /// The same, as VolumeBinding finds it on each node.
-    BoundToNothing(Arc<Claim>),
+    BoundToNothing(Arc<PersistentVolumeClaim>),
     /// Its local volumes are on different nodes.
     NoCommonHost,
     DiskInUse {
@@ -42,19 +42,19 @@ pub enum VolumeReason {
     },
     OutsideAffinity {
         claim: Sym,
-        volume: Arc<Volume>,
+        volume: Arc<PersistentVolume>,
     },
     OutsideZone {
         claim: Sym,
-        volume: Arc<Volume>,
+        volume: Arc<PersistentVolume>,
     },
-    NothingToBind(Arc<Claim>),
-    NoCapacity(Arc<Claim>),
+    NothingToBind(Arc<PersistentVolumeClaim>),
+    NoCapacity(Arc<PersistentVolumeClaim>),
 }
 
 impl VolumeReason {
     pub(crate) fn message(&self, behaviour: &Behaviour) -> Cow<'static, str> {
-        let volume_of = |claim: &Claim| claim.spec.volume.clone().unwrap_or_default();
+        let volume_of = |claim: &PersistentVolumeClaim| claim.spec.volume.clone().unwrap_or_default();
         match self {
             Self::ClaimMissing(claim) => format!("persistentvolumeclaim {:?} not found", claim.name).into(),
             Self::EphemeralClaimMissing(claim) => {

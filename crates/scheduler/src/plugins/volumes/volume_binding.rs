@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use whatif_model::{Claim, Cluster, Kind, NodeId, NodeSet, Operator, StorageClass, Sym, Volume, keys};
+use whatif_model::{
+    Cluster, Kind, NodeId, NodeSet, Operator, PersistentVolume, PersistentVolumeClaim, StorageClass, Sym, keys,
+};
 
 use super::{VolumeReason, reject};
 use crate::filter::{Context, Filter, Findings, Prepared, Trial};
@@ -20,7 +22,7 @@ struct Binding<'a> {
 
 /// A claim that is bound or provisioned once the pod has a node.
 struct Waiting<'a> {
-    claim: &'a Arc<Claim>,
+    claim: &'a Arc<PersistentVolumeClaim>,
     /// The nodes that reach an existing volume for it, if no other claim of the pod takes that.
     with_volume: NodeSet,
     /// Those for which its class may provision, and those for which the driver has the space.
@@ -65,7 +67,7 @@ pub(in crate::plugins) fn prepare<'a>(context: &Context<'a>) -> Prepared<'a> {
 }
 
 /// The pod's claims, each with whether it is that of a generic ephemeral volume.
-fn usable_claims<'a>(context: &Context<'a>) -> Result<Vec<(&'a Arc<Claim>, bool)>, VolumeReason> {
+fn usable_claims<'a>(context: &Context<'a>) -> Result<Vec<(&'a Arc<PersistentVolumeClaim>, bool)>, VolumeReason> {
     let (pod, mut claims) = (&context.pod.key.name, Vec::new());
     for (volume, claim) in context.claims() {
         let is_ephemeral = volume.is_ephemeral_claim();
@@ -86,7 +88,11 @@ fn usable_claims<'a>(context: &Context<'a>) -> Result<Vec<(&'a Arc<Claim>, bool)
     Ok(claims)
 }
 
-fn reach_of(context: &Context<'_>, claim: &Arc<Claim>, is_ephemeral: bool) -> Option<(NodeSet, VolumeReason)> {
+fn reach_of(
+    context: &Context<'_>,
+    claim: &Arc<PersistentVolumeClaim>,
+    is_ephemeral: bool,
+) -> Option<(NodeSet, VolumeReason)> {
     let Cluster { storage, nodes, .. } = context.cluster;
     let Some(volume) = storage.volume_of(claim) else {
         let is_reported = !is_ephemeral && context.runs(Plugin::VolumeZone);
@@ -98,7 +104,7 @@ fn reach_of(context: &Context<'_>, claim: &Arc<Claim>, is_ephemeral: bool) -> Op
 }
 
 /// The hostnames in a volume's affinity, which old schedulers took for node names.
-fn hosts_of(volume: &Volume) -> BTreeSet<&Sym> {
+fn hosts_of(volume: &PersistentVolume) -> BTreeSet<&Sym> {
     let of_terms = volume.reach.terms().iter().filter_map(|term| {
         let named = term.iter().filter(|r| r.key == keys::HOSTNAME && r.operator == Operator::In);
         named.map(|r| r.values.iter().collect::<BTreeSet<_>>()).reduce(|common, hosts| &common & &hosts)
@@ -108,7 +114,7 @@ fn hosts_of(volume: &Volume) -> BTreeSet<&Sym> {
 
 impl<'a> Waiting<'a> {
     /// `None` if only an existing volume would do, and volumes were not read.
-    fn new(context: &Context<'a>, claim: &'a Arc<Claim>, class: &StorageClass) -> Option<Self> {
+    fn new(context: &Context<'a>, claim: &'a Arc<PersistentVolumeClaim>, class: &StorageClass) -> Option<Self> {
         let cluster = context.cluster;
         if !class.provisions() && !context.has_all(Kind::PersistentVolume) {
             return None;
@@ -124,7 +130,7 @@ impl<'a> Waiting<'a> {
     }
 }
 
-fn nodes_with_volume(cluster: &Cluster, claim: &Claim, class: &Sym) -> NodeSet {
+fn nodes_with_volume(cluster: &Cluster, claim: &PersistentVolumeClaim, class: &Sym) -> NodeSet {
     let Cluster { storage, nodes, .. } = cluster;
     if let Some(reserved) = storage.reserved_for(claim).find(|volume| volume.class == *class) {
         return reserved.reach.nodes(nodes);
@@ -142,7 +148,7 @@ fn nodes_with_volume(cluster: &Cluster, claim: &Claim, class: &Sym) -> NodeSet {
 }
 
 /// `None` if the class's driver publishes no capacity.
-fn nodes_with_room(context: &Context<'_>, claim: &Claim, class: &StorageClass) -> Option<NodeSet> {
+fn nodes_with_room(context: &Context<'_>, claim: &PersistentVolumeClaim, class: &StorageClass) -> Option<NodeSet> {
     let Cluster { storage, nodes, .. } = context.cluster;
     let Some(driver) = storage.drivers.get(&class.provisioner) else {
         // Only a CSI driver can publish, and its name has no slash.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use whatif_model::{
-    Claim, ControllerSpec, Edit, Key, Kind, Object, Owner, Pod, PodDisruptionBudget, PodDisruptionBudgetStatus,
-    StorageObject, Workload, WorkloadKey, WorkloadKind,
+    ControllerSpec, Edit, Key, Kind, Object, Owner, PersistentVolumeClaim, Pod, PodDisruptionBudget,
+    PodDisruptionBudgetStatus, StorageObject, Workload, WorkloadKey, WorkloadKind,
 };
 
 use crate::trace::Departure;
@@ -90,7 +90,7 @@ impl World {
             Object::Storage(StorageObject::PersistentVolumeClaim(claim))
                 if !cluster.storage.claims.contains(&claim.key) =>
             {
-                let created = storage::submit_claim(&mut self.cluster, Claim::clone(claim));
+                let created = storage::submit_claim(&mut self.cluster, PersistentVolumeClaim::clone(claim));
                 self.queue.room_changed();
                 return created
                     .map(|assumed| self.warn(assumed))

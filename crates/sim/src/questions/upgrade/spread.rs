@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use whatif_model::{Cluster, Member, NodeSet, Owner, Pod, Sym, keys};
+use whatif_model::{Cluster, NodeSet, Owner, Pod, PodEntry, Sym, keys};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lopsided {
@@ -23,7 +23,7 @@ pub struct Skew {
 }
 
 pub(super) fn lopsided(before: &Cluster, after: &Cluster, workload: &Owner) -> Option<Lopsided> {
-    let members = |cluster: &Cluster| -> Vec<Member> {
+    let members = |cluster: &Cluster| -> Vec<PodEntry> {
         let family = cluster.workloads.family(workload);
         let members = family.iter().flat_map(|owner| cluster.pods.owned_by(owner));
         members.filter(|member| member.is_active() && member.node.is_some()).copied().collect()
@@ -44,7 +44,7 @@ pub(super) fn lopsided(before: &Cluster, after: &Cluster, workload: &Owner) -> O
     })
 }
 
-fn skew(cluster: &Cluster, pod: &Pod, members: &[Member], key: &Sym) -> Skew {
+fn skew(cluster: &Cluster, pod: &Pod, members: &[PodEntry], key: &Sym) -> Skew {
     let topology = cluster.nodes.topology(key);
     let mut counts: BTreeMap<usize, i32> = BTreeMap::new();
     let domains = members.iter().filter_map(|member| topology.domain_of(member.node?));

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use whatif_model::{
-    Claim, Cluster, Kind, NodeId, NodeSet, Pod, PodSpec, PodVolume, Shared, StorageClass, Sym, Volume, VolumeSource,
-    Warning,
+    Cluster, Kind, NodeId, NodeSet, PersistentVolume, PersistentVolumeClaim, Pod, PodSpec, PodVolume, Shared,
+    StorageClass, Sym, VolumeSource, Warning,
 };
 use whatif_scheduler::{Attempt, Plugin, Reason, Scheduler, VolumeReason};
 
@@ -16,9 +16,9 @@ use crate::storage::{self, Accessibility, Failure, NewVolume, ProvisionerFlags, 
 /// With more topologies than this, each request's list of them all is left out.
 const MAX_REQUESTS_LISTED: usize = 64;
 
-pub struct ClaimFate {
+pub struct ClaimResult {
     /// With the class that it gets by default.
-    pub claim: Claim,
+    pub claim: PersistentVolumeClaim,
     /// The cluster does not have it.
     pub is_new: bool,
     pub class: Option<Arc<StorageClass>>,
@@ -30,7 +30,7 @@ pub struct ClaimFate {
 pub struct Landing {
     /// The nodes on which its pod would lead to this. `None` where the pod has no say.
     pub when_on: Option<NodeSet>,
-    pub outcome: Outcome,
+    pub outcome: ClaimState,
     pub accessibility: Option<Accessibility>,
     pub candidates: Vec<Candidate>,
     /// Why kube-scheduler would not choose these nodes, in its words.
@@ -40,7 +40,7 @@ pub struct Landing {
     new: Option<NewVolume>,
 }
 
-pub enum Outcome {
+pub enum ClaimState {
     Bound(Located),
     /// To a volume that exists.
     Binds(Located),
@@ -53,14 +53,14 @@ pub enum Outcome {
 }
 
 impl Landing {
-    fn of(outcome: Outcome) -> Self {
+    fn of(outcome: ClaimState) -> Self {
         let (accessibility, candidates, scheduler_message, stranded, new) = Default::default();
         Self { when_on: None, outcome, accessibility, candidates, scheduler_message, stranded, new }
     }
 
     pub fn located(&self) -> Option<&Located> {
         match &self.outcome {
-            Outcome::Bound(located) | Outcome::Binds(located) | Outcome::Provisioned(located) => Some(located),
+            ClaimState::Bound(located) | ClaimState::Binds(located) | ClaimState::Provisioned(located) => Some(located),
             _ => None,
         }
     }
@@ -81,24 +81,24 @@ impl Landing {
 pub fn follow(
     cluster: &mut Cluster,
     scheduler: &Scheduler,
-    claim: Claim,
+    claim: PersistentVolumeClaim,
     node: Option<NodeId>,
     flags: ProvisionerFlags,
-) -> ClaimFate {
-    let existing = cluster.storage.claims.get(&claim.key).map(|existing| Claim::clone(existing));
+) -> ClaimResult {
+    let existing = cluster.storage.claims.get(&claim.key).map(|existing| PersistentVolumeClaim::clone(existing));
     let is_new = existing.is_none();
     let (claim, refusal) = match existing.map_or_else(|| storage::admit_claim(cluster, claim.clone()), Ok) {
         Ok(admitted) => (admitted, None),
         Err(refusal) => (claim, Some(refusal)),
     };
     let class = cluster.storage.class_of(&claim).cloned();
-    let mut result = ClaimFate { claim, is_new, class, landings: Vec::new(), warnings: Vec::new() };
+    let mut result = ClaimResult { claim, is_new, class, landings: Vec::new(), warnings: Vec::new() };
     if let Some(refusal) = refusal {
-        result.landings.push(Landing::of(Outcome::Refused(refusal)));
+        result.landings.push(Landing::of(ClaimState::Refused(refusal)));
         return result;
     }
     cluster.put(result.claim.clone());
-    let mut inquiry = Inquiry { cluster, claim: &result.claim, flags, pools: Pools::of(cluster), warnings: Vec::new() };
+    let mut inquiry = Binder { cluster, claim: &result.claim, flags, pools: Pools::of(cluster), warnings: Vec::new() };
     result.landings = inquiry.landings(scheduler, node);
     result.warnings = inquiry.warnings;
     for landing in &mut result.landings {
@@ -107,17 +107,17 @@ pub fn follow(
     }
     if let [landing] = result.landings.as_mut_slice() {
         match (landing.new.take(), &landing.outcome) {
-            (Some(new), Outcome::Provisioned(_)) => new.create(cluster, &result.claim),
-            (_, Outcome::Binds(located)) => storage::link(cluster, &result.claim, &located.volume),
+            (Some(new), ClaimState::Provisioned(_)) => new.create(cluster, &result.claim),
+            (_, ClaimState::Binds(located)) => storage::link(cluster, &result.claim, &located.volume),
             _ => {}
         }
     }
     result
 }
 
-struct Inquiry<'a> {
+struct Binder<'a> {
     cluster: &'a Cluster,
-    claim: &'a Claim,
+    claim: &'a PersistentVolumeClaim,
     flags: ProvisionerFlags,
     pools: Pools,
     warnings: Vec<Warning>,
@@ -133,10 +133,10 @@ struct Prospect {
     topology: Option<Option<Vec<Option<Sym>>>>,
 }
 
-impl Inquiry<'_> {
+impl Binder<'_> {
     fn landings(&mut self, scheduler: &Scheduler, node: Option<NodeId>) -> Vec<Landing> {
         let (claim, storage) = (self.claim, &self.cluster.storage);
-        let fails = |cause: String| Outcome::Fails(Failure::because(cause));
+        let fails = |cause: String| ClaimState::Fails(Failure::because(cause));
         let class = storage.class_of(claim);
         let outcome = match (&claim.spec.volume, claim.class()) {
             _ if claim.bound_volume().is_some()
@@ -144,9 +144,9 @@ impl Inquiry<'_> {
             {
                 self.warnings
                     .extend(volume.driver().and_then(inventory::of).into_iter().flat_map(|it| it.gaps(self.cluster)));
-                Outcome::Bound(self.locate(volume))
+                ClaimState::Bound(self.locate(volume))
             }
-            _ if let Some(volume) = storage.match_anywhere(claim) => Outcome::Binds(self.locate(volume)),
+            _ if let Some(volume) = storage.match_anywhere(claim) => ClaimState::Binds(self.locate(volume)),
             (Some(name), _) if storage.volumes.contains(name) => {
                 fails(format!("the volume that it names, {name}, is taken or does not suit it"))
             }
@@ -174,15 +174,15 @@ impl Inquiry<'_> {
         vec![Landing::of(outcome)]
     }
 
-    fn unless_unread(&self, kind: Kind, cause: String) -> Outcome {
+    fn unless_unread(&self, kind: Kind, cause: String) -> ClaimState {
         if self.cluster.provenance.knows(kind) {
-            Outcome::Fails(Failure::because(cause))
+            ClaimState::Fails(Failure::because(cause))
         } else {
-            Outcome::Unknown(kind)
+            ClaimState::Unknown(kind)
         }
     }
 
-    fn locate(&self, volume: &Volume) -> Located {
+    fn locate(&self, volume: &PersistentVolume) -> Located {
         self.pools.locate(self.cluster, volume, None)
     }
 
@@ -192,9 +192,9 @@ impl Inquiry<'_> {
         let (new, outcome) = match outcome {
             Ok(new) => {
                 let located = self.pools.locate(self.cluster, &new.volume, new.home.clone());
-                (Some(new), Outcome::Provisioned(located))
+                (Some(new), ClaimState::Provisioned(located))
             }
-            Err(failure) => (None, Outcome::Fails(failure)),
+            Err(failure) => (None, ClaimState::Fails(failure)),
         };
         Landing { accessibility, candidates, new, ..Landing::of(outcome) }
     }
@@ -202,7 +202,7 @@ impl Inquiry<'_> {
     fn by_node(&mut self, scheduler: &Scheduler, class: &StorageClass, only: Option<NodeId>) -> Vec<Landing> {
         let Self { cluster, claim, flags, .. } = *self;
         if !class.provisions() && !cluster.provenance.knows(Kind::PersistentVolume) {
-            return vec![Landing::of(Outcome::Unknown(Kind::PersistentVolume))];
+            return vec![Landing::of(ClaimState::Unknown(Kind::PersistentVolume))];
         }
         let volume = PodVolume { name: "data".into(), source: VolumeSource::Claim(claim.key.name.clone()) };
         let spec = Shared::new(PodSpec { volumes: vec![volume], ..PodSpec::default() });
@@ -217,7 +217,7 @@ impl Inquiry<'_> {
         let land = |(prospect, nodes): (Prospect, NodeSet)| {
             let node = cluster.nodes.sorted(&nodes).next();
             let mut landing = match prospect.existing.and_then(|name| cluster.storage.volumes.get(&name)) {
-                Some(volume) => Some(Landing::of(Outcome::Binds(self.locate(volume)))),
+                Some(volume) => Some(Landing::of(ClaimState::Binds(self.locate(volume)))),
                 None if prospect.topology.is_none() => None,
                 None if is_listed => Some(self.provision(Provisioning::new(cluster, claim, class, node, flags))),
                 None => {
@@ -228,7 +228,7 @@ impl Inquiry<'_> {
             let (scheduler_message, detail) = prospect.obstacle.unzip();
             // The driver's own failure says more than the scheduler's, but the scheduler's comes first.
             landing.take_if(|landing| detail.is_some() && landing.located().is_some());
-            let barred = || Landing::of(Outcome::Fails(Failure::because(detail.unwrap_or_default())));
+            let barred = || Landing::of(ClaimState::Fails(Failure::because(detail.unwrap_or_default())));
             Landing { when_on: Some(nodes), scheduler_message, ..landing.unwrap_or_else(barred) }
         };
         let mut landings: Vec<_> = groups.into_iter().map(land).collect();

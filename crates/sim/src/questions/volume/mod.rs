@@ -5,16 +5,16 @@ mod reachability;
 
 use std::sync::Arc;
 
-pub use claim::{ClaimFate, Landing, Outcome, follow};
+pub use claim::{ClaimResult, ClaimState, Landing, follow};
 pub use reachability::{Confined, Domain, Reachability, TopologyView, reachability};
-use whatif_model::{Cluster, Key, NodeSet, Pod, Volume};
+use whatif_model::{Cluster, Key, NodeSet, PersistentVolume, Pod};
 
 use crate::storage::inventory::{self, Home, Pool};
 
 /// A volume, new or existing, and who can use it.
 #[derive(Clone, Debug)]
 pub struct Located {
-    pub volume: Volume,
+    pub volume: PersistentVolume,
     pub home: Option<Home>,
     /// The nodes that reach it and have its driver.
     pub nodes: NodeSet,
@@ -32,7 +32,7 @@ impl Pools {
     }
 
     /// `home` is given for a volume that does not exist yet.
-    fn locate(&self, cluster: &Cluster, volume: &Volume, home: Option<Home>) -> Located {
+    fn locate(&self, cluster: &Cluster, volume: &PersistentVolume, home: Option<Home>) -> Located {
         let mut nodes = cluster.storage.usable_from(volume, &cluster.nodes);
         if let Some(installation) = volume.driver().and_then(|driver| cluster.storage.installation(&driver.into())) {
             nodes.intersect(&installation.nodes);

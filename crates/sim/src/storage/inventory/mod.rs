@@ -5,7 +5,7 @@
 mod zfs;
 mod zfs_pools;
 
-use whatif_model::{Claim, Cluster, Object, StorageClass, Sym, Volume, Warning};
+use whatif_model::{Cluster, Object, PersistentVolume, PersistentVolumeClaim, StorageClass, Sym, Warning};
 
 pub use super::data_source::Source;
 use super::{Accessibility, Failure};
@@ -14,6 +14,38 @@ pub const ALL: &[&dyn Inventory] = &[&zfs::Zfs];
 
 pub fn of(driver: &str) -> Option<&'static dyn Inventory> {
     ALL.iter().copied().find(|inventory| inventory.driver() == driver)
+}
+
+/// The storage owners of every driver.
+pub fn owners(cluster: &Cluster) -> impl Iterator<Item = StorageOwner> {
+    ALL.iter().flat_map(|inventory| inventory.owners(cluster))
+}
+
+pub fn is_owner(cluster: &Cluster, name: &Sym) -> bool {
+    owners(cluster).any(|owner| owner.name == *name)
+}
+
+/// The storage owner that serves a bound claim's volume.
+pub fn owner_of(cluster: &Cluster, claim: &PersistentVolumeClaim) -> Option<Sym> {
+    let volume = cluster.storage.volume_of(claim)?;
+    Some(of(volume.driver()?)?.home_of(cluster, volume)?.owner)
+}
+
+/// No new volume is placed on an owner that is down.
+pub fn mark_owner_down(cluster: &mut Cluster, name: &Sym) {
+    ALL.iter().for_each(|inventory| inventory.mark_owner_down(cluster, name));
+}
+
+/// What an answer about storage owners could not see.
+pub fn gaps(cluster: &Cluster) -> impl Iterator<Item = Warning> {
+    ALL.iter().flat_map(|inventory| inventory.gaps(cluster))
+}
+
+/// A machine that has storage pools, and serves their volumes to nodes over the network.
+pub struct StorageOwner {
+    pub name: Sym,
+    /// Its own value of the driver's topology key.
+    pub domain: Sym,
 }
 
 pub trait Inventory: Sync {
@@ -25,6 +57,12 @@ pub trait Inventory: Sync {
     /// Without its objects, the driver gets the generic CSI rules.
     fn is_present(&self, cluster: &Cluster) -> bool;
 
+    /// By name.
+    fn owners(&self, cluster: &Cluster) -> Vec<StorageOwner>;
+
+    /// Does nothing if the owner is another driver's.
+    fn mark_owner_down(&self, cluster: &mut Cluster, name: &Sym);
+
     /// What an answer about one of this driver's volumes could not see.
     fn gaps(&self, cluster: &Cluster) -> Vec<Warning>;
 
@@ -34,19 +72,19 @@ pub trait Inventory: Sync {
     /// The driver's CreateVolume. It adds each pool that it weighs to `candidates`.
     fn place(&self, cluster: &Cluster, request: &Request, candidates: &mut Vec<Candidate>) -> Result<Placed, Failure>;
 
-    fn home_of(&self, cluster: &Cluster, volume: &Volume) -> Option<Home>;
+    fn home_of(&self, cluster: &Cluster, volume: &PersistentVolume) -> Option<Home>;
 
     /// The CSI handle of one of the driver's own snapshot objects.
     fn snapshot_named<'a>(&self, cluster: &'a Cluster, name: &Sym) -> Option<&'a Sym>;
 
     /// The driver's DeleteVolume.
-    fn forget(&self, cluster: &mut Cluster, volume: &Volume);
+    fn forget(&self, cluster: &mut Cluster, volume: &PersistentVolume);
 }
 
 pub struct Request<'a> {
     /// Of the new PersistentVolume.
     pub name: &'a Sym,
-    pub claim: &'a Claim,
+    pub claim: &'a PersistentVolumeClaim,
     pub class: &'a StorageClass,
     pub accessibility: &'a Accessibility,
     pub source: Option<Source<'a>>,
@@ -79,18 +117,18 @@ pub struct Pool {
     pub free: i64,
     pub volumes: usize,
     /// Why it takes no volume of any size.
-    pub fault: Option<(Verdict, String)>,
+    pub fault: Option<(Eligibility, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Candidate {
     pub pool: Pool,
-    pub verdict: Verdict,
+    pub verdict: Eligibility,
     pub detail: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
+pub enum Eligibility {
     Chosen,
     /// It qualifies, but another ranks higher.
     Eligible,
@@ -103,7 +141,7 @@ pub enum Verdict {
     NotTheSource,
 }
 
-impl Verdict {
+impl Eligibility {
     pub fn word(self) -> &'static str {
         match self {
             Self::Chosen => "chosen",

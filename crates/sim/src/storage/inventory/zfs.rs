@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 use whatif_model::resource::show_bytes;
-use whatif_model::{Backing, Cluster, Key, Kind, Sym, Volume, Warning, zfs};
+use whatif_model::{Backing, Cluster, Key, Kind, PersistentVolume, Sym, Warning, zfs};
 
 use super::zfs_pools::{describe, guid_number};
-use super::{Candidate, Home, Inventory, Placed, Pool, Request, Source, Verdict};
+use super::{Candidate, Eligibility, Home, Inventory, Placed, Pool, Request, Source, StorageOwner};
 use crate::storage::Failure;
 
 const DEFAULT_BLOCK_SIZE: &str = "16k";
@@ -25,6 +25,17 @@ impl Inventory for Zfs {
 
     fn is_present(&self, cluster: &Cluster) -> bool {
         !cluster.storage.zfs.owners.is_empty()
+    }
+
+    fn owners(&self, cluster: &Cluster) -> Vec<StorageOwner> {
+        let owners = cluster.storage.zfs.owners.iter();
+        owners.map(|owner| StorageOwner { name: owner.name.clone(), domain: owner.domain.clone() }).collect()
+    }
+
+    fn mark_owner_down(&self, cluster: &mut Cluster, name: &Sym) {
+        if let Some(owner) = cluster.storage.zfs.owners.get(name) {
+            cluster.put(zfs::Owner { ready: false, ..zfs::Owner::clone(owner) });
+        }
     }
 
     fn gaps(&self, cluster: &Cluster) -> Vec<Warning> {
@@ -60,14 +71,14 @@ impl Inventory for Zfs {
         });
         let placed = weighed.first_mut().and_then(|(candidate, domain, pool)| {
             let home = Home { owner: candidate.pool.owner.clone(), pool: pool.name.clone(), domain: domain.clone()? };
-            candidate.verdict = Verdict::Chosen;
+            candidate.verdict = Eligibility::Chosen;
             Some(order.placed(request.name, home, pool))
         });
         candidates.extend(weighed.into_iter().map(|(candidate, ..)| candidate));
         placed.ok_or_else(|| order.exhausted(candidates))
     }
 
-    fn home_of(&self, cluster: &Cluster, volume: &Volume) -> Option<Home> {
+    fn home_of(&self, cluster: &Cluster, volume: &PersistentVolume) -> Option<Home> {
         let record = record_of(cluster, volume)?;
         Some(Home { owner: record.owner.clone(), pool: record.pool.clone(), domain: record.domain.clone() })
     }
@@ -76,14 +87,14 @@ impl Inventory for Zfs {
         cluster.storage.zfs.snapshots.get(name).map(|snapshot| &snapshot.id)
     }
 
-    fn forget(&self, cluster: &mut Cluster, volume: &Volume) {
+    fn forget(&self, cluster: &mut Cluster, volume: &PersistentVolume) {
         if let Some(name) = record_of(cluster, volume).map(|record| record.name.clone()) {
             cluster.remove(Kind::ZfsVolume, &Key::new("", name));
         }
     }
 }
 
-fn record_of<'a>(cluster: &'a Cluster, volume: &Volume) -> Option<&'a zfs::Volume> {
+fn record_of<'a>(cluster: &'a Cluster, volume: &PersistentVolume) -> Option<&'a zfs::Volume> {
     let Backing::Csi { handle, .. } = &volume.backing else { return None };
     let inventory = &cluster.storage.zfs;
     inventory.volume_with_id(handle).or_else(|| inventory.volumes.get(&volume.name)).map(|record| &**record)
@@ -151,7 +162,7 @@ impl Order {
         Ok(order)
     }
 
-    fn clone_of(&mut self, cluster: &Cluster, volume: &Volume) -> Result<(), Failure> {
+    fn clone_of(&mut self, cluster: &Cluster, volume: &PersistentVolume) -> Result<(), Failure> {
         let absent = || refusal("NotFound", format!("zfs-csi has no Volume for the source, {}", volume.name));
         let source = record_of(cluster, volume).ok_or_else(absent)?;
         self.is_like(&source.pool, type_name(source.filesystem))?;
@@ -219,17 +230,19 @@ impl Order {
         let free = show_bytes(pool.free);
         let (verdict, detail) = match (&self.pinned, &pool.fault, domain) {
             (Some((owner, pinned)), ..) if (owner, pinned) != (&pool.owner, guid) => {
-                (Verdict::NotTheSource, format!("the source is in another pool, on {owner}"))
+                (Eligibility::NotTheSource, format!("the source is in another pool, on {owner}"))
             }
             (_, Some(fault), _) => fault.clone(),
             (.., None) => {
                 let (has, wanted) = (pool.reachable_from.iter().join(" and "), self.domains.iter().join(" or "));
-                (Verdict::Unreachable, format!("it serves {has}, not {wanted}"))
+                (Eligibility::Unreachable, format!("it serves {has}, not {wanted}"))
             }
-            _ if pool.free < self.bytes => (Verdict::Full, format!("{free} free, {} needed", show_bytes(self.bytes))),
-            (.., Some(domain)) => (Verdict::Eligible, format!("{free} free, reached from {domain}")),
+            _ if pool.free < self.bytes => {
+                (Eligibility::Full, format!("{free} free, {} needed", show_bytes(self.bytes)))
+            }
+            (.., Some(domain)) => (Eligibility::Eligible, format!("{free} free, reached from {domain}")),
         };
-        let domain = domain.filter(|_| verdict == Verdict::Eligible).cloned();
+        let domain = domain.filter(|_| verdict == Eligibility::Eligible).cloned();
         (Candidate { pool, verdict, detail }, domain)
     }
 
@@ -256,7 +269,7 @@ impl Order {
         let message = format!(
             "place volume: no fresh eligible pool {pool:?} has capacity for {bytes} requested bytes ({bytes} growth bytes)"
         );
-        let causes = (candidates.iter().filter(|candidate| candidate.verdict != Verdict::NotTheSource))
+        let causes = (candidates.iter().filter(|candidate| candidate.verdict != Eligibility::NotTheSource))
             .map(|Candidate { pool, verdict, detail }| format!("{} is {} ({detail})", pool.owner, verdict.word()))
             .join("; ");
         let cause = match &self.pinned {

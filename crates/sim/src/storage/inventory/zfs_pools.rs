@@ -5,14 +5,15 @@ use std::net::IpAddr;
 use itertools::Itertools;
 use whatif_model::{Cluster, Seconds, Timestamp, zfs};
 
-use super::{Pool, Verdict};
+use super::{Eligibility, Pool};
 
 const FRESH_FOR: Seconds = 90;
 const CLOCK_SKEW: Seconds = 30;
 
 pub(super) fn describe(cluster: &Cluster, owner: &zfs::Owner, pool: &zfs::Pool) -> Pool {
     let inventory = &cluster.storage.zfs;
-    let unavailable = || misconfiguration(owner).or_else(|| pool_fault(pool)).map(|why| (Verdict::Unavailable, why));
+    let unavailable =
+        || misconfiguration(owner).or_else(|| pool_fault(pool)).map(|why| (Eligibility::Unavailable, why));
     Pool {
         owner: owner.name.clone(),
         name: pool.name.clone(),
@@ -23,15 +24,15 @@ pub(super) fn describe(cluster: &Cluster, owner: &zfs::Owner, pool: &zfs::Pool) 
     }
 }
 
-fn owner_fault(owner: &zfs::Owner, now: Timestamp) -> Option<(Verdict, String)> {
-    let stale = |why: String| Some((Verdict::Stale, why));
+fn owner_fault(owner: &zfs::Owner, now: Timestamp) -> Option<(Eligibility, String)> {
+    let stale = |why: String| Some((Eligibility::Stale, why));
     match owner.last_observed.map(|time| now - time) {
-        _ if !owner.enabled => Some((Verdict::Unavailable, "it is disabled".to_owned())),
+        _ if !owner.enabled => Some((Eligibility::Unavailable, "it is disabled".to_owned())),
         None => stale("it has never reported".to_owned()),
         Some(age) if age > FRESH_FOR => stale(format!("it last reported {age} s ago, and {FRESH_FOR} s is the limit")),
         Some(age) if age < -CLOCK_SKEW => stale(format!("its report is dated {} s in the future", -age)),
         _ if !owner.up_to_date => stale("it has not reported since its spec changed".to_owned()),
-        _ if !owner.ready => Some((Verdict::Unavailable, "it is not Ready".to_owned())),
+        _ if !owner.ready => Some((Eligibility::Unavailable, "it is not Ready".to_owned())),
         _ => None,
     }
 }

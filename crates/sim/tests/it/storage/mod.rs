@@ -10,7 +10,7 @@ mod zfs;
 use serde_json::{Value, json};
 use whatif_model::{Cluster, Key, NodeSet, keys};
 use whatif_scheduler::Scheduler;
-use whatif_sim::questions::volume::{self, ClaimFate, Landing, Outcome};
+use whatif_sim::questions::volume::{self, ClaimResult, ClaimState, Landing};
 use whatif_sim::storage::{Failure, ProvisionerFlags};
 use whatif_testkit::sketch::{Sketch, merge};
 
@@ -92,7 +92,7 @@ impl StorageSketch for Sketch {
 }
 
 /// What becomes of one of the sketch's claims, with its pod on `node`.
-fn follow_with(sketch: &Sketch, claim: &str, node: Option<&str>, flags: ProvisionerFlags) -> ClaimFate {
+fn follow_with(sketch: &Sketch, claim: &str, node: Option<&str>, flags: ProvisionerFlags) -> ClaimResult {
     let mut cluster = sketch.cluster();
     let claim = (**cluster.storage.claims.get(&Key::new("shop", claim)).unwrap()).clone();
     let node = node.map(|name| cluster.nodes.id(&name.into()).unwrap());
@@ -110,14 +110,14 @@ fn land(sketch: &Sketch, node: Option<&str>) -> Landing {
 #[track_caller]
 fn place(landing: &Landing) -> String {
     match &landing.outcome {
-        Outcome::Fails(failure) => panic!("{failure}"),
+        ClaimState::Fails(failure) => panic!("{failure}"),
         _ => landing.located().unwrap().volume.location().to_string(),
     }
 }
 
 #[track_caller]
 fn failure(landing: &Landing) -> &Failure {
-    let Outcome::Fails(failure) = &landing.outcome else { panic!("it lands {}", place(landing)) };
+    let ClaimState::Fails(failure) = &landing.outcome else { panic!("it lands {}", place(landing)) };
     failure
 }
 

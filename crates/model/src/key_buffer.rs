@@ -6,9 +6,9 @@ use std::hash::{Hash, Hasher};
 ///
 /// An interned value feeds its address, so it must outlive any copy of the key.
 #[derive(Debug, Default)]
-pub struct Transcript(Vec<u8>);
+pub struct KeyBuffer(Vec<u8>);
 
-impl Transcript {
+impl KeyBuffer {
     #[inline]
     pub fn of(&mut self, value: &impl Hash) -> &[u8] {
         self.0.clear();
@@ -17,7 +17,7 @@ impl Transcript {
     }
 }
 
-impl Hasher for Transcript {
+impl Hasher for KeyBuffer {
     #[inline]
     fn write(&mut self, bytes: &[u8]) {
         self.0.extend_from_slice(bytes);
