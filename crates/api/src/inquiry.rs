@@ -107,8 +107,7 @@ impl Inquiry<'_> {
             }
             extras.luck = Some(luck).filter(|luck| ok || luck.matters || scenario.trials.is_some());
         } else if ok && is_doubtful && scenario.trials.is_none() {
-            let message = "Room is tight, so another order of evictions may leave a pod Pending; --trials tries some.";
-            warnings.push(Warning::unchecked("orders-not-tried", message));
+            warnings.push(Warning::OrdersNotTried);
         }
 
         if !ok && outcome.evidence.is_given {

@@ -53,7 +53,7 @@ pub fn selected_nodes(cluster: &Cluster, text: &str) -> Result<Vec<NodeId>, Erro
     }
     let unmet = selector.requirements().iter().find_map(|wanted| crate::node_labels::unmet(cluster, wanted));
     Err(match unmet {
-        Some(unmet) => not_found(unmet.message).suggesting(unmet.suggestions),
+        Some((label, near)) => not_found(label.to_string()).suggesting(near),
         None => not_found(format!("no node matches {selector}")),
     })
 }

@@ -2,17 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use whatif_model::{Cluster, Labels, Operator, Requirement};
+use whatif_model::{Cluster, Labels, Operator, Requirement, UnmetLabel};
 
-use crate::{near, words};
+use crate::near;
 
-pub(crate) struct Unmet {
-    pub message: String,
-    pub suggestions: Vec<String>,
-}
-
-/// `None` if some node meets the requirement, or if it does not ask for a label.
-pub(crate) fn unmet(cluster: &Cluster, wanted: &Requirement) -> Option<Unmet> {
+/// The label, and near matches. `None` if some node meets the requirement, or if it does not ask for a label.
+pub(crate) fn unmet(cluster: &Cluster, wanted: &Requirement) -> Option<(UnmetLabel, Vec<String>)> {
     let is_negative = matches!(wanted.operator, Operator::NotIn | Operator::DoesNotExist);
     if is_negative || !cluster.nodes.meeting(std::slice::from_ref(wanted)).is_empty() {
         return None;
@@ -21,14 +16,12 @@ pub(crate) fn unmet(cluster: &Cluster, wanted: &Requirement) -> Option<Unmet> {
     if topology.labelled().is_empty() {
         let labels = cluster.nodes.iter().map(|(_, node)| &node.labels).flat_map(Labels::iter);
         let keys: std::collections::HashSet<_> = labels.map(|(key, _)| key).collect();
-        let suggestions = near::matches(&wanted.key, keys.into_iter().map(|key| key.as_str()));
-        return Some(Unmet { message: format!("no node has the label {}", wanted.key), suggestions });
+        let near = near::matches(&wanted.key, keys.into_iter().map(|key| key.as_str()));
+        return Some((UnmetLabel { wanted: wanted.clone(), values: Vec::new() }, near));
     }
     let domains = topology.domains_among(cluster.nodes.all());
     let values: BTreeSet<&str> = domains.into_iter().map(|domain| topology.value(domain).as_str()).collect();
     let near = wanted.values.iter().flat_map(|value| near::matches(value, &values));
-    Some(Unmet {
-        suggestions: near.take(3).collect(),
-        message: format!("no node has {wanted}: the nodes have {}", words::some_of(&values, 5)),
-    })
+    let near = near.take(3).collect();
+    Some((UnmetLabel { wanted: wanted.clone(), values: values.into_iter().map(Into::into).collect() }, near))
 }

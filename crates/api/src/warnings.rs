@@ -1,97 +1,78 @@
-//! What an answer assumed or could not check, worded once.
+//! Warnings as an answer gives them.
+
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use whatif_load::source::Inventory;
-use whatif_model::{Kind, Provenance};
-
-use crate::words;
+use whatif_model::{self as model, Code, Impact, Kind, Provenance};
 
 /// Something that the answer assumed, or could not check.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Warning {
     /// A stable name for the sort of warning, such as `kind-not-checked`.
-    pub code: &'static str,
+    #[serde(serialize_with = "code_name")]
+    #[schemars(with = "String")]
+    pub code: Code,
     pub message: String,
     /// What was not checked could turn a yes into a no.
     pub undermines_yes: bool,
 }
 
+fn code_name<S: Serializer>(code: &Code, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(code.name())
+}
+
+impl From<model::Warning> for Warning {
+    fn from(warning: model::Warning) -> Self {
+        Self { code: warning.code(), message: warning.to_string(), undermines_yes: warning.impact() == Impact::Unsure }
+    }
+}
+
 impl Warning {
-    /// One that leaves a yes standing.
-    pub fn note(code: &'static str, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), undermines_yes: false }
-    }
-
-    /// One that could turn a yes into a no.
-    pub fn unchecked(code: &'static str, message: impl Into<String>) -> Self {
-        Self { undermines_yes: true, ..Self::note(code, message) }
-    }
-
     /// What a reader could not list, or left out.
     pub fn of_inventory(inventory: &Inventory) -> Vec<Self> {
         let forbidden = Kind::ALL.iter().copied().filter(|kind| inventory.forbidden.contains(kind.name()));
         let provenance = Provenance { forbidden: forbidden.collect(), ..Provenance::default() };
         let gaps = provenance.forbidden.iter().filter_map(|kind| provenance.gap(*kind));
-        let notes = inventory.notes.iter().map(|note| whatif_model::Warning::note("input-skipped", note));
-        word(gaps.chain(notes).collect(), &provenance)
+        word(gaps.chain(inventory.warnings(Impact::Note)).collect(), &provenance)
     }
 }
 
-/// Drops repeats, merges the kinds that were not seen, and puts first what could change the verdict.
-pub(crate) fn word(raised: Vec<whatif_model::Warning>, provenance: &Provenance) -> Vec<Warning> {
-    let (gaps, others): (Vec<_>, Vec<_>) =
-        raised.into_iter().unique().partition(|warning| warning.code == whatif_model::Warning::KIND_NOT_CHECKED);
-    let kinds = Kind::ALL.iter().copied().filter(|kind| gaps.iter().any(|gap| gap.message == kind.name()));
-    let (forbidden, absent): (Vec<_>, Vec<_>) = kinds.partition(|kind| provenance.forbidden.contains(kind));
-    let undermines = |kinds: &[Kind]| {
-        gaps.iter().any(|gap| gap.undermines_yes && kinds.iter().any(|kind| gap.message == kind.name()))
-    };
-    let mut warnings: Vec<Warning> = others
-        .into_iter()
-        .map(|warning| Warning {
-            code: warning.code,
-            message: sentence(warning.message),
-            undermines_yes: warning.undermines_yes,
+/// Merges the kinds that were not seen, drops repeats, and puts first what could change the verdict.
+pub(crate) fn word(mut raised: Vec<model::Warning>, provenance: &Provenance) -> Vec<Warning> {
+    let mut unseen = BTreeMap::<Kind, Impact>::new();
+    raised.retain(|warning| {
+        let model::Warning::KindNotChecked { kind, impact } = *warning else { return true };
+        unseen.entry(kind).and_modify(|gravest| *gravest = impact.min(*gravest)).or_insert(impact);
+        false
+    });
+    let merged = [true, false].into_iter().filter_map(|is_forbidden| {
+        let kinds = Kind::ALL.iter().copied().filter(|kind| unseen.contains_key(kind));
+        let kinds = kinds.filter(|kind| provenance.forbidden.contains(kind) == is_forbidden).collect_vec();
+        let impact = kinds.iter().map(|kind| unseen[kind]).min()?;
+        Some(match (is_forbidden, provenance.live) {
+            (true, _) => model::Warning::KindsForbidden { kinds, impact },
+            (false, true) => model::Warning::KindsNotListed { kinds, impact },
+            (false, false) => model::Warning::KindsNotInInput { kinds, impact },
         })
-        .collect();
-    if !forbidden.is_empty() {
-        let message = format!("{} not checked: this user may not list them.", plurals(&forbidden));
-        warnings.push(Warning { code: "kind-forbidden", message, undermines_yes: undermines(&forbidden) });
-    }
-    if !absent.is_empty() {
-        let advice = match provenance.live {
-            true => "the API server did not list them.",
-            false => {
-                "the input has none. `whatif snapshot cluster.json.gz` dumps everything; if there really are none, \
-                 pass --assume-complete."
-            }
-        };
-        let (code, message) = (gaps[0].code, format!("{} not checked: {advice}", plurals(&absent)));
-        warnings.push(Warning { code, message, undermines_yes: undermines(&absent) });
-    }
-    // A long list is cut from its end, and must not lose the kinds that were not seen.
-    warnings.sort_by_key(|warning| (!warning.undermines_yes, !warning.code.starts_with("kind-")));
-    warnings
+    });
+    // A long list is cut from its end, so the kinds go first.
+    merged.chain(raised).sorted_by_key(model::Warning::impact).map(sentence).unique().collect()
 }
 
-fn sentence(message: String) -> String {
-    if message.ends_with(['.', '?']) { message } else { message + "." }
-}
-
-fn plurals(kinds: &[Kind]) -> String {
-    words::all_of(kinds.iter().map(|kind| words::plural(kind.name())))
+fn sentence(warning: model::Warning) -> Warning {
+    let mut warning = Warning::from(warning);
+    if !warning.message.ends_with(['.', '?']) {
+        warning.message.push('.');
+    }
+    warning
 }
 
 /// Nearly every cluster has pods in several namespaces, so a dump with one was probably taken without `-A`.
-pub(crate) fn one_namespace(cluster: &whatif_model::Cluster) -> Option<whatif_model::Warning> {
-    let namespace =
-        cluster.pods.namespaces().exactly_one().ok().filter(|_| !cluster.provenance.knows(Kind::Namespace))?;
-    let message = format!(
-        "Every pod in the input is in the namespace {namespace}. If it was dumped without -A, the room that other pods \
-         take looks free."
-    );
-    Some(whatif_model::Warning::unchecked("one-namespace", message))
+pub(crate) fn one_namespace(cluster: &model::Cluster) -> Option<model::Warning> {
+    let namespace = cluster.pods.namespaces().exactly_one().ok()?.clone();
+    (!cluster.provenance.knows(Kind::Namespace)).then_some(model::Warning::OneNamespace { namespace })
 }

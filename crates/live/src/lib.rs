@@ -84,12 +84,8 @@ pub async fn fetch(client: &Client, kinds: &[Kind], progress: &(dyn Fn(Progress)
     while let Some((kind, outcome)) = outcomes.next().await {
         fetched.record(kind, outcome)?;
     }
-    fetched.inventory.notes.sort();
+    fetched.inventory.unreadable.sort_by_key(|(kind, _)| kind.name());
     Ok(fetched)
-}
-
-fn unread_note(kind: Kind, why: &str) -> String {
-    format!("{} objects could not be read: {why}", kind.name())
 }
 
 impl Fetched {
@@ -106,7 +102,7 @@ impl Fetched {
             Ok(Listed::Forbidden) => drop(inventory.forbidden.insert(name)),
             Ok(Listed::Hidden) => {}
             Err(error) if error.is_about_one_request() && !kind.is_required() => {
-                inventory.notes.push(unread_note(kind, &error.to_string()));
+                inventory.unreadable.push((kind, error.to_string()));
             }
             Err(error) => return Err(error),
         }

@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
-use whatif_model::words::some_of;
-use whatif_model::{Cluster, Key, Kind, Object, Provenance, Timestamp, Warning};
+use whatif_model::{Cluster, Impact, Key, Kind, Object, Provenance, Timestamp, Warning};
 
 use crate::convert::memo::memo;
 use crate::convert::{self, Input};
@@ -103,7 +102,7 @@ impl Builder {
             known,
             readiness_assumed,
             forbidden: kinds_named(&inventory.forbidden),
-            warnings: inventory.notes.iter().map(|note| Warning::unchecked("input-skipped", note)).collect(),
+            warnings: inventory.warnings(Impact::Unsure).collect(),
         };
         let mut cluster = Cluster::default();
         entries.into_iter().for_each(|entry| cluster.put(entry.object));
@@ -183,8 +182,7 @@ fn conflict_warning(conflicts: &[(Kind, Key)]) -> Option<Warning> {
         true => format!("{} {key}", kind.name()),
         false => format!("{} {}", kind.name(), key.name),
     });
-    let message = format!("The input has differing copies of {}. The last copy counts.", some_of(names, 3));
-    (!conflicts.is_empty()).then(|| Warning::note("duplicate-objects", message))
+    (!conflicts.is_empty()).then(|| Warning::DuplicateObjects { objects: names.collect() })
 }
 
 /// Names the pods that are bound to a node that the cluster lacks.
@@ -194,12 +192,7 @@ pub fn unknown_node_warning(cluster: &Cluster) -> Option<Warning> {
     }
     let unknown = |node: &&whatif_model::Sym| cluster.nodes.id(node).is_none();
     let unfinished = cluster.pods.iter().map(|(_, pod)| pod).filter(|pod| !pod.is_finished());
-    let strays: Vec<String> =
-        unfinished.filter_map(|pod| Some(format!("{} (on {})", pod.key, pod.node.as_ref().filter(unknown)?))).collect();
-    let subject = match strays.len() {
-        1 => "1 pod is on a node that is".to_owned(),
-        count => format!("{count} pods are on nodes that are"),
-    };
-    let message = format!("{subject} not in the input: {}.", some_of(&strays, 3));
-    (!strays.is_empty()).then(|| Warning::note("unknown-node", message))
+    let pods: Vec<_> =
+        unfinished.filter_map(|pod| Some((pod.key.clone(), pod.node.as_ref().filter(unknown)?.clone()))).collect();
+    (!pods.is_empty()).then_some(Warning::UnknownNode { pods })
 }

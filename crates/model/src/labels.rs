@@ -7,6 +7,8 @@ use crate::{Shared, Sym};
 
 /// Label, taint and annotation keys that Kubernetes gives a meaning.
 pub mod keys {
+    /// Starts our annotations that state the timers of `traffic`.
+    pub const TRAFFIC_PREFIX: &str = "kube-whatif.io/traffic.";
     pub const HOSTNAME: &str = "kubernetes.io/hostname";
     pub const ZONE: &str = "topology.kubernetes.io/zone";
     pub const REGION: &str = "topology.kubernetes.io/region";

@@ -27,6 +27,7 @@ mod server;
 mod service;
 mod storage;
 mod version;
+mod warning;
 pub mod words;
 mod workload;
 
@@ -54,6 +55,7 @@ pub use server::*;
 pub use service::*;
 pub use storage::*;
 pub use version::*;
+pub use warning::*;
 pub use workload::*;
 
 /// A length of time.

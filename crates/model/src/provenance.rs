@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{Kind, Timestamp, Version};
+use crate::{Impact, Kind, Timestamp, Version, Warning};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Provenance {
@@ -31,33 +31,11 @@ impl Provenance {
 
     /// The warning for an answer that objects of this kind could have changed, unless all of them were seen.
     pub fn gap(&self, kind: Kind) -> Option<Warning> {
-        (!self.knows(kind)).then(|| Warning::unchecked(Warning::KIND_NOT_CHECKED, kind.name()))
+        (!self.knows(kind)).then_some(Warning::KindNotChecked { kind, impact: Impact::Unsure })
     }
 
     /// Takes each absent kind to have no objects.
     pub fn assume_complete(&mut self) {
         self.known.extend(Kind::ALL);
-    }
-}
-
-/// Something that an answer assumed, or could not check.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Warning {
-    pub code: &'static str,
-    pub message: String,
-    /// What was not checked could turn a yes into a no, so `--strict` refuses to say yes.
-    pub undermines_yes: bool,
-}
-
-impl Warning {
-    /// Its message is only the kind's name: an answer words all of these together.
-    pub const KIND_NOT_CHECKED: &str = "kind-not-checked";
-
-    pub fn unchecked(code: &'static str, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), undermines_yes: true }
-    }
-
-    pub fn note(code: &'static str, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), undermines_yes: false }
     }
 }

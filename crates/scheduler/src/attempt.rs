@@ -50,16 +50,10 @@ impl<'a> Attempt<'a> {
         };
         context.profile.warnings.iter().for_each(|warning| context.warn(warning.clone()));
         if profile.is_none() {
-            let name = pod.spec.scheduler_name();
-            let message = format!(
-                "the scheduler {name:?} is not modelled, so the default scheduler's rules stand in for it; \
-                 if it is a kube-scheduler profile, pass its --scheduler-config"
-            );
-            context.warn(Warning::unchecked("other-scheduler", message));
+            context.warn(Warning::OtherScheduler { name: pod.spec.scheduler_name().to_string() });
         }
         if !pod.spec.unknown_fields.is_empty() {
-            let fields = itertools::join(&pod.spec.unknown_fields, ", ");
-            context.warn(Warning::unchecked("unknown-field", format!("pod fields that are not modelled: {fields}")));
+            context.warn(Warning::PodFieldsNotModelled { fields: pod.spec.unknown_fields.clone() });
         }
         let (mut filters, mut rejections) = (Vec::new(), Vec::new());
         let half_enabled = &context.profile.pre_filters_only;

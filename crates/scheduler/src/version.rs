@@ -78,15 +78,9 @@ impl Behaviour {
     pub fn warning(&self) -> Option<Warning> {
         let version = self.version;
         let nearest = Version::new(version.minor.clamp(OLDEST.minor, NEWEST_UNRECORDED.minor), Version::LATEST_PATCH);
-        let message = if nearest.minor != version.minor {
-            format!("Kubernetes {version} is not modelled, so the answer follows {nearest}.")
-        } else if version > NEWEST {
-            format!(
-                "What Kubernetes {version} changes since {NEWEST} is modelled from its source, not from recordings."
-            )
-        } else {
-            return None;
-        };
-        Some(Warning::note("version-not-modelled", message))
+        if nearest.minor != version.minor {
+            return Some(Warning::VersionNotModelled { version, nearest });
+        }
+        (version > NEWEST).then_some(Warning::VersionNotRecorded { version, recorded: NEWEST })
     }
 }

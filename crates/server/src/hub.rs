@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::http::StatusCode;
 use jiff::Timestamp;
 use tokio::sync::watch;
-use whatif_api::{Options, words};
+use whatif_api::Options;
 use whatif_live::Lag;
 use whatif_model::{Cluster, Warning};
 
@@ -49,10 +49,12 @@ impl View {
             let provenance = Arc::make_mut(&mut cluster.provenance);
             // Old data is judged by its own time, or else every heartbeat in it would look overdue.
             provenance.now = lag.as_ref().map_or_else(Timestamp::now, |lag| lag.since).as_second();
-            provenance.warnings.extend(lag.map(|lag| {
-                let age = words::duration(seconds_since(lag.since.as_second()));
-                Warning::unchecked("stale-data", format!("The cluster may have changed in the last {age}: {}", lag.why))
-            }));
+            provenance.warnings.extend(
+                lag.map(|lag| Warning::StaleData {
+                    age: seconds_since(lag.since.as_second()),
+                    why: lag.why.to_string(),
+                }),
+            );
         }
         Ok(Self { origin, cluster, generation })
     }

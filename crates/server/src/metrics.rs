@@ -85,7 +85,10 @@ impl Page {
         self.add("assessment_ok", u8::from(assessment.answer.is_some()), "Whether the last assessment ran to its end.");
         let Some(Answer { report, warnings, .. }) = &assessment.answer else { return };
         let age = if assessment.generation == generation { 0 } else { assessment.began.elapsed().as_secs() };
-        let gaps = warnings.iter().filter(|warning| warning.undermines_yes && warning.code != "stale-data").count();
+        let gaps = warnings
+            .iter()
+            .filter(|warning| warning.undermines_yes && warning.code != whatif_model::Code::StaleData)
+            .count();
         self.add("assessment_age_seconds", age, "How far the assessment is behind the data.");
         self.add("assessment_gaps", gaps, "Warnings of things unchecked that could change the assessment.");
         self.add("undrainable_nodes", report.undrainable_nodes, "Nodes whose drain would hang, or cost a Ready pod.");

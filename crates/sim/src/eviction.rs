@@ -67,31 +67,16 @@ impl World {
         let mut warnings = Vec::new();
         for budget in self.cluster.budgets.selecting(pod.namespace(), &pod.labels) {
             if let Some(owner) = &budget.owner {
-                let message = format!(
-                    "the budget {} is managed by {} {}, which may change it during a drain; it is taken as it stands",
-                    budget.key, owner.kind, owner.name
-                );
-                warnings.push(Warning::unchecked("operator-budget", message));
+                warnings.push(Warning::OperatorBudget { budget: budget.key.clone(), owner: owner.clone() });
             }
             let is_unseen =
                 pod.owner.as_ref().is_some_and(|owner| self.cluster.workloads.get(owner).is_none_or(|w| w.assumed));
             let Some(pdb_status) = is_unseen.then(|| self.disruption_status(budget)) else { continue };
             if pdb_status.unseen > 0 {
-                let message = format!(
-                    "the status of the budget {} counts {} more healthy pods than the input has; they are assumed to stay healthy",
-                    budget.key, pdb_status.unseen
-                );
-                warnings.push(Warning::unchecked("budget-estimated", message));
+                warnings.push(Warning::BudgetCountsUnseenPods { budget: budget.key.clone(), pods: pdb_status.unseen });
             } else if pdb_status.estimated {
-                let source = if budget.status.is_some() { "its recorded status" } else { "a count of its pods" };
-                let message = format!(
-                    "the budget {} covers pods whose controller is not in the input, so its size comes from {source}",
-                    budget.key
-                );
-                warnings.push(Warning {
-                    undermines_yes: budget.status.is_none(),
-                    ..Warning::note("budget-estimated", message)
-                });
+                warnings
+                    .push(Warning::BudgetEstimated { budget: budget.key.clone(), has_status: budget.status.is_some() });
             }
         }
         self.warn(warnings);

@@ -38,14 +38,9 @@ pub(crate) fn by_node(cluster: &Cluster) -> BTreeMap<NodeId, Vec<NodeData>> {
 
 /// For a node that is deleted regardless.
 pub(crate) fn warning(cluster: &Cluster, node: NodeId, data: &[NodeData]) -> Option<Warning> {
-    let name = cluster.nodes.name(node);
-    let message = match data.first()? {
-        NodeData::StorageOwner => {
-            format!("{name} is a storage owner: its volumes go with it, which `whatif outage {name}` simulates.")
-        }
-        NodeData::IdleClaim(claim) => {
-            format!("The local volume of {claim}, which no pod mounts now, goes with {name}.")
-        }
-    };
-    Some(Warning::unchecked("node-holds-data", message))
+    let node = cluster.nodes.name(node).clone();
+    Some(match data.first()? {
+        NodeData::StorageOwner => Warning::NodeServesVolumes { node },
+        NodeData::IdleClaim(claim) => Warning::NodeHoldsIdleVolume { node, claim: claim.clone() },
+    })
 }

@@ -33,8 +33,7 @@ impl World {
         for webhook in webhooks(&self.cluster).filter(|hook| hook.sees_pod_creation && covers(&self.cluster, hook, pod))
         {
             warnings.extend(self.call_webhook(webhook)?);
-            let message = "admission webhooks see new pods; they are assumed to accept them, and to change them as they did the live ones";
-            warnings.push(Warning::note("webhooks-assumed", message));
+            warnings.push(Warning::WebhooksAssumed);
         }
         self.warn(warnings);
         Ok(())
@@ -47,17 +46,15 @@ impl World {
         if has_own_endpoints || backends(&self.cluster, service).any(|pod| pod.is_healthy()) {
             return Ok(None);
         }
-        let doubt = match backends(&self.start, service).next() {
-            None if let Some(gap) = self.cluster.provenance.gap(Kind::Service) => return Ok(Some(gap)),
-            None => {
-                format!("has no pod in the input behind the Service {service}; if there is none, it refuses new pods")
+        let (has_pods, is_conditional) = (backends(&self.start, service).next().is_some(), webhook.is_conditional);
+        let (webhook, service) = (webhook.name.clone(), service.clone());
+        match (has_pods, is_conditional) {
+            (false, _) => {
+                Ok(self.cluster.provenance.gap(Kind::Service).or(Some(Warning::WebhookHasNoPod { webhook, service })))
             }
-            Some(_) if webhook.is_conditional => format!(
-                "has no Ready pod behind the Service {service}; it refuses new pods unless its matchConditions skip them"
-            ),
-            Some(_) => return Err(Stall::WebhookDown { webhook: webhook.name.clone(), service: service.clone() }),
-        };
-        Ok(Some(Warning::unchecked("webhook-may-refuse", format!("the fail-closed webhook {} {doubt}", webhook.name))))
+            (true, true) => Ok(Some(Warning::ConditionalWebhookDown { webhook, service })),
+            (true, false) => Err(Stall::WebhookDown { webhook, service }),
+        }
     }
 
     /// Names the webhooks that could refuse this pod's eviction.
@@ -66,15 +63,8 @@ impl World {
         let in_scope =
             |hook: &&Webhook| hook.namespace_selector.matches(&self.cluster.namespace_labels(pod.namespace()));
         let intercepting = webhooks(&self.cluster).filter(|hook| hook.sees_eviction).filter(in_scope);
-        let warnings: Vec<_> = intercepting
-            .map(|hook| {
-                format!(
-                    "the webhook {} intercepts evictions and may refuse or delay them; it is assumed to allow them",
-                    hook.name
-                )
-            })
-            .map(|message| Warning::unchecked("eviction-webhook", message))
-            .collect();
+        let warnings: Vec<_> =
+            intercepting.map(|hook| Warning::EvictionWebhook { webhook: hook.name.clone() }).collect();
         self.warn(warnings);
     }
 
@@ -94,12 +84,9 @@ impl World {
         let fail_closed = webhooks(&self.start).filter(|hook| hook.fails_closed);
         fail_closed
             .filter_map(|hook| Some((hook, hook.service.as_ref().filter(|service| loses_all(service))?)))
-            .map(|(hook, service)| {
-                let message = format!(
-                    "the fail-closed webhook {} loses its last Ready backend (Service {service}); every request that it covers fails until one is back",
-                    hook.name
-                );
-                Warning::unchecked("webhook-loses-backend", message)
+            .map(|(hook, service)| Warning::WebhookLosesBackend {
+                webhook: hook.name.clone(),
+                service: service.clone(),
             })
             .collect()
     }

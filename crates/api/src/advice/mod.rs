@@ -15,7 +15,7 @@ use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};
-use whatif_model::Cluster;
+use whatif_model::{Cluster, Code, Impact};
 use whatif_scheduler::Scheduler;
 use whatif_sim::World;
 
@@ -189,13 +189,14 @@ impl Setting<'_> {
         let rollouts = edits.filter_map(|edit| Some(format!("{} {}", edit.object, edit.message.as_ref()?)));
         let mut side_effects: Vec<String> = rollouts.unique().collect();
         // What only the remedy brings into doubt.
-        let is_new = |warning: &&whatif_model::Warning| start.warnings.iter().all(|known| known.code != warning.code);
+        let is_new =
+            |warning: &&whatif_model::Warning| start.warnings.iter().all(|known| known.code() != warning.code());
         let doubts = plan
             .outcome
             .warnings
             .iter()
-            .filter(|it| it.undermines_yes && it.code != whatif_model::Warning::KIND_NOT_CHECKED);
-        side_effects.extend(doubts.filter(is_new).unique_by(|it| it.code).map(|it| it.message.clone()));
+            .filter(|it| it.impact() == Impact::Unsure && it.code() != Code::KindNotChecked);
+        side_effects.extend(doubts.filter(is_new).unique_by(|it| it.code()).map(ToString::to_string));
         if plan.works() && plan.outcome.evidence.is_tight && start.work * u64::from(TRIALS) < WORK / 4 {
             let run = |seed| (self.simulate)(&plan.steps, Some(seed)).map(|outcome| (outcome.ok, outcome.headline));
             let luck = try_orders(TRIALS, true, run)?;

@@ -13,7 +13,7 @@ use whatif_sim::report::PodProblem;
 use super::Setting;
 use super::evidence::Snag;
 use super::step::Nodes;
-use crate::{Error, syntax, words};
+use crate::{Error, syntax};
 
 /// Sorts of node that are tried for one set of pods. The cheapest are kept.
 const MAX_OFFERS: usize = 36;
@@ -155,17 +155,8 @@ impl Setting<'_> {
         let pending: Vec<&Snag> =
             pending.into_iter().filter(|snag| scene(snag).map(|(_, end)| Arc::as_ptr(end)) == first).collect();
         let (_, helped) = self.grow(&pending, Market::Copies, &BTreeSet::new())?;
-        let (yes, no): (Vec<&Snag>, Vec<&Snag>) = pending.into_iter().partition(|snag| helped.contains(&snag.workload));
-        let names = |snags: &[&Snag]| words::some_of(snags.iter().map(|snag| crate::change::short(&snag.workload)), 3);
-        let verdict = match (yes.is_empty(), no.is_empty()) {
-            (true, _) => format!("No copy of an existing node would take {}", names(&no)),
-            (_, true) => format!("A copy of an existing node would take {}", names(&yes)),
-            _ => format!("A copy of an existing node would take {}, and not {}", names(&yes), names(&no)),
-        };
-        let message = format!(
-            "{autoscaler} is installed, so a Pending pod may get a new node, which is not simulated. {verdict}"
-        );
-        Ok(Some(Warning::note("autoscaler-may-add", message)))
+        let (helped, left) = pending.iter().map(|snag| snag.workload.clone()).partition(|it| helped.contains(it));
+        Ok(Some(Warning::AutoscalerMayAdd { autoscaler, helped, left }))
     }
 }
 

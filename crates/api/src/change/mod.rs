@@ -17,8 +17,6 @@ pub(crate) use self::traffic::Watch;
 pub use self::traffic::{ChangeFailOn, FailingTime, TrafficEffect, WorkloadEffect};
 use crate::{Context, Name};
 
-const TIMING: &str = "Times assume that pods start as fast as their siblings did, and stop soon after preStop.";
-
 /// What the cluster comes to once nothing more would happen. Times are in simulated seconds from the start.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -109,7 +107,7 @@ impl Change {
         context.warn(report.warnings.iter().cloned());
         context.evidence.observe_report(report);
         if report.pods.iter().any(|result| result.departure.is_some() && result.ready_at.is_some()) {
-            context.warn([Warning::note("timing-assumed", TIMING)]);
+            context.warn([Warning::TimingAssumed]);
         }
         let whys: Vec<Option<Why>> = report.pods.iter().map(|result| Why::of(result, report)).collect();
         Self {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use whatif_model::{Kind, NodeId, Seconds, Warning};
+use whatif_model::{Impact, Kind, NodeId, Seconds, Warning};
 use whatif_sim::World;
 use whatif_sim::traffic::{Disruption, Effect, KINDS, Windows};
 
@@ -86,8 +86,10 @@ impl Watch<'_> {
         let unseen: Vec<Kind> = KINDS.into_iter().filter(|kind| !context.cluster.provenance.knows(*kind)).collect();
         let downtime = !effect.disrupted.is_empty() || (self.noticed.is_some() && !effect.through_nodes.is_empty());
         let matters = self.fail_on.is_some();
-        let notes = effect.warnings.iter().map(|it| Warning { undermines_yes: matters, ..it.clone() });
-        context.warn(notes);
+        context.warn(effect.warnings.iter().cloned().update(|warning| match warning {
+            Warning::AnnotationUnused { impact, .. } if !matters => *impact = Impact::Note,
+            _ => {}
+        }));
         if matters {
             context.depends_on(&unseen);
             context.warn(uncertainty(&effect));
@@ -168,10 +170,7 @@ fn time(windows: &Windows) -> Option<(Seconds, String)> {
 }
 
 fn uncertainty(effect: &Effect) -> Option<Warning> {
-    let names = words::some_of(effect.uncertain.iter().map(short), FEW);
-    let message =
-        format!("Not every shutdown timer of {names} is known; `whatif traffic` says which, and how to state it.");
-    (!effect.uncertain.is_empty()).then(|| Warning::unchecked("timers-unknown", message))
+    (!effect.uncertain.is_empty()).then(|| Warning::ShutdownTimersUnknown { workloads: effect.uncertain.clone() })
 }
 
 fn workload(disruption: &Disruption) -> WorkloadEffect {

@@ -143,7 +143,7 @@ impl Ask for AuditQuestion {
             Some(Snag { weight: risk.places.len(), needs_survivor, ..Snag::of(risk.example.as_ref()?)? })
         }));
         if result.tallies.iter().any(|tally| tally.tried == 0) {
-            context.warn([Warning::note("no-zones", "No node has a zone label, so no zone loss was tried.")]);
+            context.warn([Warning::NoZones]);
         }
         let trials = result.tallies.iter().map(|tally| AuditTrials {
             event: tally.event.into(),

@@ -10,7 +10,7 @@ use whatif_sim::report::PodResult;
 use super::lookup;
 use crate::change::{Change, ChangeFailOn, Outcome, Watch};
 use crate::timers::TrafficSettings;
-use crate::words::{self, agree, count};
+use crate::words::{self, count};
 use crate::{Answer, Ask, Context, Error, Name, names};
 
 /// What would `kubectl drain` do? The fields are its flags.
@@ -156,11 +156,9 @@ fn drained_node(node: &NodeDrain) -> DrainedNode {
 }
 
 fn control_plane_warning(cluster: &Cluster, drained: &[NodeDrain]) -> Option<Warning> {
-    let names: Vec<_> =
-        drained.iter().filter(|it| cluster.nodes[it.node].is_control_plane()).map(|it| &it.name).collect();
-    let (list, verb) = (words::some_of(&names, 3), agree(names.len(), "is", "are"));
-    let message = format!("{list} {verb} part of the control plane, whose own health and quorum are not simulated.");
-    (!names.is_empty()).then(|| Warning::note("control-plane-node", message))
+    let nodes: Vec<_> =
+        drained.iter().filter(|it| cluster.nodes[it.node].is_control_plane()).map(|it| it.name.clone()).collect();
+    (!nodes.is_empty()).then_some(Warning::ControlPlaneNode { nodes })
 }
 
 impl Drain {

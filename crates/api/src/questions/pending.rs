@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use whatif_model::{Key, Notice, Phase, Pod, PodId, Sym, WarningEvent};
+use whatif_model::{Code, Key, Notice, Phase, Pod, PodId, Sym, WarningEvent};
 use whatif_sim::questions::pending::{self as sim, PendingReport};
 use whatif_sim::report::PodResult;
 use whatif_sim::trace::Departure;
@@ -142,7 +142,7 @@ fn keep_namespace(result: &mut PendingReport, namespace: &Sym) {
         result.pod.namespace() == namespace && result.from.is_none() && result.to.is_none() && !result.pod.is_gated()
     };
     result.all_placed |= !report.pods.iter().any(is_left);
-    report.warnings.retain(|warning| warning.code != "pending-there" || !result.fit_here_only.is_empty());
+    report.warnings.retain(|warning| warning.code() != Code::PendingThere || !result.fit_here_only.is_empty());
 }
 
 fn notice(Notice { reason, message }: &Notice) -> String {

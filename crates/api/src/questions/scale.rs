@@ -164,10 +164,13 @@ fn autoscaler(result: &ScaleReport) -> Option<Autoscaler> {
 
 fn overruled(result: &ScaleReport) -> Option<Warning> {
     let (autoscaler, _) = result.autoscaler.as_ref()?;
-    let (name, least, most) = (&autoscaler.key, autoscaler.min_replicas, autoscaler.max_replicas);
-    let message = format!("The autoscaler {name} keeps between {least} and {most} replicas, so it would undo this.");
+    let (autoscaler, min, max) = (autoscaler.key.clone(), autoscaler.min_replicas, autoscaler.max_replicas);
     // An autoscaler leaves alone a workload that was scaled to 0.
-    (result.to > 0 && !(least..=most).contains(&result.to)).then(|| Warning::note("autoscaler-overrules", message))
+    (result.to > 0 && !(min..=max).contains(&result.to)).then_some(Warning::AutoscalerOverrules {
+        autoscaler,
+        min,
+        max,
+    })
 }
 
 impl Scale {

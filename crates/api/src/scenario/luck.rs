@@ -49,8 +49,6 @@ pub(crate) fn try_orders(
 impl Luck {
     /// For a yes.
     pub(crate) fn warning(&self) -> Option<Warning> {
-        let message =
-            format!("Real evictions race, and the answer is {}. Seed {} gives a no", self.text, self.failing_seed?);
-        Some(Warning::unchecked("depends-on-order", message))
+        Some(Warning::FailsInSomeOrders { passed: self.passed, trials: self.trials, seed: self.failing_seed? })
     }
 }

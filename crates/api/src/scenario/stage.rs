@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 use whatif_load::manifest::{self, Manifest, Mode};
-use whatif_model::{Cluster, Key, Object, Owner, Sym, Warning, WorkloadKind, resource};
+use whatif_model::{Cluster, Code, Key, Object, Owner, Sym, Warning, WorkloadKind, resource};
 use whatif_sim::questions::apply::Submitted;
 use whatif_sim::report::Health;
 use whatif_sim::{Staging, World};
@@ -78,7 +78,9 @@ pub(crate) fn stage(
         scenario.with.iter().map(|file| file.objects(namespace).map_err(in_with)).collect::<Result<_, _>>()?;
     let mut manifests = files.concat();
     for manifest in &mut manifests {
-        manifest.remarks.retain(|remark| remark.code != "no-containers" && !remark.field.ends_with("$patch"));
+        manifest
+            .remarks
+            .retain(|remark| remark.warning.code() != Code::NoContainers && !remark.field.ends_with("$patch"));
     }
     let warnings = manifests.iter().flat_map(Manifest::warnings).collect();
     let (amendments, edits): (Vec<_>, Vec<_>) = manifests.into_iter().partition(|it| brought.contains(&title(it)));
@@ -112,9 +114,8 @@ pub(crate) fn stage(
 
 fn unknown_zone(cluster: &Cluster, zone: &Sym) -> Option<Warning> {
     let zones: BTreeSet<&str> = cluster.nodes.iter().filter_map(|(_, node)| Some(node.zone()?.as_str())).collect();
-    let hint = near::matches(zone, &zones).first().map(|near| format!(". Did you mean {near}?")).unwrap_or_default();
-    (!zones.contains(zone.as_str()))
-        .then(|| Warning::unchecked("new-zone", format!("No node is in the zone {zone} yet{hint}")))
+    let near = near::matches(zone, &zones).into_iter().take(1).collect();
+    (!zones.contains(zone.as_str())).then(|| Warning::NewZone { zone: zone.clone(), near })
 }
 
 impl Staged {
@@ -146,12 +147,8 @@ impl Staged {
                 && (is_rolling || lost_pods || (health.is_goal && health.pending > 0))
         };
         for health in report.workloads.iter().filter(is_stuck) {
-            let Health { workload, ready, desired, pending, .. } = health;
-            let message = format!(
-                "The edits leave {workload} unfinished, with {ready} of {desired} Ready and {pending} Pending; the question starts \
-                 from there. `whatif apply` says why"
-            );
-            self.warnings.push(Warning::unchecked("edit-unfinished", message));
+            let Health { ref workload, ready, desired, pending, .. } = *health;
+            self.warnings.push(Warning::EditUnfinished { workload: workload.clone(), ready, desired, pending });
             self.stuck.push(workload.clone());
         }
         let mut troubled: Vec<_> = report

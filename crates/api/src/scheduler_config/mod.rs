@@ -15,7 +15,6 @@ use whatif_scheduler::{Config, Profile};
 use crate::{Error, ErrorKind};
 
 const KIND: &str = "KubeSchedulerConfiguration";
-const WARNING: &str = "scheduler-config";
 
 /// Top-level fields that do not bear on where a pod goes.
 const IRRELEVANT: [&str; 13] = [
@@ -160,18 +159,13 @@ fn profile(own: &WrittenProfile, whole: &Written) -> Result<Profile, Fault> {
     match own.percentage_of_nodes_to_score.unwrap_or(whole.percentage_of_nodes_to_score) {
         0 | 100 => {}
         101.. => return Err(Fault::new("percentageOfNodesToScore", "it must be from 0 to 100")),
-        share => {
-            let message = format!(
-                "every node is scored here, but with over 100 nodes the profile {name} stops at {share}% of them \
-                 (percentageOfNodesToScore), so it may choose another node that fits"
-            );
-            profile.warnings.push(Warning::note(WARNING, message));
-        }
+        percentage => profile
+            .warnings
+            .push(Warning::NodesSampled { profile: profile.name.clone(), percentage: percentage.into() }),
     }
     if !whole.extenders.is_empty() {
-        let message = "the scheduler's extenders are not called, and they can reject or prefer nodes".to_owned();
-        let undermines_yes = whole.extenders.iter().any(|extender| extender.filter_verb.is_some());
-        profile.warnings.push(Warning { code: WARNING, message, undermines_yes });
+        let can_reject = whole.extenders.iter().any(|extender| extender.filter_verb.is_some());
+        profile.warnings.push(Warning::ExtendersNotCalled { can_reject });
     }
     let managed = whole.extenders.iter().flat_map(|extender| &extender.managed_resources);
     let ignored: Vec<_> = managed.filter(|one| one.ignored_by_scheduler).map(|one| one.name.as_str().into()).collect();

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use whatif_model::Warning;
 use whatif_scheduler::{Plugin, Profile};
 
-use super::{Fault, WARNING};
+use super::Fault;
 
 /// Built-in plugins that have no part in our model.
 const BYSTANDERS: [&str; 8] = [
@@ -99,14 +99,9 @@ impl Points {
             matches!(plugin, Plugin::TaintToleration | Plugin::PodTopologySpread | Plugin::InterPodAffinity)
         });
         let unprepared = unprepared.chain(scored.filter(|plugin| !pre_scores.contains(plugin)));
-        let unprepared = unprepared.map(|plugin| plugin.name()).unique().join(", ");
-        if !unprepared.is_empty() {
-            let message = format!(
-                "the profile {} runs {unprepared} without its preFilter or preScore step, which can fail every pod; \
-                 the step is assumed to run",
-                profile.name
-            );
-            profile.warnings.push(Warning::unchecked(WARNING, message));
+        let plugins = unprepared.map(|plugin| plugin.name()).unique().collect_vec();
+        if !plugins.is_empty() {
+            profile.warnings.push(Warning::PluginsUnprepared { profile: profile.name.clone(), plugins });
         }
         self.warn_of_strangers(profile);
         Ok(())
@@ -150,14 +145,18 @@ impl Points {
                 *strangers.entry(&entry.name).or_default() |= !only_ranks;
             });
         }
-        for (name, undermines_yes) in strangers {
-            let message = format!("the profile {} enables the plugin {name}, which is not modelled", profile.name);
-            profile.warnings.push(Warning { code: WARNING, message, undermines_yes });
+        for (name, can_reject) in strangers {
+            profile.warnings.push(Warning::UnknownPluginEnabled {
+                profile: profile.name.clone(),
+                plugin: name.into(),
+                can_reject,
+            });
         }
         let disabled = self.0.values().flat_map(|changes| &changes.disabled);
         for Entry { name, .. } in disabled.filter(is_strange).filter(|entry| entry.name != "*") {
-            let message = format!("the profile {} disables {name}, which is not a default plugin", profile.name);
-            profile.warnings.push(Warning::note(WARNING, message));
+            profile
+                .warnings
+                .push(Warning::UnknownPluginDisabled { profile: profile.name.clone(), plugin: name.as_str().into() });
         }
     }
 }

@@ -54,17 +54,16 @@ fn amount_of(name: &str, word: Word<'_>) -> Result<Quantity, Error> {
 pub fn unit_warning(name: &str, text: &str) -> Option<Warning> {
     let quantity: Quantity = text.parse().ok().filter(|quantity: &Quantity| !quantity.is_zero())?;
     let (number, unit) = split_unit(text.trim());
-    let message = match unit {
-        _ if is_bytes(name) => format!("{name} {}", memory_doubt(text.trim())?),
-        "" if name == CPU && quantity.units() >= 250 => {
-            format!("cpu {number} means {number} whole cores. Did you mean {number}m?")
+    match unit {
+        _ if is_bytes(name) => {
+            Some(Warning::SuspiciousFlag { resource: name.into(), amount: memory_doubt(text.trim())? })
         }
+        "" if name == CPU && quantity.units() >= 250 => Some(Warning::CpuWithoutUnit { number: number.into() }),
         _ if name == CPU && unit.starts_with(['k', 'K', 'M', 'G', 'T']) => {
-            format!("cpu {number}{unit} means {} cores. Did you mean {number}m?", quantity.units())
+            Some(Warning::CpuWithLargeUnit { number: number.into(), unit: unit.into(), cores: quantity.units() })
         }
-        _ => return None,
-    };
-    Some(Warning::unchecked("suspicious-quantity", message))
+        _ => None,
+    }
 }
 
 fn split_unit(text: &str) -> (&str, &str) {

@@ -20,8 +20,12 @@ fn profile(fields: &str) -> Profile {
     config(&format!("profiles: [{{{fields}}}]")).unwrap().profiles.remove(0)
 }
 
-fn warnings(profile: &Profile) -> Vec<(&str, bool)> {
-    profile.warnings.iter().map(|warning| (warning.message.as_str(), warning.undermines_yes)).collect()
+fn warnings(profile: &Profile) -> Vec<(String, bool)> {
+    profile
+        .warnings
+        .iter()
+        .map(|warning| (warning.to_string(), warning.impact() == whatif_model::Impact::Unsure))
+        .collect()
 }
 
 #[test]
@@ -69,14 +73,14 @@ fn what_is_not_modelled_is_a_warning() {
     assert_eq!(
         warnings(&strange),
         [
-            ("the profile default-scheduler enables the plugin Coscheduling, which is not modelled", true),
-            ("the profile default-scheduler enables the plugin Trimaran, which is not modelled", false),
+            ("the profile default-scheduler enables the plugin Coscheduling, which is not modelled".into(), true),
+            ("the profile default-scheduler enables the plugin Trimaran, which is not modelled".into(), false),
         ]
     );
     let unprepared = profile("plugins: {preScore: {disabled: [{name: InterPodAffinity}]}}");
-    assert!(matches!(warnings(&unprepared)[..], [(message, true)] if message.contains("InterPodAffinity without")));
+    assert!(matches!(&warnings(&unprepared)[..], [(message, true)] if message.contains("InterPodAffinity without")));
     assert!(
-        matches!(warnings(&profile("percentageOfNodesToScore: 30"))[..], [(message, false)] if message.contains("30%"))
+        matches!(&warnings(&profile("percentageOfNodesToScore: 30"))[..], [(message, false)] if message.contains("30%"))
     );
 
     let extended = config(
@@ -86,7 +90,9 @@ fn what_is_not_modelled_is_a_warning() {
     assert_eq!(extended.profiles[0].ignored_resources, ["a.io/b"]);
     let (scheduler, cluster) = (Scheduler::new(extended, Version::new(34, 0)), Default::default());
     let raised = scheduler.attempt(&cluster, &Pod { key: Key::new("a", "b"), ..Pod::default() }).warnings();
-    assert!(matches!(&raised[..], [warning] if warning.undermines_yes && warning.message.contains("extenders")));
+    assert!(
+        matches!(&raised[..], [warning] if warning.impact() == whatif_model::Impact::Unsure && warning.to_string().contains("extenders"))
+    );
 }
 
 #[test]
@@ -131,7 +137,7 @@ fn a_fault_is_named_with_its_path() {
 
 #[test]
 fn a_version_without_recordings_gets_one_warning() {
-    let warning = |minor| Behaviour::of(Version::new(minor, 1)).warning().map(|warning| warning.message);
+    let warning = |minor| Behaviour::of(Version::new(minor, 1)).warning().map(|warning| warning.to_string());
     assert_eq!([warning(30), warning(34)], [None, None]);
     assert!(warning(27).unwrap().ends_with("follows 1.30.") && warning(45).unwrap().ends_with("follows 1.37."));
     assert!(warning(36).unwrap().contains("not from recordings"));

@@ -38,10 +38,8 @@ impl<'a> Objects<'a> {
             is_last
         });
         if !repeated.is_empty() {
-            let names = crate::wording::few(repeated.iter().sorted().dedup());
-            let message =
-                format!("Only the last definition of {names} was checked; check each set of files on its own.");
-            self.warnings.push(Warning::unchecked("duplicate-objects", message));
+            self.warnings
+                .push(Warning::DuplicateManifests { objects: repeated.into_iter().sorted().dedup().collect() });
         }
         if matches!(setting.target, Target::Real(_)) {
             self.manifests =

@@ -36,12 +36,11 @@ impl<'a> Item<'a> {
 
     pub fn idle_annotations(&self) -> impl Iterator<Item = Warning> {
         self.ignores.iter().filter_map(move |(rule, reason)| {
-            let why = match Rule::named(rule) {
-                None => "there is no such rule (`whatif explain` lists them)",
-                Some(_) if reason.is_empty() => "its value must give the reason, as text",
-                Some(_) => return None,
-            };
-            Some(Warning::note("ignore-unused", format!("{self}: {IGNORE_PREFIX}{rule} has no effect: {why}.")))
+            let (object, key) = (self.to_string(), format!("{IGNORE_PREFIX}{rule}"));
+            match Rule::named(rule) {
+                None => Some(Warning::IgnoreOfUnknownRule { object, key }),
+                Some(_) => reason.is_empty().then_some(Warning::IgnoreWithoutReason { object, key }),
+            }
         })
     }
 

@@ -1,3 +1,5 @@
+use whatif_model::Warning;
+
 use super::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -22,8 +24,8 @@ spec:
 };
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    for (item, remark) in scope.objects.remarks.iter().filter(|(_, remark)| remark.code == RULE.name) {
-        let (meaning, advice) = remark.message.split_once(". ").unwrap_or((&remark.message, "Add a unit."));
-        findings.add(item, &remark.field, format!("{}: {meaning}.", remark.field), advice);
+    for (item, remark) in &scope.objects.remarks {
+        let Warning::SuspiciousQuantity { amount } = &remark.warning else { continue };
+        findings.add(item, &remark.field, format!("{}: {}.", remark.field, amount.problem()), amount.advice());
     }
 }

@@ -1,3 +1,5 @@
+use whatif_model::Warning;
+
 use super::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -32,17 +34,17 @@ const SCHEDULING_FIELDS: [&str; 16] = [
 ];
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    for (item, remark) in scope.objects.remarks.iter().filter(|(_, remark)| remark.code == RULE.name) {
-        let (problem, advice) = remark.message.split_once(", so it was ignored.").unwrap_or((&remark.message, ""));
-        let meant = advice.split('`').nth(1).filter(|_| advice.contains("Did you mean"));
+    for (item, remark) in &scope.objects.remarks {
+        let Warning::UnknownField { field } = &remark.warning else { continue };
+        let (problem, advice, meant) = (field.problem(), field.advice(), field.meant());
         let bears_on_scheduling =
             remark.field.split(['.', '[']).chain(meant).any(|name| SCHEDULING_FIELDS.contains(&name));
         let is_empty =
             item.field(&remark.field).is_some_and(|node| matches!(&node.to_json()[..], b"{}" | b"[]" | b"\"\""));
         let message = format!("{}: {problem}, so it is refused or has no effect.", remark.field);
-        let fix = if advice.is_empty() { "Remove it, unless it is for a newer Kubernetes." } else { advice.trim() };
+        let fix = advice.as_deref().unwrap_or("Remove it, unless it is for a newer Kubernetes.");
         let finding = findings.add(item, &remark.field, message, fix);
-        if advice.is_empty() || is_empty || !bears_on_scheduling {
+        if advice.is_none() || is_empty || !bears_on_scheduling {
             finding.lower_to(Severity::Warning);
         }
     }

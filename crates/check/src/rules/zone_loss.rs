@@ -50,8 +50,7 @@ fn check(scope: &Scope<'_>, stage: Option<&Stage>, findings: &mut Findings<'_>) 
         node.zone().into_iter().for_each(|zone| zones.entry(zone).or_default().push(id));
     }
     if apps.is_empty() || zones.len() < 2 {
-        let message = "The loss of a zone was not simulated: the nodes are not in two or more zones.";
-        findings.warn((!apps.is_empty()).then(|| Warning::note("one-zone", message)));
+        findings.warn((!apps.is_empty()).then_some(Warning::OneZone));
         return Ok(());
     }
     let outages = zones.into_par_iter().map(|(zone, nodes)| {

@@ -104,8 +104,7 @@ fn deploy(scope: &Scope<'_>, mut world: World) -> Result<World, Halt> {
             continue;
         }
         if let Submitted::Refused(why) = world.submit(manifest.edit(world.cluster(), Mode::Apply)) {
-            let message = format!("{} was not simulated, as the cluster would refuse it: {why}", manifest.workload());
-            world.warn([Warning::unchecked("apply-refused", message)]);
+            world.warn([Warning::ApplyRefused { workload: manifest.workload(), why }]);
         }
     }
     for app in scope.objects.subjects().filter(|app| app.item.document.is_some() && app.scaler.is_some()) {

@@ -142,7 +142,7 @@ fn an_annotation_ignores_a_rule_only_with_a_reason() {
         judge(&[web(1), merge(budget("web", json!({"minAvailable": 1})), &json!({"metadata": annotations}))])
     };
     assert_eq!(with("drained by hand").findings[0].ignored.as_deref(), Some("drained by hand"));
-    assert_eq!((&with(" ").findings[0].ignored, with(" ").warnings[0].code), (&None, "ignore-unused"));
+    assert_eq!((&with(" ").findings[0].ignored, with(" ").warnings[0].code().name()), (&None, "ignore-unused"));
 }
 
 #[test]

@@ -119,14 +119,8 @@ impl Args {
     fn conclude(&self, renaming: Option<Renaming>) -> Result<Option<Warning>, Failure> {
         let Some(renaming) = renaming else { return Ok(None) };
         self.key.iter().try_for_each(|key| renaming.save_key(key))?;
-        Ok((!renaming.exposed.is_empty()).then(|| Warning {
-            code: "words-kept",
-            message: format!(
-                "A Gt, an Lt or a device selector reads these, so they were not replaced: {}.",
-                Vec::from_iter(renaming.exposed).join(", ")
-            ),
-            undermines_yes: false,
-        }))
+        let words = Vec::from_iter(renaming.exposed);
+        Ok((!words.is_empty()).then(|| whatif_model::Warning::WordsKept { words }.into()))
     }
 }
 

@@ -91,7 +91,7 @@ impl Mirror {
         known.extend(matches!(listed, Listed::All(_) | Listed::NotServed).then_some(kind));
         forbidden.extend(matches!(listed, Listed::Forbidden).then_some(kind));
         let Listing { objects, count } = if let Listed::All(listing) = listed { listing } else { Listing::default() };
-        warnings.retain(|warning| !warning.message.starts_with(&crate::unread_note(kind, "")));
+        warnings.retain(|warning| !matches!(warning, Warning::KindUnreadable { kind: unread, .. } if *unread == kind));
         let had = counts.remove(kind.name()).unwrap_or(0);
         counts.extend((count > 0).then(|| (kind.name().to_owned(), count)));
         self.has_changed |= self.provenance != before;
@@ -116,7 +116,7 @@ impl Mirror {
         provenance.now = Timestamp::now().as_second();
         provenance.counts.retain(|_, count| *count > 0);
         provenance.warnings.extend(unknown_node_warning(&fork));
-        let skipped = |why| Warning::unchecked("input-skipped", format!("A change was left out: {why}"));
+        let skipped = |why: &String| Warning::ChangeSkipped { why: why.clone() };
         provenance.warnings.extend(self.unreadable.values().take(3).map(skipped));
         fork.provenance = Arc::new(provenance);
         fork
@@ -224,7 +224,7 @@ mod tests {
         add(&mut mirror, 0);
         let pod = Pod { key: key(1), node: Some("n1".into()), ..Pod::default() };
         mirror.change(Kind::Pod, key(1), Change::Added(Ok(Some(pod.into()))));
-        assert_eq!(mirror.take_changes().unwrap().provenance.warnings[0].code, "unknown-node");
+        assert_eq!(mirror.take_changes().unwrap().provenance.warnings[0].code().name(), "unknown-node");
         let node = whatif_model::Node { name: "n1".into(), ..Default::default() };
         mirror.change(Kind::Node, Key::new("", "n1"), Change::Added(Ok(Some(node.into()))));
         assert_eq!(mirror.take_changes().unwrap().provenance.warnings, []);
@@ -236,7 +236,7 @@ mod tests {
         add(&mut mirror, 0);
         mirror.change(Kind::Pod, key(0), Change::Modified(Err("Pod shop/web-0 is odd".into())));
         let warnings = mirror.take_changes().unwrap().provenance.warnings.clone();
-        assert_eq!(warnings, [Warning::unchecked("input-skipped", "A change was left out: Pod shop/web-0 is odd")]);
+        assert_eq!(warnings, [Warning::ChangeSkipped { why: "Pod shop/web-0 is odd".into() }]);
         mirror.change(Kind::Pod, key(0), Change::Deleted);
         assert_eq!(mirror.take_changes().unwrap().provenance.warnings, []);
         assert!(mirror.take_changes().is_none());

@@ -138,8 +138,7 @@ fn only_a_kind_that_surely_has_no_objects_counts_as_read() {
     for kind in ["PodDisruptionBudget", "LimitRange", "NodePool", "RuntimeClass", "PriorityClass"] {
         assert!(!inventory.known.contains_key(kind), "{kind}");
     }
-    let noted: Vec<_> =
-        inventory.notes.iter().filter_map(|note| Some(note.split_once(" objects could not")?.0)).collect();
+    let noted: Vec<_> = inventory.unreadable.iter().map(|(kind, _)| kind.name()).collect();
     assert_eq!(noted, ["PriorityClass", "RuntimeClass"]);
 }
 

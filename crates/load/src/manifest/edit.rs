@@ -103,12 +103,11 @@ impl Manifest {
             (new.fingerprint.as_ref()?, live.fingerprint.as_ref().filter(|it| it.last_applied.is_empty())?);
         let restarted = Path::of("spec.template.metadata.annotations").at(RESTARTED_AT).id();
         let is_omitted = |path: u32| path != restarted && own.template.iter().all(|(stated, _)| *stated != path);
-        let message = format!(
-            "The live {} has template fields that the file omits, and no last-applied annotation. They are kept, as by \
-             kubectl apply; Helm or a server-side apply would remove those that it had set",
-            new.key
-        );
-        live.template.iter().any(|(path, _)| is_omitted(*path)).then(|| Warning::unchecked("live-fields-kept", message))
+
+        live.template
+            .iter()
+            .any(|(path, _)| is_omitted(*path))
+            .then(|| Warning::LiveFieldsKept { workload: new.key.clone() })
     }
 }
 

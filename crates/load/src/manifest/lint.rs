@@ -2,57 +2,42 @@
 
 use std::fmt;
 
-use whatif_model::{Kind, Quantity, resource};
+use whatif_model::{Kind, Quantity, TinyAmount, UnknownField, Warning, resource};
 
 use super::schema::{PARTS, Part, QUANTITIES};
 use crate::convert::{Step, show_path};
 use crate::tree::{Entry, Node, Value};
 
-const SUSPICIOUS_QUANTITY: &str = "suspicious-quantity";
-const COPIED_POD: &str = "copied-pod";
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Remark {
-    pub code: &'static str,
     pub line: u64,
     /// Such as `spec.template.spec.toleration`; empty if it is about the whole object.
     pub field: String,
-    pub message: String,
+    pub warning: Warning,
 }
 
 impl Remark {
-    pub(super) fn no_containers(line: u64) -> Self {
-        let message = "it has no containers, so Kubernetes would refuse it.".to_owned();
-        Self { code: "no-containers", line, field: String::new(), message }
-    }
-
-    pub(super) fn copied_pod(line: u64, node: &str) -> Self {
-        let message = format!("it was copied from a cluster, so its place there ({node}) is ignored.");
-        Self { code: COPIED_POD, line, field: String::new(), message }
-    }
-
-    /// What the user meant may get another answer than what they wrote.
-    pub fn undermines_yes(&self) -> bool {
-        self.code != COPIED_POD
+    pub(super) fn on_object(line: u64, warning: Warning) -> Self {
+        Self { line, field: String::new(), warning }
     }
 }
 
 impl fmt::Display for Remark {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.field.is_empty() { f.write_str(&self.message) } else { write!(f, "{}: {}", self.field, self.message) }
+        if self.field.is_empty() { self.warning.fmt(f) } else { write!(f, "{}: {}", self.field, self.warning) }
     }
 }
 
 /// Why an amount of memory or storage, such as `512` or `512m`, is unlikely to be what its writer meant.
-pub fn memory_doubt(text: &str) -> Option<String> {
+pub fn memory_doubt(text: &str) -> Option<TinyAmount> {
     let quantity: Quantity = text.parse().ok()?;
     let number = text.strip_suffix('m').unwrap_or(text);
     if number.parse::<f64>().is_err() || quantity.is_zero() || quantity >= Quantity::from_units(1 << 20) {
         return None;
     }
-    let meaning = if number == text { "bytes" } else { "thousandths of a byte" };
+
     let unit = if number == text && quantity <= Quantity::from_units(16) { "Gi" } else { "Mi" };
-    Some(format!("{text} means {number} {meaning}. Did you mean {number}{unit}?"))
+    Some(TinyAmount { text: text.into(), likely: format!("{number}{unit}") })
 }
 
 pub(super) fn object(kind: Kind, root: &Node) -> Vec<Remark> {
@@ -114,45 +99,38 @@ impl Walk {
             Value::Number(number) => memory_doubt(&number.to_string()),
             _ => None,
         };
-        self.remark(SUSPICIOUS_QUANTITY, entry, doubt);
+        self.remark(entry, doubt.map(|amount| Warning::SuspiciousQuantity { amount }));
     }
 
     fn unknown(&mut self, part: &Part, entry: &Entry) {
         let key = entry.key.as_str();
-        let message = if part.name == QUANTITIES {
-            let advice = nearest(part, key).filter(|_| !key.to_lowercase().contains("gpu"));
-            let advice = advice.map(|name| format!("Did you mean `{name}`?"));
-            let advice = advice.unwrap_or("A vendor's resource has a domain, as in `nvidia.com/gpu`.".to_owned());
-            Some(format!("there is no such resource, so it was ignored. {advice}"))
+        let field = if part.name == QUANTITIES {
+            Some(UnknownField::Resource { meant: nearest(part, key).filter(|_| !key.to_lowercase().contains("gpu")) })
         } else {
-            match advice(part, key) {
-                Some(advice) => Some(format!("there is no such field here, so it was ignored. {advice}")),
-                None if self.is_custom => None,
-                None => Some("Kubernetes 1.34 has no such field, so it was ignored.".to_owned()),
-            }
+            advice(part, key).or((!self.is_custom).then_some(UnknownField::Unrecognized))
         };
-        self.remark("unknown-field", entry, message);
+        self.remark(entry, field.map(|field| Warning::UnknownField { field }));
     }
 
-    fn remark(&mut self, code: &'static str, entry: &Entry, message: Option<String>) {
-        let remark = |message| Remark { code, line: entry.at.line, field: show_path(&self.path), message };
-        self.remarks.extend(message.map(remark));
+    fn remark(&mut self, entry: &Entry, warning: Option<Warning>) {
+        let remark = |warning| Remark { line: entry.at.line, field: show_path(&self.path), warning };
+        self.remarks.extend(warning.map(remark));
     }
 }
 
-fn advice(part: &Part, key: &str) -> Option<String> {
+fn advice(part: &Part, key: &str) -> Option<UnknownField> {
     let near = nearest(part, key);
     let home = PARTS.iter().find(|other| other.has(key)).filter(|home| !home.is_apart() && !part.is_apart());
     // `value` for `values` is a slip of the pen, even though tolerations have a `value`.
     match (near, home) {
         (Some(name), home) if home.is_none() || strsim::osa_distance(name, key) == 1 => {
-            Some(format!("Did you mean `{name}`?"))
+            Some(UnknownField::Misspelt { meant: name })
         }
-        (_, Some(home)) => Some(format!("It belongs {}.", home.place)),
+        (_, Some(home)) => Some(UnknownField::Misplaced { place: home.place }),
         _ if part.is_apart() => None,
         _ => {
             let pod_spec = Part::named("podSpec")?;
-            Some(format!("Did you mean `{}`, {}?", nearest(pod_spec, key)?, pod_spec.place))
+            Some(UnknownField::MisspeltAndMisplaced { meant: nearest(pod_spec, key)?, place: pod_spec.place })
         }
     }
 }

@@ -78,7 +78,7 @@ impl Manifest {
             Error::at(&manifest.document.file, Some(line), Problem::Object(invalid.to_string()))
         })?;
         if manifest.template.as_ref().is_some_and(|template| template.spec.containers.is_empty()) {
-            manifest.remarks.push(Remark::no_containers(manifest.line()));
+            manifest.remarks.push(Remark::on_object(manifest.line(), Warning::NoContainers));
         }
         Ok(manifest)
     }
@@ -95,10 +95,12 @@ impl Manifest {
 
     /// The remarks, each with its file, line and object.
     pub fn warnings(&self) -> Vec<Warning> {
-        let warning = |remark: &Remark| Warning {
-            code: remark.code,
-            message: format!("{}:{}: {}: {remark}", self.document.file, remark.line, self.title()),
-            undermines_yes: remark.undermines_yes(),
+        let warning = |remark: &Remark| Warning::InManifest {
+            file: self.document.file.to_string(),
+            line: remark.line,
+            object: self.title(),
+            field: remark.field.clone(),
+            warning: Box::new(remark.warning.clone()),
         };
         self.remarks.iter().map(warning).collect()
     }
@@ -124,7 +126,7 @@ impl Manifest {
                 if is_from_a_cluster(&self.document)
                     && let Some(node) = template.node.take()
                 {
-                    self.remarks.push(Remark::copied_pod(self.document.root.at.line, &node));
+                    self.remarks.push(Remark::on_object(self.document.root.at.line, Warning::CopiedPod { node }));
                 }
                 *pod = Pod::from_template(key, owner, &template).into();
                 self.template = Some(template);

@@ -163,7 +163,7 @@ fn header(inventory: &Inventory) -> Header {
         kinds: inventory.known.keys().filter(|kind| ALLOWED.kinds.contains_key(kind.as_str())).cloned().collect(),
         forbidden: inventory.forbidden.clone(),
         absent: inventory.absent.clone(),
-        notes: inventory.notes.clone(),
+        notes: inventory.warnings(whatif_model::Impact::Note).map(|warning| warning.to_string()).collect(),
         field_groups,
         anonymized: false,
     }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
+use whatif_model::{Impact, Kind, Warning};
 
 use crate::snapshot::Header;
 
@@ -58,4 +59,18 @@ pub struct Inventory {
     pub snapshot: Option<Header>,
     /// What the user should know about parts of the input that were left out.
     pub notes: Vec<String>,
+    /// Kinds whose listing failed, each with the error.
+    pub unreadable: Vec<(Kind, String)>,
+}
+
+impl Inventory {
+    /// One for each part of the input that was left out.
+    pub fn warnings(&self, impact: Impact) -> impl Iterator<Item = Warning> {
+        let notes = self.notes.iter().cloned().map(move |why| Warning::InputSkipped { why, impact });
+        notes.chain(self.unreadable.iter().cloned().map(move |(kind, why)| Warning::KindUnreadable {
+            kind,
+            why,
+            impact,
+        }))
+    }
 }

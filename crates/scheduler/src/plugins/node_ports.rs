@@ -41,12 +41,7 @@ impl Wanted {
                     continue;
                 }
                 if last_finished.get(&node).is_some_and(|later| holder().started.is_some_and(|since| since < *later)) {
-                    let message = format!(
-                        "kube-scheduler has probably lost track of host port {held}, which {} still holds: \
-                         a later pod had it on the same node and has finished. The kubelet would reject a pod placed there",
-                        holder().key
-                    );
-                    context.warn(Warning::unchecked("port-forgotten", message));
+                    context.warn(Warning::PortForgotten { port: held.clone(), holder: holder().key.clone() });
                     continue;
                 }
                 let (count, witness) = clashes.entry(node).or_insert((0, pod));

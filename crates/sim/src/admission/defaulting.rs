@@ -24,7 +24,7 @@ pub(super) fn apply(review: &mut Review<'_>) {
         default_pod_level(review);
     } else {
         (review.spec.requests, review.spec.limits) = Default::default();
-        review.warnings.push(dropped("pod-level resources (spec.resources)", 34));
+        review.warnings.push(Warning::FieldDropped { fields: "pod-level resources (spec.resources)", since_minor: 34 });
     }
 }
 
@@ -80,7 +80,8 @@ pub(super) fn merge_label_keys(review: &mut Review<'_>) {
     let (labels, merges_spread) = (&review.pod.labels, review.is_at_least(34));
     let merges_terms = review.is_at_least(31) || review.is_copy;
     if in_terms && !merges_terms {
-        review.warnings.push(dropped("matchLabelKeys and mismatchLabelKeys in pod affinity", 31));
+        let fields = "matchLabelKeys and mismatchLabelKeys in pod affinity";
+        review.warnings.push(Warning::FieldDropped { fields, since_minor: 31 });
     }
     review.spec.edit_placement(|placement| {
         for term in &mut placement.pod_terms {
@@ -100,9 +101,4 @@ pub(super) fn merge_label_keys(review: &mut Review<'_>) {
                 constraint.selector.as_ref().map(|own| own.with_label_keys(keys, Operator::In, labels));
         }
     });
-}
-
-fn dropped(fields: &str, since: u32) -> Warning {
-    let message = format!("Before 1.{since} the API server drops {fields} unless a feature gate is on; assumed off.");
-    Warning::unchecked("field-dropped", message)
 }

@@ -20,19 +20,15 @@ pub(super) fn add(review: &mut Review<'_>) {
     if names.is_empty() || review.is_copy {
         return;
     }
-    let list = names.iter().join(", ");
-    let message = match cluster.pods.iter().find(|(_, pod)| bears_mark(cluster, pod)) {
+    let warning = match cluster.pods.iter().find(|(_, pod)| bears_mark(cluster, pod)) {
         Some((_, pod)) => {
             let added = names.iter().map(|name| Toleration::of_key(name, Effect::NoSchedule));
             review.spec.edit_tolerations(|tolerations| tolerations.extend(added));
-            format!("Admission is taken to add a toleration for {list}, as it did to pod {}.", pod.key)
+            Warning::TolerationAdded { resources: names, pod: pod.key.clone() }
         }
-        None => format!(
-            "No live pod shows that the ExtendedResourceToleration admission plugin is on. \
-             If it is, a pod that requests {list} tolerates the taint of that name."
-        ),
+        None => Warning::TolerationNotAdded { resources: names },
     };
-    review.warnings.push(Warning::note("extended-resource-toleration", message));
+    review.warnings.push(warning);
 }
 
 fn extended_resources(spec: &PodSpec) -> impl Iterator<Item = &Sym> {

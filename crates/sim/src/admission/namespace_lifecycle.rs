@@ -16,8 +16,7 @@ pub(super) fn admit(review: &mut Review<'_>) -> Result<(), Refusal> {
             && !cluster.namespaces.is_empty()
             && cluster.pods.namespaces().all(|used| used != name) =>
         {
-            let message = format!("Namespace {name} does not exist; assumed to be created first.");
-            review.warnings.push(Warning::note("namespace-missing", message));
+            review.warnings.push(Warning::NamespaceMissing { namespace: name.clone() });
             Ok(())
         }
         _ => Ok(()),

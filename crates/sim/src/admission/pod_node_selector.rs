@@ -22,10 +22,12 @@ pub(super) fn admit(review: &mut Review<'_>) -> Result<(), Refusal> {
         let pods = cluster.pods.matching(&namespace.name, &Selector::default()).map(|member| &cluster.pods[member.pod]);
         let newest = pods.filter(|pod| !pod.is_static()).max_by_key(|pod| (pod.created, &pod.key));
         let is_on = newest.is_none_or(|pod| Selector::of_labels(&selector).matches(&pod.spec.placement.node_selector));
-        let source = format!("The annotation {annotation} of namespace {}", namespace.name);
         if !is_on {
-            let message = format!("{source} is taken to have no effect, as its newest pod lacks {selector}.");
-            review.warnings.push(Warning::unchecked("namespace-node-selector", message));
+            review.warnings.push(Warning::NodeSelectorNotAdded {
+                namespace: namespace.name.clone(),
+                annotation,
+                selector,
+            });
             continue;
         }
         let own = &review.spec.placement.node_selector;
@@ -34,8 +36,7 @@ pub(super) fn admit(review: &mut Review<'_>) -> Result<(), Refusal> {
             return Err(review.forbid(Cause::NamespaceNodeSelector(namespace.name.clone()), why));
         }
         review.spec.edit_placement(|own| own.node_selector = own.node_selector.merged(&selector));
-        let message = format!("{source} is taken to add the node selector {selector}.");
-        review.warnings.push(Warning::note("namespace-node-selector", message));
+        review.warnings.push(Warning::NodeSelectorAdded { namespace: namespace.name.clone(), annotation, selector });
     }
     Ok(())
 }

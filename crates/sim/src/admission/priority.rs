@@ -60,18 +60,11 @@ fn named_class(review: &mut Review<'_>, name: Sym) -> Result<PriorityClass, Refu
     }
     let is_of_class = |pod: &&Pod| pod.spec.priority_class.as_ref() == Some(&name) && pod.spec.priority.is_some();
     let (class, warning) = match live_pods(cluster).find(is_of_class) {
-        Some(pod) => {
-            let message = format!(
-                "PriorityClasses are not in the input; {name} is taken to be {}, as in pod {}.",
-                pod.priority(),
-                pod.key
-            );
-            (class_in(&pod.spec), Warning::note("priority-class-inferred", message))
-        }
-        None => {
-            let message = format!("PriorityClasses are not in the input; {name} is assumed to exist, with priority 0.");
-            (class_in(&review.spec), Warning::unchecked("priority-class-assumed", message))
-        }
+        Some(pod) => (
+            class_in(&pod.spec),
+            Warning::PriorityClassInferred { class: name.clone(), priority: pod.priority(), pod: pod.key.clone() },
+        ),
+        None => (class_in(&review.spec), Warning::PriorityClassAssumed { class: name.clone() }),
     };
     review.warnings.push(warning);
     Ok(class)
@@ -95,11 +88,9 @@ fn default_class(review: &mut Review<'_>) -> PriorityClass {
     match live_pods(cluster).find(named_none) {
         Some(pod) if review.spec.priority.is_none() && pod.spec.priority_class.is_some() => {
             let class = class_in(&pod.spec);
-            let message = format!(
-                "PriorityClasses are not in the input; {} is taken to be the default, as in pod {}.",
-                class.name, pod.key
-            );
-            review.warnings.push(Warning::note("priority-class-inferred", message));
+            review
+                .warnings
+                .push(Warning::DefaultPriorityClassInferred { class: class.name.clone(), pod: pod.key.clone() });
             class
         }
         _ => class_in(&review.spec),

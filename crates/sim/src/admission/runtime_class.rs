@@ -64,10 +64,10 @@ fn includes(wide: &Toleration, narrow: &Toleration) -> bool {
 fn infer(review: &mut Review<'_>, name: Sym) -> RuntimeClass {
     let cluster = review.cluster;
     let mut class = RuntimeClass { name: name.clone(), overhead: review.spec.overhead.clone(), ..Default::default() };
-    let mut assumption = "assumed to exist, with no overhead or node selector".to_owned();
+    let mut warning = Warning::RuntimeClassAssumed { class: name.clone() };
     if let Some((_, pod)) = cluster.pods.iter().find(|(_, pod)| pod.spec.runtime_class.as_ref() == Some(&name)) {
         class.overhead = pod.spec.overhead.clone();
-        assumption = format!("taken to have the overhead of pod {}, and no node selector", pod.key);
+        warning = Warning::RuntimeClassOverheadInferred { class: name.clone(), pod: pod.key.clone() };
         if let Some(workload) = pod.owner.as_ref().and_then(|owner| cluster.workloads.get(owner)) {
             let written = &workload.template.spec;
             let selector = pod.spec.placement.node_selector.iter();
@@ -76,11 +76,10 @@ fn infer(review: &mut Review<'_>, name: Sym) -> RuntimeClass {
             let added = pod.spec.tolerations.iter().filter(|own| !written.tolerations.contains(own));
             let is_built_in = |key: &Sym| key.starts_with("node.kubernetes.io/");
             class.tolerations = added.filter(|own| !own.key.as_ref().is_some_and(is_built_in)).cloned().collect();
-            assumption = format!("taken to add what it added to pod {}", pod.key);
+            warning = Warning::RuntimeClassInferred { class: name.clone(), pod: pod.key.clone() };
         }
     }
-    let message = format!("RuntimeClasses are not in the input; {name} is {assumption}.");
-    review.warnings.push(Warning::unchecked("runtime-class-assumed", message));
+    review.warnings.push(warning);
     class
 }
 

@@ -113,16 +113,8 @@ impl World {
     pub(crate) fn note_assumed(&mut self, controller: &Owner) {
         let warning = match Kind::of_workload(&controller.kind) {
             Some(kind) if !self.cluster.provenance.knows(kind) => self.cluster.provenance.gap(kind),
-            Some(_) => Some(Warning::unchecked(
-                "controller-missing",
-                format!(
-                    "{controller} is not in the input; it is assumed to exist, and to recreate its pods as they are"
-                ),
-            )),
-            None => Some(Warning::unchecked(
-                "controller-unknown",
-                format!("{controller} is not a built-in controller; it is assumed to recreate its pods as they are"),
-            )),
+            Some(_) => Some(Warning::ControllerMissing { controller: controller.clone() }),
+            None => Some(Warning::ControllerUnknown { controller: controller.clone() }),
         };
         self.warn(warning);
     }

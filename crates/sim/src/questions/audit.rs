@@ -1,10 +1,10 @@
 //! Which workloads would suffer from any one drain, node loss or zone loss?
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use whatif_model::{Cluster, NodeId, Owner, Seconds, Sym, Warning};
+use whatif_model::{Cluster, NodeId, Owner, Seconds, Sym, Warning, WarningSet};
 
 use super::outage::outage_verdict;
 use crate::drain::DrainOptions;
@@ -97,7 +97,7 @@ struct Findings {
 
 /// Tries each of `events` at each of `nodes`, or at each of their zones. `world` only comes to rest.
 pub fn audit(world: &mut World, nodes: &[NodeId], events: &[Event], nodes_deleted: bool) -> Result<AuditReport, Halt> {
-    let mut warnings: BTreeSet<Warning> = world.come_to_rest()?;
+    let mut warnings: WarningSet = world.come_to_rest()?;
     let trials: Vec<_> = events.iter().map(|event| (*event, places(world.cluster(), nodes, *event))).collect();
     world.progress().set(0, trials.iter().flat_map(|(_, places)| places).map(|(_, nodes)| nodes.len() as u64).sum());
     // Side by side, since the few long zone losses would leave threads idle.
@@ -107,7 +107,7 @@ pub fn audit(world: &mut World, nodes: &[NodeId], events: &[Event], nodes_delete
         let sweep = sweep?;
         tallies.push(sweep.tally);
         risks.extend(sweep.risks.into_values());
-        warnings.extend(sweep.warnings);
+        warnings.merge(sweep.warnings);
     }
     Ok(AuditReport { tallies, workloads: rank(risks.into_iter()), warnings: warnings.into_iter().collect() })
 }
@@ -116,12 +116,12 @@ pub fn audit(world: &mut World, nodes: &[NodeId], events: &[Event], nodes_delete
 struct Sweep {
     tally: Tally,
     risks: BTreeMap<(Owner, Harm), Risk>,
-    warnings: BTreeSet<Warning>,
+    warnings: WarningSet,
 }
 
 fn sweep(world: &World, event: Event, places: &[(Sym, Vec<NodeId>)], nodes_deleted: bool) -> Result<Sweep, Halt> {
     let mut tally = Tally { event, tried: places.len(), failed: Vec::new() };
-    let (mut risks, mut warnings) = (BTreeMap::<_, Risk>::new(), BTreeSet::new());
+    let (mut risks, mut warnings) = (BTreeMap::<_, Risk>::new(), WarningSet::default());
     let mut lucky = Vec::new();
     for batch in places.chunks(BATCH) {
         let is_known = |risk: &Risk| risks.contains_key(&key_of(risk));

@@ -28,10 +28,7 @@ pub fn drain(world: &mut World, nodes: &[NodeId], options: DrainOptions) -> Resu
     let returns =
         arrivals.filter_map(|result| Some((&result.workload, result.to.as_ref().filter(|node| is_drained(node))?)));
     let returns: Vec<Warning> = (returns.dedup())
-        .map(|(workload, node)| {
-            format!("a pod of {workload} lands on {node} despite the cordon, so that node does not end up empty")
-        })
-        .map(|message| Warning::note("returns-to-drained-node", message))
+        .map(|(workload, node)| Warning::ReturnsToDrainedNode { workload: workload.clone(), node: node.clone() })
         .collect();
     report.warnings.extend(returns);
     Ok(DrainReport { report, drain, flags })

@@ -5,7 +5,6 @@ mod requests;
 
 use std::sync::Arc;
 
-use itertools::Itertools;
 use whatif_model::{Cluster, NodeId, Pod, Sym, Warning};
 use whatif_scheduler::{Attempt, Obstacles, Scheduler, Scores, recorded_allowance};
 
@@ -93,11 +92,9 @@ pub fn fit(cluster: &mut Cluster, scheduler: &Scheduler, candidate: Candidate) -
 fn webhook_warning(cluster: &Cluster, pod: &Pod) -> Option<Warning> {
     let hooks =
         webhooks::webhooks(cluster).filter(|hook| hook.sees_pod_creation && webhooks::covers(cluster, hook, pod));
-    let names: Vec<&Sym> = hooks.map(|hook| &hook.name).collect();
-    let message = format!("admission webhooks may change or refuse the pod: {}", names.iter().format(", "));
-    let has_precedent = pod.owner.is_some() && !cluster.pods_of(&cluster.workloads.of_pod(pod)).is_empty();
-    (!names.is_empty())
-        .then(|| Warning { undermines_yes: !has_precedent, ..Warning::note("webhooks-assumed", message) })
+    let webhooks: Vec<Sym> = hooks.map(|hook| hook.name.clone()).collect();
+    let has_live_siblings = pod.owner.is_some() && !cluster.pods_of(&cluster.workloads.of_pod(pod)).is_empty();
+    (!webhooks.is_empty()).then_some(Warning::WebhooksSeePod { webhooks, has_live_siblings })
 }
 
 impl Fit {

@@ -62,32 +62,21 @@ fn control_plane_warning(cluster: &Cluster, lost: &[NodeId]) -> Option<Warning> 
     }
     let members: Vec<_> = cluster.nodes.iter().filter(|(_, node)| node.is_control_plane()).collect();
     let left = members.iter().filter(|(id, node)| node.is_ready() && !lost.contains(id)).count();
-    let message = format!(
-        "Only {left} of {} control-plane nodes would be left. If etcd runs on them it loses its quorum, and no pod \
-         is replaced; the answer assumes that the control plane keeps working.",
-        members.len()
-    );
-    (left * 2 <= members.len()).then(|| Warning::unchecked("control-plane-lost", message))
+
+    (left * 2 <= members.len()).then_some(Warning::ControlPlaneLost { left, members: members.len() })
 }
 
 fn doubts(failure: &Failure, response: &Response) -> Vec<Warning> {
     let mut warnings = Vec::new();
     let zones = || response.zones.iter().filter(|_| !failure.nodes_deleted);
     if zones().any(|zone| zone.pace == Err(Stranded::ZoneMostlyDown)) {
-        let message = "All the nodes are taken to be noticed at once. In a real outage the first one or two may lose \
-                       their pods before the node controller stops evicting.";
-        warnings.push(Warning::note("noticed-at-once", message));
+        warnings.push(Warning::NoticedAtOnce);
     }
     if zones().any(|zone| zone.pace.is_ok() && zone.lost.len() > MAX_WAVES) {
-        let message = format!(
-            "A zone's nodes are tainted in {MAX_WAVES} batches, each at the time of its last node, so a pod may be \
-             back sooner than shown."
-        );
-        warnings.push(Warning::note("evictions-batched", message));
+        warnings.push(Warning::EvictionsBatched { batches: MAX_WAVES });
     }
     if response.offline_claims > 0 {
-        let message = "A pod is assumed to stop being Ready when the storage owner of one of its volumes is down.";
-        warnings.push(Warning::note("storage-stops-pods", message));
+        warnings.push(Warning::StorageStopsPods);
     }
     warnings
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use whatif_model::{
-    Cluster, ControllerSpec, Key, Kind, Notice, Owner, Phase, Pod, PodId, Warning, WarningEvent, Workload,
+    Cluster, ControllerSpec, Impact, Key, Kind, Notice, Owner, Phase, Pod, PodId, Warning, WarningEvent, Workload,
 };
 
 use crate::controllers::Stall;
@@ -73,18 +73,11 @@ pub fn pending(world: &mut World, only: Option<PodId>) -> Result<PendingReport, 
     let fits = held.into_iter().filter(|id| is_asked(*id) && !is_left(*id, &start.pods[*id])).map(|id| &start.pods[id]);
     let fits = fits.sorted_by(|a, b| a.key.cmp(&b.key));
     let fit_here_only: Vec<_> = fits.filter_map(|pod| Some((pod.key.clone(), pod.unscheduled()?.clone()))).collect();
-    report.warnings.extend(fit_here_only.first().map(|_| {
-        let message = "some pods fit here although the real scheduler turned them away: the cluster has changed since, or something that is not in the input holds them";
-        Warning::unchecked("pending-there", message)
-    }));
+    report.warnings.extend(fit_here_only.first().map(|_| Warning::PendingThere));
     let not_started = not_started(&start, only);
-    report.warnings.extend(
-        start
-            .provenance
-            .gap(Kind::Event)
-            .filter(|_| !not_started.is_empty())
-            .map(|gap| Warning { undermines_yes: false, ..gap }),
-    );
+    if !not_started.is_empty() && !start.provenance.knows(Kind::Event) {
+        report.warnings.push(Warning::KindNotChecked { kind: Kind::Event, impact: Impact::Note });
+    }
     Ok(PendingReport { report, waiting, all_placed, fit_here_only, not_started, never_created })
 }
 

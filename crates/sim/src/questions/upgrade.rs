@@ -82,9 +82,7 @@ pub fn upgrade(
 
     let mut report = Report { seconds, ..world.report() };
     report.completes = nodes.iter().all(|node| node.result == Verdict::Upgraded);
-    let message = "Not checked: free subnet addresses, the cloud's capacity and quotas for new nodes, and APIs that \
-                   the new version removes.";
-    report.warnings.push(Warning::note("upgrade-not-checked", message));
+    report.warnings.push(Warning::UpgradeNotChecked);
     let workloads = report.workloads.iter().map(|health| &health.workload);
     let lopsided =
         workloads.filter_map(|workload| spread::lopsided(world.start(), world.cluster(), workload)).collect();

@@ -66,11 +66,7 @@ pub(super) fn doubts(cluster: &Cluster, pod: &Pod, node: NodeId) -> Vec<Warning>
         let Backing::Csi { driver, .. } = &volume.backing else { continue };
         let is_absent = cluster.storage.installation(driver).is_some_and(|on| !on.nodes.contains(node));
         if is_absent && !cluster.nodes[node].hypothetical {
-            let message = format!(
-                "The CSI driver {driver} is not registered on {}: a pod placed there cannot mount its volumes until it is.",
-                cluster.nodes.name(node)
-            );
-            warnings.push(Warning::unchecked("driver-not-on-node", message));
+            warnings.push(Warning::DriverNotOnNode { driver: driver.clone(), node: cluster.nodes.name(node).clone() });
         }
         if volume.modes.is_single_node() && holder_elsewhere(cluster, pod, node, &claim).is_some() {
             warnings.extend(cluster.provenance.gap(Kind::CsiDriver));

@@ -103,23 +103,17 @@ pub(crate) fn after_scheduling(cluster: &Cluster, scheduler: &Scheduler, pod: &P
     let Some(&first) = best.first().filter(|_| pod.claims().next().is_some()) else { return Vec::new() };
     let mut warnings = match bind(&mut cluster.clone(), scheduler, pod, first) {
         Ok((_, warnings)) => warnings,
-        Err(failure) => {
-            let message = format!("The scheduler would accept {}, but it would stay Pending: {failure}.", pod.key);
-            return vec![Warning::unchecked("provisioning-fails", message)];
-        }
+        Err(why) => return vec![Warning::ProvisioningFails { pod: pod.key.clone(), why }],
     };
     // Of two nodes, one is not the holder's.
     warnings.extend(best.iter().take(2).find_map(|node| {
         let Attach::HeldBy { claim, pod: holder, .. } = attach_wait(cluster, pod, *node) else { return None };
         let holder = &cluster.pods[holder];
-        let message = format!(
-            "{} has the ReadWriteOnce claim {} on {}. On any other node, the new pod is scheduled and does not start \
-             until that pod is gone (Multi-Attach).",
-            holder.key,
-            claim.name,
-            holder.node.as_deref().unwrap_or_default()
-        );
-        Some(Warning::unchecked("volume-held", message))
+        Some(Warning::VolumeHeld {
+            holder: holder.key.clone(),
+            claim: claim.name,
+            node: holder.node.clone().unwrap_or_default(),
+        })
     }));
     warnings
 }

@@ -26,8 +26,7 @@ pub(super) fn resolve<'a>(
         Some(DataSource::Claim { namespace, name }) => cloned(cluster, claim, driver, &key(namespace, name)),
         Some(DataSource::Snapshot { namespace, name }) => restored(cluster, claim, driver, &key(namespace, name)),
         Some(DataSource::Populator(kind)) => {
-            let message = format!("A volume populator for {kind} fills the claim, and is not modelled.");
-            warnings.push(Warning::unchecked("provisioner-not-modelled", message));
+            warnings.push(Warning::PopulatorNotModelled { kind: kind.clone() });
             return Ok(None);
         }
     };

@@ -66,21 +66,13 @@ pub(super) fn keys_for(
 fn unregistered(cluster: &Cluster, class: &StorageClass, keys: &[Sym]) -> Option<Warning> {
     let driver = class.driver();
     let is_csi = cluster.storage.drivers.contains(&driver) || driver.split(['.', '-']).any(|word| word == "csi");
-    let placed = match keys {
-        [] => "reachable from every node".to_owned(),
-        keys => format!("placed by {}", keys.iter().join(" and ")),
-    };
+    let topology_keys = keys.to_vec();
     if is_csi {
-        let message = format!(
-            "The CSI driver {driver} of the class {} is registered on no node, so it may not be installed. \
-             Its new volumes are taken to be {placed}.",
-            class.name
-        );
-        return cluster.provenance.gap(Kind::CsiNode).or(Some(Warning::unchecked("driver-not-on-node", message)));
+        let unregistered = Warning::DriverOnNoNode { driver, class: class.name.clone(), topology_keys };
+        return cluster.provenance.gap(Kind::CsiNode).or(Some(unregistered));
     }
     let has_evidence = !keys.is_empty() || cluster.storage.example_of(&class.name).is_some();
-    let message = format!("The provisioner {driver} is not modelled: its new volumes are taken to be {placed}.");
-    (!has_evidence).then(|| Warning::unchecked("provisioner-not-modelled", message))
+    (!has_evidence).then_some(Warning::ProvisionerNotModelled { driver, topology_keys })
 }
 
 /// What the class's earlier volumes show: the keys that they are pinned by, and across how many topologies.

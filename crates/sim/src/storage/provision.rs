@@ -137,11 +137,7 @@ impl Attempt<'_> {
         if let Some(Source::Volume(original)) = source
             && !original.reach.nodes(&cluster.nodes).overlaps(&reach.nodes(&cluster.nodes))
         {
-            let message = format!(
-                "The source is {} and the clone is requested {reach}: the driver may refuse, or keep it with its source.",
-                original.reach
-            );
-            self.warnings.push(Warning::unchecked("clone-across-topologies", message));
+            self.warnings.push(Warning::CloneAcrossTopologies { source: original.reach.clone(), clone: reach.clone() });
         }
         let volume = self.volume(name.clone(), name, reach);
         has_room(cluster, &volume)?;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use whatif_model::{Exposure, Key, Labels, Owner, PodId, PodSpec, Seconds, Service, Shared, Sym, Warning};
+use whatif_model::{Exposure, Key, Labels, Owner, PodId, PodSpec, Seconds, Service, Shared, Sym, Warning, WarningSet};
 
 use super::{Frontage, IN_CLUSTER_DELAY, Profile, Reading, Source, Statements, Subject, Targets, WayIn};
 use crate::World;
@@ -96,7 +96,7 @@ struct Reader<'a> {
     profiles: FxHashMap<(usize, Owner, Shared<PodSpec>), Arc<Profile>>,
     disruptions: BTreeMap<Owner, Disruption>,
     uncertain: BTreeSet<Owner>,
-    warnings: BTreeSet<Warning>,
+    warnings: WarningSet,
 }
 
 impl World {
@@ -114,7 +114,7 @@ impl World {
             profiles: FxHashMap::default(),
             disruptions: BTreeMap::new(),
             uncertain: BTreeSet::new(),
-            warnings: BTreeSet::new(),
+            warnings: WarningSet::default(),
         };
         self.trace.iter().filter(|event| event.ready_delta != 0).for_each(|event| reader.read(event));
         reader.find_gaps();

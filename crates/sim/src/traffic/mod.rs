@@ -14,7 +14,7 @@ pub use effect::{Disruption, Effect, Windows};
 pub use gate::{Gate, INJECTION_LABEL};
 pub use prediction::{Cause, Failure, KEEP_ALIVE_MARGIN};
 pub use profile::{FIRST_MINOR_WITH_SLEEP, Profile, Stop, Subject};
-pub use timers::{ANNOTATION_PREFIX, MAX_TIMER, Reading, Source, Stated, Statements, Timer};
+pub use timers::{MAX_TIMER, Reading, Source, Stated, Statements, Timer};
 pub use ways::{Front, Frontage, IN_CLUSTER_DELAY, Targets, WayIn};
 
 /// The built-in kinds without which a way in may be missed.

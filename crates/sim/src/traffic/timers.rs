@@ -2,10 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use whatif_model::{Labels, Owner, Seconds, Warning, parse_duration};
+use whatif_model::{Expected, Impact, Labels, Owner, Seconds, Warning, keys, parse_duration};
 
-/// With a timer's [`Timer::key`], an annotation of a workload or of its pod template.
-pub const ANNOTATION_PREFIX: &str = "kube-whatif.io/traffic.";
 pub const MAX_TIMER: Seconds = 24 * 3600;
 const READINESS_GATE: &str = "readiness-gate";
 
@@ -122,24 +120,25 @@ impl Stated {
     fn annotated(workload: &Owner, places: [&Labels; 2]) -> (Self, Vec<Warning>) {
         let (mut stated, mut warnings) = (Self::default(), Vec::new());
         for (key, value) in places.into_iter().flat_map(Labels::iter) {
-            let Some(name) = key.strip_prefix(ANNOTATION_PREFIX) else { continue };
+            let Some(name) = key.strip_prefix(keys::TRAFFIC_PREFIX) else { continue };
             let seconds = value.parse().ok().or_else(|| parse_duration(value));
-            let fault = match Timer::ALL.into_iter().find(|timer| timer.key() == name) {
+            let expected = match Timer::ALL.into_iter().find(|timer| timer.key() == name) {
                 Some(timer) if let Some(seconds @ 0..=MAX_TIMER) = seconds => {
                     stated.timers.insert(timer, seconds);
                     continue;
                 }
-                Some(_) => "give seconds, such as \"20\"".to_owned(),
+                Some(_) => Expected::Seconds,
                 None if name == READINESS_GATE
                     && let Ok(has_gate) = value.parse() =>
                 {
                     stated.readiness_gate = Some(has_gate);
                     continue;
                 }
-                None if name == READINESS_GATE => "give \"true\" or \"false\"".to_owned(),
-                None => format!("the names are {} and {READINESS_GATE}", Timer::ALL.map(Timer::key).join(", ")),
+                None if name == READINESS_GATE => Expected::Boolean,
+                None => Expected::Name(Timer::ALL.into_iter().map(Timer::key).chain([READINESS_GATE]).collect()),
             };
-            warnings.push(Warning::unchecked("annotation-unused", format!("{workload}: {key} has no effect: {fault}")));
+            let (workload, key) = (workload.clone(), key.clone());
+            warnings.push(Warning::AnnotationUnused { workload, key, expected, impact: Impact::Unsure });
         }
         (stated, warnings)
     }

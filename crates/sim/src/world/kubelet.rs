@@ -225,9 +225,7 @@ impl World {
                 .then(|| observed_time(start, pod).unwrap_or_else(|| time_by_probes(pod)))
         });
         if seconds.is_none() {
-            let workload = self.cluster.workloads.of_pod(pod);
-            let message = format!("no pod of {workload} is Ready now, so its new pods are assumed never to be");
-            self.warn([Warning::note("never-ready", message)]);
+            self.warn([Warning::NeverReady { workload: self.cluster.workloads.of_pod(pod) }]);
         }
         seconds
     }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 use whatif_model::resource::{CPU, MEMORY};
-use whatif_model::{Counting, NodeId, Nodes, PodId, Pods, Sym, Warning, words};
+use whatif_model::{Counting, NodeId, Nodes, PodId, Pods, Sym, Warning};
 
 use crate::{Halt, World};
 
@@ -20,11 +20,7 @@ impl World {
 
 /// For the nodes whose drain passes by our fixed choices, and fails in some other order.
 pub(crate) fn depends_on_order(nodes: &[Sym]) -> Option<Warning> {
-    let message = format!(
-        "Real evictions race, and room is tight: in some orders a pod from {} would stay Pending",
-        words::some_of(nodes, 3)
-    );
-    (!nodes.is_empty()).then(|| Warning::unchecked("depends-on-order", message))
+    (!nodes.is_empty()).then(|| Warning::DependsOnOrder { nodes: nodes.to_vec() })
 }
 
 /// Without a seed every choice is fixed, so that answers repeat.

@@ -10,7 +10,6 @@ mod queue;
 mod staging;
 mod timing;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) use clock::Timer;
@@ -21,7 +20,7 @@ pub(crate) use queue::{Shape, shape_of};
 pub use staging::Staging;
 pub use timing::stop_time;
 pub(crate) use timing::{LAUNCH_TIME, observed_time};
-use whatif_model::{Cluster, Kind, Seconds, Timestamp, Warning};
+use whatif_model::{Cluster, Kind, Seconds, Timestamp, Warning, WarningSet};
 use whatif_scheduler::Scheduler;
 
 use crate::admission::Quotas;
@@ -52,7 +51,7 @@ pub struct World {
     pub(crate) is_terse: bool,
     /// How often [`Self::react`] has gone round since the start.
     rounds: usize,
-    warnings: BTreeSet<Warning>,
+    warnings: WarningSet,
 }
 
 impl World {
@@ -75,12 +74,11 @@ impl World {
             keeps_scenes: false,
             is_terse: false,
             rounds: 0,
-            warnings: BTreeSet::new(),
+            warnings: WarningSet::default(),
             cluster,
         };
         if world.cluster.provenance.readiness_assumed {
-            let message = "no pod in the input says whether it is Ready, so those that have a node are taken to be";
-            world.warn([Warning::note("readiness-assumed", message)]);
+            world.warn([Warning::ReadinessAssumed]);
         }
         world.adopt_waiting_pods();
         world.adopt_moving_pods();
@@ -153,7 +151,7 @@ impl World {
     }
 
     /// For a question with many steps, which would otherwise copy them into every fork.
-    pub fn take_warnings(&mut self) -> BTreeSet<Warning> {
+    pub fn take_warnings(&mut self) -> WarningSet {
         std::mem::take(&mut self.warnings)
     }
 
@@ -183,7 +181,7 @@ impl World {
     }
 
     /// Lets what is under way finish and makes that the start, so that many forks need not each repeat it.
-    pub fn come_to_rest(&mut self) -> Result<BTreeSet<Warning>, Halt> {
+    pub fn come_to_rest(&mut self) -> Result<WarningSet, Halt> {
         self.settle()?;
         self.rebase();
         Ok(self.take_warnings())

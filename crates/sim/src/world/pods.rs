@@ -33,10 +33,7 @@ impl World {
         self.record(id, pod.clone(), Change::Created, 0);
         if let Some(node) = &pod.node {
             let workload = self.cluster.workloads.of_pod(&pod);
-            let message = format!(
-                "{workload} sets nodeName, so its pods skip the scheduler; whether the kubelet on {node} has room was not checked"
-            );
-            self.warn([Warning::unchecked("bypasses-scheduler", message)]);
+            self.warn([Warning::BypassesScheduler { workload, node: node.clone() }]);
             self.change_pod(id, Change::Scheduled, |pod| pod.scheduled = pod.created);
             self.queue.pod_was_placed();
             self.begin_starting(id);

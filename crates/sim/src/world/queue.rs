@@ -241,11 +241,7 @@ impl World {
 
     fn doubt_if_sibling_is_held(&mut self, pod: &Pod) {
         if pod.owner.as_ref().is_some_and(|owner| self.queue.held_owners.contains(owner)) {
-            let message = format!(
-                "the real scheduler has turned away a pod of {} that fits here; that one stays Pending, and whatever holds it may hold the new ones too",
-                self.cluster.workloads.of_pod(pod)
-            );
-            self.warn([Warning::unchecked("pending-there", message)]);
+            self.warn([Warning::SiblingPendingThere { workload: self.cluster.workloads.of_pod(pod) }]);
         }
     }
 
@@ -277,9 +273,7 @@ impl World {
             self.change_pod(id, Change::Nominated, |pod| pod.rare_mut().nominated_node = Some(node));
         }
         if self.cluster.nodes.len() > 100 {
-            let message =
-                "on over 100 nodes kube-scheduler looks for victims on a random sample, so it may choose others";
-            self.warn([Warning::note("preemption-sampled", message)]);
+            self.warn([Warning::PreemptionSampled]);
         }
     }
 
@@ -293,11 +287,10 @@ impl World {
 
     /// In Kubernetes the two would race for the room, again and again.
     fn give_up_preempting(&mut self, id: PodId, pod: &Pod, pinned: &Owner) {
-        let message = format!(
-            "a pod of {} can only get room by preempting {pinned}, which sets nodeName and so comes straight back; it is taken to stay Pending",
-            self.cluster.workloads.of_pod(pod)
-        );
-        self.warn([Warning::unchecked("comes-straight-back", message)]);
+        self.warn([Warning::ComesStraightBack {
+            workload: self.cluster.workloads.of_pod(pod),
+            victim: pinned.clone(),
+        }]);
         if pod.nominated_node().is_some() {
             self.withdraw_nomination(id);
         }

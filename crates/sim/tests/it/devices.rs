@@ -157,7 +157,7 @@ fn an_expression_that_cannot_be_evaluated_never_passes() {
         let (cluster, pod) = (selecting(expression), own("p"));
         assert_eq!(feasible(&cluster, &pod), "", "{expression}");
         assert!(detail_on_a(&cluster, &pod).starts_with("not checked: "), "{expression}");
-        assert_eq!(Scheduler::default().attempt(&cluster, &pod).warnings()[0].code, "devices-not-checked");
+        assert_eq!(Scheduler::default().attempt(&cluster, &pod).warnings()[0].code().name(), "devices-not-checked");
     }
 }
 

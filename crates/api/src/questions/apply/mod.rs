@@ -92,10 +92,7 @@ impl Ask for ApplyQuestion {
         if self.never_ready {
             renewed.iter().for_each(|workload| world.never_ready(workload));
         } else if !renewed.is_empty() && self.manifest.is_some() {
-            context.warn([Warning::note(
-                "assumed-ready",
-                "New pods are assumed to turn Ready; --never-ready shows a bad release.",
-            )]);
+            context.warn([Warning::AssumedReady]);
         }
         if !self.during_drain.is_empty() {
             let nodes = names::nodes(context.cluster, &self.during_drain, None);
@@ -141,9 +138,7 @@ impl ApplyQuestion {
             if makes_pods {
                 context.depends_on(Kind::of_workload(&object.workload().kind).as_slice());
             } else if object.template.is_some() {
-                let message =
-                    format!("{} is for a controller that is not simulated, so its pods were left out", title(object));
-                context.warn([Warning::unchecked("controller-unknown", message)]);
+                context.warn([Warning::ControllerNotSimulated { object: title(object) }]);
             }
             let mut submitted = world.submit(object.edit(world.cluster(), Mode::Apply));
             let mut amended = object.clone();
@@ -175,11 +170,12 @@ fn overruled(cluster: &Cluster, applied: &BTreeSet<&Owner>) -> Vec<Warning> {
         // An autoscaler leaves alone a workload that was scaled to 0.
         let replicas = cluster.workloads.get(target).map(|it| it.replicas()).filter(|replicas| *replicas > 0)?;
         let to = if replicas < *least { *least } else { replicas.min(*most) };
-        let message = format!(
-            "The autoscaler {key} would then take {target} from {replicas} to {}, which was not simulated.",
-            count(to as usize, "replica")
-        );
-        (to != replicas).then_some(Warning { code: "autoscaler-overrules", message, undermines_yes: to > replicas })
+        (to != replicas).then(|| Warning::AutoscalerRescales {
+            autoscaler: key.clone(),
+            workload: target.clone(),
+            from: replicas,
+            to,
+        })
     };
     cluster.autoscalers.iter().filter(|it| applied.contains(&it.target)).filter_map(|it| warning(it)).collect()
 }

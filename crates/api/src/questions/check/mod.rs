@@ -15,7 +15,7 @@ use whatif_model::Warning;
 pub use self::report::*;
 pub use self::silence::{IgnoredRule, KnownFinding};
 use crate::applied::{IN_THE_FILE, refused_edit};
-use crate::{Answer, Ask, Context, Error, Manifest, words};
+use crate::{Answer, Ask, Context, Error, Manifest};
 
 const MAX_NODES: u32 = 5000;
 
@@ -150,13 +150,11 @@ impl Ask for CheckQuestion {
         }
         context.warn(silence::apply(&mut report, &self.ignore, &self.baseline, self.is_about_the_cluster()));
         if let Target::Imagined(shape) = setting.target {
-            let message =
-                format!("The cluster of {shape} is imagined: it has room for any pod, and volumes are left out.");
-            context.warn([Warning::note("cluster-imagined", message)]);
+            context.warn([Warning::ClusterImagined { shape: shape.to_string() }]);
         }
         if !report.not_checked.is_empty() {
-            let objects = words::some_of(report.not_checked.iter().map(|it| &it.object), 3);
-            context.warn([Warning::unchecked("not-checked", format!("Not all could be checked of {objects}."))]);
+            let objects = report.not_checked.iter().map(|it| it.object.clone()).collect();
+            context.warn([Warning::NotChecked { objects }]);
         }
         report.findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
         let ok = !report.findings.iter().any(|finding| self.fail_on.includes(finding.severity));

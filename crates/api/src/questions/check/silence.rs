@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use whatif_model::Warning;
 
 use super::{Check, CheckFinding, Severity};
+use crate::Error;
 use crate::questions::explain::rule_named;
-use crate::{Error, words};
 
 /// Sets aside the findings of one rule. In `object` and `source`, `*` stands for any text.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -102,12 +102,7 @@ pub(super) fn apply(
         name => report.sources.iter().any(|source| is_within(name, &source.name)),
     };
     let stale: usize = known.iter().filter(|(entry, _)| was_checked(entry)).map(|(_, left)| left).sum();
-    let message = format!(
-        "The baseline has {} that no longer {}; write it again.",
-        words::count(stale, "finding"),
-        words::agree(stale, "occurs", "occur")
-    );
-    (stale > 0).then(|| Warning::note("baseline-stale", message))
+    (stale > 0).then_some(Warning::BaselineStale { findings: stale })
 }
 
 #[cfg(test)]

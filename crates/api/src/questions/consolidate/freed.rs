@@ -73,9 +73,7 @@ pub(super) fn price_of(step: &Step, prices: &Prices) -> Option<f64> {
 }
 
 pub(super) fn unpriced(plan: &[Step], prices: &Prices) -> Option<Warning> {
-    let steps: Vec<&Step> = plan.iter().filter(|step| price_of(step, prices).is_none()).collect();
-    let types = steps.iter().map(|step| step.node.instance_type().map_or("nodes with no instance type", |it| it));
-    let (types, nodes) = (words::some_of(types.sorted().dedup(), 5), count(steps.len(), "node"));
-    let message = format!("There is no price for {types}, so the saving leaves out {nodes}.");
-    (!steps.is_empty()).then(|| Warning::note("price-missing", message))
+    let unpriced = plan.iter().filter(|step| price_of(step, prices).is_none());
+    let instance_types = unpriced.map(|step| step.node.instance_type().cloned()).collect_vec();
+    (!instance_types.is_empty()).then_some(Warning::PriceMissing { instance_types })
 }

@@ -15,7 +15,7 @@ pub use self::reasons::{BlockReason, BlockedNode};
 use super::lookup;
 use crate::change::{self, PodChange, Why};
 use crate::prices::Prices;
-use crate::words::{self, count, thousands};
+use crate::words::{count, thousands};
 use crate::{Answer, Ask, Context, Error, Name, names};
 
 /// Which nodes could go? With no `nodes` and no `selector`, every node is considered.
@@ -75,14 +75,10 @@ impl NodeAutoscaler {
     }
 
     fn unseen(self) -> Warning {
-        let message = match self {
-            Self::ClusterAutoscaler => {
-                "cluster-autoscaler is taken to manage every worker, with its default flags. Its node groups' minimum \
-                 sizes were not checked, and it first waits for a node to be unneeded for 10 min."
-            }
-            Self::Karpenter => "Karpenter may also replace a node with a cheaper one, which is not simulated.",
-        };
-        Warning { undermines_yes: self == Self::ClusterAutoscaler, ..Warning::note("autoscaler-assumed", message) }
+        match self {
+            Self::ClusterAutoscaler => Warning::ClusterAutoscalerAssumed,
+            Self::Karpenter => Warning::KarpenterMayReplace,
+        }
     }
 }
 
@@ -152,17 +148,15 @@ fn plan_step(step: &Step, prices: Option<&Prices>) -> PlanStep {
 /// An autoscaler removes some nodes at the cost of a pod.
 fn casualties(plan: &[Step]) -> Option<Warning> {
     let results = plan.iter().flat_map(|step| &step.pods).filter(|result| result.outcome != Outcome::Moves);
-    let pods = words::some_of(results.map(|result| &result.pod.key), 3);
-    let message = format!("The autoscaler would evict {pods} although no replacement would run.");
-    (!pods.is_empty()).then(|| Warning::note("plan-loses-pods", message))
+    let pods: Vec<_> = results.map(|result| result.pod.key.clone()).collect();
+    (!pods.is_empty()).then_some(Warning::PlanLosesPods { pods })
 }
 
 fn interruptions(plan: &[Step]) -> Option<Warning> {
     let mut workloads: Vec<String> = plan.iter().flat_map(|step| &step.interrupted).map(change::short).collect();
     workloads.sort();
     workloads.dedup();
-    let message = format!("On the way, {} would have no Ready pod for a time.", words::some_of(&workloads, 3));
-    (!workloads.is_empty()).then(|| Warning::note("plan-interrupts", message))
+    (!workloads.is_empty()).then_some(Warning::PlanInterrupts { workloads })
 }
 
 impl Consolidation {

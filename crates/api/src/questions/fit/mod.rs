@@ -99,11 +99,8 @@ fn rivals(context: &Context<'_>) -> Option<Warning> {
     let waiting = cluster.pods.unplaced().map(|(_, pod)| pod).filter(|pod| pod.is_active() && !pod.is_gated());
     let rivals =
         waiting.take(MAX_TRIED).filter(|pod| context.scheduler.attempt(cluster, pod).feasible().iter().any(is_new));
-    let names = Some(crate::words::some_of(rivals.map(|pod| &pod.key), 3)).filter(|names| !names.is_empty())?;
-    Some(Warning::unchecked(
-        "waiting-pods-first",
-        format!("The new nodes would first be offered to {names}, already waiting"),
-    ))
+    let pods: Vec<_> = rivals.map(|pod| pod.key.clone()).collect();
+    (!pods.is_empty()).then_some(Warning::WaitingPodsFirst { pods })
 }
 
 /// What keeps the pod out, in the form that a simulated change would give it.
@@ -136,10 +133,6 @@ fn warn_of_gaps(context: &mut Context<'_>, fit: &sim::Fit) {
         context.depends_on(&[Kind::PodDisruptionBudget]);
     }
     if let Some(node) = node {
-        let message = format!(
-            "{key} has spec.nodeName {node}, so it would bypass the scheduler, and only the kubelet could refuse it. \
-             Remove that field to ask about every node."
-        );
-        context.warn([Warning::note("node-name-set", message)]);
+        context.warn([Warning::NodeNameSet { pod: key.clone(), node: node.clone() }]);
     }
 }

@@ -6,7 +6,7 @@ use whatif_model::{
 };
 
 use super::FitQuestion;
-use crate::{Error, near, node_labels, syntax, words};
+use crate::{Error, near, node_labels, syntax};
 
 #[derive(Default, PartialEq)]
 pub(super) struct Shape {
@@ -96,25 +96,23 @@ impl Shape {
 
     /// What looks like a typo: a unit, or a label, taint or resource that no node has.
     pub fn warnings(&self, cluster: &Cluster) -> Vec<Warning> {
-        let note = |message: String, near: Vec<String>| {
-            let hint = (!near.is_empty()).then(|| format!(". Did you mean {}?", words::one_of(near)));
-            Warning::note("matches-no-node", message + hint.as_deref().unwrap_or("."))
-        };
         let selected = self.node_selector.iter().map(|(key, value)| Requirement::equals(key.clone(), value.clone()));
         let labels = selected.chain(self.terms.iter().flat_map(|term| term.expressions.iter().cloned()));
         let mut warnings = self.unit_warnings.clone();
         warnings.extend(
-            labels.filter_map(|it| node_labels::unmet(cluster, &it)).map(|it| note(it.message, it.suggestions)),
+            labels
+                .filter_map(|it| node_labels::unmet(cluster, &it))
+                .map(|(label, near)| Warning::LabelOnNoNode { label, near }),
         );
         let offered = || cluster.nodes.resource_names().map(|name| name.as_str());
         for name in self.requests.names().filter(|name| offered().all(|offered| offered != name.as_str())) {
-            warnings.push(note(format!("no node offers {name}"), near::matches(name, offered())));
+            warnings.push(Warning::ResourceOnNoNode { resource: name.clone(), near: near::matches(name, offered()) });
         }
         let taints = || cluster.nodes.taints().map(|(taint, _)| taint);
         for toleration in self.tolerations.iter().filter(|it| !taints().any(|taint| it.tolerates(taint))) {
             if let Some(key) = &toleration.key {
                 let near = near::matches_by(key, taints(), |taint| &taint.key, ToString::to_string);
-                warnings.push(note(format!("the toleration of {key} matches no node's taint"), near));
+                warnings.push(Warning::TaintOnNoNode { key: key.clone(), near });
             }
         }
         warnings

@@ -8,7 +8,7 @@ use whatif_sim::questions::fit::Origin;
 use whatif_sim::storage;
 
 use super::FitQuestion;
-use crate::words::{self, count};
+use crate::words::{self};
 use crate::{Context, Error, names};
 
 pub(super) struct Subject {
@@ -107,7 +107,7 @@ fn submit_claims(cluster: &mut Cluster, objects: &[Manifest]) -> Vec<Warning> {
         if let Some(Object::Storage(StorageObject::PersistentVolumeClaim(claim))) = &manifest.object
             && !cluster.storage.claims.contains(&claim.key)
         {
-            let refused = |refusal| vec![Warning::unchecked("claim-refused", refusal)];
+            let refused = |why| vec![Warning::ClaimRefused { why }];
             warnings
                 .extend(storage::submit_claim(cluster, PersistentVolumeClaim::clone(claim)).unwrap_or_else(refused));
         }
@@ -118,14 +118,12 @@ fn submit_claims(cluster: &mut Cluster, objects: &[Manifest]) -> Vec<Warning> {
 fn only_one_replica(objects: &[Manifest]) -> Option<Warning> {
     let several = objects.iter().filter_map(|manifest| match &manifest.object {
         Some(Object::Workload(workload)) if workload.replicas() > 1 => {
-            Some(format!("{} of {}", count(workload.replicas() as usize, "replica"), workload.key))
+            Some((workload.key.clone(), workload.replicas()))
         }
         _ => None,
     });
-    let several = Some(words::some_of(several, 2)).filter(|list| !list.is_empty())?;
-    let message =
-        format!("One pod stands for the {several}. To place them all, use `whatif apply -f` or `whatif scale`.");
-    Some(Warning::note("one-replica", message))
+    let workloads: Vec<_> = several.collect();
+    (!workloads.is_empty()).then_some(Warning::OneReplica { workloads })
 }
 
 fn no_pods(objects: &[Manifest]) -> Error {

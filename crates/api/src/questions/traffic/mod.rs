@@ -13,18 +13,14 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use whatif_model::{Cluster, Kind, Program, Warning};
-use whatif_sim::traffic::{
-    self as sim, ANNOTATION_PREFIX, Front, Frontage, Profile, Source, Statements, Targets, Timer,
-};
+use whatif_sim::traffic::{self as sim, Front, Frontage, Profile, Source, Statements, Targets, Timer};
 
 pub use self::report::*;
 use self::subjects::App;
 use crate::change::short;
 use crate::timers::{self, Timers, TrafficSettings};
-use crate::words::{self, agree, count};
+use crate::words::{self, count};
 use crate::{Answer, Ask, Context, Error, ErrorKind, Manifest};
-
-const FEW: usize = 3;
 
 /// Would requests fail when pods are evicted or rolled out? With no `workload`, for each one that gets requests.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -194,34 +190,27 @@ fn timer_value(profile: &Profile, timer: Timer) -> TimerValue {
 fn assumptions(profiles: &[(&App, Profile)]) -> Vec<Warning> {
     let mut warnings = Vec::new();
     let unknown = profiles.iter().filter(|(_, profile)| !profile.unknowns().is_empty()).collect_vec();
-    let names = unknown.iter().flat_map(|(_, profile)| profile.unknowns()).unique().collect_vec();
-    if let Some(first) = names.first() {
-        let message = format!(
-            "The spec does not show the {} of {}. State {} with a flag (--{first}), an annotation \
-             ({ANNOTATION_PREFIX}{first}) or .whatif.toml",
-            words::one_of(&names),
-            words::some_of(unknown.iter().map(|(app, _)| short(&app.key)), FEW),
-            agree(names.len(), "it", "them"),
-        );
-        warnings.push(Warning::unchecked("timers-unknown", message));
+    let timers = unknown.iter().flat_map(|(_, profile)| profile.unknowns()).unique().collect_vec();
+    if !timers.is_empty() {
+        warnings.push(Warning::TimersUnknown {
+            timers,
+            workloads: unknown.iter().map(|(app, _)| app.key.clone()).collect(),
+        });
     }
     let unprobed = profiles.iter().filter(|(_, profile)| !profile.has_readiness_probe).collect_vec();
     if !unprobed.is_empty() {
-        let names = words::some_of(unprobed.iter().map(|(app, _)| short(&app.key)), FEW);
-        let message =
-            format!("With no readiness probe, requests to a new pod of {names} fail unless it listens at once");
-        warnings.push(Warning::unchecked("no-readiness-probe", message));
+        warnings
+            .push(Warning::NoReadinessProbe { workloads: unprobed.iter().map(|(app, _)| app.key.clone()).collect() });
     }
     let assumed = [Timer::RoutingDelay, Timer::RegistrationDelay, Timer::IdleTimeout].into_iter().filter_map(|timer| {
         let readings =
             profiles.iter().map(|(_, profile)| profile.reading(timer)).filter(|it| it.source == Source::Assumed);
         let values = readings.filter_map(|reading| reading.seconds).sorted().dedup().collect_vec();
-        (!values.is_empty()).then(|| format!("--{} {}", timer.key(), words::one_of(values)))
+        (!values.is_empty()).then_some((timer.key(), values))
     });
     let assumed = assumed.collect_vec();
     if !assumed.is_empty() {
-        let message = format!("Assumed, in seconds: {}. `whatif prove` measures the real thing", assumed.join(", "));
-        warnings.push(Warning::note("timers-assumed", message));
+        warnings.push(Warning::TimersAssumed { timers: assumed });
     }
     warnings
 }

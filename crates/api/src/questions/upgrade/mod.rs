@@ -16,7 +16,7 @@ use crate::advice::Snag;
 use crate::change::{Change, ChangeFailOn, Topic, Watch};
 use crate::scenario::Amount;
 use crate::timers::TrafficSettings;
-use crate::words::{self, agree, count, duration};
+use crate::words::{self, count, duration};
 use crate::{Answer, Ask, Context, Error, ErrorKind, Name, names, syntax};
 
 /// Will replacing these nodes finish? With no `selector` and no `pool` it is about every worker.
@@ -204,8 +204,7 @@ impl UpgradeQuestion {
         }
         let virtual_nodes = nodes.extract_if(.., |id| cluster.nodes[*id].is_virtual()).count();
         if virtual_nodes > 0 {
-            let (nodes, are) = (count(virtual_nodes, "Fargate or virtual node"), agree(virtual_nodes, "is", "are"));
-            context.warn([Warning::note("virtual-nodes-skipped", format!("{nodes} {are} left out."))]);
+            context.warn([Warning::VirtualNodesSkipped { nodes: virtual_nodes }]);
         }
         nodes.retain(|id| !cluster.nodes[*id].hypothetical);
         let message =

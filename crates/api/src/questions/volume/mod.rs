@@ -158,14 +158,13 @@ fn overdue(cluster: &Cluster, result: &sim::ClaimResult) -> Option<Warning> {
     if result.is_new || !is_due || !result.landings.iter().any(is_provisioned) {
         return None;
     }
-    let said = match cluster.last_event_about(&result.claim) {
-        Some(event) => format!("The cluster says {}: {}", event.notice.reason, event.notice.message),
-        None => "If that lasts, look at the provisioner's log.".to_owned(),
-    };
-    Some(Warning::unchecked(
-        "claim-still-pending",
-        format!("{} is still Pending in the cluster. {said}", result.claim.key),
-    ))
+    let claim = result.claim.key.clone();
+    Some(match cluster.last_event_about(&result.claim).map(|event| &event.notice) {
+        Some(notice) => {
+            Warning::ClaimPendingWithEvent { claim, reason: notice.reason.clone(), why: notice.message.to_string() }
+        }
+        None => Warning::ClaimStillPending { claim },
+    })
 }
 
 fn warn_of(context: &mut Context<'_>, result: &sim::ClaimResult) -> Result<(), Error> {
@@ -179,8 +178,7 @@ fn warn_of(context: &mut Context<'_>, result: &sim::ClaimResult) -> Result<(), E
             return Err(unread(kind));
         }
         let fault = landing.located().and_then(|located| located.owner_fault.as_ref());
-        let message = |fault| format!("{} may be out of service, as nothing fails over: {fault}.", result.claim.key);
-        context.warn(fault.map(|fault| Warning::unchecked("volume-owner-unwell", message(fault))));
+        context.warn(fault.map(|why| Warning::VolumeOwnerUnwell { claim: result.claim.key.clone(), why: why.clone() }));
     }
     Ok(())
 }

@@ -29,10 +29,7 @@ pub(super) fn gather(
         let claims = from_manifest(&mut cluster, &objects)?;
         context.warn(objects.iter().flat_map(Manifest::warnings));
         let existing = claims.iter().filter(|claim| cluster.storage.claims.contains(&claim.key));
-        let message = |claim: &PersistentVolumeClaim| {
-            format!("The cluster already has {}, so the answer is about that.", claim.key)
-        };
-        context.warn(existing.map(|claim| Warning::note("claim-exists", message(claim))));
+        context.warn(existing.map(|claim| Warning::ClaimExists { claim: claim.key.clone() }));
         claims
     } else if let Some(name) = &question.claim {
         vec![claim(&cluster, name, scope).map_err(|error| error.in_field("claim"))?]
@@ -107,12 +104,12 @@ fn described(
 pub(super) fn name_matters(cluster: &Cluster, claim: &PersistentVolumeClaim) -> Option<Warning> {
     let class =
         cluster.storage.class_of(claim).filter(|class| !class.waits_for_consumer && claim.spec.source.is_none())?;
-    let message = format!(
-        "The class {} binds at once, and spreads claims by their names: pass --name, as another may land elsewhere.",
-        class.name
-    );
+
     let has_choice = |key: &Sym| cluster.nodes.topology(key).domains_among(cluster.nodes.all()).len() > 1;
-    storage::pinning_keys(cluster, class).iter().any(has_choice).then(|| Warning::note("claim-name-assumed", message))
+    storage::pinning_keys(cluster, class)
+        .iter()
+        .any(has_choice)
+        .then(|| Warning::ClaimNameAssumed { class: class.name.clone() })
 }
 
 /// With no name, the default class.

@@ -2,6 +2,7 @@
 
 use whatif_api::Answer;
 use whatif_api::questions::check::{Check, Severity, SourcePlace};
+use whatif_model::Code;
 
 use super::texts::{Texts, show};
 use crate::output::clean;
@@ -23,9 +24,9 @@ pub fn render(answer: &Answer<Check>, texts: &Texts) -> String {
     let not_checked = answer.report.not_checked.iter();
     let not_checked =
         not_checked.map(|it| command(Severity::Note, "not checked", &it.place, format!("{}: {}", it.object, it.why)));
-    let warnings = answer.warnings.iter().filter(|it| it.code != "not-checked").map(|it| {
+    let warnings = answer.warnings.iter().filter(|it| it.code != Code::NotChecked).map(|it| {
         let severity = if it.undermines_yes { Severity::Warning } else { Severity::Note };
-        command(severity, it.code, &SourcePlace::default(), it.message.clone())
+        command(severity, it.code.name(), &SourcePlace::default(), it.message.clone())
     });
     findings.chain(not_checked).chain(warnings).chain([data(&answer.headline) + "\n"]).collect()
 }

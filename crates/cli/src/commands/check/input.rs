@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use rayon::prelude::*;
+use whatif_api::Manifest;
 use whatif_api::questions::check::CheckSource;
-use whatif_api::{Manifest, Warning};
 use whatif_load::Problem;
 use whatif_load::source::Source;
 use whatif_load::source::limits::MANIFEST_BYTES;
 use whatif_load::tree::{self, Document};
+use whatif_model::Warning;
 
 use super::discover::{self, File};
 use super::grouping::{common_name, groups};
@@ -69,7 +70,7 @@ pub fn read(paths: &[PathBuf], values: &[PathBuf], flags: &Flags, settings: &Set
             match render {
                 Ok(piece) => pieces.extend(piece.map(|piece| vec![piece])),
                 // Many charts require a value, and their test values give it.
-                Err(problem) if position == 0 && has_other_values => input.warn("render-failed", problem),
+                Err(why) if position == 0 && has_other_values => input.warnings.push(Warning::RenderFailed { why }),
                 Err(problem) => {
                     problems.push(problem);
                     break;
@@ -77,7 +78,7 @@ pub fn read(paths: &[PathBuf], values: &[PathBuf], flags: &Flags, settings: &Set
             }
         }
         if pieces.is_empty() {
-            input.warn("render-empty", format!("{name} renders no objects, so it was not checked."));
+            input.warnings.push(Warning::RenderEmpty { source: name });
         } else {
             input.add(name, pieces, required);
         }
@@ -112,10 +113,6 @@ impl Input {
         let renders =
             renders.into_iter().map(|pieces| Manifest::Parsed(pieces.into_iter().flat_map(&mut take).collect()));
         self.sources.push(CheckSource { name, renders: renders.collect(), require_selectors });
-    }
-
-    fn warn(&mut self, code: &'static str, message: String) {
-        self.warnings.push(Warning::unchecked(code, message));
     }
 }
 

@@ -14,9 +14,9 @@ mod texts;
 
 use std::path::PathBuf;
 
+use whatif_api::Ask;
 use whatif_api::questions::check::{CheckQuestion, FailOn};
-use whatif_api::{Ask, Warning};
-use whatif_model::Cluster;
+use whatif_model::{Cluster, Code, Warning};
 
 use self::describe::Shown;
 
@@ -133,13 +133,12 @@ impl Args {
         if let Some(path) = baseline.filter(|_| self.write_baseline) {
             question.baseline = baseline::write(&path, &answer.report)?;
             answer = ask(&question)?;
-            read.warnings.push(Warning::note("baseline-written", format!("The baseline is in {}.", path.display())));
+            read.warnings.push(Warning::BaselineWritten { path });
         }
         if self.paths.is_empty() && !names_cluster && is_piped_into() {
-            read.warnings
-                .push(Warning::note("stdin-unread", "This is about the cluster. To check what is piped in, add `-`."));
+            read.warnings.push(Warning::StdinUnread);
         }
-        answer.warnings.splice(0..0, read.warnings);
+        answer.warnings.splice(0..0, read.warnings.into_iter().map(Into::into));
         if flags.strict && answer.ok {
             whatif_api::refuse_if_undermined(&answer.warnings)?;
         }
@@ -153,7 +152,9 @@ impl Args {
             Format::Github => output::print(&github::render(&answer, texts)),
             format => {
                 // People see that list itself.
-                answer.warnings.retain(|it| it.code != "not-checked" || matches!(format, Format::Json | Format::Yaml));
+                answer
+                    .warnings
+                    .retain(|it| it.code != Code::NotChecked || matches!(format, Format::Json | Format::Yaml));
                 output::print_answer(&answer.map(|report| Shown { report, texts }), format, flags.wide)
             }
         };

@@ -1,11 +1,13 @@
 //! A run's verdict, and what weakens it.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use whatif_api::Answer;
 use whatif_api::words::{self, count, thousands};
-use whatif_api::{Answer, Warning};
+use whatif_model::Warning;
 use whatif_prove::{CommandRun, Counts, FaultKind, Phase, Run, Verdict};
 
 /// An outage of this many seconds could hide in a pause of the load, or outlast a command that did not wait.
@@ -22,7 +24,8 @@ pub struct Proof {
 
 pub fn of(run: Run, before: Option<Run>, gaps: &[String]) -> Answer<Proof> {
     let mut warnings = warnings(&run, before.as_ref());
-    warnings.extend(gaps.iter().map(|gap| Warning::note("events-incomplete", format!("In the cluster, {gap}."))));
+    warnings.extend(gaps.iter().map(|why| Warning::EventsIncomplete { why: why.clone() }));
+    let warnings = warnings.into_iter().map(Into::into).collect();
     let (verdict, mut headline) = (run.verdict(), headline(&run));
     if let Some(before) = &before {
         headline += &format!(" Before, {} failed.", share(&before.total));
@@ -55,37 +58,29 @@ fn headline(run: &Run) -> String {
 
 fn warnings(run: &Run, before: Option<&Run>) -> Vec<Warning> {
     let mut warnings = Vec::new();
-    let mut doubt = |code, message: String| warnings.push(Warning::unchecked(code, message));
+
     if run.longest_lag_seconds >= NOTICEABLE {
-        let lag = run.longest_lag_seconds;
-        doubt(
-            "load-uneven",
-            format!("This machine fell {lag:.1} s behind the rate, and a short outage could hide there."),
-        );
+        let lag = Duration::try_from_secs_f64(run.longest_lag_seconds).unwrap_or(Duration::MAX);
+        warnings.push(Warning::LoadUneven { lag });
     }
     if let Some(CommandRun { started: Some(started), ended: Some(ended), exit_code: Some(0), .. }) = run.command
         && ended - started < NOTICEABLE
     {
-        let message = "The command returned at once, so what it began may have outlasted the load. \
-                       Use one that waits, such as `kubectl rollout status`, or a longer --tail.";
-        doubt("command-returned-at-once", message.into());
+        warnings.push(Warning::CommandReturnedAtOnce);
     }
     let last_states: BTreeMap<_, _> = run.events.iter().flatten().map(|event| (&event.object, &event.state)).collect();
     let leaving = last_states.iter().filter(|(_, state)| state.starts_with("terminating on")).map(|(pod, _)| pod);
-    if leaving.clone().next().is_some() && !run.interrupted {
-        let pods = words::some_of(leaving, 2);
-        doubt(
-            "tail-too-short",
-            format!("The load ended before {pods} had stopped. Run it for longer, as with --tail."),
-        );
+    let pods: Vec<_> = leaving.map(ToString::to_string).collect();
+    if !pods.is_empty() && !run.interrupted {
+        warnings.push(Warning::TailTooShort { pods });
     }
     let service_failed = |counts: &&Counts| counts.failed > counts.of(&FaultKind::Unsent.to_string());
     if run.phases.get(&Phase::Baseline).filter(service_failed).is_some() && run.verdict() != Verdict::BaselineFailed {
-        warnings.push(Warning::note("baseline-failures", "Requests failed before the command began, too."));
+        warnings.push(Warning::BaselineFailures);
     }
     let differences = before.map(|before| differences(before, run)).unwrap_or_default();
     if !differences.is_empty() {
-        warnings.push(Warning::note("runs-differ", format!("The two runs differ in {}.", words::all_of(differences))));
+        warnings.push(Warning::RunsDiffer { settings: differences });
     }
     warnings
 }

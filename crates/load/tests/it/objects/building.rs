@@ -12,8 +12,8 @@ fn pod_on(name: &str, node: &str) -> String {
     format!("{{apiVersion: v1, kind: Pod, metadata: {{name: {name}}}, spec: {{nodeName: {node}}}}}")
 }
 
-fn warnings(cluster: &Cluster) -> Vec<&str> {
-    cluster.provenance.warnings.iter().map(|warning| warning.message.as_str()).collect()
+fn warnings(cluster: &Cluster) -> Vec<String> {
+    cluster.provenance.warnings.iter().map(|warning| warning.to_string()).collect()
 }
 
 #[test]

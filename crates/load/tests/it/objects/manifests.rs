@@ -51,7 +51,9 @@ fn a_pod_copied_from_a_cluster_loses_its_node_but_a_written_one_keeps_it() {
     let copy = only_manifest(&yaml("v1", "Pod", &format!("{spec}\nstatus: {{phase: Succeeded}}")));
     let Some(Object::Pod(pod)) = &copy.object else { panic!("not a pod") };
     assert_eq!((&pod.node, pod.phase), (&None, Phase::Pending));
-    assert!(matches!(copy.warnings().as_slice(), [note] if note.code == "copied-pod" && !note.undermines_yes));
+    assert!(
+        matches!(copy.warnings().as_slice(), [note] if note.code().name() == "copied-pod" && note.impact() == whatif_model::Impact::Note)
+    );
     assert_eq!(only_manifest(&yaml("v1", "Pod", spec)).template.unwrap().node.as_deref(), Some("n1"));
 }
 
@@ -95,7 +97,7 @@ fn misspelt_and_misplaced_fields_are_reported_once_with_their_lines() {
         assert!(remark.starts_with(start) && remark.ends_with(end), "{remark}");
     }
     let manifest = only_manifest(&text);
-    assert!(manifest.warnings()[0].message.starts_with("app.yaml:5: Deployment x: spec.nodeSelector: "));
+    assert!(manifest.warnings()[0].to_string().starts_with("app.yaml:5: Deployment x: spec.nodeSelector: "));
     assert!(manifest.template.unwrap().spec.unknown_fields.is_empty());
 }
 
@@ -113,8 +115,9 @@ fn a_pod_without_containers_is_reported() {
 
 #[test]
 fn only_tiny_amounts_of_memory_without_a_unit_are_doubted() {
-    assert_eq!(memory_doubt("512").unwrap(), "512 means 512 bytes. Did you mean 512Mi?");
-    assert_eq!(memory_doubt("4").unwrap(), "4 means 4 bytes. Did you mean 4Gi?");
+    let worded = |text| whatif_model::Warning::SuspiciousQuantity { amount: memory_doubt(text).unwrap() }.to_string();
+    assert_eq!(worded("512"), "512 means 512 bytes. Did you mean 512Mi?");
+    assert_eq!(worded("4"), "4 means 4 bytes. Did you mean 4Gi?");
     for text in ["0", "512Mi", "512Ki", "512M", "536870912", "1288490188800m", "much"] {
         assert_eq!(memory_doubt(text), None, "{text}");
     }

@@ -68,11 +68,7 @@ fn warn_of_extended_resources(context: &Context<'_>) {
         let is_requested =
             |name: &&_| context.pod.spec.containers.iter().any(|one| one.requests.names().contains(name));
         if let Some(name) = class.extended_resource.as_ref().filter(is_requested) {
-            let message = format!(
-                "DeviceClass {} can also supply {name}, which is not modelled: only nodes' allocatable was counted",
-                class.name
-            );
-            context.warn(Warning::unchecked("devices-not-checked", message));
+            context.warn(Warning::DeviceClassSuppliesResource { class: class.name.clone(), resource: name.clone() });
         }
     }
 }
@@ -112,9 +108,7 @@ impl<'a> Claims<'a> {
         let mut claims: Vec<Arc<ResourceClaim>> = Vec::new();
         let is_off = !behaviour.has_dynamic_resources && cluster.devices.classes.is_empty();
         if is_off {
-            let message =
-                "resourceClaims were not checked: before 1.34 they need a feature gate, and no DeviceClass was seen";
-            warn(Warning::unchecked("devices-not-checked", message));
+            warn(Warning::ResourceClaimsNotChecked);
         }
         for entry in pod.spec.devices.iter().filter(|_| !is_off) {
             match claim_of(cluster, pod, entry) {
@@ -225,8 +219,7 @@ impl Attempt<'_> {
                 _ => {}
             }
         }
-        let message = format!("some nodes' devices were not checked, and count as unavailable: {}", unchecked?);
-        self.context.warn(Warning::unchecked("devices-not-checked", message));
+        self.context.warn(Warning::DevicesNotChecked { why: unchecked?.clone() });
         None
     }
 

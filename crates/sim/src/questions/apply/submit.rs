@@ -160,8 +160,7 @@ impl World {
             if same_program {
                 self.never_ready(&key);
             } else {
-                let message = format!("no pod of {key} is Ready now; its new template is assumed to cure that");
-                self.warn([whatif_model::Warning::unchecked("assumed-cured", message)]);
+                self.warn([whatif_model::Warning::AssumedCured { workload: key.clone() }]);
             }
         }
         submitted

@@ -42,8 +42,7 @@ impl Inventory for Zfs {
         let mut gaps =
             Vec::from_iter([Kind::ZfsOwner, Kind::ZfsVolume].into_iter().filter_map(|k| cluster.provenance.gap(k)));
         if gaps.is_empty() && !self.is_present(cluster) {
-            let message = "zfs-csi has no StorageNode here, so its volumes are placed by the generic CSI rules.";
-            gaps.push(Warning::unchecked("no-storage-inventory", message));
+            gaps.push(Warning::NoStorageInventory { driver: "zfs-csi", kind: "StorageNode" });
         }
         gaps
     }

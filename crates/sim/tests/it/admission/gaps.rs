@@ -19,7 +19,7 @@ fn submit(cluster: &Cluster, spec: Value) -> Result<Admitted, Cause> {
 }
 
 fn codes(admitted: &Admitted) -> Vec<&str> {
-    admitted.warnings.iter().map(|warning| warning.code).collect()
+    admitted.warnings.iter().map(|warning| warning.code().name()).collect()
 }
 
 const LIVE: &str = "{apiVersion: v1, kind: Pod, metadata: {name: live}, spec: {containers: [{name: app}],
@@ -32,7 +32,7 @@ fn an_unseen_priority_class_is_inferred_or_assumed_and_a_missing_one_is_refused(
     assert_eq!((inferred.pod.priority(), inferred.pod.spec.preempts), (900, Some(false)));
     assert_eq!(codes(&inferred), ["priority-class-inferred"]);
     let assumed = submit(&partial, json!({"priorityClassName": "silver"})).unwrap();
-    assert_eq!((assumed.pod.priority(), assumed.warnings[0].undermines_yes), (0, true));
+    assert_eq!((assumed.pod.priority(), assumed.warnings[0].impact() == whatif_model::Impact::Unsure), (0, true));
 
     let complete = whatif_load::fixture(LIVE);
     assert_eq!(

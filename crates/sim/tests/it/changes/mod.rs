@@ -56,5 +56,5 @@ pub fn outcomes(report: &Report) -> Vec<Outcome> {
 }
 
 pub fn warns(report: &Report, code: &str) -> bool {
-    report.warnings.iter().any(|warning| warning.code == code)
+    report.warnings.iter().any(|warning| warning.code().name() == code)
 }

@@ -85,6 +85,6 @@ fn a_node_with_no_pod_may_still_hold_data() {
     assert_eq!(planned(&consolidated(&sketch, None)), ["n3"]);
 
     let by_autoscaler = consolidated(&sketch, Some(Autoscaler::Cluster { threshold: 0.5 }));
-    let warnings = by_autoscaler.warnings.iter().filter(|warning| warning.code == "node-holds-data");
+    let warnings = by_autoscaler.warnings.iter().filter(|warning| warning.code().name() == "node-holds-data");
     assert_eq!((planned(&by_autoscaler).len(), warnings.count()), (3, 2));
 }

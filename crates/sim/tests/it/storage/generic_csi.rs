@@ -72,7 +72,7 @@ fn provisioners_that_are_not_csi_drivers_are_known_or_flagged() {
         let sketch = Sketch::with_nodes(&[1, 1]).class("disk", provisioner, WAITS, json!({}));
         let result =
             follow_with(&sketch.claim("new", claim_spec("disk", "1Gi")), "new", Some("n2"), Default::default());
-        (place(&result.landings[0]), result.warnings.first().map(|warning| warning.code))
+        (place(&result.landings[0]), result.warnings.first().map(|warning| warning.code().name()))
     };
     assert_eq!(result("rancher.io/local-path"), ("on n2".into(), None));
     assert_eq!(result("example.com/nfs"), ("reachable from every node".into(), Some("provisioner-not-modelled")));

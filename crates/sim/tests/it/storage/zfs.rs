@@ -275,7 +275,10 @@ fn nothing_fails_over() {
 fn without_the_inventory_the_generic_rules_stand_in_and_the_answer_says_so() {
     let result = follow_with(&asking("9Ti").without("StorageNode"), "new", Some("n1"), ProvisionerFlags::default());
     assert_eq!(place(&result.landings[0]), "in network-domain a");
-    assert_eq!(result.warnings.iter().map(|warning| warning.code).collect::<Vec<_>>(), ["no-storage-inventory"]);
+    assert_eq!(
+        result.warnings.iter().map(|warning| warning.code().name()).collect::<Vec<_>>(),
+        ["no-storage-inventory"]
+    );
     let other_driver = zoned(&["a"]).claim("new", claim_spec("disk", "1Gi"));
     assert_eq!(follow_with(&other_driver, "new", None, ProvisionerFlags::default()).warnings, []);
 }
