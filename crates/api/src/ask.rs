@@ -125,7 +125,7 @@ impl<'a> Context<'a> {
     /// The cluster with its control plane running, for a question to change.
     pub fn world(&self) -> World {
         self.is_simulated.store(true, Ordering::Relaxed);
-        let world = World::new(self.cluster, self.scheduler.clone()).watched_by(self.progress.clone());
+        let world = whatif_sim::simulate(self.cluster, self.scheduler.clone()).watched_by(self.progress.clone());
         let world = if self.is_terse { world.terse() } else { world.keeping_scenes(self.keeps_scenes) };
         self.seed.into_iter().fold(world, |world, seed| world.seeded(seed.into()))
     }

@@ -11,7 +11,6 @@ use serde_json::{Map, Value};
 use whatif_load::convert::DEFAULT_NAMESPACE;
 use whatif_model::{Cluster, Kind, Warning};
 use whatif_scheduler::Scheduler;
-use whatif_sim::World;
 
 use crate::advice::{self, Advice, Outcome, Setting, Step};
 use crate::applied::{AppliedObject, title};
@@ -135,7 +134,7 @@ impl Inquiry<'_> {
         let Self { cluster, original, scheduler, options, progress, is_terse } = *self;
         let spent = progress.spent();
         progress.spend(cluster.pods.len());
-        let world = || World::new(cluster, scheduler.clone()).watched_by(progress.clone());
+        let world = || whatif_sim::simulate(cluster, scheduler.clone()).watched_by(progress.clone());
         let staged = scenario::stage(cluster, world, scenario, self.namespace(), brought)?;
         let mut context = Context {
             cluster: &staged.cluster,

@@ -1,9 +1,7 @@
 //! The disruption controller: what a PodDisruptionBudget allows at this moment.
 
 use itertools::Itertools;
-use whatif_model::{Owner, PodCounts, PodDisruptionBudget, PodDisruptionBudgetStatus, WorkloadKind};
-
-use crate::World;
+use whatif_model::{Cluster, Owner, PodCounts, PodDisruptionBudget, PodDisruptionBudgetStatus, WorkloadKind};
 
 /// A budget's status, recomputed from pods and controllers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -38,7 +36,13 @@ enum Scale {
     Failed(String),
 }
 
-impl World {
+/// The cluster now, and as it was read, to which the budgets' recorded statuses belong.
+pub(crate) struct Disruptions<'c> {
+    pub start: &'c Cluster,
+    pub cluster: &'c Cluster,
+}
+
+impl Disruptions<'_> {
     pub fn disruption_status(&self, budget: &PodDisruptionBudget) -> DisruptionStatus {
         let Some(selector) = &budget.selector else { return DisruptionStatus::default() };
         let counts = self.cluster.pods.counts(&budget.key.namespace, selector);

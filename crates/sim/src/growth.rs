@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use whatif_model::{Cluster, Counting, NodeId, Owner, Pod};
 
+use crate::controllers::scheduler::forbid_preemption;
 use crate::hypothetical::Blueprint;
 use crate::trace::Change;
 use crate::{Halt, World};
@@ -45,7 +46,7 @@ pub fn suits(blueprint: &Blueprint, pod: &Pod) -> bool {
 
 /// Adds, one at a time, the node that places most pods of `workloads` for its cost, until none waits or none helps.
 pub fn grow(mut world: World, workloads: &BTreeSet<Owner>, offers: &[Offer]) -> Result<Growth, Halt> {
-    world.forbid_preemption();
+    forbid_preemption(&mut world);
     world.come_to_rest()?;
     let mut growth = Growth { counts: vec![0; offers.len()], ..Growth::default() };
     let is_wanted = |world: &World, pod: &Pod| workloads.contains(&world.cluster.workloads.of_pod(pod));
@@ -59,7 +60,11 @@ pub fn grow(mut world: World, workloads: &BTreeSet<Owner>, offers: &[Offer]) -> 
             offers[offer].blueprint.add_to(world);
             world.settle()?;
             let placed = || {
-                world.trace.iter().filter(|it| it.change == Change::Scheduled && !it.pod.is_daemon()).map(|it| &it.pod)
+                world
+                    .trace()
+                    .iter()
+                    .filter(|it| it.change == Change::Scheduled && !it.pod.is_daemon())
+                    .map(|it| &it.pod)
             };
             was_taken = placed().next().is_some();
             probe.placed =

@@ -1,31 +1,39 @@
-//! The Kubernetes control plane on a virtual clock: admission, controllers, eviction and provisioning.
+//! The Kubernetes control plane on a virtual clock.
 //!
-//! Every question forks a [`World`], changes something, lets it settle, and reads a [`report::Report`].
+//! Every question forks a [`World`], changes something, lets the [`controllers`] react, and reads a [`report::Report`].
 
 pub mod admission;
 pub mod autoscalers;
 mod budgets;
-mod controllers;
+pub mod controllers;
 pub mod devices;
 pub mod diagnosis;
 pub mod drain;
 mod eviction;
 pub mod growth;
 pub mod hypothetical;
+pub mod kernel;
 pub mod node_data;
-pub mod node_failure;
 mod progress;
 pub mod questions;
 pub mod report;
+mod status;
 pub mod storage;
 pub mod templates;
+mod termination;
+mod timing;
 pub mod trace;
 pub mod traffic;
-mod webhooks;
-mod world;
+mod unschedulable;
 
 pub use budgets::DisruptionStatus;
-pub use controllers::{Stall, daemon_nodes, daemon_pod};
+pub use controllers::kubelet::NotStarting;
+pub use controllers::scheduler::Unplaced;
+pub use controllers::simulate;
 pub use eviction::Denial;
-pub use progress::{Halt, Progress};
-pub use world::{NotStarting, NotStopping, Staging, Unplaced, World, stop_time};
+pub use kernel::World;
+pub use progress::{Halt, MAX_REPLICAS, Progress};
+pub use questions::staging::Staging;
+pub use status::Stall;
+pub use termination::NotStopping;
+pub use timing::stop_time;

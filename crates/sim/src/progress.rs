@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use whatif_model::Owner;
 
-use crate::questions::scale::MAX_REPLICAS;
+/// The most pods that Kubernetes supports in a cluster, and so the most replicas that can be asked for.
+pub const MAX_REPLICAS: u32 = 150_000;
 
 /// Why a simulation stopped before its end.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -43,6 +43,13 @@ pub enum Departure {
     JobFailed,
 }
 
+impl Change {
+    /// The pod's resources, quota, volumes and devices are now free for others.
+    pub fn frees_room(&self) -> bool {
+        matches!(self, Self::Stopped | Self::Gone)
+    }
+}
+
 impl Departure {
     /// Its controller did not choose this, and so wants another pod in its place.
     pub fn is_disruption(&self) -> bool {

@@ -116,7 +116,7 @@ pub(crate) struct Setting<'a> {
 impl Setting<'_> {
     fn world(&self, cluster: &Cluster) -> World {
         self.progress.spend(cluster.pods.len());
-        World::new(cluster, self.scheduler.clone()).watched_by(self.progress.clone())
+        whatif_sim::simulate(cluster, self.scheduler.clone()).watched_by(self.progress.clone())
     }
 
     /// The fewest or cheapest copies of existing nodes that make it a yes, or else that get furthest; and which.

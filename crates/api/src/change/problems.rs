@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use whatif_model::{WorkloadKind, keys};
+use whatif_sim::controllers::node_lifecycle::Stranded;
 use whatif_sim::drain::{Block, Exemption};
-use whatif_sim::node_failure::Stranded;
 use whatif_sim::report::{Health, Outcome, PodProblem, PodResult, Report, Unschedulable};
 use whatif_sim::trace::Departure;
 use whatif_sim::{Denial, DisruptionStatus, NotStarting, NotStopping, Stall, Unplaced};

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use whatif_model::{Cluster, Seconds, Warning};
+use whatif_sim::controllers::scheduler::was_tight;
 use whatif_sim::drain::{self as sim, DrainOptions, Flag, NodeDrain};
 use whatif_sim::questions::drain::drain;
 use whatif_sim::report::PodResult;
@@ -96,7 +97,7 @@ impl Ask for DrainQuestion {
         let result = drain(&mut world, &nodes, self.options()?)?;
         let is_pending = |result: &PodResult| result.outcome == whatif_sim::report::Outcome::Pending;
         context.evidence.is_tight =
-            world.was_tight() && (result.report.is_ok() || result.report.pods.iter().any(is_pending));
+            was_tight(&world) && (result.report.is_ok() || result.report.pods.iter().any(is_pending));
         context.warn(control_plane_warning(context.cluster, &result.drain.nodes));
         let report = Drain {
             change: Change::new(context, &result.report),

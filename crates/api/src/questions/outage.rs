@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use whatif_model::{Cluster, NodeId, NodeSet, Seconds, Sym, WorkloadKind, zfs};
 use whatif_sim::NotStarting;
-use whatif_sim::node_failure::{Failure, ZoneState, nodes_in_zone};
+use whatif_sim::controllers::node_lifecycle::{Failure, ZoneState, nodes_in_zone};
 use whatif_sim::questions::outage::{OutageReport, outage};
 use whatif_sim::report::{Health, Outcome, PodProblem, PodResult};
 
@@ -88,14 +88,14 @@ impl Ask for OutageQuestion {
     fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Outage>, Error> {
         let (cluster, failure) = (context.cluster, self.failure(context.cluster)?);
         let mut world = context.world();
-        let OutageReport { report, response } = outage(&mut world, &failure)?;
+        let OutageReport { report, response, storage_owners } = outage(&mut world, &failure)?;
         let lost: BTreeSet<&Sym> = failure.nodes.iter().map(|node| cluster.nodes.name(*node)).collect();
         let stopped: Vec<&PodResult> = report.pods.iter().filter(|result| stops_at_once(result, &lost)).collect();
         let back: Vec<Seconds> = stopped.iter().filter_map(|result| result.ready_at).collect();
         let outage = Outage {
             change: Change::new(context, &report),
             nodes: lost.into_iter().map(Name::from).collect(),
-            storage_owners: response.storage_owners.iter().map(Name::from).collect(),
+            storage_owners: storage_owners.iter().map(Name::from).collect(),
             noticed_seconds: response.noticed,
             down_at_once: stopped.len(),
             back: back.len(),

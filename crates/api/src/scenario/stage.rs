@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use whatif_load::manifest::{self, Manifest, Mode};
 use whatif_model::{Cluster, Code, Key, Object, Owner, Sym, Warning, WorkloadKind, resource};
-use whatif_sim::questions::apply::Submitted;
-use whatif_sim::report::Health;
+use whatif_sim::questions::apply::{self, Submitted};
+use whatif_sim::report::{Health, Report, diagnose};
 use whatif_sim::{Staging, World};
 
 use super::Scenario;
@@ -122,13 +122,14 @@ impl Staged {
     fn make_edits(&mut self, world: &mut World, edits: &[Manifest]) -> Result<(), Error> {
         let mut results = Vec::new();
         for manifest in manifest::in_order(edits) {
-            match world.submit(manifest.edit(world.cluster(), Mode::ApplyOrPatch)) {
+            let edit = manifest.edit(world.cluster(), Mode::ApplyOrPatch);
+            match apply::submit(world, edit) {
                 Submitted::Refused(why) => return Err(refused_edit(manifest, &why)),
                 submitted => results.push((manifest, submitted)),
             }
         }
         world.settle()?;
-        let report = world.verdict();
+        let report = Report::undiagnosed(world);
         let health_of = |workload: &Owner| report.workloads.iter().find(|health| health.workload == *workload);
         for (manifest, submitted) in results {
             let health =
@@ -138,8 +139,8 @@ impl Staged {
         }
         let is_stuck = |health: &&Health| {
             let is_rolling = health.is_goal
-                && world.rollout(&health.workload).outdated > 0
-                && !world.rollout(&health.workload).completes;
+                && apply::rollout(world, &health.workload).outdated > 0
+                && !apply::rollout(world, &health.workload).completes;
             let is_deleted = world.cluster().workloads.get(&health.workload).is_none();
             let lost_pods = health.ready < health.ready_before.min(health.desired);
             health.workload.kind != WorkloadKind::Pod
@@ -157,7 +158,7 @@ impl Staged {
             .filter(|result| result.problem.is_some() && self.stuck.contains(&result.workload))
             .collect();
         troubled.dedup_by(|a, b| a.workload == b.workload);
-        world.diagnose(&mut troubled);
+        diagnose(world, &mut troubled);
         self.snags = troubled.iter().filter_map(Snag::of).collect();
         self.warnings.extend(report.warnings);
         Ok(())

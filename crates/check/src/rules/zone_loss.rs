@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use whatif_model::{NodeId, Sym, Warning};
 use whatif_sim::Halt;
-use whatif_sim::node_failure::Failure;
+use whatif_sim::controllers::node_lifecycle::Failure;
 use whatif_sim::questions::outage::outage_verdict;
 use whatif_sim::report::Health;
 

@@ -75,7 +75,7 @@ impl Shape {
             }
         }
         let mut world =
-            World::new(&cluster, scope.setting.scheduler.clone()).watched_by(scope.setting.progress.clone());
+            whatif_sim::simulate(&cluster, scope.setting.scheduler.clone()).watched_by(scope.setting.progress.clone());
         apps.iter().filter_map(|app| self.adapt(app, apps)).for_each(|workload| world.update_workload(workload));
         world.settle()?;
         world.rebase();

@@ -11,7 +11,9 @@ pub use imagined::Shape;
 use itertools::Itertools;
 use whatif_load::manifest::{self, Mode};
 use whatif_model::{Sym, TermKind, Warning, WorkloadKind};
+use whatif_sim::questions::apply;
 use whatif_sim::questions::apply::Submitted;
+use whatif_sim::report::desired_pods;
 use whatif_sim::{Halt, World};
 
 use crate::objects::App;
@@ -65,7 +67,7 @@ impl Stage {
 
     /// How many replicas it wants here.
     pub fn replicas(&self, app: &App<'_>) -> u32 {
-        self.world.desired_pods(&app.key)
+        desired_pods(&self.world, &app.key)
     }
 
     pub fn distributions(&self, scope: &Scope<'_>) -> Vec<Distribution> {
@@ -103,12 +105,13 @@ fn deploy(scope: &Scope<'_>, mut world: World) -> Result<World, Halt> {
         if matches!(manifest.workload().kind, WorkloadKind::Job | WorkloadKind::Pod) {
             continue;
         }
-        if let Submitted::Refused(why) = world.submit(manifest.edit(world.cluster(), Mode::Apply)) {
+        let edit = manifest.edit(world.cluster(), Mode::Apply);
+        if let Submitted::Refused(why) = apply::submit(&mut world, edit) {
             world.warn([Warning::ApplyRefused { workload: manifest.workload(), why }]);
         }
     }
     for app in scope.objects.subjects().filter(|app| app.item.document.is_some() && app.scaler.is_some()) {
-        if world.desired_pods(&app.key) < app.usual() {
+        if desired_pods(&world, &app.key) < app.usual() {
             world.scale(&app.key, app.usual());
         }
     }

@@ -6,7 +6,6 @@ use serde_json::{Value, json};
 use whatif_check::{Finding, Outcome, Setting, Severity, Shape, Target, check};
 use whatif_model::Version;
 use whatif_scheduler::{Config, NEWEST, Scheduler};
-use whatif_sim::World;
 use whatif_testkit::sketch::merge;
 
 #[derive(Clone, Copy, Default)]
@@ -27,7 +26,7 @@ impl On<'_> {
         let documents =
             if text.is_empty() { Vec::new() } else { whatif_load::tree::parse("test.yaml", text.as_bytes()).unwrap() };
         let scheduler = Scheduler::new(Config::default(), self.version.unwrap_or(NEWEST));
-        let world = self.cluster.map(|cluster| World::new(&whatif_load::fixture(cluster), scheduler.clone()));
+        let world = self.cluster.map(|cluster| whatif_sim::simulate(&whatif_load::fixture(cluster), scheduler.clone()));
         let target = world.as_ref().map(Target::Real).or(self.shape.map(Target::Imagined)).unwrap_or(Target::Unknown);
         let (namespace, progress) = (self.namespace, &Arc::default());
         let setting = Setting {

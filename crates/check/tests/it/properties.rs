@@ -2,7 +2,6 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
 use whatif_scheduler::Scheduler;
-use whatif_sim::World;
 use whatif_testkit::sketch::Sketch;
 
 use crate::judge::*;
@@ -20,7 +19,7 @@ proptest! {
         let spec = json!({["minAvailable", "maxUnavailable"][form % 2]: value});
         let running = Sketch::with_nodes(&[4]).deployment("web", &vec!["n1"; replicas], json!({}));
         let cluster = whatif_load::fixture(&running.budget("web", spec.clone()).text());
-        let world = World::new(&cluster, Scheduler::default());
+        let world = whatif_sim::simulate(&cluster, Scheduler::default());
         let allowed = world.disruption_status(cluster.budgets.iter().next().unwrap()).allowed;
         let outcome = judge(&[web(replicas as u32), budget("web", spec)]);
         prop_assert_eq!(errors(&outcome) == ["budget-allows-zero"], allowed == 0);

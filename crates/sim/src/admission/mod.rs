@@ -11,6 +11,7 @@ mod refusal;
 mod resource_quota;
 mod runtime_class;
 mod validation;
+pub(crate) mod webhooks;
 
 use std::fmt;
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use jiff::tz::TimeZone;
 use whatif_model::{
     Cluster, Kind, NodeId, NodePool, NodeTerm, Pod, PoolBudget, Schedule, Seconds, Sym, TermKind, Timestamp, edit,
@@ -54,15 +55,23 @@ pub fn pool_named(cluster: &Cluster, name: &Sym) -> Option<Arc<NodePool>> {
     cluster.node_pools.get(name).cloned().or_else(assumed)
 }
 
+/// For replacing these nodes: how many their NodePool disrupts at once, and how long it waits for a drain.
+pub(crate) fn drift_limits(cluster: &Cluster, nodes: &[NodeId]) -> (Option<u32>, Option<Seconds>) {
+    let mut names = nodes.iter().map(|node| cluster.nodes[*node].labels.value(NodePool::LABEL));
+    let pool = names.all_equal_value().ok().flatten().and_then(|name| pool_named(cluster, name));
+    let allowed = pool.as_ref().and_then(|pool| allowance(cluster, pool, "Drifted"));
+    (allowed.map(|allowance| allowance.nodes.max(1)), pool.and_then(|pool| pool.termination_grace))
+}
+
 /// Says so if the answer rests on NodePools that were not seen.
-pub(crate) fn rely_on_pools(world: &mut World) {
+pub(super) fn rely_on_pools(world: &mut World) {
     if world.cluster().node_pools.is_empty() {
         world.rely_on(Kind::NodePool);
     }
 }
 
 /// The `do-not-disrupt` annotations in force on the node and its pods. On a pod it can be a duration from its start.
-pub(crate) fn annotations(world: &World, id: NodeId) -> Vec<Hold> {
+pub(super) fn annotations(world: &World, id: NodeId) -> Vec<Hold> {
     let cluster = world.cluster();
     let rule = |value: &Sym| Rule::Annotated { key: DO_NOT_DISRUPT, value: value.clone() };
     let on_node = cluster.nodes[id].annotations.value(DO_NOT_DISRUPT).filter(|value| *value == "true");

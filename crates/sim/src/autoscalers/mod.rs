@@ -75,6 +75,22 @@ impl Autoscaler {
         }
     }
 
+    /// Those of [`Self::holds`] that also stop it from replacing an outdated node.
+    pub(crate) fn annotations(self, world: &World, node: NodeId) -> Vec<Hold> {
+        match self {
+            Self::Cluster { .. } => Vec::new(),
+            Self::Karpenter => karpenter::annotations(world, node),
+        }
+    }
+
+    /// Warns if the input lacks the objects that configure it.
+    pub(crate) fn note_unread_kinds(self, world: &mut World) {
+        match self {
+            Self::Cluster { .. } => {}
+            Self::Karpenter => karpenter::rely_on_pools(world),
+        }
+    }
+
     /// It removes the node even if this pod then has nowhere to go.
     pub fn expends(self, pod: &Pod) -> bool {
         matches!(self, Self::Cluster { .. }) && pod.priority() < cluster_autoscaler::EXPENDABLE_BELOW

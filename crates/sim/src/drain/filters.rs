@@ -56,13 +56,13 @@ pub enum Exemption {
 }
 
 impl DrainOptions {
-    pub(super) fn skips_wait_for(&self, pod: &Pod, now: Timestamp) -> bool {
+    pub(crate) fn skips_wait_for(&self, pod: &Pod, now: Timestamp) -> bool {
         let limit = self.skip_wait_for_delete_timeout.filter(|limit| *limit > 0);
         limit.zip(pod.deleted).is_some_and(|(limit, deleted)| now.saturating_sub(deleted) > limit)
     }
 
     /// Whether the pod stays, and the flags that it needs, in the order of kubectl's filters.
-    pub(super) fn filter(&self, cluster: &Cluster, pod: &Pod, now: Timestamp) -> (Option<Exemption>, Vec<Flag>) {
+    pub(crate) fn filter(&self, cluster: &Cluster, pod: &Pod, now: Timestamp) -> (Option<Exemption>, Vec<Flag>) {
         if self.pod_selector.as_ref().is_some_and(|selector| !selector.matches(&pod.labels))
             || self.spared.contains(&pod.key)
         {

@@ -7,10 +7,14 @@ use rayon::prelude::*;
 use whatif_model::{Cluster, NodeId, Owner, Seconds, Sym, Warning, WarningSet};
 
 use super::outage::outage_verdict;
+use crate::controllers::node_lifecycle::Failure;
+use crate::controllers::scheduler::was_tight;
 use crate::drain::DrainOptions;
-use crate::node_failure::Failure;
-use crate::report::{Depth, Health, Outcome, PodResult, Report};
-use crate::world::depends_on_order;
+use crate::questions::orders;
+use crate::questions::orders::fails_in_some_order;
+use crate::report::diagnose_to;
+use crate::report::{Health, Outcome, PodResult, Report};
+use crate::unschedulable::Depth;
 use crate::{Halt, World};
 
 /// Trials are merged a batch at a time, so that memory follows the number of workloads and not of nodes.
@@ -90,7 +94,7 @@ impl AuditReport {
 
 struct Findings {
     is_ok: bool,
-    takes_luck: bool,
+    depends_on_order: bool,
     risks: Vec<Risk>,
     warnings: Vec<Warning>,
 }
@@ -122,7 +126,7 @@ struct Sweep {
 fn sweep(world: &World, event: Event, places: &[(Sym, Vec<NodeId>)], nodes_deleted: bool) -> Result<Sweep, Halt> {
     let mut tally = Tally { event, tried: places.len(), failed: Vec::new() };
     let (mut risks, mut warnings) = (BTreeMap::<_, Risk>::new(), WarningSet::default());
-    let mut lucky = Vec::new();
+    let mut order_dependent = Vec::new();
     for batch in places.chunks(BATCH) {
         let is_known = |risk: &Risk| risks.contains_key(&key_of(risk));
         let run = |(place, nodes): &(Sym, Vec<NodeId>)| {
@@ -132,7 +136,7 @@ fn sweep(world: &World, event: Event, places: &[(Sym, Vec<NodeId>)], nodes_delet
         let results: Vec<Findings> = batch.par_iter().map(run).collect::<Result<_, _>>()?;
         for ((place, _), findings) in batch.iter().zip(results) {
             tally.failed.extend((!findings.is_ok).then(|| place.clone()));
-            lucky.extend(findings.takes_luck.then(|| place.clone()));
+            order_dependent.extend(findings.depends_on_order.then(|| place.clone()));
             warnings.extend(findings.warnings);
             for risk in findings.risks {
                 let seconds = risk.seconds_at_zero;
@@ -142,7 +146,7 @@ fn sweep(world: &World, event: Event, places: &[(Sym, Vec<NodeId>)], nodes_delet
             }
         }
     }
-    warnings.extend(depends_on_order(&lucky));
+    warnings.extend(orders::depends_on_order(&order_dependent));
     Ok(Sweep { tally, risks, warnings })
 }
 
@@ -172,19 +176,19 @@ fn try_one(
 ) -> Result<Findings, Halt> {
     let drain = |fork: &mut World| {
         fork.start_drain(&failure.nodes, DrainOptions::default());
-        fork.settle().map(|()| fork.verdict())
+        fork.settle().map(|()| Report::undiagnosed(fork))
     };
     let mut fork = world.clone();
     let report = if event == Event::Drain { drain(&mut fork)? } else { outage_verdict(&mut fork, failure)?.report };
     let mut risks = risks_in(&report, event, place);
     for risk in risks.iter_mut().filter(|risk| !is_known(risk)) {
-        fork.diagnose_to(risk.example.as_mut_slice(), Depth::Filters);
+        diagnose_to(&fork, risk.example.as_mut_slice(), Depth::Filters);
     }
     let is_ok = if event == Event::Drain { report.is_ok() } else { !risks.iter().any(Risk::fails_audit) };
-    let is_doubtful = event == Event::Drain && is_ok && fork.was_tight();
-    let takes_luck = is_doubtful && world.takes_luck(|mut fork| Ok(drain(&mut fork)?.is_ok()))?;
+    let is_doubtful = event == Event::Drain && is_ok && was_tight(&fork);
+    let depends_on_order = is_doubtful && fails_in_some_order(world, |mut fork| Ok(drain(&mut fork)?.is_ok()))?;
     failure.nodes.iter().for_each(|_| world.progress().advance());
-    Ok(Findings { is_ok, takes_luck, risks, warnings: report.warnings })
+    Ok(Findings { is_ok, depends_on_order, risks, warnings: report.warnings })
 }
 
 fn risks_in(report: &Report, event: Event, place: &Sym) -> Vec<Risk> {

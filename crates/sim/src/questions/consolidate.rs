@@ -10,9 +10,12 @@ pub use trial::Blocker;
 use trial::Trial;
 use whatif_model::{Cluster, Key, Node, NodeId, Owner, Pod, Warning, resource};
 
-use crate::autoscalers::{Autoscaler, karpenter};
+use crate::autoscalers::Autoscaler;
+use crate::controllers::scheduler::forbid_preemption;
+use crate::controllers::scheduler::was_tight;
+use crate::questions::orders::depends_on_order;
+use crate::questions::orders::fails_in_some_order;
 use crate::report::{Outcome, PodResult};
-use crate::world::depends_on_order;
 use crate::{Halt, World, node_data};
 
 /// Not the number of threads, so that the work done is the same on any machine.
@@ -46,12 +49,10 @@ pub fn consolidate(
     nodes: &[NodeId],
     autoscaler: Option<Autoscaler>,
 ) -> Result<ConsolidateReport, Halt> {
-    if autoscaler == Some(Autoscaler::Karpenter) {
-        karpenter::rely_on_pools(world);
-    }
+    autoscaler.into_iter().for_each(|autoscaler| autoscaler.note_unread_kinds(world));
     let mut warnings = world.come_to_rest()?;
     // A pod that fits only by pushing out another has not found room.
-    world.forbid_preemption();
+    forbid_preemption(world);
     let start = world.cluster().clone();
     world.progress().set(0, 2 * nodes.len() as u64);
     let alone: Vec<_> = nodes.par_iter().map(|node| try_alone(world, *node, autoscaler)).collect::<Result<_, _>>()?;
@@ -76,7 +77,7 @@ pub fn consolidate(
     candidates.sort_by(|a, b| a.0.total_cmp(&b.0).then(start.nodes.rank(a.1).cmp(&start.nodes.rank(b.1))));
 
     let (mut originals, mut refusals_in_a_row, mut candidates) = (FxHashMap::default(), 0, candidates.as_slice());
-    let mut lucky = Vec::new();
+    let mut order_dependent = Vec::new();
     while !candidates.is_empty() {
         // A node that cannot go changes nothing, so while that seems likely the next few are tried at once.
         let batch = &candidates[..(refusals_in_a_row / 2).clamp(1, MAX_AT_ONCE).min(candidates.len())];
@@ -91,8 +92,8 @@ pub fn consolidate(
                 refusals_in_a_row += 1;
                 continue;
             };
-            if after.was_tight() && world.takes_luck(|fork| Ok(try_next(&fork, id, autoscaler)?.is_some()))? {
-                lucky.push(node.name.clone());
+            if was_tight(&after) && fails_in_some_order(world, |fork| Ok(try_next(&fork, id, autoscaler)?.is_some()))? {
+                order_dependent.push(node.name.clone());
             }
             warnings.extend(raised);
             name_as_at_the_start(after.cluster(), &mut pods, &mut originals);
@@ -102,7 +103,7 @@ pub fn consolidate(
         }
         next.into_iter().for_each(|next| world.continue_as(next));
     }
-    warnings.extend(depends_on_order(&lucky));
+    warnings.extend(depends_on_order(&order_dependent));
     report.alone_only.sort_by(|a, b| a.name.cmp(&b.name));
     report.blocked.sort_by(|(a, _), (b, _)| a.name.cmp(&b.name));
     report.warnings = warnings.into_iter().collect();

@@ -20,7 +20,7 @@ pub struct DrainReport {
 pub fn drain(world: &mut World, nodes: &[NodeId], options: DrainOptions) -> Result<DrainReport, Halt> {
     let id = world.start_drain(nodes, options);
     world.settle()?;
-    let (drain, mut report) = (world.drain(id).clone(), world.report());
+    let (drain, mut report) = (world.drain(id).clone(), Report::of(world));
     let flags = drain.pods().flat_map(|pod| pod.needs.iter().copied()).sorted().dedup().collect();
 
     let is_drained = |name: &Sym| drain.nodes.iter().any(|node| node.name == *name);

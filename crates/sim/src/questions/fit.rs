@@ -10,8 +10,9 @@ use whatif_scheduler::{Attempt, Obstacles, Scheduler, Scores, recorded_allowance
 
 pub use self::candidates::{Candidate, Origin};
 pub use self::requests::{Part, Request, Source};
+use crate::admission::{self, webhooks};
 use crate::diagnosis::{Diagnosis, Worded};
-use crate::{admission, storage, webhooks};
+use crate::storage;
 
 pub struct Fit {
     /// As admitted, or as submitted if it was refused.

@@ -1,41 +1,39 @@
 //! What if these machines died?
 
 use rustc_hash::FxHashMap;
-use whatif_model::{Cluster, NodeId, Warning};
+use whatif_model::{Cluster, NodeId, Sym, Warning};
 
+use crate::controllers::kubelet::storage_fault;
+use crate::controllers::node_lifecycle::{self, Failure, MAX_WAVES, Response, Stranded, toleration_seconds};
 use crate::drain::Exemption;
-use crate::node_failure::{Failure, MAX_WAVES, Response, Stranded, patience};
-use crate::report::{Health, Outcome, PodProblem, PodResult, Report};
+use crate::report::diagnose;
+use crate::report::{Outcome, PodProblem, PodResult, Report};
 use crate::{Halt, World};
 
 #[derive(Clone, Debug)]
 pub struct OutageReport {
     pub report: Report,
     pub response: Response,
+    /// Those that are down, by name.
+    pub storage_owners: Vec<Sym>,
 }
 
 /// Leaves `world` as the outage leaves it.
 pub fn outage(world: &mut World, failure: &Failure) -> Result<OutageReport, Halt> {
     let mut outage = outage_verdict(world, failure)?;
-    world.diagnose(&mut outage.report.pods);
+    diagnose(world, &mut outage.report.pods);
     Ok(outage)
 }
 
 /// [`outage`] without the scheduler's messages.
 pub fn outage_verdict(world: &mut World, failure: &Failure) -> Result<OutageReport, Halt> {
     let quorum = control_plane_warning(world.cluster(), &failure.nodes);
-    let response = world.suffer(failure)?;
-    let mut report = world.verdict();
+    let response = node_lifecycle::fail(world, failure);
+    world.settle()?;
+    let mut report = Report::undiagnosed(world);
     explain_pods_that_stay(world, &response, &mut report.pods);
-    report.warnings.extend(quorum.into_iter().chain(doubts(failure, &response)));
-    Ok(OutageReport { report, response })
-}
-
-impl Health {
-    /// It had a Ready pod, still wants one, and ends with none.
-    pub fn is_down_for_good(&self) -> bool {
-        self.touches_zero() && self.ready == 0
-    }
+    report.warnings.extend(quorum.into_iter().chain(assumptions(world, failure, &response)));
+    Ok(OutageReport { report, response, storage_owners: world.status.offline_owners.iter().cloned().collect() })
 }
 
 fn explain_pods_that_stay(world: &World, response: &Response, results: &mut [PodResult]) {
@@ -48,10 +46,10 @@ fn explain_pods_that_stay(world: &World, response: &Response, results: &mut [Pod
                 None
             }
             Some(halt) => {
-                let halt = halt.filter(|_| patience(&result.pod).is_some());
+                let halt = halt.filter(|_| toleration_seconds(&result.pod).is_some());
                 Some(PodProblem::Stranded(halt.unwrap_or(Stranded::Tolerates)))
             }
-            None => world.kubelets.storage_fault(&result.pod).map(PodProblem::NotStarting),
+            None => storage_fault(world, &result.pod).map(PodProblem::NotStarting),
         };
     }
 }
@@ -66,7 +64,7 @@ fn control_plane_warning(cluster: &Cluster, lost: &[NodeId]) -> Option<Warning> 
     (left * 2 <= members.len()).then_some(Warning::ControlPlaneLost { left, members: members.len() })
 }
 
-fn doubts(failure: &Failure, response: &Response) -> Vec<Warning> {
+fn assumptions(world: &World, failure: &Failure, response: &Response) -> Vec<Warning> {
     let mut warnings = Vec::new();
     let zones = || response.zones.iter().filter(|_| !failure.nodes_deleted);
     if zones().any(|zone| zone.pace == Err(Stranded::ZoneMostlyDown)) {
@@ -75,7 +73,7 @@ fn doubts(failure: &Failure, response: &Response) -> Vec<Warning> {
     if zones().any(|zone| zone.pace.is_ok() && zone.lost.len() > MAX_WAVES) {
         warnings.push(Warning::EvictionsBatched { batches: MAX_WAVES });
     }
-    if response.offline_claims > 0 {
+    if !world.status.offline_claims.is_empty() {
         warnings.push(Warning::StorageStopsPods);
     }
     warnings

@@ -7,14 +7,16 @@ use whatif_model::{
     Cluster, ControllerSpec, Impact, Key, Kind, Notice, Owner, Phase, Pod, PodId, Warning, WarningEvent, Workload,
 };
 
-use crate::controllers::Stall;
+use crate::controllers::scheduler::KubeScheduler;
+use crate::report::desired_pods;
+use crate::report::result_of_untouched;
 use crate::report::{PodResult, Report};
 use crate::trace::Departure;
-use crate::{Halt, World};
+use crate::{Halt, MAX_REPLICAS, Stall, World};
 
 #[derive(Clone, Debug)]
 pub struct PendingReport {
-    /// It has a fate for each waiting pod that was asked about, and for the pods that those would preempt.
+    /// It has a result for each waiting pod that was asked about, and for the pods that those would preempt.
     pub report: Report,
     /// The pods with no node, without the gated ones.
     pub waiting: Vec<Key>,
@@ -50,21 +52,21 @@ pub fn pending(world: &mut World, only: Option<PodId>) -> Result<PendingReport, 
     let start = world.start.clone();
     let is_asked = |id: PodId| only.is_none_or(|only| only == id);
     let never_created = if only.is_none() { never_created(world)? } else { Vec::new() };
-    let held = world.release_held_pods();
+    let held = world.with(|scheduler: &mut KubeScheduler, _| scheduler.release_held_pods());
     world.settle()?;
 
     let mut asked: Vec<_> = start.pods.unplaced().filter(|(id, pod)| is_asked(*id) && pod.is_active()).collect();
     // In a watched cluster, ids are in the order of arrival.
     asked.sort_by(|(_, a), (_, b)| a.key.cmp(&b.key));
-    let mut report = world.verdict();
+    let mut report = Report::undiagnosed(world);
     let untouched = asked.iter().filter(|(id, _)| world.cluster.pods.get(*id).is_some_and(|pod| pod.node.is_none()));
-    report.pods.extend(untouched.map(|(id, _)| world.result_of_untouched(*id)));
+    report.pods.extend(untouched.map(|(id, _)| result_of_untouched(world, *id)));
     if let Some(pod) = only.and_then(|id| start.pods.get(id)) {
         let is_victim =
             |result: &PodResult| matches!(&result.departure, Some((_, Departure::PreemptedBy(by))) if *by == pod.key);
         report.pods.retain(|result| result.pod.key == pod.key || is_victim(result));
     }
-    world.complete(&mut report);
+    report.complete(world);
 
     let waiting: Vec<Key> = asked.iter().filter(|(_, pod)| !pod.is_gated()).map(|(_, pod)| pod.key.clone()).collect();
     let is_left =
@@ -110,9 +112,9 @@ fn never_created(world: &World) -> Result<Vec<NeverCreated>, Halt> {
             _ if controller.assumed || controller.deleting => 0,
             ControllerSpec::Deployment { paused, .. } if *paused || !is_childless => 0,
             ControllerSpec::DaemonSet { .. } => {
-                (crate::daemon_nodes(cluster, &controller.template).len() as u32).saturating_sub(pods)
+                (crate::templates::daemon_nodes(cluster, &controller.template).len() as u32).saturating_sub(pods)
             }
-            _ => world.desired_pods(&controller.key).saturating_sub(pods),
+            _ => desired_pods(world, &controller.key).saturating_sub(pods),
         }
     };
     let controllers = cluster
@@ -120,7 +122,7 @@ fn never_created(world: &World) -> Result<Vec<NeverCreated>, Halt> {
         .sorted()
         .into_iter()
         .filter(|workload| !matches!(workload.controller, ControllerSpec::CronJob(_)));
-    let (mut found, mut pods_to_spare) = (Vec::new(), super::scale::MAX_REPLICAS);
+    let (mut found, mut pods_to_spare) = (Vec::new(), MAX_REPLICAS);
     for (controller, missing) in
         controllers.map(|controller| (controller, shortfall(controller))).filter(|(_, missing)| *missing > 0)
     {

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use whatif_model::{ControllerSpec, HorizontalPodAutoscaler, Kind, Owner, Pod, Workload, WorkloadKind};
 
+use crate::controllers::scheduler::forbid_preemption;
+use crate::report::diagnose;
 use crate::report::{Outcome, PodResult, Report};
-use crate::{Halt, World, controllers, templates};
+use crate::{Halt, MAX_REPLICAS, World, templates};
 
-/// The most pods that Kubernetes supports in a cluster, and so the most replicas that can be asked for.
-pub const MAX_REPLICAS: u32 = 150_000;
 /// How far past the question the ceiling is looked for, unless the ceiling is the question.
 const LOOK_AHEAD: u32 = 1000;
 
@@ -40,7 +40,7 @@ pub struct ScaleReport {
 #[derive(Clone, Debug)]
 pub struct Ceiling {
     pub replicas: u32,
-    /// The fate of the next one. `None` if the search stopped first, so that `replicas` is a lower bound.
+    /// What becomes of the next one. `None` if the search stopped first, so that `replicas` is a lower bound.
     pub next: Option<PodResult>,
 }
 
@@ -94,14 +94,14 @@ pub fn scale(world: &mut World, workload: &Owner, target: Target) -> Result<Scal
     world.update_workload(resized(&scaled, to));
     world.settle()?;
     let autoscaler = autoscaler.map(|hpa| (hpa.clone(), hpa.max_replicas <= ceiling.replicas));
-    Ok(ScaleReport { report: world.report(), scaled: scaled.key, from, to, ceiling, autoscaler, template })
+    Ok(ScaleReport { report: Report::of(world), scaled: scaled.key, from, to, ceiling, autoscaler, template })
 }
 
 fn scalable(world: &World, key: &Owner) -> Result<Workload, ScaleError> {
     let cluster = &world.cluster;
     let largest_child = || cluster.workloads.children(key).max_by_key(|child| child.replicas());
     let known = cluster.workloads.get(key).or_else(largest_child).map(|workload| Workload::clone(workload));
-    let workload = match (known.or_else(|| controllers::from_pods(cluster, key)), &key.kind) {
+    let workload = match (known.or_else(|| templates::from_pods(cluster, key)), &key.kind) {
         (_, WorkloadKind::Node) => return Err(ScaleError::Static(key.clone())),
         (Some(workload), _) => workload,
         (None, WorkloadKind::Pod) if cluster.pods_of(key).iter().any(|pod| cluster.pods[*pod].is_static()) => {
@@ -132,7 +132,7 @@ fn resized(workload: &Workload, replicas: u32) -> Workload {
 /// Grows the workload on a fork, in ever larger steps, until a replica is left without a node.
 fn ceiling(world: &World, workload: &Workload, furthest: u32) -> Result<Ceiling, Halt> {
     let mut world = world.clone();
-    world.forbid_preemption();
+    forbid_preemption(&mut world);
     let mut workload = workload.clone();
     if let ControllerSpec::StatefulSet(spec) = &mut workload.controller {
         // The same pods in far fewer steps.
@@ -153,8 +153,9 @@ fn ceiling(world: &World, workload: &Workload, furthest: u32) -> Result<Ceiling,
             let top = world.cluster.workloads.top(&workload.key);
             let is_stuck =
                 |result: &PodResult| matches!(result.outcome, Outcome::Pending | Outcome::Refused | Outcome::Gated);
-            let mut next = world.verdict().pods.into_iter().find(|result| result.workload == top && is_stuck(result));
-            world.diagnose(next.as_mut_slice());
+            let mut next =
+                Report::undiagnosed(&world).pods.into_iter().find(|result| result.workload == top && is_stuck(result));
+            diagnose(&world, next.as_mut_slice());
             return Ok(Ceiling { replicas: placed, next });
         }
         if replicas >= furthest {

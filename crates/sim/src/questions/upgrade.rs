@@ -1,17 +1,15 @@
 //! Will replacing these nodes finish, and at what cost to the workloads?
 
-mod pace;
-mod roll;
 mod spread;
 
 use std::collections::BTreeMap;
 
-pub use pace::{Pace, Provider};
 pub use spread::{Lopsided, Skew};
-use whatif_model::{Cluster, NodeId, Owner, Seconds, Sym, Warning};
+use whatif_model::{Cluster, NodeId, Owner, Seconds, Warning};
 
-use crate::autoscalers::{Hold, karpenter, movable_pods};
-use crate::drain::DrainedPod;
+use crate::autoscalers::movable_pods;
+use crate::controllers::upgrade::{self, Upgrader};
+pub use crate::controllers::upgrade::{NodeUpgrade, Pace, Provider, Verdict};
 use crate::hypothetical::Blueprint;
 use crate::node_data::{self, NodeData};
 use crate::report::Report;
@@ -28,36 +26,6 @@ pub struct UpgradeReport {
     pub lopsided: Vec<Lopsided>,
 }
 
-#[derive(Clone, Debug)]
-pub struct NodeUpgrade {
-    pub name: Sym,
-    /// `None` for a node that is upgraded in place.
-    pub successor: Option<Sym>,
-    pub started: Seconds,
-    pub ended: Seconds,
-    pub result: Verdict,
-    /// The pods that its drain could not move.
-    pub blocked: Vec<DrainedPod>,
-    /// Karpenter's annotations on it and its pods.
-    pub holds: Vec<Hold>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    Upgraded,
-    /// Its last pods were killed.
-    Forced,
-    /// The real upgrade stops here. The simulation goes on, to find every sticking point.
-    Stuck,
-}
-
-impl NodeUpgrade {
-    fn of(name: &Sym) -> Self {
-        let (blocked, holds) = (Vec::new(), Vec::new());
-        Self { name: name.clone(), successor: None, started: 0, ended: 0, result: Verdict::Stuck, blocked, holds }
-    }
-}
-
 /// Replaces `nodes` in their order, each with a copy of itself, on the machine `to` if there is one. Leaves `world` as
 /// the upgrade leaves it.
 pub fn upgrade(
@@ -66,21 +34,17 @@ pub fn upgrade(
     pace: &Pace,
     to: Option<&Blueprint>,
 ) -> Result<UpgradeReport, Halt> {
-    let mut order = nodes.to_vec();
-    world.luck.reorder(&mut order);
-    if pace.heeds_do_not_disrupt {
-        karpenter::rely_on_pools(world);
-    }
     for (node, data) in node_data::by_node(world.cluster()).iter().filter(|(node, _)| nodes.contains(node)) {
         let is_at_stake = !pace.in_place || data.contains(&NodeData::StorageOwner);
         world.warn(node_data::warning(world.cluster(), *node, data).filter(|_| is_at_stake));
     }
     let long_graces = pace.drain_timeout.map_or_else(Vec::new, |limit| graces_over(world.cluster(), nodes, limit));
-    let nodes = roll::Roll::new(world, &order, pace, to).run()?;
-    let seconds = world.elapsed();
+    upgrade::start(world, nodes, pace, to);
     world.settle()?;
+    let nodes = world.with(|upgrader: &mut Upgrader, _| upgrader.nodes().to_vec());
+    let seconds = world.with(|upgrader: &mut Upgrader, world| upgrader.finished().unwrap_or(world.elapsed()));
 
-    let mut report = Report { seconds, ..world.report() };
+    let mut report = Report { seconds, ..Report::of(world) };
     report.completes = nodes.iter().all(|node| node.result == Verdict::Upgraded);
     report.warnings.push(Warning::UpgradeNotChecked);
     let workloads = report.workloads.iter().map(|health| &health.workload);

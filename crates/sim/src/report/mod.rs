@@ -1,20 +1,25 @@
 //! What a simulation came to, read from its trace. Every question about a change answers with a [`Report`].
 
+mod messages;
+mod pod_result;
 mod results;
-mod unschedulable;
+mod webhooks;
 mod workloads;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use results::{Outcome, PodProblem, PodResult};
-pub(crate) use unschedulable::Depth;
-pub use unschedulable::Unschedulable;
+pub use messages::diagnose;
+pub(crate) use messages::diagnose_to;
+pub use pod_result::{Outcome, PodProblem, PodResult};
+pub(crate) use results::result_of_untouched;
 use whatif_model::{Owner, Pod, Seconds, Warning};
-pub use workloads::Health;
+pub use workloads::{Health, desired_pods};
 
 use crate::World;
+use crate::controllers::scheduler::KubeScheduler;
 use crate::drain::Drain;
+pub use crate::unschedulable::Unschedulable;
 
 /// Fewer pods or workloads than this are quicker to report on than to hand over.
 const WORTH_A_THREAD: usize = 500;
@@ -43,40 +48,38 @@ impl Report {
             && self.pods.iter().all(|result| result.outcome != Outcome::Lost)
             && self.workloads.iter().all(Health::is_ok)
     }
-}
 
-impl World {
     /// For a world that has settled.
-    pub fn report(&self) -> Report {
-        let mut report = self.verdict();
-        self.diagnose(&mut report.pods);
+    pub fn of(world: &World) -> Self {
+        let mut report = Self::undiagnosed(world);
+        diagnose(world, &mut report.pods);
         report
     }
 
-    /// Makes a full report of a verdict whose pods a question has added to or taken from.
-    pub fn complete(&self, report: &mut Report) {
-        results::sort(&mut report.pods);
-        report.workloads = self.health(&report.pods);
-        report
-            .workloads
-            .retain(|health| report.pods.binary_search_by(|result| result.workload.cmp(&health.workload)).is_ok());
-        self.diagnose(&mut report.pods);
+    /// Finishes an undiagnosed report whose pods a question has added to or taken from.
+    pub(crate) fn complete(&mut self, world: &World) {
+        results::sort(&mut self.pods);
+        self.workloads = workloads::health(world, &self.pods);
+        self.workloads
+            .retain(|health| self.pods.binary_search_by(|result| result.workload.cmp(&health.workload)).is_ok());
+        diagnose(world, &mut self.pods);
     }
 
-    /// [`Self::report`] without the scheduler's messages, which take a pass over all nodes for each shape of Pending pod.
-    pub fn verdict(&self) -> Report {
-        let pods = self.results();
-        let settled_seconds = self.trace.last().map_or(0, |event| event.at);
-        let drained = self.drains().iter().flat_map(|drain| &drain.nodes).filter_map(|node| Some(node.ending?.1)).max();
-        let mut warnings: Vec<Warning> = self.warnings().cloned().collect();
-        warnings.extend(self.webhook_outages());
-        Report {
-            completes: self.drains().iter().all(Drain::completes),
+    /// [`Self::of`] without the scheduler's messages, which take a pass over all nodes for each shape of Pending pod.
+    pub fn undiagnosed(world: &World) -> Self {
+        let pods = results::results(world);
+        let settled_seconds = world.trace().last().map_or(0, |event| event.at);
+        let drained =
+            world.status.drains.iter().flat_map(|drain| &drain.nodes).filter_map(|node| Some(node.ending?.1)).max();
+        let mut warnings: Vec<Warning> = world.warnings().cloned().collect();
+        warnings.extend(webhooks::webhook_outages(world));
+        Self {
+            completes: world.status.drains.iter().all(Drain::completes),
             seconds: drained.unwrap_or(settled_seconds),
             settled_seconds,
-            workloads: self.health(&pods),
+            workloads: workloads::health(world, &pods),
             pods,
-            preemptors: self.queue.preemptors.clone(),
+            preemptors: world.controller::<KubeScheduler>().map(|it| it.preemptors.clone()).unwrap_or_default(),
             warnings,
         }
     }

@@ -9,7 +9,8 @@ use whatif_model::{Cluster, ControllerSpec, Owner, PodEntry, Seconds, WorkloadKi
 
 use super::{Outcome, PodResult, WORTH_A_THREAD};
 use crate::World;
-use crate::controllers::{Stall, daemon_nodes, wanted_by_job};
+use crate::status::Stall;
+use crate::templates::{daemon_nodes, wanted_by_job};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Health {
@@ -32,6 +33,11 @@ pub struct Health {
 }
 
 impl Health {
+    /// It had a Ready pod, still wants one, and ends with none.
+    pub fn is_down_for_good(&self) -> bool {
+        self.touches_zero() && self.ready == 0
+    }
+
     pub fn is_ok(&self) -> bool {
         self.ready >= if self.is_goal { self.desired } else { self.desired.min(self.ready_before) }
     }
@@ -60,77 +66,73 @@ fn count(members: &[PodEntry], test: impl Fn(&PodEntry) -> bool) -> u32 {
     members.iter().filter(|member| test(member)).count() as u32
 }
 
-impl World {
-    pub(super) fn health(&self, results: &[PodResult]) -> Vec<Health> {
-        let mut changes: BTreeMap<Owner, Vec<(Seconds, i8)>> = BTreeMap::new();
-        let touched = results.iter().filter(|result| result.outcome != Outcome::Stays).map(|result| &result.workload);
-        changes.extend(touched.chain(self.controllers.goals()).map(|workload| (workload.clone(), Vec::new())));
-        for event in self.trace.iter().filter(|event| event.ready_delta != 0) {
-            changes.entry(self.cluster.workloads.of_pod(&event.pod)).or_default().push((event.at, event.ready_delta));
-        }
-        let changes = Vec::from_iter(changes).into_par_iter().with_min_len(WORTH_A_THREAD);
-        changes.map(|(workload, changes)| self.health_of(workload, &changes)).collect()
+pub(super) fn health(world: &World, results: &[PodResult]) -> Vec<Health> {
+    let mut changes: BTreeMap<Owner, Vec<(Seconds, i8)>> = BTreeMap::new();
+    let touched = results.iter().filter(|result| result.outcome != Outcome::Stays).map(|result| &result.workload);
+    changes.extend(touched.chain(&world.status.goals).map(|workload| (workload.clone(), Vec::new())));
+    for event in world.trace().iter().filter(|event| event.ready_delta != 0) {
+        changes.entry(world.cluster.workloads.of_pod(&event.pod)).or_default().push((event.at, event.ready_delta));
     }
+    let changes = Vec::from_iter(changes).into_par_iter().with_min_len(WORTH_A_THREAD);
+    changes.map(|(workload, changes)| health_of(world, workload, &changes)).collect()
+}
 
-    fn health_of(&self, workload: Owner, changes: &[(Seconds, i8)]) -> Health {
-        let (before, after) = (members(&self.start, &workload), members(&self.cluster, &workload));
-        let ready_before = count(&before, |member| member.is_healthy());
-        let (mut ready, mut lowest_ready, mut seconds_at_zero) = (ready_before, ready_before, 0);
-        let mut history: Vec<(Seconds, u32)> = Vec::new();
-        for &(at, delta) in changes {
-            if let Some((since, 0)) = history.last() {
-                seconds_at_zero += at - since;
-            }
-            ready = ready.saturating_add_signed(delta.into());
-            lowest_ready = lowest_ready.min(ready);
-            // Changes within one second make one step, unless that would hide the lowest point.
-            history.pop_if(|(then, last)| *then == at && (*last > ready || *last > lowest_ready));
-            history.push((at, ready));
+fn health_of(world: &World, workload: Owner, changes: &[(Seconds, i8)]) -> Health {
+    let (before, after) = (members(&world.start, &workload), members(&world.cluster, &workload));
+    let ready_before = count(&before, |member| member.is_healthy());
+    let (mut ready, mut lowest_ready, mut seconds_at_zero) = (ready_before, ready_before, 0);
+    let mut history: Vec<(Seconds, u32)> = Vec::new();
+    for &(at, delta) in changes {
+        if let Some((since, 0)) = history.last() {
+            seconds_at_zero += at - since;
         }
-        Health {
-            desired: self.desired(&workload, &before, &after),
-            ready_before,
-            ready: count(&after, |member| member.is_healthy()),
-            pending: count(&after, |member| member.is_active() && member.node.is_none()),
-            lowest_ready,
-            seconds_at_zero,
-            history,
-            is_goal: self.controllers.goals().contains(&workload),
-            stall: self.stall_of_workload(&workload).cloned(),
-            workload,
-        }
+        ready = ready.saturating_add_signed(delta.into());
+        lowest_ready = lowest_ready.min(ready);
+        // Changes within one second make one step, unless that would hide the lowest point.
+        history.pop_if(|(then, last)| *then == at && (*last > ready || *last > lowest_ready));
+        history.push((at, ready));
     }
-
-    /// How many pods the workload wants now. DaemonSet and static pods are not wanted on a node that is down or gone.
-    pub fn desired_pods(&self, workload: &Owner) -> u32 {
-        self.desired(workload, &members(&self.start, workload), &members(&self.cluster, workload))
+    Health {
+        desired: desired(world, &workload, &before, &after),
+        ready_before,
+        ready: count(&after, |member| member.is_healthy()),
+        pending: count(&after, |member| member.is_active() && member.node.is_none()),
+        lowest_ready,
+        seconds_at_zero,
+        history,
+        is_goal: world.status.goals.contains(&workload),
+        stall: world.stall_of_workload(&workload).cloned(),
+        workload,
     }
+}
 
-    fn desired(&self, key: &Owner, before: &[PodEntry], after: &[PodEntry]) -> u32 {
-        let nodes = &self.cluster.nodes;
-        let is_up = |node| nodes.ready().contains(node);
-        let on_live_node = |member: &PodEntry| member.is_active() && member.node.is_none_or(is_up);
-        let workload = self.cluster.workloads.get(key);
-        match workload.map(|workload| (workload, &workload.controller)) {
-            Some((set, ControllerSpec::DaemonSet { .. })) if self.controllers.goals().contains(key) => {
-                daemon_nodes(&self.cluster, &set.template).iter().filter(|node| is_up(*node)).count() as u32
-            }
-            Some((_, ControllerSpec::DaemonSet { .. })) => count(before, on_live_node).max(count(after, on_live_node)),
-            Some((job, ControllerSpec::Job(spec))) => {
-                wanted_by_job(job, spec, count(before, |member| member.is_active()))
-            }
-            Some((_, ControllerSpec::CronJob(_))) | None if self.cluster.workloads.family(key).len() > 1 => {
-                let children = self.cluster.workloads.children(key).filter(|child| child.key != *key);
-                let of_child = |child: &std::sync::Arc<whatif_model::Workload>| match child.controller {
-                    ControllerSpec::CronJob(_) => 0,
-                    _ => self.desired_pods(&child.key),
-                };
-                children.map(of_child).fold(0, u32::saturating_add)
-            }
-            Some((_, ControllerSpec::CronJob(_))) => 0,
-            Some((workload, _)) => workload.replicas(),
-            None if before.iter().any(|member| self.start.pods[member.pod].is_static()) => count(before, on_live_node),
-            None => count(before, |member| member.is_active()).max(count(after, |member| member.is_active())),
+/// How many pods the workload wants now. DaemonSet and static pods are not wanted on a node that is down or gone.
+pub fn desired_pods(world: &World, workload: &Owner) -> u32 {
+    desired(world, workload, &members(&world.start, workload), &members(&world.cluster, workload))
+}
+
+fn desired(world: &World, key: &Owner, before: &[PodEntry], after: &[PodEntry]) -> u32 {
+    let nodes = &world.cluster.nodes;
+    let is_up = |node| nodes.ready().contains(node);
+    let on_live_node = |member: &PodEntry| member.is_active() && member.node.is_none_or(is_up);
+    let workload = world.cluster.workloads.get(key);
+    match workload.map(|workload| (workload, &workload.controller)) {
+        Some((set, ControllerSpec::DaemonSet { .. })) if world.status.goals.contains(key) => {
+            daemon_nodes(&world.cluster, &set.template).iter().filter(|node| is_up(*node)).count() as u32
         }
+        Some((_, ControllerSpec::DaemonSet { .. })) => count(before, on_live_node).max(count(after, on_live_node)),
+        Some((job, ControllerSpec::Job(spec))) => wanted_by_job(job, spec, count(before, |member| member.is_active())),
+        Some((_, ControllerSpec::CronJob(_))) | None if world.cluster.workloads.family(key).len() > 1 => {
+            let children = world.cluster.workloads.children(key).filter(|child| child.key != *key);
+            let of_child = |child: &std::sync::Arc<whatif_model::Workload>| match child.controller {
+                ControllerSpec::CronJob(_) => 0,
+                _ => desired_pods(world, &child.key),
+            };
+            children.map(of_child).fold(0, u32::saturating_add)
+        }
+        Some((_, ControllerSpec::CronJob(_))) => 0,
+        Some((workload, _)) => workload.replicas(),
+        None if before.iter().any(|member| world.start.pods[member.pod].is_static()) => count(before, on_live_node),
+        None => count(before, |member| member.is_active()).max(count(after, |member| member.is_active())),
     }
 }

@@ -1,10 +1,18 @@
-//! What a workload's next pod looks like.
+//! What a workload's next pod looks like, and how many it wants. Nothing here needs a running world.
 
+mod assumed;
+mod daemon_set;
+mod deployment;
 mod injection;
 
-use whatif_model::{Cluster, ControllerSpec, Key, Owner, Pod, PodTemplate, Workload, WorkloadKind, edit, keys};
-
-use crate::controllers::{self, current_replica_set, new_replica_set, stateful_pod};
+pub(crate) use assumed::{assume_missing, from_pods};
+pub use daemon_set::{daemon_nodes, daemon_pod};
+pub(crate) use daemon_set::{pin, tolerable_nodes};
+pub(crate) use deployment::{current_replica_set, new_replica_set, replica_sets};
+use whatif_model::{
+    Cluster, ControllerSpec, Job, Key, Owner, Pod, PodEntry, PodTemplate, PodVolume, StatefulSet, VolumeSource,
+    Workload, WorkloadKind, edit, keys,
+};
 
 /// The controller's template with its revision label, and whatever its live pods in `cluster` show was injected.
 pub fn effective(cluster: &Cluster, controller: &Workload) -> PodTemplate {
@@ -41,7 +49,7 @@ pub fn copy_of(pod: &Pod) -> PodTemplate {
 /// a fork. `None` for a pod that has no controller, and for a workload with neither a template nor a pod.
 pub fn pod_maker(cluster: &mut Cluster, workload: &Owner) -> Option<Workload> {
     if cluster.workloads.get(workload).is_none_or(|known| known.key.kind == WorkloadKind::Deployment) {
-        controllers::assume_missing(cluster);
+        assume_missing(cluster);
     }
     let Some(found) = cluster.workloads.get(workload).cloned() else {
         // A custom resource makes pods through its largest child, or by itself.
@@ -49,7 +57,7 @@ pub fn pod_maker(cluster: &mut Cluster, workload: &Owner) -> Option<Workload> {
             cluster.workloads.children(workload).max_by_key(|child| child.replicas()).map(|child| child.key.clone());
         return match child {
             Some(child) if child != *workload => pod_maker(cluster, &child),
-            _ => controllers::from_pods(cluster, workload),
+            _ => from_pods(cluster, workload),
         };
     };
     if found.key.kind != WorkloadKind::Deployment {
@@ -62,7 +70,7 @@ pub fn pod_maker(cluster: &mut Cluster, workload: &Owner) -> Option<Workload> {
     }))
 }
 
-/// The pod that `maker` would create next, before admission. For a DaemonSet use [`crate::daemon_pod`].
+/// The pod that `maker` would create next, before admission. For a DaemonSet use [`daemon_pod`].
 pub fn next_pod(cluster: &Cluster, maker: &Workload) -> Pod {
     let template = effective(cluster, maker);
     let ControllerSpec::StatefulSet(spec) = &maker.controller else {
@@ -71,4 +79,38 @@ pub fn next_pod(cluster: &Cluster, maker: &Workload) -> Pod {
     };
     let highest = cluster.pods.owned_by(&maker.key).iter().filter_map(|member| member.ordinal()).max();
     stateful_pod(maker, spec, &template, highest.map_or(spec.first_ordinal, |ordinal| ordinal.saturating_add(1)))
+}
+
+/// The pod with this ordinal: its name, its identity labels and its own claims.
+pub(crate) fn stateful_pod(set: &Workload, spec: &StatefulSet, template: &PodTemplate, ordinal: u32) -> Pod {
+    let key = Key::new(set.key.namespace.clone(), format!("{}-{ordinal}", set.key.name));
+    let mut pod = Pod::from_template(key, Some(set.key.clone()), template);
+    pod.labels =
+        pod.labels.with(keys::STATEFUL_POD_NAME, pod.key.name.clone()).with(keys::POD_INDEX, ordinal.to_string());
+    if !spec.claim_templates.is_empty() {
+        edit(&mut pod.spec, |pod_spec| {
+            pod_spec.volumes.retain(|volume| spec.claim_templates.iter().all(|claim| claim.name != volume.name));
+            let claims = spec.claim_templates.iter().map(|claim| PodVolume {
+                name: claim.name.clone(),
+                source: VolumeSource::Claim(format!("{}-{}", claim.name, pod.key.name).into()),
+            });
+            pod_spec.volumes.splice(0..0, claims);
+        });
+    }
+    pod
+}
+
+/// How many pods a Job wants running, given that `active` are.
+pub(crate) fn wanted_by_job(workload: &Workload, job: &Job, active: u32) -> u32 {
+    match job.completions {
+        _ if job.suspended || job.finished => 0,
+        Some(completions) => completions.saturating_sub(job.succeeded).min(workload.replicas()),
+        // A work queue is empty once any pod has succeeded.
+        None if job.succeeded > 0 => active,
+        None => workload.replicas(),
+    }
+}
+
+pub(crate) fn active_pods(cluster: &Cluster, controller: &Owner) -> Vec<PodEntry> {
+    cluster.pods.owned_by(controller).iter().copied().filter(|member| member.is_active()).collect()
 }

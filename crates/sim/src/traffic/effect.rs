@@ -8,6 +8,7 @@ use whatif_model::{Exposure, Key, Labels, Owner, PodId, PodSpec, Seconds, Servic
 
 use super::{Frontage, IN_CLUSTER_DELAY, Profile, Reading, Source, Statements, Subject, Targets, WayIn};
 use crate::World;
+use crate::report::desired_pods;
 use crate::trace::{Change, Event};
 
 const NOT_A_TARGET: &str = "node.kubernetes.io/exclude-from-external-load-balancers";
@@ -116,7 +117,7 @@ impl World {
             uncertain: BTreeSet::new(),
             warnings: WarningSet::default(),
         };
-        self.trace.iter().filter(|event| event.ready_delta != 0).for_each(|event| reader.read(event));
+        self.trace().iter().filter(|event| event.ready_delta != 0).for_each(|event| reader.read(event));
         reader.find_gaps();
 
         let is_target = |id| self.start.nodes.get(id).is_some_and(|it| it.is_ready() && !it.labels.has(NOT_A_TARGET));
@@ -257,7 +258,7 @@ impl Reader<'_> {
                 [&mut backends.answering, &mut backends.ready].map(|steps| at_zero(before as i32, steps));
             for workload in &backends.losers {
                 let Some(disruption) = self.disruptions.get_mut(workload) else { continue };
-                let is_meant = |to| to == FOR_EVER && self.world.desired_pods(workload) == 0;
+                let is_meant = |to| to == FOR_EVER && desired_pods(self.world, workload) == 0;
                 for &(from, to) in empty.0.iter().filter(|(_, to)| !is_meant(*to)) {
                     disruption.no_target.add(from, to);
                     let mut at = from;

@@ -3,7 +3,7 @@
 use whatif_model::{ControllerSpec, Seconds, Strategy};
 
 use super::{Gate, Profile, Stop};
-use crate::world::LAUNCH_TIME;
+use crate::timing::LAUNCH_TIME;
 
 /// By how much a keep-alive that we suggest outlasts the idle timeout.
 pub const KEEP_ALIVE_MARGIN: Seconds = 15;

@@ -10,7 +10,7 @@ use whatif_model::{
 use super::timers::Voices;
 use super::ways::is_for_metrics;
 use super::{Gate, Reading, Source, Statements, Targets, Timer, WayIn};
-use crate::world::observed_time;
+use crate::timing::observed_time;
 
 const BUFFER: Seconds = 10;
 /// The kubelet leaves a process this long after SIGTERM, even when the grace period is over.

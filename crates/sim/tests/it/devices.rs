@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 use whatif_model::{Cluster, DeviceSource, DeviceUse, Key, Kind, Node, Pod, PodSpec, ResourceClaim, Version};
 use whatif_scheduler::{Config, Scheduler, recorded_allowance};
-use whatif_sim::{World, devices};
+use whatif_sim::devices;
 
 fn object(kind: &str, name: &str, spec: Value) -> Value {
     json!({"apiVersion": "resource.k8s.io/v1", "kind": kind, "metadata": {"name": name}, "spec": spec})
@@ -257,7 +257,7 @@ fn applying_a_claim_again_frees_nothing() {
     let mut cluster = cluster(&[slice("a", gpus(1))], exactly(json!({})));
     let as_written = ResourceClaim::clone(cluster.devices.claims.iter().next().unwrap());
     place(&mut cluster, &sharing("one"), "a");
-    let mut world = World::new(&cluster, Scheduler::default());
+    let mut world = whatif_sim::simulate(&cluster, Scheduler::default());
     world.put(as_written);
     assert_eq!(feasible(world.cluster(), &own("two")), "");
 }

@@ -10,8 +10,11 @@ use serde::{Deserialize, Serialize};
 use whatif_load::manifest::{self, Mode};
 use whatif_model::{Cluster, Edit, HorizontalPodAutoscaler, Kind, Object, Owner, Warning};
 use whatif_sim::World;
+use whatif_sim::controllers::kubelet::never_ready;
 use whatif_sim::drain::DrainOptions;
-use whatif_sim::questions::apply::Submitted;
+
+use whatif_sim::questions::apply::{self as sim, Submitted};
+use whatif_sim::report::Report;
 
 pub use self::rollout::Rollout;
 use self::rollout::amounts;
@@ -84,13 +87,16 @@ impl Ask for ApplyQuestion {
             let found = names::workload(world.cluster(), name, context.scope(self.namespace.as_deref()));
             let workload = lookup::top(world.cluster(), &found.map_err(|error| error.in_field("restart"))?);
             results.retain(|(object, own)| own.as_ref() != Some(&workload) || object.result == ApplyResult::Refused);
-            results.push((AppliedObject::titled(workload.to_string(), &world.restart(&workload)), Some(workload)));
+            results.push((
+                AppliedObject::titled(workload.to_string(), &sim::restart(&mut world, &workload)),
+                Some(workload),
+            ));
         }
         let is_new = |object: &AppliedObject| matches!(object.result, ApplyResult::Created | ApplyResult::NewRevision);
         let renewed: Vec<&Owner> =
             results.iter().filter(|(object, _)| is_new(object)).filter_map(|(_, key)| key.as_ref()).collect();
         if self.never_ready {
-            renewed.iter().for_each(|workload| world.never_ready(workload));
+            renewed.iter().for_each(|workload| never_ready(&mut world, workload));
         } else if !renewed.is_empty() && self.manifest.is_some() {
             context.warn([Warning::AssumedReady]);
         }
@@ -101,12 +107,12 @@ impl Ask for ApplyQuestion {
         }
         world.settle()?;
 
-        let (mut report, (peaks, peak)) = (world.report(), world.peaks());
+        let (mut report, (peaks, peak)) = (Report::of(&world), sim::peaks(&world));
         let accepted =
             results.iter().filter(|(object, _)| !matches!(object.result, ApplyResult::Refused | ApplyResult::Ignored));
         let rollouts = accepted.filter_map(|(object, workload)| {
             let workload = workload.as_ref()?;
-            Some(Rollout::new(workload, object.result, &world.rollout(workload), &report, peaks.get(workload)))
+            Some(Rollout::new(workload, object.result, &sim::rollout(&world, workload), &report, peaks.get(workload)))
         });
         let rollouts: Vec<Rollout> = rollouts.unique_by(|rollout| rollout.workload.clone()).collect();
         let applied = results.iter().filter_map(|(_, workload)| workload.as_ref());
@@ -140,7 +146,8 @@ impl ApplyQuestion {
             } else if object.template.is_some() {
                 context.warn([Warning::ControllerNotSimulated { object: title(object) }]);
             }
-            let mut submitted = world.submit(object.edit(world.cluster(), Mode::Apply));
+            let edit = object.edit(world.cluster(), Mode::Apply);
+            let mut submitted = sim::submit(world, edit);
             let mut amended = object.clone();
             for patch in context.amendments.iter().filter(|patch| title(patch) == title(object)) {
                 amended.amend(patch);
@@ -151,7 +158,7 @@ impl ApplyQuestion {
                     }
                     _ => patch.edit(world.cluster(), Mode::ApplyOrPatch),
                 };
-                submitted = match (submitted, world.submit(edit)) {
+                submitted = match (submitted, sim::submit(world, edit)) {
                     (Submitted::Unchanged | Submitted::Configured, then) if then != Submitted::Unchanged => then,
                     (_, refused @ Submitted::Refused(_)) => refused,
                     (first, _) => first,

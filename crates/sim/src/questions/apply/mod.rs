@@ -1,15 +1,16 @@
-//! What would these objects do to the cluster? [`World::submit`] them, let the world settle, and read each [`Rollout`].
+//! What would these objects do to the cluster? [`submit`] them, let the world settle, and read each [`Rollout`].
 
 mod submit;
 
 use std::collections::BTreeMap;
 
-pub use submit::Submitted;
+pub use submit::{Submitted, restart, submit};
 use whatif_model::{Cluster, ControllerSpec, Counting, Owner, Pod, Strategy, Sym, Workload, resource};
 
-use crate::controllers::current_replica_set;
+use crate::World;
+use crate::report::desired_pods;
+use crate::templates::{self, current_replica_set, daemon_nodes};
 use crate::trace::Change;
-use crate::{World, daemon_nodes, templates};
 
 /// Where a workload stands, as `kubectl rollout status` sees it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -42,58 +43,56 @@ pub enum Pace {
 /// The most of each resource, `pods` among them, that was held beyond what was held at the start.
 pub type Peak = BTreeMap<Sym, i64>;
 
-impl World {
-    pub fn rollout(&self, key: &Owner) -> Rollout {
-        let cluster = &self.cluster;
-        let pods: Vec<&Pod> =
-            cluster.pods_of(key).into_iter().map(|id| &*cluster.pods[id]).filter(|pod| pod.is_active()).collect();
-        let tally = |place: &dyn Fn(&Pod) -> Option<Sym>| {
-            let mut counts: BTreeMap<Sym, u32> = BTreeMap::new();
-            pods.iter().filter_map(|pod| place(pod)).for_each(|place| *counts.entry(place).or_default() += 1);
-            counts.into_iter().collect()
-        };
-        let mut rollout = Rollout {
-            completes: true,
-            desired: self.desired_pods(key),
-            updated: pods.len() as u32,
-            available: pods.iter().filter(|pod| pod.ready).count() as u32,
-            by_zone: tally(&|pod| cluster.nodes[cluster.node_of(pod)?].zone().cloned()),
-            by_node: tally(&|pod| pod.node.clone()),
-            ..Rollout::default()
-        };
-        if let Some(workload) = cluster.workloads.get(key) {
-            rollout.updated = updated(cluster, workload, &pods);
-            rollout.outdated = pods.len() as u32 - rollout.updated;
-            rollout.judge(cluster, workload);
-        }
-        rollout
+pub fn rollout(world: &World, key: &Owner) -> Rollout {
+    let cluster = &world.cluster;
+    let pods: Vec<&Pod> =
+        cluster.pods_of(key).into_iter().map(|id| &*cluster.pods[id]).filter(|pod| pod.is_active()).collect();
+    let tally = |place: &dyn Fn(&Pod) -> Option<Sym>| {
+        let mut counts: BTreeMap<Sym, u32> = BTreeMap::new();
+        pods.iter().filter_map(|pod| place(pod)).for_each(|place| *counts.entry(place).or_default() += 1);
+        counts.into_iter().collect()
+    };
+    let mut rollout = Rollout {
+        completes: true,
+        desired: desired_pods(world, key),
+        updated: pods.len() as u32,
+        available: pods.iter().filter(|pod| pod.ready).count() as u32,
+        by_zone: tally(&|pod| cluster.nodes[cluster.node_of(pod)?].zone().cloned()),
+        by_node: tally(&|pod| pod.node.clone()),
+        ..Rollout::default()
+    };
+    if let Some(workload) = cluster.workloads.get(key) {
+        rollout.updated = updated(cluster, workload, &pods);
+        rollout.outdated = pods.len() as u32 - rollout.updated;
+        rollout.judge(cluster, workload);
     }
+    rollout
+}
 
-    /// For each workload, and for all together. A pod holds its room from being scheduled until it has gone.
-    pub fn peaks(&self) -> (BTreeMap<Owner, Peak>, Peak) {
-        let mut gauges: BTreeMap<Option<Owner>, (Peak, Peak)> = BTreeMap::new();
-        for event in self.trace.iter().filter(|event| event.pod.node.is_some() && !event.pod.is_finished()) {
-            let sign = match event.change {
-                Change::Scheduled => 1,
-                Change::Gone => -1,
-                _ => continue,
-            };
-            let mut demand: Peak = event.pod.demand(Counting::INCOMING).into_iter().collect();
-            demand.insert(resource::PODS.into(), 1);
-            for gauge in [Some(self.cluster.workloads.of_pod(&event.pod)), None] {
-                let (held, peak) = gauges.entry(gauge).or_default();
-                for (name, amount) in &demand {
-                    let now = held.entry(name.clone()).or_default();
-                    *now = now.saturating_add(sign * amount);
-                    if *now > peak.get(name).copied().unwrap_or(0) {
-                        peak.insert(name.clone(), *now);
-                    }
+/// For each workload, and for all together. A pod holds its room from being scheduled until it has gone.
+pub fn peaks(world: &World) -> (BTreeMap<Owner, Peak>, Peak) {
+    let mut gauges: BTreeMap<Option<Owner>, (Peak, Peak)> = BTreeMap::new();
+    for event in world.trace().iter().filter(|event| event.pod.node.is_some() && !event.pod.is_finished()) {
+        let sign = match event.change {
+            Change::Scheduled => 1,
+            Change::Gone => -1,
+            _ => continue,
+        };
+        let mut demand: Peak = event.pod.demand(Counting::INCOMING).into_iter().collect();
+        demand.insert(resource::PODS.into(), 1);
+        for gauge in [Some(world.cluster.workloads.of_pod(&event.pod)), None] {
+            let (held, peak) = gauges.entry(gauge).or_default();
+            for (name, amount) in &demand {
+                let now = held.entry(name.clone()).or_default();
+                *now = now.saturating_add(sign * amount);
+                if *now > peak.get(name).copied().unwrap_or(0) {
+                    peak.insert(name.clone(), *now);
                 }
             }
         }
-        let together = gauges.remove(&None).unwrap_or_default().1;
-        (gauges.into_iter().filter_map(|(workload, (_, peak))| Some((workload?, peak))).collect(), together)
     }
+    let together = gauges.remove(&None).unwrap_or_default().1;
+    (gauges.into_iter().filter_map(|(workload, (_, peak))| Some((workload?, peak))).collect(), together)
 }
 
 fn updated(cluster: &Cluster, workload: &Workload, pods: &[&Pod]) -> u32 {

@@ -5,7 +5,10 @@ use whatif_model::{NodeId, Owner, Warning};
 use crate::autoscalers::{Autoscaler, Hold};
 use crate::drain::DrainOptions;
 use crate::node_data::NodeData;
-use crate::report::{Depth, Outcome, PodProblem, PodResult};
+use crate::report::Report;
+use crate::report::diagnose_to;
+use crate::report::{Outcome, PodProblem, PodResult};
+use crate::unschedulable::Depth;
 use crate::{Halt, NotStarting, World};
 
 /// One reason why a node cannot go.
@@ -52,7 +55,7 @@ impl Trial {
         let mut world = world.clone();
         let drain = world.start_drain(&[node], DrainOptions { disable_eviction, ..DrainOptions::default() });
         world.settle()?;
-        let mut report = world.verdict();
+        let mut report = Report::undiagnosed(&world);
         // A cordoned node still counts in a spread. An autoscaler deletes it without waiting for the pods, where a
         // person would stop at the sight of one Pending.
         let is_clear = autoscaler.is_some() || !report.pods.iter().any(|result| blocks(result, None));
@@ -61,7 +64,7 @@ impl Trial {
             world.remove_node(node);
             world.settle()?;
             if world.trace()[events..].iter().any(|event| !event.pod.is_daemon() && !event.pod.is_static()) {
-                report = world.verdict();
+                report = Report::undiagnosed(&world);
             }
         }
         report
@@ -75,7 +78,7 @@ impl Trial {
 
     /// The blocking pods, with the scheduler's messages.
     pub fn into_blockers(mut self) -> Vec<Blocker> {
-        self.world.diagnose_to(&mut self.blocking, Depth::NearestMiss);
+        diagnose_to(&self.world, &mut self.blocking, Depth::NearestMiss);
         self.blocking.into_iter().map(|result| Blocker::Pod(Box::new(result))).collect()
     }
 }

@@ -6,8 +6,7 @@ use whatif_model::{
     ClaimTemplate, Cluster, ControllerSpec, Key, NodeId, Owner, Pod, PodSpec, Workload, WorkloadKind, edit,
 };
 
-use crate::controllers::new_replica_set;
-use crate::{daemon_nodes, daemon_pod, templates};
+use crate::templates::{self, daemon_nodes, daemon_pod, new_replica_set};
 
 /// Where the pod to try comes from.
 #[derive(Clone, Debug)]

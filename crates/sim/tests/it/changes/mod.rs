@@ -19,7 +19,7 @@ use whatif_sim::report::{Health, Outcome, PodResult, Report};
 use whatif_testkit::sketch::Sketch;
 
 pub fn world(sketch: &Sketch) -> World {
-    World::new(&whatif_load::fixture(&sketch.text()), Scheduler::default())
+    whatif_sim::simulate(&whatif_load::fixture(&sketch.text()), Scheduler::default())
 }
 
 pub fn node(world: &World, name: &str) -> NodeId {

@@ -1,5 +1,6 @@
 use serde_json::json;
 use whatif_sim::Stall;
+use whatif_sim::report::Report;
 use whatif_sim::report::{Outcome::*, PodProblem};
 use whatif_testkit::sketch::{Sketch, cpu};
 
@@ -119,7 +120,7 @@ fn a_new_node_gets_its_daemon_pods_and_a_removed_one_costs_nothing() {
     world.add_node(new);
     world.remove_node(old);
     world.settle().unwrap();
-    let report = world.report();
+    let report = Report::of(&world);
     assert_eq!(outcomes(&report), [Removed, Placed]);
     assert_eq!((report.is_ok(), health(&report, "logs").desired), (true, 2));
 }

@@ -3,6 +3,7 @@ use whatif_model::{Workload, WorkloadKind};
 use whatif_testkit::sketch::{Sketch, apart};
 
 use super::*;
+use whatif_sim::report::Report;
 
 /// The report of a new revision, and the most pods that were not terminating at once.
 fn roll_out(sketch: &Sketch, kind: WorkloadKind, name: &str) -> (Report, i64) {
@@ -16,7 +17,7 @@ fn roll_out(sketch: &Sketch, kind: WorkloadKind, name: &str) -> (Report, i64) {
         pods += i64::from(event.change == Created) - i64::from(matches!(event.change, Leaving(_)));
         most = most.max(pods);
     }
-    (world.report(), most)
+    (Report::of(&world), most)
 }
 
 fn count(report: &Report, outcome: Outcome) -> usize {

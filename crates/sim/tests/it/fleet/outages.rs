@@ -1,5 +1,5 @@
 use whatif_sim::NotStarting;
-use whatif_sim::node_failure::{Failure, Stranded};
+use whatif_sim::controllers::node_lifecycle::{Failure, Stranded};
 use whatif_sim::questions::outage::{OutageReport, outage};
 use whatif_sim::report::{Outcome, PodProblem, Report};
 
@@ -97,7 +97,7 @@ fn a_single_node_volume_is_held_for_good_or_until_its_forced_detach() {
 #[test]
 fn a_storage_owner_takes_the_pods_that_mount_its_volumes() {
     let cluster = whatif_load::demo::cluster("storage", None).unwrap();
-    let mut world = World::new(&cluster, whatif_scheduler::Scheduler::default());
+    let mut world = whatif_sim::simulate(&cluster, whatif_scheduler::Scheduler::default());
     let report =
         outage(&mut world, &Failure { nodes: Vec::new(), storage_owners: vec!["zfs-b".into()], nodes_deleted: false });
     let report = report.unwrap().report;

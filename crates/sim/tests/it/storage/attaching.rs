@@ -18,7 +18,7 @@ fn roll_out(sketch: &Sketch) -> Report {
     let live = Workload::clone(world.cluster().workloads.get(&owner(WorkloadKind::Deployment, "wiki")).unwrap());
     world.update_workload(Workload { revision: Some("v2".into()), ..live });
     world.settle().unwrap();
-    world.report()
+    Report::of(&world)
 }
 
 fn held(report: &Report) -> Option<(&str, &str)> {

@@ -3,7 +3,7 @@
 use whatif_model::{Kind, WorkloadKind};
 use whatif_sim::questions::scale::{ScaleReport, Target, scale};
 use whatif_sim::report::{Outcome::*, PodProblem, Report};
-use whatif_sim::{Stall, Unplaced, World};
+use whatif_sim::{Stall, Unplaced};
 
 use super::*;
 use crate::changes::{drain, node, outcomes, owner, result, warns, world};
@@ -68,7 +68,7 @@ fn a_volume_made_in_the_simulation_pins_its_pod_from_then_on() {
     db.replicas = Some(1);
     world.update_workload(db);
     world.settle().unwrap();
-    let mut later = World::new(world.cluster(), Scheduler::default());
+    let mut later = whatif_sim::simulate(world.cluster(), Scheduler::default());
     let nodes = [node(&later, "n1")];
     let drained = whatif_sim::questions::drain::drain(&mut later, &nodes, Default::default()).unwrap();
     assert!(why(&drained.report, "db-0").contains("PersistentVolume's node affinity"));
@@ -172,7 +172,7 @@ fn an_ephemeral_volume_goes_with_its_pod_and_frees_its_space_for_the_replacement
 fn claims_that_were_not_read_are_not_invented() {
     let mut cluster = with_db(zoned(&["a", "b"]), &["n1"], &[claim_spec("absent", "1Gi")]).cluster();
     std::sync::Arc::make_mut(&mut cluster.provenance).known.remove(&Kind::PersistentVolumeClaim);
-    let mut world = World::new(&cluster, Scheduler::default());
+    let mut world = whatif_sim::simulate(&cluster, Scheduler::default());
     let nodes = [node(&world, "n1")];
     let report = whatif_sim::questions::drain::drain(&mut world, &nodes, Default::default()).unwrap().report;
     assert!(outcomes(&report) == [Moves] && warns(&report, "kind-not-checked"));

@@ -1,0 +1,249 @@
+//! kube-scheduler's queue: which waiting pods are tried, when, and what comes of it.
+
+mod preemption;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use whatif_model::{NodeId, Owner, Pod, PodId, TermKind, Warning};
+use whatif_scheduler::NoPreemption;
+
+use self::preemption::comes_straight_back;
+use crate::kernel::{Controller, WatchEvent, World};
+use crate::trace::{Change, Event};
+use crate::unschedulable::{self, Shape, Unschedulable, shape_of};
+use crate::{Halt, devices, storage};
+
+#[derive(Clone, Debug, Default)]
+pub struct KubeScheduler {
+    waiting: BTreeMap<PodId, Waiting>,
+    /// Counts what could make room for any pod: a departure, or a change to a node.
+    room: u64,
+    /// Counts placements, which can help only a pod with required affinity or spread.
+    placements: u64,
+    /// The controllers of the pods that are [`Unplaced::Held`].
+    held_owners: BTreeSet<Owner>,
+    never_preempts: bool,
+    /// In a world that keeps scenes, the first pod of each workload that preempted, and why no node took it.
+    pub(crate) preemptors: BTreeMap<Owner, (Arc<Pod>, Arc<Unschedulable>)>,
+    /// The fewest nodes that any pod had to choose from, DaemonSet pods aside.
+    fewest_choices: Option<usize>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Waiting {
+    /// The two counts at its last attempt. `None` for the second if placements cannot help it.
+    tried: Option<(u64, Option<u64>)>,
+    why: Option<Unplaced>,
+}
+
+/// Why a pod stays Pending, where the scheduler's filters are not the cause.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Unplaced {
+    /// It fits here, yet the real scheduler turned it away, so something that we cannot see holds it.
+    Held,
+    /// A node would take it, but its volume cannot be made there.
+    Provisioning(String),
+}
+
+pub(crate) fn unplaced(world: &World, pod: PodId) -> Option<&Unplaced> {
+    world.controller::<KubeScheduler>()?.waiting.get(&pod)?.why.as_ref()
+}
+
+/// Whether pods had so few nodes to choose from that another order of arrival might leave one out.
+pub fn was_tight(world: &World) -> bool {
+    const PLENTY: usize = 32;
+    let arrivals =
+        world.trace().iter().filter(|event| event.change == Change::Created && !event.pod.is_daemon()).count();
+    arrivals > 1
+        && world
+            .controller::<KubeScheduler>()
+            .and_then(|it| it.fewest_choices)
+            .is_some_and(|fewest| fewest < arrivals.min(PLENTY))
+}
+
+/// From now on a pod that does not fit stays Pending, whatever its priority.
+pub fn forbid_preemption(world: &mut World) {
+    world.with(|scheduler: &mut KubeScheduler, _| scheduler.never_preempts = true);
+}
+
+impl Controller for KubeScheduler {
+    type Timer = ();
+
+    fn start(&mut self, world: &mut World) {
+        let start = world.start.clone();
+        let mut verdicts: FxHashMap<Shape, bool> = FxHashMap::default();
+        for (id, pod) in start.pods.unplaced().filter(|(_, pod)| pod.is_active()) {
+            let would_be_placed = || {
+                let attempt = world.scheduler.attempt(&start, pod);
+                !attempt.feasible().is_empty()
+                    || (attempt.may_preempt() && unschedulable::preemption(world, &attempt).is_ok())
+            };
+            let was_turned_away = pod.unscheduled().is_some() && !pod.is_gated() && pod.nominated_node().is_none();
+            let is_held = was_turned_away
+                && shape_of(pod)
+                    .map_or_else(would_be_placed, |shape| *verdicts.entry(shape).or_insert_with(would_be_placed));
+            self.held_owners.extend(pod.owner.clone().filter(|_| is_held));
+            self.waiting.insert(id, Waiting { tried: None, why: is_held.then_some(Unplaced::Held) });
+        }
+    }
+
+    fn observe(&mut self, _: &mut World, event: &WatchEvent) {
+        match event {
+            WatchEvent::Pod(Event { id, pod, change, .. }) => match change {
+                Change::Created if pod.node.is_none() => drop(self.waiting.insert(*id, Waiting::default())),
+                Change::Scheduled => {
+                    self.waiting.remove(id);
+                    self.placements += 1;
+                }
+                // A terminating pod keeps its room, but no longer counts in a spread.
+                Change::Leaving(_) | Change::Stopped | Change::Gone => {
+                    self.waiting.remove(id);
+                    self.room += 1;
+                }
+                _ => {}
+            },
+            WatchEvent::Workload { .. } | WatchEvent::MachinesDown(_) => {}
+            _ => self.room += 1,
+        }
+    }
+
+    /// One pass over the pods that are worth another try. False if there were none.
+    fn reconcile(&mut self, world: &mut World) -> Result<bool, Halt> {
+        let due = self.waiting.iter().filter(|(_, waiting)| self.is_due(waiting));
+        let mut due: Vec<PodId> = due.map(|(id, _)| *id).collect();
+        world.ties.order(&world.cluster.pods, &mut due);
+        let mut unschedulable_shapes: FxHashSet<Shape> = FxHashSet::default();
+        let placements = self.placements;
+        for &id in &due {
+            world.progress.check()?;
+            let pod = world.cluster.pods[id].clone();
+            let shape = shape_of(&pod);
+            let is_skipped = pod.is_gated() || shape.as_ref().is_some_and(|shape| unschedulable_shapes.contains(shape));
+            let is_placed = !is_skipped && self.try_to_place(world, id, &pod);
+            world.catch_up(self);
+            if !is_placed {
+                // A pod that was skipped is judged as of the start of the pass, so the next pass looks again.
+                self.mark_tried(id, &pod, placements);
+                let is_nominated = world.cluster.pods[id].nominated_node().is_some();
+                unschedulable_shapes.extend(shape.filter(|_| !is_nominated));
+            }
+        }
+        Ok(!due.is_empty())
+    }
+
+    fn rebase(&mut self) {
+        self.preemptors.clear();
+        self.fewest_choices = None;
+    }
+}
+
+impl KubeScheduler {
+    /// Lets the pods that are [`Unplaced::Held`] be placed after all, and returns them.
+    pub(crate) fn release_held_pods(&mut self) -> Vec<PodId> {
+        self.held_owners.clear();
+        let held = self.waiting.iter_mut().filter(|(_, waiting)| waiting.why == Some(Unplaced::Held));
+        let release = |(id, waiting): (&PodId, &mut Waiting)| {
+            *waiting = Waiting::default();
+            *id
+        };
+        held.map(release).collect()
+    }
+
+    /// Keeps every waiting pod from being placed, and returns those that were not held already.
+    pub(crate) fn hold_all(&mut self) -> Vec<PodId> {
+        let free = self.waiting.iter_mut().filter(|(_, waiting)| waiting.why != Some(Unplaced::Held));
+        let hold = |(id, waiting): (&PodId, &mut Waiting)| {
+            waiting.why = Some(Unplaced::Held);
+            *id
+        };
+        free.map(hold).collect()
+    }
+
+    fn is_due(&self, waiting: &Waiting) -> bool {
+        waiting.why != Some(Unplaced::Held)
+            && waiting
+                .tried
+                .is_none_or(|(room, placements)| room != self.room || placements.is_some_and(|n| n != self.placements))
+    }
+
+    fn mark_tried(&mut self, id: PodId, pod: &Pod, placements: u64) {
+        let placement = &pod.spec.placement;
+        let has_affinity = placement.pod_terms.iter().any(|term| term.kind == TermKind::RequiredAffinity);
+        // With no constraints of its own, a profile's default ones may apply.
+        let spreads = placement.spread.is_empty() || placement.spread.iter().any(|rule| rule.required);
+        if let Some(waiting) = self.waiting.get_mut(&id) {
+            waiting.tried = Some((self.room, (has_affinity || spreads).then_some(placements)));
+        }
+    }
+
+    fn explain(&mut self, id: PodId, why: Option<Unplaced>) {
+        self.waiting.entry(id).and_modify(|waiting| waiting.why = why);
+    }
+
+    fn try_to_place(&mut self, world: &mut World, id: PodId, pod: &Pod) -> bool {
+        let scheduler = world.scheduler.clone();
+        let attempt = scheduler.attempt(&world.cluster, pod);
+        let ((best, choices), warnings) = (attempt.best_and_choices(), attempt.warnings());
+        world.progress.spend(world.cluster.nodes.len());
+        let tries_preemption =
+            best.is_empty() && !self.never_preempts && (attempt.may_preempt() || pod.nominated_node().is_some());
+        let preemption =
+            tries_preemption.then(|| attempt.preempt_quietly(&|budget| world.disruption_status(budget).allowed.into()));
+        let idle_claim = best.is_empty().then(|| attempt.idle_claim().cloned()).flatten();
+        drop(attempt);
+        if !pod.is_daemon() && world.start.pods.get(id).is_none() {
+            self.fewest_choices = Some(self.fewest_choices.map_or(choices, |fewest| fewest.min(choices)));
+        }
+        world.warn(warnings);
+        if let Some(claim) = idle_claim {
+            devices::deallocate(&mut world.cluster, &claim);
+            return self.try_to_place(world, id, pod);
+        }
+        if let Some(node) = world.ties.pick(&world.cluster.nodes, best) {
+            return self.bind(world, id, pod, node);
+        }
+        self.explain(id, None);
+        match preemption {
+            Some(Ok(preemption)) if let Some(pinned) = comes_straight_back(world, &preemption) => {
+                self.give_up_preempting(world, id, pod, &pinned);
+            }
+            Some(Ok(preemption)) => self.preempt(world, id, pod, &preemption),
+            Some(Err(NoPreemption::NoCandidate(_))) if pod.nominated_node().is_some() => {
+                self.withdraw_nomination(world, id)
+            }
+            _ => {}
+        }
+        false
+    }
+
+    fn bind(&mut self, world: &mut World, id: PodId, pod: &Pod, best: NodeId) -> bool {
+        let node = match storage::bind(&mut world.cluster, &world.scheduler, pod, best) {
+            Ok((node, assumed)) => {
+                world.warn(assumed);
+                node
+            }
+            Err(failure) => {
+                self.explain(id, Some(Unplaced::Provisioning(failure)));
+                return false;
+            }
+        };
+        devices::bind(&mut world.cluster, &world.scheduler, pod, node);
+        let (name, now) = (world.cluster.nodes.name(node).clone(), world.now());
+        world.change_pod(id, Change::Scheduled, |pod| {
+            (pod.node, pod.scheduled, pod.started, pod.rare) = (Some(name), Some(now), Some(now), None);
+        });
+        if pod.nominated_node().is_some() {
+            self.room += 1;
+        }
+        self.warn_if_sibling_is_held(world, pod);
+        true
+    }
+
+    fn warn_if_sibling_is_held(&self, world: &mut World, pod: &Pod) {
+        if pod.owner.as_ref().is_some_and(|owner| self.held_owners.contains(owner)) {
+            world.warn([Warning::SiblingPendingThere { workload: world.cluster.workloads.of_pod(pod) }]);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! How fast nodes are replaced, and what happens when one will not drain.
+
+use itertools::Itertools;
+use whatif_model::{Cluster, IntOrPercent, NodeId, Seconds};
+
+use crate::autoscalers::{Autoscaler, karpenter};
+
+const MINUTE: Seconds = 60;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Provider {
+    Eks,
+    Gke,
+    Aks,
+    Karpenter,
+    Kured,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pace {
+    /// How many new nodes may exist before their old ones have gone.
+    pub max_surge: u32,
+    /// How many old nodes may be drained before new ones are Ready. With no surge it is at least 1.
+    pub max_unavailable: u32,
+    /// A further limit on the drains that run at once.
+    pub most_drains: Option<u32>,
+    /// For each node. `None` waits for ever.
+    pub drain_timeout: Option<Seconds>,
+    /// The pods that are left at the timeout are killed, and the upgrade goes on.
+    pub forces: bool,
+    /// From asking for a node to its being Ready.
+    pub boot_time: Seconds,
+    /// Between the end of a drain and the deletion of its node.
+    pub pause: Seconds,
+    /// Every old node is cordoned when the first drain starts, so no pod moves twice.
+    pub cordons_all: bool,
+    /// Each node is rebooted and uncordoned, not replaced.
+    pub in_place: bool,
+    /// The autoscaler that does the upgrade. Its annotations keep a pod where it is, until the timeout if it forces.
+    pub autoscaler: Option<Autoscaler>,
+}
+
+impl Default for Pace {
+    fn default() -> Self {
+        Self {
+            max_surge: 1,
+            max_unavailable: 0,
+            most_drains: None,
+            drain_timeout: Some(15 * MINUTE),
+            forces: false,
+            boot_time: 2 * MINUTE,
+            pause: 0,
+            cordons_all: false,
+            in_place: false,
+            autoscaler: None,
+        }
+    }
+}
+
+impl Provider {
+    /// Its defaults, for an upgrade of these nodes.
+    pub fn pace(self, cluster: &Cluster, nodes: &[NodeId]) -> Pace {
+        let (usual, tenth) = (Pace::default(), IntOrPercent::Percent(10).rounded_up(nodes.len() as u32));
+        let each = || nodes.iter().map(|node| &cluster.nodes[*node]);
+        match self {
+            Self::Eks => Pace {
+                max_surge: 2 * each().map(|node| node.zone()).unique().count() as u32,
+                most_drains: Some(1),
+                pause: MINUTE,
+                cordons_all: true,
+                ..usual
+            },
+            Self::Gke => Pace { drain_timeout: Some(60 * MINUTE), forces: true, ..usual },
+            Self::Aks => Pace { max_surge: tenth, drain_timeout: Some(30 * MINUTE), ..usual },
+            Self::Kured => Pace { max_surge: 0, max_unavailable: 1, drain_timeout: None, in_place: true, ..usual },
+            Self::Karpenter => {
+                let (allowed, drain_timeout) = karpenter::drift_limits(cluster, nodes);
+                Pace {
+                    max_surge: allowed.unwrap_or(tenth),
+                    drain_timeout,
+                    forces: drain_timeout.is_some(),
+                    autoscaler: Some(Autoscaler::Karpenter),
+                    ..usual
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! The bounds on new pods that keep a simulation in memory. `docs/limits.md` states them.
+
+use whatif_model::{ControllerSpec, Owner, Workload};
+
+use crate::templates::wanted_by_job;
+use crate::{Halt, MAX_REPLICAS, World};
+
+/// Beside a replacement for every pod that the simulation starts with.
+const MAX_NEW_PODS: usize = 500_000;
+
+/// Stops before these controllers fill our memory with pods, as a mistyped number of replicas would make them.
+pub(super) fn check_growth<'a>(world: &World, controllers: impl IntoIterator<Item = &'a Owner>) -> Result<(), Halt> {
+    let mut wanted = world.cluster.pods.len();
+    for workload in controllers.into_iter().filter_map(|key| world.cluster.workloads.get(key)) {
+        wanted += missing_pods(world, workload)?;
+    }
+    let most = 2 * world.start.pods.len() + MAX_NEW_PODS;
+    if wanted > most { Err(Halt::TooManyPodsInAll { wanted, most }) } else { Ok(()) }
+}
+
+fn missing_pods(world: &World, workload: &Workload) -> Result<usize, Halt> {
+    let wanted = match &workload.controller {
+        _ if workload.deleting => 0,
+        ControllerSpec::ReplicaSet { .. } | ControllerSpec::StatefulSet(_) => workload.replicas(),
+        ControllerSpec::Job(job) => wanted_by_job(workload, job, 0),
+        _ => 0,
+    };
+    match wanted.saturating_sub(world.cluster.pods.owned_by(&workload.key).len() as u32) {
+        missing @ ..=MAX_REPLICAS => Ok(missing as usize),
+        _ => Err(Halt::TooManyPods(world.cluster.workloads.top(&workload.key), wanted)),
+    }
+}

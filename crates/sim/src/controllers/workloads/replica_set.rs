@@ -1,0 +1,70 @@
+//! The ReplicaSet controller, which also stands in for ReplicationControllers.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashMap;
+use whatif_model::{NodeId, Pod, PodEntry, Timestamp, Workload, WorkloadKind, keys};
+
+use super::Pass;
+use crate::Stall;
+use crate::templates::{self, active_pods};
+use crate::trace::Departure;
+
+impl Pass<'_> {
+    pub(super) fn sync_replica_set(&mut self, set: &Workload) -> Result<(), Stall> {
+        if let Some(parent) = set.owner.as_ref().filter(|parent| parent.kind == WorkloadKind::Deployment) {
+            self.state.touch(parent);
+        }
+        let active = self.world.cluster.pods.owned_by(&set.key).iter().filter(|member| member.is_active()).count();
+        let wanted = set.replicas() as usize;
+        if active > wanted {
+            self.retire_surplus(set, &active_pods(&self.world.cluster, &set.key), active - wanted);
+        }
+        self.create_replicas(set, wanted.saturating_sub(active))
+    }
+
+    pub(super) fn create_replicas(&mut self, controller: &Workload, count: usize) -> Result<(), Stall> {
+        if count == 0 {
+            return Ok(());
+        }
+        let template = templates::effective(&self.world.start, controller);
+        (0..count).try_for_each(|_| {
+            let pod = Pod::from_template(self.generate_name(&controller.key), Some(controller.key.clone()), &template);
+            self.create_for(controller, pod)
+        })
+    }
+
+    /// Upstream's ranking. It knows nothing of zones or spread constraints.
+    pub(super) fn retire_surplus(&mut self, controller: &Workload, active: &[PodEntry], count: usize) {
+        let related =
+            controller.owner.as_ref().map_or_else(Vec::new, |parent| self.world.cluster.workloads.family(parent));
+        let mut crowding: FxHashMap<Option<NodeId>, usize> = FxHashMap::default();
+        related
+            .iter()
+            .flat_map(|owner| active_pods(&self.world.cluster, owner))
+            .for_each(|member| *crowding.entry(member.node).or_default() += 1);
+        let now = self.world.now();
+        let age = |since: Option<Timestamp>| {
+            since.map(|since| (now.saturating_sub(since).clamp(0, 1 << 32) * 1_000_000_000).checked_ilog2())
+        };
+        let mut ranked = active.to_vec();
+        ranked.sort_by_cached_key(|member| {
+            let pod = &self.world.cluster.pods[member.pod];
+            let cost: i32 = pod.annotations.value(keys::DELETION_COST).and_then(|cost| cost.parse().ok()).unwrap_or(0);
+            let ready_for = age(pod.ready_changed.filter(|_| pod.ready));
+            let crowded = Reverse(crowding.get(&member.node));
+            (
+                pod.node.is_some(),
+                pod.phase,
+                pod.ready,
+                cost,
+                crowded,
+                ready_for,
+                Reverse(pod.restarts),
+                age(pod.created),
+                &pod.key,
+            )
+        });
+        ranked.into_iter().take(count).for_each(|member| self.world.delete_pod(member.pod, Departure::Retired, None));
+    }
+}

@@ -1,0 +1,92 @@
+//! The StatefulSet controller.
+
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use whatif_model::{Cluster, Key, PodEntry, PodTemplate, StatefulSet, Workload};
+
+use super::Pass;
+use crate::Stall;
+use crate::templates::{self, stateful_pod};
+use crate::trace::Departure;
+
+/// Below the partition a pod comes back as it was, and without the set's own template all we have is the old pod.
+fn template_for(start: &Cluster, set: &Workload, spec: &StatefulSet, ordinal: u32) -> PodTemplate {
+    let is_held_back = !spec.on_delete && ordinal - spec.first_ordinal < spec.partition;
+    let predecessor = start.pods.named(&Key::new(set.key.namespace.clone(), format!("{}-{ordinal}", set.key.name)));
+    match (predecessor, start.workloads.get(&set.key)) {
+        (Some(pod), _) if set.assumed || (is_held_back && !templates::is_current(set, pod)) => templates::copy_of(pod),
+        (None, Some(earlier)) if is_held_back => templates::effective(start, earlier),
+        _ => templates::effective(start, set),
+    }
+}
+
+impl Pass<'_> {
+    pub(super) fn sync_stateful_set(&mut self, set: &Workload, spec: &StatefulSet) -> Result<(), Stall> {
+        let members = self.world.cluster.pods.owned_by(&set.key);
+        let mut pods = FxHashMap::with_capacity_and_hasher(members.len(), FxBuildHasher);
+        pods.extend(members.iter().filter_map(|member| Some((member.ordinal()?, *member))));
+        let wanted = spec.first_ordinal..spec.first_ordinal.saturating_add(set.replicas());
+        let waits_for =
+            |pass: &Self, member: &PodEntry| Err(Stall::WaitsFor(pass.world.cluster.pods[member.pod].key.clone()));
+
+        // A made-up set spans the ordinals of its pods. Those between them may be on nodes that were not dumped.
+        let is_unseen = |pass: &Self, ordinal: u32| {
+            let key = Key::new(set.key.namespace.clone(), format!("{}-{ordinal}", set.key.name));
+            !pass.world.status.goals.contains(&set.key) && pass.world.start.pods.id(&key).is_none()
+        };
+
+        let mut stall = Ok(());
+        for ordinal in wanted.clone() {
+            match pods.get(&ordinal) {
+                None if set.assumed && is_unseen(self, ordinal) => continue,
+                None => {
+                    let pod = stateful_pod(set, spec, &template_for(&self.world.start, set, spec, ordinal), ordinal);
+                    self.create_for(set, pod)?;
+                }
+                Some(member) if member.finished && !member.terminating => {
+                    self.world.delete_pod(member.pod, Departure::Retired, None)
+                }
+                Some(member) if self.is_available(set, *member) => continue,
+                Some(member) if member.terminating || !spec.parallel => stall = stall.and(waits_for(self, member)),
+                Some(_) => {}
+            }
+            if !spec.parallel {
+                return stall;
+            }
+        }
+
+        let condemned =
+            pods.iter().filter(|(ordinal, _)| !wanted.contains(ordinal)).sorted_by_key(|(ordinal, _)| **ordinal);
+        let condemned: Vec<PodEntry> = condemned.map(|(_, member)| *member).collect();
+        let first_unhealthy = condemned.iter().find(|member| !member.is_healthy());
+        for member in condemned.iter().rev() {
+            if !spec.parallel
+                && (member.terminating || (!self.is_available(set, *member) && first_unhealthy != Some(member)))
+            {
+                return waits_for(self, member);
+            }
+            self.world.delete_pod(member.pod, Departure::Retired, None);
+            if !spec.parallel {
+                return Ok(());
+            }
+        }
+
+        if !spec.on_delete && set.revision.is_some() {
+            for ordinal in wanted.skip(spec.partition as usize).rev() {
+                let Some((member, pod)) =
+                    pods.get(&ordinal).and_then(|member| Some((member, self.world.cluster.pods.get(member.pod)?)))
+                else {
+                    break;
+                };
+                if !templates::is_current(set, pod) && !member.terminating {
+                    self.world.delete_pod(member.pod, Departure::Retired, None);
+                    break;
+                }
+                if !self.is_available(set, *member) {
+                    return stall.and(waits_for(self, member));
+                }
+            }
+        }
+        stall
+    }
+}

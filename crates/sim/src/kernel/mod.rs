@@ -1,0 +1,173 @@
+//! The kernel of a simulation: a fork of the cluster, the API server's side of each change, a clock, a trace and one
+//! loop. It knows no controller by name.
+
+mod clock;
+mod controller;
+mod objects;
+mod pods;
+mod run;
+mod ties;
+
+use std::sync::Arc;
+
+pub use clock::TimerId;
+pub use controller::{Controller, Slot, WatchEvent};
+use whatif_model::{Cluster, Kind, Seconds, Timestamp, Warning, WarningSet};
+use whatif_scheduler::Scheduler;
+
+use crate::admission::Quotas;
+use crate::status::Status;
+use crate::trace::Event;
+use crate::{Halt, Progress};
+
+/// A question makes its change through the methods here, calls [`Self::settle`], and reads the trace. A clone is a fork.
+#[derive(Clone, Debug)]
+pub struct World {
+    pub(crate) cluster: Cluster,
+    /// The cluster before the change.
+    pub(crate) start: Arc<Cluster>,
+    pub(crate) scheduler: Arc<Scheduler>,
+    pub(crate) progress: Arc<Progress>,
+    pub(crate) status: Status,
+    pub(crate) ties: ties::TieBreaker,
+    pub(crate) quotas: Quotas,
+    pub(crate) keeps_scenes: bool,
+    pub(crate) is_terse: bool,
+    clock: clock::Clock,
+    slots: Vec<Slot>,
+    trace: Vec<Event>,
+    /// Turns of the loop since the start.
+    rounds: usize,
+    warnings: WarningSet,
+}
+
+impl World {
+    /// Starts those of the controllers that the cluster runs. They pick up what is under way.
+    pub fn new(cluster: Cluster, scheduler: Scheduler, slots: Vec<Slot>) -> Self {
+        let mut world = Self {
+            start: Arc::new(cluster.clone()),
+            scheduler: Arc::new(scheduler),
+            progress: Arc::default(),
+            status: Status::default(),
+            ties: ties::TieBreaker::default(),
+            quotas: Quotas::new(&cluster),
+            keeps_scenes: false,
+            is_terse: false,
+            clock: clock::Clock::starting_at(cluster.provenance.now),
+            slots,
+            trace: Vec::new(),
+            rounds: 0,
+            warnings: WarningSet::default(),
+            cluster,
+        };
+        if world.cluster.provenance.readiness_assumed {
+            world.warn([Warning::ReadinessAssumed]);
+        }
+        world.start_present_controllers();
+        world
+    }
+
+    /// Lets another thread stop this world and its forks.
+    #[must_use]
+    pub fn watched_by(mut self, progress: Arc<Progress>) -> Self {
+        self.progress = progress;
+        self
+    }
+
+    /// Replaces our fixed choices, wherever Kubernetes races or picks at random, with seeded random ones.
+    #[must_use]
+    pub fn seeded(mut self, seed: u64) -> Self {
+        self.ties = ties::TieBreaker::seeded(seed);
+        self
+    }
+
+    /// Whether each unschedulable pod is reported with a fork of the cluster that rejected it, which costs memory.
+    #[must_use]
+    pub fn keeping_scenes(mut self, keeps: bool) -> Self {
+        self.keeps_scenes = keeps;
+        self
+    }
+
+    /// For a run of which only the verdict is wanted: a pod that no node takes gets no diagnosis.
+    #[must_use]
+    pub fn terse(mut self) -> Self {
+        (self.is_terse, self.keeps_scenes) = (true, false);
+        self
+    }
+
+    pub fn cluster(&self) -> &Cluster {
+        &self.cluster
+    }
+
+    pub fn start(&self) -> &Cluster {
+        &self.start
+    }
+
+    pub fn scheduler(&self) -> &Scheduler {
+        &self.scheduler
+    }
+
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    pub fn trace(&self) -> &[Event] {
+        &self.trace
+    }
+
+    /// Seconds since the start.
+    pub fn elapsed(&self) -> Seconds {
+        self.clock.elapsed()
+    }
+
+    pub fn now(&self) -> Timestamp {
+        self.clock.now()
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = &Warning> {
+        self.warnings.iter()
+    }
+
+    pub fn warn(&mut self, warnings: impl IntoIterator<Item = Warning>) {
+        self.warnings.extend(warnings);
+    }
+
+    /// For a question with many steps, which would otherwise copy them into every fork.
+    pub fn take_warnings(&mut self) -> WarningSet {
+        std::mem::take(&mut self.warnings)
+    }
+
+    /// Says that the answer depends on this kind, if the input does not have it.
+    pub fn rely_on(&mut self, kind: Kind) {
+        self.warnings.extend(self.cluster.provenance.gap(kind));
+    }
+
+    /// Makes the present the start, so that the next report is of what follows, and forks stay cheap.
+    pub fn rebase(&mut self) {
+        self.start = Arc::new(self.cluster.clone());
+        self.trace.clear();
+        self.rounds = 0;
+        self.clock.rebase();
+        self.status.drains.clear();
+        self.status.goals.clear();
+        for slot in 0..self.slots.len() {
+            self.call(slot, |controller, _| controller.rebase());
+        }
+    }
+
+    /// Replaces this world with `fork`, rebased and compacted, so that a long chain of forks does not slow down.
+    pub fn continue_as(&mut self, fork: Self) {
+        *self = fork;
+        self.take_warnings();
+        self.start = Arc::default();
+        self.cluster.compact();
+        self.rebase();
+    }
+
+    /// Lets what is under way finish and makes that the start, so that many forks need not each repeat it.
+    pub fn come_to_rest(&mut self) -> Result<WarningSet, Halt> {
+        self.settle()?;
+        self.rebase();
+        Ok(self.take_warnings())
+    }
+}

@@ -1,0 +1,112 @@
+//! The API server's side of a pod's life. Every change to a pod passes through here, and so reaches the trace.
+
+use std::sync::Arc;
+
+use whatif_model::{Kind, Pod, PodDisruptionBudget, PodId, Seconds, Warning};
+
+use super::{WatchEvent, World};
+use crate::admission::{self, webhooks};
+use crate::budgets::{DisruptionStatus, Disruptions};
+use crate::eviction::{self, Denial};
+use crate::status::Stall;
+use crate::termination::{self, NotStopping};
+use crate::trace::{Change, Departure, Event};
+
+impl World {
+    /// Passes a new pod through the admission chain, and stores it.
+    pub fn create_pod(&mut self, pod: Pod) -> Result<PodId, Stall> {
+        for kind in [
+            Kind::LimitRange,
+            Kind::ResourceQuota,
+            Kind::ValidatingWebhookConfiguration,
+            Kind::MutatingWebhookConfiguration,
+        ] {
+            self.rely_on(kind);
+        }
+        let admitted = admission::admit_without_quota(&self.cluster, pod).map_err(Stall::Refused)?;
+        self.warn(admitted.warnings);
+        let pod = Pod { created: Some(self.now()), ..admitted.pod };
+        let called = webhooks::call(&self.start, &self.cluster, &pod);
+        self.warn(called.map_err(|(webhook, service)| Stall::WebhookDown { webhook, service })?);
+        self.quotas.check(&self.cluster, &pod, self.clock.now()).map_err(Stall::Refused)?;
+        for slot in 0..self.slots.len() {
+            self.call(slot, |controller, world| controller.admit(world, &pod)).transpose()?;
+        }
+
+        let pod = Arc::new(pod);
+        let id = self.cluster.put_pod(pod.clone());
+        self.record(id, pod.clone(), Change::Created, 0);
+        if let Some(node) = &pod.node {
+            let workload = self.cluster.workloads.of_pod(&pod);
+            self.warn([Warning::BypassesScheduler { workload, node: node.clone() }]);
+            self.change_pod(id, Change::Scheduled, |pod| pod.scheduled = pod.created);
+        }
+        Ok(id)
+    }
+
+    /// Deletes a pod gracefully, whatever its budgets say. `grace` replaces its own grace period.
+    pub fn delete_pod(&mut self, id: PodId, why: Departure, grace: Option<Seconds>) {
+        let Some(pod) = self.cluster.pods.get(id).filter(|pod| !pod.is_terminating()) else { return };
+        let grace = grace.unwrap_or(pod.spec.grace()).max(0);
+        let deadline = self.now().saturating_add(grace);
+        self.change_pod(id, Change::Leaving(why), |pod| pod.deleted = Some(deadline));
+    }
+
+    /// Deletes a pod with no grace period, and whatever its finalizers say.
+    pub fn kill_pod(&mut self, id: PodId, why: Departure) {
+        self.delete_pod(id, why, Some(0));
+        self.remove_pod(id);
+    }
+
+    /// Removes the object at once.
+    pub fn remove_pod(&mut self, id: PodId) {
+        if let Some(pod) = self.cluster.remove_pod(id) {
+            let ready_delta = -i8::from(pod.is_healthy());
+            self.record(id, pod, Change::Gone, ready_delta);
+        }
+    }
+
+    /// The Eviction API.
+    pub fn evict(&mut self, id: PodId, grace: Option<Seconds>) -> Result<(), Denial> {
+        if let Some(denial) = self.eviction_denial(id) {
+            return Err(denial);
+        }
+        self.delete_pod(id, Departure::Evicted, grace);
+        Ok(())
+    }
+
+    /// What an eviction would be told now, without carrying it out.
+    pub fn eviction_denial(&self, id: PodId) -> Option<Denial> {
+        eviction::denial(&self.cluster, id, |budget| self.disruption_status(budget))
+    }
+
+    pub fn disruption_status(&self, budget: &PodDisruptionBudget) -> DisruptionStatus {
+        Disruptions { start: &self.start, cluster: &self.cluster }.disruption_status(budget)
+    }
+
+    /// For a terminating pod, what keeps it from ever going.
+    pub fn not_stopping(&self, pod: &Pod) -> Option<NotStopping> {
+        termination::not_stopping(&self.start, &self.cluster, pod)
+    }
+
+    pub(crate) fn mark_not_ready(&mut self, id: PodId) {
+        if self.cluster.pods[id].is_healthy() {
+            let now = Some(self.now());
+            self.change_pod(id, Change::NotReady, |pod| (pod.ready, pod.ready_changed) = (false, now));
+        }
+    }
+
+    pub(crate) fn change_pod(&mut self, id: PodId, change: Change, edit: impl FnOnce(&mut Pod)) {
+        let Some(was_healthy) = self.cluster.pods.get(id).map(|pod| pod.is_healthy()) else { return };
+        self.cluster.edit_pod(id, edit);
+        let pod = self.cluster.pods[id].clone();
+        let ready_delta = i8::from(pod.is_healthy()) - i8::from(was_healthy);
+        self.record(id, pod, change, ready_delta);
+    }
+
+    fn record(&mut self, id: PodId, pod: Arc<Pod>, change: Change, ready_delta: i8) {
+        let event = Event { at: self.elapsed(), id, pod, change, ready_delta };
+        self.trace.push(event.clone());
+        self.publish(WatchEvent::Pod(event));
+    }
+}

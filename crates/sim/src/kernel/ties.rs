@@ -1,0 +1,49 @@
+//! The choices that Kubernetes leaves to a race or to chance.
+
+use std::cmp::Reverse;
+
+use whatif_model::resource::{CPU, MEMORY};
+use whatif_model::{Counting, NodeId, Nodes, PodId, Pods};
+
+/// Without a seed every choice is fixed, so that answers repeat.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct TieBreaker(Option<fastrand::Rng>);
+
+impl TieBreaker {
+    pub fn seeded(seed: u64) -> Self {
+        Self(Some(fastrand::Rng::with_seed(seed)))
+    }
+
+    pub fn is_seeded(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// Who wins a race: higher priority, then the biggest pod, then by name. With a seed, anyone: real replacements
+    /// reach the scheduler one by one, so its own ordering by priority seldom comes into play.
+    pub fn order(&mut self, pods: &Pods, racers: &mut [PodId]) {
+        racers.sort_by_cached_key(|id| {
+            let pod = &pods[*id];
+            let size = [CPU, MEMORY].map(|name| pod.amount(name, Counting::INCOMING));
+            (Reverse((pod.priority(), size)), &pod.key)
+        });
+        if let Some(rng) = &mut self.0 {
+            rng.shuffle(racers);
+        }
+    }
+
+    /// For an order that someone else chooses: as given, or with a seed any.
+    pub fn reorder<T>(&mut self, items: &mut [T]) {
+        self.0.iter_mut().for_each(|rng| rng.shuffle(items));
+    }
+
+    /// One of the nodes that tie for the best score.
+    pub fn pick(&mut self, nodes: &Nodes, mut tied: Vec<NodeId>) -> Option<NodeId> {
+        match &mut self.0 {
+            None => tied.into_iter().min_by_key(|node| nodes.rank(*node)),
+            Some(rng) => {
+                tied.sort_unstable_by_key(|node| nodes.rank(*node));
+                rng.choice(tied)
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! What became of one pod.
+
+use std::sync::Arc;
+
+use whatif_model::{Key, Owner, Pod, PodId, Seconds, Sym};
+
+use crate::controllers::kubelet::NotStarting;
+use crate::controllers::node_lifecycle::Stranded;
+use crate::controllers::scheduler::Unplaced;
+use crate::drain::{Block, Exemption};
+use crate::trace::Departure;
+use crate::unschedulable::Unschedulable;
+use crate::{NotStopping, Stall};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outcome {
+    Blocked,
+    Pending,
+    Refused,
+    Lost,
+    Preempted,
+    Gated,
+    Moves,
+    Placed,
+    Removed,
+    Stays,
+}
+
+/// One pod of the input, or one new pod that replaces none.
+#[derive(Clone, Debug)]
+pub struct PodResult {
+    /// As it was before the change, or when it was created.
+    pub pod: Arc<Pod>,
+    pub workload: Owner,
+    pub outcome: Outcome,
+    pub from: Option<Sym>,
+    /// Where it, or its last replacement, ends up.
+    pub to: Option<Sym>,
+    /// The pod that stands for it at the end: itself, or its last replacement.
+    pub successor: Option<PodId>,
+    /// When and why it was deleted.
+    pub departure: Option<(Seconds, Departure)>,
+    /// When its successor turned Ready.
+    pub ready_at: Option<Seconds>,
+    /// How often it was replaced. Over 1, a replacement was disrupted in its turn.
+    pub replacements: u32,
+    /// The budget that made it wait its turn in a drain.
+    pub waited_for: Option<Key>,
+    /// Why a drain leaves it where it is.
+    pub exemption: Option<Exemption>,
+    /// Why it does not end as a Ready pod.
+    pub problem: Option<PodProblem>,
+}
+
+#[derive(Clone, Debug)]
+pub enum PodProblem {
+    Blocked(Block),
+    /// `None` in a [`super::Report::undiagnosed`].
+    Unschedulable(Option<Arc<Unschedulable>>),
+    Unplaced(Unplaced),
+    Gated(Vec<Sym>),
+    NotStarting(NotStarting),
+    /// Its controller does not make the pod.
+    NotCreated(Stall),
+    /// Its controller waits for it to go, and it never does.
+    NeverGoes(NotStopping),
+    NoController,
+    /// It is on a dead node, and nothing evicts it.
+    Stranded(Stranded),
+}

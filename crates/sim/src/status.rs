@@ -1,0 +1,47 @@
+//! Status that controllers write for each other and for reports, and that the model's objects have no field for.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use whatif_model::{ForkMap, Key, Owner, Sym, Timestamp};
+
+use crate::admission::Refusal;
+use crate::drain::Drain;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Status {
+    /// Workloads that were scaled or changed since the start, and that must therefore reach their desired replicas.
+    pub goals: BTreeSet<Owner>,
+    /// By direct controller of pods.
+    pub stalls: BTreeMap<Owner, Stall>,
+    /// Every drain since the start, whoever asked for it.
+    pub drains: Vec<Drain>,
+    /// Claims whose volumes are still attached to a dead node, and until when.
+    pub detaching: ForkMap<Key, Timestamp>,
+    /// Claims whose data is on a storage owner that is down, with that owner.
+    pub offline_claims: ForkMap<Key, Sym>,
+    pub offline_owners: BTreeSet<Sym>,
+}
+
+/// Why a controller does not make a pod that it wants.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Stall {
+    Refused(Refusal),
+    /// The API server's message about one of the pod's claims.
+    ClaimRefused(String),
+    WebhookDown {
+        webhook: Sym,
+        service: Key,
+    },
+    /// The cluster reports this failure to create its pods, and nothing that we can see explains it.
+    FailsInCluster(Sym),
+    /// A StatefulSet waits for this pod to be Ready, or to be gone.
+    WaitsFor(Key),
+    /// The disruption ended the Job: it passed its backoff limit, or its failure policy says so.
+    JobFailed,
+}
+
+impl Stall {
+    pub fn is_refusal(&self) -> bool {
+        !matches!(self, Self::WaitsFor(_) | Self::JobFailed)
+    }
+}

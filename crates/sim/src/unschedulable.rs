@@ -1,0 +1,56 @@
+//! Why no node takes a pod.
+
+use std::sync::Arc;
+
+use whatif_model::{Cluster, Labels, Owner, Pod, PodSpec, Shared, Sym};
+use whatif_scheduler::{Attempt, NoPreemption, Preemption};
+
+use crate::World;
+use crate::diagnosis::Diagnosis;
+
+#[derive(Clone, Debug)]
+pub struct Unschedulable {
+    /// kube-scheduler's whole text.
+    pub message: String,
+    pub diagnosis: Diagnosis,
+    /// The pod and the cluster that turned it away, from a world that is [`World::keeping_scenes`].
+    pub scene: Option<(Arc<Pod>, Arc<Cluster>)>,
+}
+
+/// How much of an [`Unschedulable`] is worked out.
+#[derive(Clone, Copy)]
+pub(crate) enum Depth {
+    /// The message, as far as the filters' reasons.
+    Filters,
+    /// That, and the diagnosis's nearest miss.
+    NearestMiss,
+    Full,
+}
+
+impl Unschedulable {
+    pub(crate) fn of(world: &World, pod: &Arc<Pod>, scene: Option<Arc<Cluster>>, depth: Depth) -> Self {
+        world.progress.spend(Diagnosis::WORK_PER_NODE * world.cluster.nodes.len());
+        let scene = scene.map(|cluster| (pod.clone(), cluster));
+        let attempt = world.scheduler.attempt(&world.cluster, pod);
+        let (preemption, diagnosis) = match depth {
+            Depth::Full => (preemption(world, &attempt), Diagnosis::of(&attempt)),
+            Depth::NearestMiss => (Err(NoPreemption::NotRun), Diagnosis::of_nearest_miss(&attempt)),
+            Depth::Filters => (Err(NoPreemption::NotRun), Diagnosis::default()),
+        };
+        Self { message: attempt.message(&preemption), diagnosis, scene }
+    }
+}
+
+/// What preemption would do for a pod that does not fit, given the budgets as they now stand.
+pub(crate) fn preemption(world: &World, attempt: &Attempt<'_>) -> Result<Preemption, NoPreemption> {
+    attempt.preempt(&|budget| world.disruption_status(budget).allowed.into())
+}
+
+/// Pods with the same shape get the same answer from the scheduler.
+pub(crate) type Shape = (Sym, Labels, Shared<PodSpec>, Option<Owner>);
+
+/// `None` for a pod with something of its own: a nomination, or claims that are named after it.
+pub(crate) fn shape_of(pod: &Pod) -> Option<Shape> {
+    let is_plain = pod.nominated_node().is_none() && pod.claims().next().is_none() && pod.spec.devices.is_empty();
+    is_plain.then(|| (pod.namespace().clone(), pod.labels.clone(), pod.spec.clone(), pod.owner.clone()))
+}
