@@ -1,10 +1,11 @@
 //! What a rule consists of.
 
+use whatif_model::Warning;
 use whatif_sim::{Halt, World};
 
-use crate::finding::Findings;
-use crate::stage::Stage;
-use crate::{Scope, Severity, Shape};
+use crate::scope::{Resource, Scope, Source};
+use crate::simulation::Simulation;
+use crate::{ClusterShape, Finding, Report, Severity};
 
 pub struct Rule {
     pub name: &'static str,
@@ -21,8 +22,8 @@ pub struct Rule {
 pub(crate) enum Check {
     /// Reads specs alone.
     Objects(fn(&Scope<'_>, &mut Findings<'_>)),
-    /// Runs the workloads. With no stage, it reports what they need of a cluster.
-    Simulation(fn(&Scope<'_>, Option<&Stage>, &mut Findings<'_>) -> Result<(), Halt>),
+    /// Runs the workloads. With no cluster, it reports what they need of a cluster.
+    Simulation(fn(&Scope<'_>, Option<&Simulation>, &mut Findings<'_>) -> Result<(), Halt>),
     /// Looks at where a cluster's pods are now.
     LivePods(fn(&Scope<'_>, &World, &mut Findings<'_>)),
     /// Is about the input as a whole, so the caller raises it.
@@ -34,26 +35,22 @@ pub(crate) enum Check {
 pub struct Example {
     /// YAML, in which a line that starts with `-` is only in the faulty form and one with `+` only in the sound form.
     pub diff: &'static str,
-    pub ground: Ground,
+    pub requires: Prerequisite,
 }
 
 /// What it takes for an example to show its fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ground {
+pub enum Prerequisite {
     Nothing,
     /// `--kube-version 1.<minor>`.
     Version(u32),
-    Imagined(Shape),
+    Imagined(ClusterShape),
     RequireSelectors,
     /// The example is a cluster, and not a manifest.
     Cluster,
 }
 
 impl Rule {
-    pub fn named(name: &str) -> Option<&'static Self> {
-        crate::RULES.iter().copied().find(|rule| rule.name == name)
-    }
-
     /// What the rule works from.
     pub fn basis(&self) -> &'static str {
         match self.check {
@@ -66,30 +63,74 @@ impl Rule {
 
 impl Example {
     pub(crate) const fn of(diff: &'static str) -> Self {
-        Self { diff, ground: Ground::Nothing }
+        Self { diff, requires: Prerequisite::Nothing }
     }
 
-    pub(crate) const fn on(self, ground: Ground) -> Self {
-        Self { ground, ..self }
-    }
-
-    pub fn faulty(&self) -> String {
-        self.lines().filter(|(mark, _)| *mark != '+').map(|(_, line)| format!("{line}\n")).collect()
-    }
-
-    pub fn sound(&self) -> String {
-        self.lines().filter(|(mark, _)| *mark != '-').map(|(_, line)| format!("{line}\n")).collect()
+    pub(crate) const fn on(self, requires: Prerequisite) -> Self {
+        Self { requires, ..self }
     }
 
     /// As `diff -u` would show it.
     pub fn unified(&self) -> String {
-        self.lines().map(|(mark, line)| format!("{mark}{line}\n")).collect()
+        let is_marked = |line: &str| line.starts_with(['-', '+']) && line != "---";
+        let lines = self.diff.lines().filter(|line| !line.is_empty());
+        lines.map(|line| format!("{}{line}\n", if is_marked(line) { "" } else { " " })).collect()
+    }
+}
+
+/// Where one rule adds to the report.
+pub(crate) struct Findings<'a> {
+    rule: &'static Rule,
+    scope: &'a Scope<'a>,
+    report: &'a mut Report,
+}
+
+impl<'a> Findings<'a> {
+    pub fn new(rule: &'static Rule, scope: &'a Scope<'a>, report: &'a mut Report) -> Self {
+        Self { rule, scope, report }
     }
 
-    fn lines(&self) -> impl Iterator<Item = (char, &'static str)> {
-        self.diff.lines().filter(|line| !line.is_empty()).map(|line| match line.chars().next() {
-            Some(mark @ ('-' | '+')) if line != "---" => (mark, &line[1..]),
-            _ => (' ', line),
+    /// `field` is a path for [`Source::locate`].
+    pub fn add(
+        &mut self,
+        object: &impl Resource,
+        field: &str,
+        message: impl ToString,
+        fix: impl ToString,
+    ) -> &mut Finding {
+        self.add_at(&self.scope[object], field, message.to_string(), fix.to_string())
+    }
+
+    /// For a manifest that may have no object in the model.
+    pub fn add_at(
+        &mut self,
+        source: &Source<'_>,
+        field: &str,
+        message: String,
+        fix: impl Into<String>,
+    ) -> &mut Finding {
+        let ignore = source.ignores.iter().find(|(rule, reason)| rule == self.rule.name && !reason.is_empty());
+        self.report.findings.push_mut(Finding {
+            rule: self.rule.name,
+            severity: self.rule.severity,
+            object: source.to_string(),
+            location: source.locate(field),
+            message,
+            fix: fix.into(),
+            related: None,
+            ignored: ignore.map(|(_, reason)| reason.clone()),
         })
+    }
+
+    pub fn verified(&mut self) {
+        self.report.verified += 1;
+    }
+
+    pub fn not_checked(&mut self, source: &Source<'_>, why: impl Into<String>) {
+        self.report.not_checked.push(source.not_checked(why));
+    }
+
+    pub fn warn(&mut self, warnings: impl IntoIterator<Item = Warning>) {
+        self.report.warnings.extend(warnings);
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use itertools::Itertools;
-use whatif_model::{Labels, Requirement, Selector, keys, words};
+use whatif_model::{Labels, PodDisruptionBudget, Requirement, Selector, keys, words};
 
 /// `1 pod`, `2 pods`.
 pub(crate) fn count(number: u32, noun: &str) -> String {
@@ -21,6 +21,15 @@ pub(crate) fn domain(key: &str) -> String {
         keys::HOSTNAME => "node".to_owned(),
         keys::ZONE | keys::BETA_ZONE => "zone".to_owned(),
         _ => format!("{key} domain"),
+    }
+}
+
+/// Such as `minAvailable: 80%`, with the path of that field.
+pub(crate) fn limit_of(budget: &PodDisruptionBudget) -> (String, &'static str) {
+    match (budget.min_available, budget.max_unavailable) {
+        (_, Some(max)) => (format!("maxUnavailable: {max}"), "spec.maxUnavailable"),
+        (Some(min), None) => (format!("minAvailable: {min}"), "spec.minAvailable"),
+        (None, None) => ("neither minAvailable nor maxUnavailable".to_owned(), "spec"),
     }
 }
 

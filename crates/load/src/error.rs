@@ -22,6 +22,9 @@ pub enum Problem {
     /// An object that is well-formed text, but not what its kind requires.
     #[error("{0}")]
     Object(String),
+    /// The same for a manifest. `why` starts with the field at fault.
+    #[error("{object}: {why}")]
+    Manifest { object: String, why: String },
     #[error("the input is cut short: {0}. Copy it again, or make a new dump with `{DUMP}`")]
     Truncated(&'static str),
     #[error("this is a table that kubectl printed for reading. Add `-o json`, or dump the cluster with `{DUMP}`")]

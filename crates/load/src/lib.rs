@@ -5,6 +5,7 @@ pub mod convert;
 pub mod demo;
 pub mod error;
 pub mod manifest;
+mod schema;
 mod sketchy;
 pub mod snapshot;
 pub mod source;

@@ -30,6 +30,7 @@ mod version;
 mod warning;
 pub mod words;
 mod workload;
+mod workload_spec;
 
 pub use change::*;
 pub use cluster::*;
@@ -57,6 +58,7 @@ pub use storage::*;
 pub use version::*;
 pub use warning::*;
 pub use workload::*;
+pub use workload_spec::*;
 
 /// A length of time.
 pub type Seconds = i64;

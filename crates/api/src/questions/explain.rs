@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use whatif_check::{Ground, RULES, Rule};
+use whatif_check::{Prerequisite, RULES, Rule};
 
 use super::check::Severity;
 use crate::{Answer, Ask, Context, Error, near, words};
@@ -39,12 +39,12 @@ pub struct RuleExplanation {
 
 impl From<&Rule> for RuleExplanation {
     fn from(rule: &Rule) -> Self {
-        let arguments = match rule.example.ground {
-            Ground::Nothing => "example.yaml".to_owned(),
-            Ground::Version(minor) => format!("example.yaml --kube-version 1.{minor}"),
-            Ground::RequireSelectors => "example.yaml --require-selectors".to_owned(),
-            Ground::Cluster => "--snapshot example.yaml".to_owned(),
-            Ground::Imagined(shape) => {
+        let arguments = match rule.example.requires {
+            Prerequisite::Nothing => "example.yaml".to_owned(),
+            Prerequisite::Version(minor) => format!("example.yaml --kube-version 1.{minor}"),
+            Prerequisite::RequireSelectors => "example.yaml --require-selectors".to_owned(),
+            Prerequisite::Cluster => "--snapshot example.yaml".to_owned(),
+            Prerequisite::Imagined(shape) => {
                 let optional = [("control-plane", shape.control_plane, 0), ("zones", shape.zones, 1)];
                 let flags = optional
                     .iter()

@@ -78,9 +78,7 @@ pub(crate) fn stage(
         scenario.with.iter().map(|file| file.objects(namespace).map_err(in_with)).collect::<Result<_, _>>()?;
     let mut manifests = files.concat();
     for manifest in &mut manifests {
-        manifest
-            .remarks
-            .retain(|remark| remark.warning.code() != Code::NoContainers && !remark.field.ends_with("$patch"));
+        manifest.lints.retain(|lint| lint.warning.code() != Code::NoContainers && !lint.field.ends_with("$patch"));
     }
     let warnings = manifests.iter().flat_map(Manifest::warnings).collect();
     let (amendments, edits): (Vec<_>, Vec<_>) = manifests.into_iter().partition(|it| brought.contains(&title(it)));

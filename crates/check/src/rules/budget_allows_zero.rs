@@ -1,7 +1,6 @@
-use whatif_model::IntOrPercent;
+use whatif_model::IntOrPercent::{Count, Percent};
 
 use super::prelude::*;
-use crate::objects::Guard;
 
 pub(super) static RULE: Rule = Rule {
     name: "budget-allows-zero",
@@ -18,58 +17,54 @@ On a cluster, this also finds budgets that allow nothing right now because too f
 };
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    for guard in scope.objects.budgets_in_play() {
-        let (demand, field) = guard.demand();
-        if let Some((message, fix)) = by_design(scope, guard, &demand).or_else(|| right_now(scope, guard, &demand)) {
-            findings.add(&guard.item, field, message, fix);
+    for budget in scope.valid_budgets() {
+        let (limit, field) = limit_of(budget);
+        if let Some((message, fix)) = by_design(scope, budget, &limit).or_else(|| right_now(scope, budget, &limit)) {
+            findings.add(budget, field, message, fix);
         }
     }
 }
 
 /// The pods that a budget covers at their fewest, and what their controllers want then. `None` if no spec tells.
-pub(super) fn fewest_pods(scope: &Scope<'_>, guard: &Guard<'_>) -> Option<(u32, u32)> {
-    let selector = guard.budget.selector.as_ref()?;
-    let mut lasting = scope.objects.covered(guard).filter(|app| !app.is_task());
-    lasting.try_fold((0u32, 0u32), |(selected, scale), app| {
-        // Only some of its pods have the labels, and only while they run.
-        let replicas = app.least().filter(|_| app.is_selected_by(selector))?;
-        let wanted = if app.is(WorkloadKind::Pod) { 0 } else { replicas };
-        Some((selected.saturating_add(app.pods_by_name(selector).unwrap_or(replicas)), scale.saturating_add(wanted)))
+pub(super) fn fewest_pods(scope: &Scope<'_>, budget: &PodDisruptionBudget) -> Option<(u32, u32)> {
+    let selector = budget.selector.as_ref()?;
+    let mut lasting = scope.covered_by(budget).filter(|it| !it.is_batch());
+    lasting.try_fold((0u32, 0u32), |(selected, scale), workload| {
+        // If only its live pods match, and not its template, the spec does not tell how many do.
+        let replicas = scope.min_replicas(workload).filter(|_| workload.is_selected_by(selector))?;
+        let wanted = if workload.is(WorkloadKind::Pod) { 0 } else { replicas };
+        let matched = workload.pods_selected_by_name(selector).unwrap_or(replicas);
+        Some((selected.saturating_add(matched), scale.saturating_add(wanted)))
     })
 }
 
-fn by_design(scope: &Scope<'_>, guard: &Guard<'_>, demand: &str) -> Option<(String, String)> {
-    let apps = scope.objects.covered(guard).filter(|app| !app.is_task());
-    let names = few(apps.clone().map(|app| app.item.title()));
+fn by_design(scope: &Scope<'_>, budget: &PodDisruptionBudget, limit: &str) -> Option<(String, String)> {
+    let workloads = scope.covered_by(budget).filter(|it| !it.is_batch());
+    let names = scope.titles(workloads.clone());
     let fix = "Use maxUnavailable: 1, which allows one eviction at any size.".to_owned();
-    let (least, most) = (guard.budget.min_available, guard.budget.max_unavailable);
-    apps.clone().find(|app| app.least() != Some(0))?;
-    if matches!(
-        (least, most),
-        (None, None | Some(IntOrPercent::Count(0) | IntOrPercent::Percent(0))) | (Some(IntOrPercent::Percent(100)), _)
-    ) {
-        return Some((format!("It has {demand}, so no pod of {names} can ever be evicted."), fix));
+    let (least, most) = (budget.min_available, budget.max_unavailable);
+    workloads.clone().find(|it| scope.is_long_running(it))?;
+    if matches!((least, most), (None, None | Some(Count(0) | Percent(0))) | (Some(Percent(100)), _)) {
+        return Some((format!("It has {limit}, so no pod of {names} can ever be evicted."), fix));
     }
-    let (selected, scale) = fewest_pods(scope, guard)?;
-    // With no controller to ask, it is `budget-needs-scale` that has something to say.
-    if guard.budget.compute_status(selected, selected, scale).disruptions_allowed > 0
-        || (scale == 0 && guard.budget.needs_scale())
-    {
+    let (selected, scale) = fewest_pods(scope, budget)?;
+    let allows_any = |pods, scale| budget.compute_status(pods, pods, scale).disruptions_allowed > 0;
+    // `budget-needs-scale` reports a budget whose pods have no controller.
+    if allows_any(selected, scale) || (scale == 0 && budget.needs_scale()) {
         return None;
     }
-    let size = match apps.clone().find_map(|app| app.scaler.as_ref()) {
-        Some(scaler) => format!("{} at the minimum of {}", count(selected, "pod"), scaler.item.title()),
+    let size = match workloads.clone().find_map(|it| scope.autoscaler_of(it)) {
+        Some(autoscaler) => format!("{} at the minimum of {}", count(selected, "pod"), scope[autoscaler].title()),
         None if selected < scale => format!("{selected} of its {scale} pods in the budget"),
         None => count(selected, "pod"),
     };
     let rounding = match least {
-        Some(percent @ IntOrPercent::Percent(_)) => format!(" rounds up to {}", percent.rounded_up(scale)),
+        Some(percent @ Percent(_)) => format!(" rounds up to {}", percent.rounded_up(scale)),
         _ => format!(" needs {}", if selected == 1 { "it" } else { "them all" }),
     };
-    let verb = if apps.clone().nth(1).is_some() { "have" } else { "has" };
-    let message = format!("{names} {verb} {size}, and {demand}{rounding}, so no pod can be evicted and drains hang.");
-    let enough = (selected + 1..selected.saturating_add(1000))
-        .find(|replicas| guard.budget.compute_status(*replicas, *replicas, *replicas).disruptions_allowed > 0);
+    let verb = if workloads.clone().nth(1).is_some() { "have" } else { "has" };
+    let message = format!("{names} {verb} {size}, and {limit}{rounding}, so no pod can be evicted and drains hang.");
+    let enough = (selected + 1..selected.saturating_add(1000)).find(|replicas| allows_any(*replicas, *replicas));
     let fix = match enough.filter(|_| selected == scale) {
         _ if selected < scale => "Use a whole-number minAvailable below the number of pods that it selects.".to_owned(),
         Some(enough) if selected == 1 => {
@@ -81,22 +76,22 @@ fn by_design(scope: &Scope<'_>, guard: &Guard<'_>, demand: &str) -> Option<(Stri
     Some((message, fix))
 }
 
-fn right_now(scope: &Scope<'_>, guard: &Guard<'_>, demand: &str) -> Option<(String, String)> {
-    let world = scope.world().filter(|_| guard.item.is_subject && guard.item.document.is_none())?;
-    let pdb_status = world.disruption_status(&guard.budget);
-    if pdb_status.allowed > 0 || pdb_status.expected == 0 || pdb_status.failure.is_some() {
+fn right_now(scope: &Scope<'_>, budget: &PodDisruptionBudget, limit: &str) -> Option<(String, String)> {
+    let world = scope.world_checking(budget)?;
+    let status = world.disruption_status(budget);
+    if status.allowed > 0 || status.expected == 0 || status.failure.is_some() {
         return None;
     }
     // Pods that are Pending, or that the budget lets go because they are not Ready, hold up no drain.
-    let mut pods = world.cluster().pods.matching(&guard.budget.key.namespace, guard.budget.selector.as_ref()?);
+    let mut pods = world.cluster().pods.matching(&budget.key.namespace, budget.selector.as_ref()?);
     pods.find(|member| world.eviction_denial(member.pod).is_some())?;
     let message = format!(
-        "It allows no eviction right now: with {demand} it needs {}, and has {} of {}.",
-        count(pdb_status.desired, "Ready pod"),
-        pdb_status.healthy,
-        pdb_status.expected
+        "It allows no eviction right now: with {limit} it needs {}, and has {} of {}.",
+        count(status.desired, "Ready pod"),
+        status.healthy,
+        status.expected
     );
-    let fix = match pdb_status.healthy < pdb_status.expected {
+    let fix = match status.healthy < status.expected {
         true => "Get its other pods Ready before any drain; `whatif pending` explains those that have no node.",
         false => "Run more replicas, or let the budget allow one eviction.",
     };

@@ -1,4 +1,4 @@
-use super::object_invalid::report_refusal;
+use super::object_invalid::{is_budget, report_unreadable};
 use super::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -13,18 +13,12 @@ must be well formed.",
     check: Check::Objects(check),
 };
 
-pub(super) const KIND: &str = "PodDisruptionBudget";
-
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    for guard in &scope.objects.budgets {
-        for fault in &guard.faults {
-            findings.add(
-                &guard.item,
-                fault.field,
-                format!("Kubernetes would refuse it: {}.", fault.problem),
-                fault.fix,
-            );
+    for budget in scope.all::<PodDisruptionBudget>() {
+        for error in scope.errors_of(budget) {
+            let message = format!("Kubernetes would refuse it: {}.", error.problem);
+            findings.add(budget, error.field, message, error.fix);
         }
     }
-    scope.objects.refused.iter().filter(|it| it.item.kind == KIND).for_each(|it| report_refusal(it, findings));
+    scope.sources.iter().filter(|source| is_budget(source)).for_each(|source| report_unreadable(source, findings));
 }

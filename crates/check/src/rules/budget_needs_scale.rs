@@ -1,5 +1,3 @@
-use itertools::Itertools;
-
 use super::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -18,58 +16,41 @@ other pods they make it too generous, which is a warning.",
 };
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    for guard in scope.objects.budgets_in_play().filter(|guard| guard.budget.needs_scale()) {
-        let ((demand, field), apps) = (guard.demand(), scope.objects.covered(guard));
-        let has_no_scale = |app: &&App<'_>| {
-            matches!(app.key.kind, WorkloadKind::Job | WorkloadKind::CronJob | WorkloadKind::DaemonSet)
-        };
-        let culprits = apps.clone().filter(has_no_scale).collect_vec();
-        let bare = apps
-            .clone()
-            .filter(|app| app.is(WorkloadKind::Pod) && !app.is_test() && app.least() > Some(0))
-            .collect_vec();
-        let has_others = apps.clone().any(App::is_replicated);
+    use WorkloadKind::{CronJob, DaemonSet, Job, Pod};
+    for budget in scope.valid_budgets().filter(|budget| budget.needs_scale()) {
+        let ((limit, field), covered) = (limit_of(budget), scope.covered_by(budget));
+        let has_no_scale = |it: &&Workload| matches!(it.key.kind, Job | CronJob | DaemonSet);
+        let is_bare = |it: &&Workload| it.is(Pod) && !it.is_test_hook() && scope.min_replicas(it) > Some(0);
+        let culprits = covered.clone().filter(has_no_scale).collect_vec();
+        let bare = covered.clone().filter(is_bare).collect_vec();
+        let has_others = covered.clone().any(Workload::is_replicated);
         let fix = match has_others {
             true => "Give those pods labels that the budget does not select, or use a whole-number minAvailable.",
             false => "Use a whole-number minAvailable, or remove the budget.",
         };
-        let names = |apps: &[&App<'_>]| few(apps.iter().map(|app| app.item.title()));
-        let live_failure = || {
-            let world = scope.world().filter(|_| guard.item.is_subject && guard.item.document.is_none())?;
-            world.disruption_status(&guard.budget).failure
-        };
-        let (message, severity) = if !culprits.is_empty() {
-            let message = format!(
-                "It has {demand} and selects the pods of {}, which have no replica count, so it allows no eviction \
-                 while one of them exists.",
-                names(&culprits)
-            );
+        let names = scope.titles(if culprits.is_empty() { &bare } else { &culprits }.iter().copied());
+        let live_failure = || scope.world_checking(budget)?.disruption_status(budget).failure;
+        let mut severity = Severity::Error;
+        let message = if !culprits.is_empty() {
             // A drain leaves DaemonSet pods alone, so a budget over nothing else is only useless.
-            let is_harmless = apps.clone().all(|app| app.is(WorkloadKind::DaemonSet) || app.is_test());
-            (message, if is_harmless && guard.item.document.is_none() { Severity::Warning } else { Severity::Error })
-        } else if let Some(failure) = live_failure() {
-            (
-                format!("It has {demand}, and allows no eviction because its controller fails: {failure}."),
-                Severity::Error,
+            if !scope[budget].is_manifest() && covered.clone().all(|it| it.is(DaemonSet) || it.is_test_hook()) {
+                severity = Severity::Warning;
+            }
+            format!(
+                "It has {limit} and selects the pods of {names}, which have no replica count, so it allows no eviction \
+                 while one of them exists."
             )
+        } else if let Some(failure) = live_failure() {
+            format!("It has {limit}, and allows no eviction because its controller fails: {failure}.")
         } else if bare.is_empty() {
             continue;
         } else if has_others {
-            let message = format!(
-                "It also selects {}, with no controller, which lets one more of the other pods go.",
-                names(&bare)
-            );
-            (message, Severity::Warning)
+            severity = Severity::Warning;
+            format!("It also selects {names}, with no controller, which lets one more of the other pods go.")
         } else {
-            (
-                format!(
-                    "It has {demand} and selects only {}, with no controller, so it allows no eviction.",
-                    names(&bare)
-                ),
-                Severity::Error,
-            )
+            format!("It has {limit} and selects only {names}, with no controller, so it allows no eviction.")
         };
-        let labels = culprits.iter().chain(&bare).next().and_then(|app| app.item.locate(&app.path("metadata.labels")));
-        findings.add(&guard.item, field, message, fix).lower_to(severity).see("their labels", labels);
+        let labels = culprits.iter().chain(&bare).next().and_then(|&it| scope[it].locate_pod_labels());
+        findings.add(budget, field, message, fix).lower_to(severity).see("their labels", labels);
     }
 }

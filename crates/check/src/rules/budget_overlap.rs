@@ -1,9 +1,6 @@
 use std::collections::BTreeMap;
 
-use itertools::Itertools;
-
 use super::prelude::*;
-use crate::objects::Guard;
 
 pub(super) static RULE: Rule = Rule {
     name: "budget-overlap",
@@ -27,36 +24,33 @@ fails. It happens when a budget selects only a chart's common labels, or the who
 };
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    // By the budget that gets the finding: it, the first budget that it clashes with, and where.
-    let mut clashes: BTreeMap<String, (&Guard<'_>, &Guard<'_>, Vec<String>)> = BTreeMap::new();
-    for app in scope.objects.apps.iter().filter(|app| !app.is_test()) {
-        // Those of the manifests last, as it is they that can be changed.
-        let guards = scope.objects.budgets_of(app).sorted_by_key(|guard| guard.item.is_subject).collect_vec();
-        for (position, guard) in guards.iter().enumerate().filter(|(_, it)| it.item.is_subject || app.item.is_subject) {
-            if let Some(other) = guards[..position].iter().find(|other| share_a_pod(scope, app, guard, other)) {
-                let (_, first, apps) = clashes.entry(guard.item.to_string()).or_insert((guard, other, Vec::new()));
-                apps.extend(std::ptr::eq(*first, *other).then(|| app.item.title()));
+    // For each budget that gets a finding: the first budget that it overlaps, and the workloads that they share.
+    let mut overlaps = BTreeMap::new();
+    for workload in scope.all::<Workload>().filter(|it| !it.is_test_hook()) {
+        // The later budget gets the finding, so those of the manifests go last: the user can change them.
+        let budgets = scope.budgets_of(workload).sorted_by_key(|&budget| scope[budget].is_checked).collect_vec();
+        for (position, &budget) in budgets.iter().enumerate() {
+            let other = budgets[..position].iter().copied().find(|other| share_a_pod(scope, workload, budget, other));
+            if let Some(other) = other.filter(|_| scope[budget].is_checked || scope[workload].is_checked) {
+                let (_, first, shared) = overlaps.entry(&budget.key).or_insert((budget, other, Vec::new()));
+                shared.extend((first.key == other.key).then_some(workload));
             }
         }
     }
-    for (guard, other, apps) in clashes.into_values() {
+    for (budget, other, shared) in overlaps.into_values() {
+        let (other, names) = (&scope[other], scope.titles(shared));
         let message = format!(
-            "It and {} both select the pods of {}, and a pod with two budgets cannot be evicted.",
-            other.item.title(),
-            few(apps)
+            "It and {} both select the pods of {names}, and a pod with two budgets cannot be evicted.",
+            other.title()
         );
         let fix = "Narrow one of the selectors, or remove one of the budgets.";
-        findings
-            .add(&guard.item, "spec.selector", message, fix)
-            .see("the other budget", other.item.locate("spec.selector"));
+        findings.add(budget, "spec.selector", message, fix).see("the other budget", other.locate("spec.selector"));
     }
 }
 
-fn share_a_pod(scope: &Scope<'_>, app: &App<'_>, a: &Guard<'_>, b: &Guard<'_>) -> bool {
-    let Some((first, second)) = a.budget.selector.as_ref().zip(b.budget.selector.as_ref()) else { return false };
-    let both = first.and(second.requirements().iter().cloned());
-    let is_live = || {
-        scope.world().is_some_and(|it| it.cluster().pods.matching(&app.key.namespace, &both).any(|pod| pod.is_active()))
-    };
-    a.item.shares_namespace(&b.item) && (app.is_selected_by(&both) || (app.item.document.is_none() && is_live()))
+fn share_a_pod(scope: &Scope<'_>, workload: &Workload, a: &PodDisruptionBudget, b: &PodDisruptionBudget) -> bool {
+    let Some(both) = a.selector.as_ref().zip(b.selector.as_ref()).map(|(a, b)| a.both(b)) else { return false };
+    let is_live = || scope.cluster.pods.matching(&workload.key.namespace, &both).any(|pod| pod.is_active());
+    scope[a].shares_namespace(&scope[b])
+        && (workload.is_selected_by(&both) || (!scope[workload].is_manifest() && is_live()))
 }

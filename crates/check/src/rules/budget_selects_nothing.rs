@@ -1,9 +1,6 @@
 use whatif_load::tree::Node;
-use whatif_model::{Kind, Labels, Requirement, Selector};
 
 use super::prelude::*;
-use crate::objects::{Guard, Item, group_of};
-use crate::wording::mismatch;
 
 pub(super) static RULE: Rule = Rule {
     name: "budget-selects-nothing",
@@ -25,7 +22,7 @@ metadata: {name: web}
 spec:
   maxUnavailable: 1
 -  selector: {matchLabels: {k8s-app: web}}
-+  selector: {matchLabels: {app: web}}"
++  selector: {matchLabels: {workload: web}}"
     )),
     check: Check::Objects(check),
 };
@@ -73,43 +70,43 @@ const PODLESS_GROUPS: [&str; 9] = [
 ];
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    for guard in scope.objects.budgets.iter().filter(|guard| guard.item.is_subject) {
-        if !guard.apps.is_empty() {
+    for budget in scope.all::<PodDisruptionBudget>().filter(|&budget| scope[budget].is_checked) {
+        if scope.covered_by(budget).next().is_some() {
             findings.verified();
             continue;
         }
-        let Some(selector) = &guard.budget.selector else {
+        let Some(selector) = &budget.selector else {
             findings.verified();
-            let message =
-                "It has no selector, or in policy/v1beta1 an empty one, and so it protects no pod.".to_owned();
-            findings.add(&guard.item, "spec.selector", message, "Add a selector with the labels of the pod template.");
+            let message = "It has no selector, or in policy/v1beta1 an empty one, and so it protects no pod.";
+            let fix = "Add a selector with the labels of the pod template.";
+            findings.add(budget, "spec.selector", message, fix);
             continue;
         };
-        let nearest = nearest(scope, guard, selector);
-        if let Some(why) = doubt(scope, guard, selector, nearest) {
-            findings.not_checked(&guard.item, why);
+        let nearest = nearest(scope, budget, selector);
+        if let Some(why) = doubt(scope, budget, selector, nearest) {
+            findings.not_checked(&scope[budget], why);
             continue;
         }
         findings.verified();
         let (message, fix) = match nearest {
-            Some(app) if app.is_selected_by(selector) => (
+            Some(workload) if workload.is_selected_by(selector) => (
                 format!(
                     "It only covers namespace {}, and the pods that it describes are those of {}.",
-                    guard.item.key.namespace, app.item
+                    budget.key.namespace, scope[workload]
                 ),
-                format!("Put the budget in namespace {}.", app.key.namespace),
+                format!("Put the budget in namespace {}.", workload.key.namespace),
             ),
-            Some(app) => (
+            Some(workload) => (
                 format!(
                     "It selects no pod. The nearest are those of {}: {}.",
-                    app.item.title(),
-                    mismatch(selector, &app.template.labels)
+                    scope[workload].title(),
+                    mismatch(selector, &workload.template.labels)
                 ),
-                match app.workload.as_ref().and_then(|workload| workload.selector.as_ref()) {
-                    _ if scope.objects.budgets_of(app).next().is_some() => {
+                match &workload.selector {
+                    _ if scope.budgets_of(workload).next().is_some() => {
                         "Those have a budget already. If its own workload is turned off, leave it out too.".to_owned()
                     }
-                    Some(own) => format!("If it is meant for them, select {own}, as the {} does.", app.key.kind),
+                    Some(own) => format!("If it is meant for them, select {own}, as the {} does.", workload.key.kind),
                     None => "If it is meant for them, select labels of their pod template.".to_owned(),
                 },
             ),
@@ -118,44 +115,49 @@ fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
                 "Select labels of a pod template, or remove the budget along with its workload.".to_owned(),
             ),
         };
-        let labels = nearest.and_then(|app| app.item.locate(&app.path("metadata.labels")));
-        findings.add(&guard.item, "spec.selector", message, fix).see("their labels", labels);
+        let labels = nearest.and_then(|it| scope[it].locate_pod_labels());
+        findings.add(budget, "spec.selector", message, fix).see("their labels", labels);
     }
 }
 
 /// The workload that it was most likely written for.
-fn nearest<'s, 'a>(scope: &'s Scope<'a>, guard: &Guard<'_>, selector: &Selector) -> Option<&'s App<'a>> {
-    let closeness = |app: &App<'_>| {
-        let has_value = |it: &&Requirement| app.template.labels.iter().any(|(_, value)| it.values.contains(value));
-        let met = selector.requirements().iter().filter(|it| app.meets(it)).count();
-        let is_namesake = guard.item.key.name.contains(&*app.key.name);
+fn nearest<'s>(scope: &'s Scope<'_>, budget: &PodDisruptionBudget, selector: &Selector) -> Option<&'s Workload> {
+    let own = &scope[budget];
+    let closeness = |workload: &Workload| {
+        let has_value = |it: &&Requirement| workload.template.labels.iter().any(|(_, value)| it.values.contains(value));
+        let met = selector.requirements().iter().filter(|it| workload.meets(it)).count();
+        let is_namesake = budget.key.name.contains(&*workload.key.name);
         (met, is_namesake, selector.requirements().iter().filter(has_value).count())
     };
-    let is_neighbour = |app: &App<'_>| app.item.shares_namespace(&guard.item);
-    let apps = scope
-        .objects
-        .apps
-        .iter()
-        .filter(|app| is_neighbour(app) || (app.item.document.is_some() && app.is_selected_by(selector)));
-    let is_alone = apps.clone().nth(1).is_none();
-    let apps = apps.rev().filter(|app| is_alone || closeness(app) > (0, false, 0));
-    apps.max_by_key(|app| (closeness(app), app.is_replicated(), app.key.name == guard.item.key.name))
+    let workloads = scope.sources.iter().filter_map(|source| match source.shares_namespace(own) {
+        false if source.is_manifest() => scope.get::<Workload>(source).filter(|it| it.is_selected_by(selector)),
+        is_neighbour => is_neighbour.then(|| scope.get(source))?,
+    });
+    let is_alone = workloads.clone().nth(1).is_none();
+    let workloads = workloads.rev().filter(|it| is_alone || closeness(it) > (0, false, 0));
+    workloads.max_by_key(|it| (closeness(it), it.is_replicated(), it.key.name == budget.key.name))
 }
 
-/// Why its pods may exist all the same.
-fn doubt(scope: &Scope<'_>, guard: &Guard<'_>, selector: &Selector, nearest: Option<&App<'_>>) -> Option<String> {
-    let objects = &scope.objects;
+/// Why its pods may exist although no template matches.
+fn doubt(
+    scope: &Scope<'_>,
+    budget: &PodDisruptionBudget,
+    selector: &Selector,
+    nearest: Option<&Workload>,
+) -> Option<String> {
     let is_set_later = |it: &Requirement| RUNTIME_LABELS.iter().any(|label| it.key.contains(label));
-    if let Some(app) = nearest
-        && let Some(label) = selector.requirements().iter().find(|it| !app.meets(it))
-        && selector.requirements().iter().all(|it| app.meets(it) || is_set_later(it))
+    if let Some(workload) = nearest
+        && let Some(label) = selector.requirements().iter().find(|it| !workload.meets(it))
+        && selector.requirements().iter().all(|it| workload.meets(it) || is_set_later(it))
     {
-        return Some(format!("the label {} is set on the pods of {} while they run", label.key, app.item.title()));
+        let title = scope[workload].title();
+        return Some(format!("the label {} is set on the pods of {title} while they run", label.key));
     }
-    let makers = objects.customs.iter().filter(|custom| custom.shares_namespace(&guard.item) && may_make_pods(custom));
-    let is_aimed_at_a_template = nearest.is_some_and(|app| {
-        let met = selector.requirements().iter().filter(|it| app.meets(it)).count();
-        guard.item.key.name.trim_end_matches("-pdb") == &*app.key.name || 2 * met > selector.requirements().len()
+    let neighbours = scope.sources.iter().filter(|it| it.is_manifest() && it.shares_namespace(&scope[budget]));
+    let makers = neighbours.clone().filter(|source| may_make_pods(source));
+    let is_aimed_at_a_template = nearest.is_some_and(|workload| {
+        let met = selector.requirements().iter().filter(|it| workload.meets(it)).count();
+        budget.key.name.trim_end_matches("-pdb") == &*workload.key.name || 2 * met > selector.requirements().len()
     });
     let (evidence, maker) =
         makers.rev().map(|custom| (evidence(custom, selector), custom)).max_by_key(|it| it.0).unzip();
@@ -163,23 +165,23 @@ fn doubt(scope: &Scope<'_>, guard: &Guard<'_>, selector: &Selector, nearest: Opt
         let verb = if evidence == Some(Evidence::None) { "may" } else { "will" };
         return Some(format!("an operator {verb} create its pods, for {}", maker.title()));
     }
-    let mut unread =
-        objects.refused.iter().map(|refused| &refused.item).filter(|item| item.field("spec.template").is_some());
-    if let Some(item) = unread.find(|item| item.shares_namespace(&guard.item)) {
-        return Some(format!("its pods may be those of {}, which could not be read", item.title()));
+    if let Some(unread) = neighbours.clone().find(|it| it.error.is_some() && it.field("spec.template").is_some()) {
+        return Some(format!("its pods may be those of {}, which could not be read", unread.title()));
     }
-    if let Some(owner) = guard.budget.owner.as_ref().filter(|_| nearest.is_none()) {
+    if let Some(owner) = budget.owner.as_ref().filter(|_| nearest.is_none()) {
         return Some(format!("it has no pods now, and {} {} manages it", owner.kind, owner.name));
     }
-    match scope.world() {
-        None => objects.apps.is_empty().then(|| "the input has no workload to hold its selector against".to_owned()),
-        Some(_) => (!scope.knows(Kind::Pod)).then(|| "the cluster's pods were not read".to_owned()),
+    if scope.world().is_none() && scope.workloads().next().is_none() {
+        return Some("the input has no workload to hold its selector against".to_owned());
     }
+    (!scope.knows(Kind::Pod)).then(|| "the cluster's pods were not read".to_owned())
 }
 
-fn may_make_pods(custom: &Item<'_>) -> bool {
-    let group = custom.document.map_or("", group_of);
-    !PODLESS_KINDS.contains(&custom.kind.as_str()) && !PODLESS_GROUPS.contains(&group)
+/// Whether it is a custom resource that holds no pod template, but whose operator may create pods.
+fn may_make_pods(custom: &Source<'_>) -> bool {
+    let group = custom.group();
+    let is_custom = group.contains('.') && !group.ends_with(".k8s.io") && custom.id.is_none() && custom.error.is_none();
+    is_custom && !PODLESS_KINDS.contains(&custom.kind.as_str()) && !PODLESS_GROUPS.contains(&group)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -191,8 +193,8 @@ enum Evidence {
     Strong,
 }
 
-fn evidence(custom: &Item<'_>, selector: &Selector) -> Evidence {
-    let group = custom.document.map_or("", group_of);
+fn evidence(custom: &Source<'_>, selector: &Selector) -> Evidence {
+    let group = custom.group();
     let values = || selector.requirements().iter().flat_map(|requirement| &requirement.values);
     let is_of_group = |it: &Requirement| {
         it.key.split_once('/').is_some_and(|(domain, _)| domain.ends_with(group) || group.ends_with(domain))

@@ -1,15 +1,6 @@
-use std::collections::BTreeMap;
-
-use itertools::Itertools;
-use rayon::prelude::*;
-use whatif_model::{Key, Owner, PodDisruptionBudget};
-use whatif_sim::{Halt, World};
-
 use super::prelude::*;
 use super::replica_ceiling::need_to_run;
-use crate::Shape;
-use crate::stage::trials::Hang;
-use crate::stage::{Stage, needs, trials};
+use crate::simulation::trials::BlockedDrain;
 
 pub(super) static RULE: Rule = Rule {
     name: "drain-deadlock",
@@ -33,56 +24,57 @@ With no cluster, a note says how many nodes it takes for neither to happen.",
         budget!(),
         "  maxUnavailable: 1"
     ))
-    .on(Ground::Imagined(Shape { workers: 3, control_plane: 0, zones: 1 })),
+    .on(Prerequisite::Imagined(ClusterShape { workers: 3, control_plane: 0, zones: 1 })),
     check: Check::Simulation(check),
 };
 
 /// Drains, each on its own, every node at which a budget of these workloads would have to wait.
-fn hangs(scope: &Scope<'_>, world: &World, apps: &[&App<'_>]) -> Result<Vec<Hang>, Halt> {
-    let keys_of = |app: &&App<'_>| {
-        let names = scope.objects.budgets_of(app).map(|guard| guard.budget.key.name.clone());
-        names.map(|name| Key::new(app.key.namespace.clone(), name)).collect_vec()
-    };
-    let budgets: Vec<&PodDisruptionBudget> =
-        apps.iter().flat_map(keys_of).unique().filter_map(|key| Some(&**world.cluster().budgets.get(&key)?)).collect();
-    let nodes = budgets.into_iter().flat_map(|budget| trials::nodes_that_wait(world, budget));
+fn blocked_drains(scope: &Scope<'_>, world: &World, workloads: &[&Workload]) -> Result<Vec<BlockedDrain>, Halt> {
+    let keys = workloads
+        .iter()
+        .flat_map(|it| scope.budgets_of(it).map(|budget| Key::new(it.key.namespace.clone(), budget.key.name.clone())));
+    let budgets = keys.unique().filter_map(|key| world.cluster().budgets.get(&key));
+    let nodes = budgets.flat_map(|budget| trials::nodes_that_wait(world, budget));
     let nodes = nodes.sorted_by_key(|node| world.cluster().nodes.rank(*node)).dedup().collect_vec();
-    let hangs: Vec<Vec<Hang>> = nodes.par_iter().map(|node| trials::drain(world, *node)).collect::<Result<_, _>>()?;
-    Ok(hangs.into_iter().flatten().collect())
+    let blocked: Vec<Vec<BlockedDrain>> =
+        nodes.par_iter().map(|node| trials::drain(world, *node)).collect::<Result<_, _>>()?;
+    Ok(blocked.into_iter().flatten().collect())
 }
 
-fn check(scope: &Scope<'_>, stage: Option<&Stage>, findings: &mut Findings<'_>) -> Result<(), Halt> {
-    let Some(stage) = stage else { return state_needs(scope, findings) };
-    let cast = stage.cast(scope);
-    let mut by_workload: BTreeMap<Owner, Vec<Hang>> = BTreeMap::new();
-    for hang in hangs(scope, &stage.world, &cast)? {
-        by_workload.entry(hang.workload.clone()).or_default().push(hang);
-    }
+fn check(scope: &Scope<'_>, sim: Option<&Simulation>, findings: &mut Findings<'_>) -> Result<(), Halt> {
+    let Some(sim) = sim else { return report_needed_size(scope, findings) };
+    let running = sim.workloads(scope);
+    let by_workload =
+        blocked_drains(scope, &sim.world, &running)?.into_iter().into_group_map_by(|it| it.workload.clone());
     let is_in_doubt =
-        |app: &&&App<'_>| app.is_replicated() && app.crowds_itself() && !by_workload.contains_key(&app.key);
-    let later = cast
+        |it: &&Workload| it.is_replicated() && it.keeps_pods_apart() && !by_workload.contains_key(&it.key);
+    let later = running
         .par_iter()
+        .copied()
         .filter(is_in_doubt)
-        .map(|app| Ok(trials::drain_and_look_ahead(&stage.world, &app.key)?.map(|it| (app, it))));
-    for (app, Hang { node, budget, why, .. }) in later.collect::<Result<Vec<_>, Halt>>()?.into_iter().flatten() {
+        .map(|workload| Ok(trials::drain_and_look_ahead(&sim.world, &workload.key)?.map(|it| (workload, it))));
+    let later: Vec<_> = later.collect::<Result<_, Halt>>()?;
+    for (workload, BlockedDrain { node, budget, why, .. }) in later.into_iter().flatten() {
         let message = format!(
             "{}, a drain of {node} ends but leaves a replica Pending, so budget {budget} blocks the next drain \
              until that node is back: {why}",
-            stage.place()
+            sim.place()
         );
         let fix = "Uncordon or replace each node before draining the next, or add a node that can take its pods.";
-        findings.add(&app.item, "spec.replicas", message, fix).lower_to(Severity::Warning);
+        findings.add(workload, "spec.replicas", message, fix).lower_to(Severity::Warning);
     }
-    for app in cast {
-        let Some(hangs) = by_workload.get(&stage.world.cluster().workloads.top(&app.key)) else { continue };
-        let nodes = few(hangs.iter().map(|hang| &hang.node).dedup()).replace(" and ", " or ");
+    for workload in running {
+        let Some(blocked) = by_workload.get(&sim.world.cluster().workloads.top(&workload.key)) else {
+            continue;
+        };
+        let nodes = few(blocked.iter().map(|it| &it.node).dedup()).replace(" and ", " or ");
         let message = format!(
             "{}, a drain of {nodes} hangs, as budget {} waits for a replacement that cannot be placed: {}",
-            stage.place(),
-            hangs[0].budget,
-            hangs[0].why
+            sim.place(),
+            blocked[0].budget,
+            blocked[0].why
         );
-        let (field, fix) = match app.spreads().find(|(_, spread)| spread.required && !spread.honors_taints) {
+        let (field, fix) = match scope.spreads(workload).find(|(_, spread)| spread.required && !spread.honors_taints) {
             Some((path, _)) => {
                 (path, "Set nodeTaintsPolicy: Honor, so that a cordoned node does not count, or use ScheduleAnyway.")
             }
@@ -91,19 +83,20 @@ fn check(scope: &Scope<'_>, stage: Option<&Stage>, findings: &mut Findings<'_>) 
                 "Add a node that can take its pods, or spread them so that no node has more than the budget lets go.",
             ),
         };
-        findings.add(&app.item, &field, message, fix);
+        findings.add(workload, &field, message, fix);
     }
     Ok(())
 }
 
-fn state_needs(scope: &Scope<'_>, findings: &mut Findings<'_>) -> Result<(), Halt> {
-    for app in needs::demanding(scope).filter(|app| scope.objects.budgets_of(app).next().is_some()) {
+fn report_needed_size(scope: &Scope<'_>, findings: &mut Findings<'_>) -> Result<(), Halt> {
+    for workload in needs::constrained(scope).filter(|it| scope.budgets_of(it).next().is_some()) {
         // No workload can be drained off a cluster of one node.
-        let Some(fewest) = need_to_run(scope, app)?.map(|need| need.nodes.max(2)) else { continue };
+        let Some(fewest) = need_to_run(scope, workload)?.map(|need| need.nodes.max(2)) else { continue };
         let drains = |world: &World| {
-            Ok(hangs(scope, world, &[app])?.is_empty() && trials::drain_and_look_ahead(world, &app.key)?.is_none())
+            Ok(blocked_drains(scope, world, &[workload])?.is_empty()
+                && trials::drain_and_look_ahead(world, &workload.key)?.is_none())
         };
-        let message = match needs::need(scope, app, fewest, drains)? {
+        let message = match needs::need(scope, workload, fewest, drains)? {
             Some(need) if need.nodes > fewest => {
                 format!(
                     "It needs {need} to be drained; on fewer, a replacement stays Pending and its budget blocks \
@@ -113,7 +106,7 @@ fn state_needs(scope: &Scope<'_>, findings: &mut Findings<'_>) -> Result<(), Hal
             Some(_) => continue,
             None => "A drain of its nodes hangs, however many there are.".to_owned(),
         };
-        findings.add(&app.item, "spec.replicas", message, needs::HOW_TO_TRY).lower_to(Severity::Note);
+        findings.add(workload, "spec.replicas", message, needs::HOW_TO_TRY).lower_to(Severity::Note);
     }
     Ok(())
 }

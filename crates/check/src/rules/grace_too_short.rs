@@ -20,7 +20,7 @@ a warning when a workload that gets requests has too little to spare, or when on
 };
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    for (app, profile) in scope.objects.profiled() {
+    for (workload, profile) in scope.profiled() {
         let (stop, grace) = (profile.last(), profile.grace_period.or_zero());
         let (name, before) = (&stop.container, stop.pre_stop.or_zero() + stop.shutdown_delay.or_zero());
         let usual = stop.program.and_then(|program| Some((program.name(), program.default_graceful_timeout()?)));
@@ -41,7 +41,8 @@ fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
                 "Its grace period is {grace} s. Container {name} takes {before} s before it begins to stop{then}."
             );
             let fix = format!("Set terminationGracePeriodSeconds: {}.", profile.sound_grace());
-            let finding = findings.add(&app.item, &app.path("spec.terminationGracePeriodSeconds"), message, fix);
+            let finding =
+                findings.add(workload, &scope[workload].path("spec.terminationGracePeriodSeconds"), message, fix);
             finding.lower_to(if is_proved { Severity::Error } else { Severity::Warning });
         }
     }

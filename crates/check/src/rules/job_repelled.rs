@@ -1,7 +1,5 @@
 use std::collections::BTreeMap;
 
-use whatif_model::{Operator, TermKind};
-
 use super::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -18,25 +16,25 @@ happens when a chart gives its Jobs the application's own `affinity`.",
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
     let mut caught = BTreeMap::new();
-    for holder in &scope.objects.apps {
+    for holder in scope.all::<Workload>() {
         let terms = holder.template.spec.placement.pod_terms.iter();
-        for term in terms.filter(|term| {
-            term.kind == TermKind::RequiredAntiAffinity && !holder.counts_one_revision(&term.match_label_keys)
-        }) {
+        let terms = terms.filter(|term| term.kind == TermKind::RequiredAntiAffinity);
+        for term in terms.filter(|term| !holder.counts_one_revision(&term.match_label_keys)) {
             let Some(selector) = &term.selector else { continue };
-            let selector = selector.with_label_keys(&term.match_label_keys, Operator::In, &holder.labels);
-            let selector = selector.with_label_keys(&term.mismatch_label_keys, Operator::NotIn, &holder.labels);
+            let selector = selector.with_label_keys(&term.match_label_keys, Operator::In, &holder.pod_labels());
+            let selector = selector.with_label_keys(&term.mismatch_label_keys, Operator::NotIn, &holder.pod_labels());
             let is_at_home = term.namespaces.is_empty() || term.namespaces.contains(&holder.key.namespace);
-            for other in scope.objects.selected(&holder.item, &selector).filter(|_| is_at_home) {
-                let (job, app) = if holder.is_task() { (holder, other) } else { (other, holder) };
-                if job.is_task() && job.item.is_subject && !app.is_task() && app.least() != Some(0) {
-                    caught.entry(&job.key).or_insert((job, app, holder, &term.topology_key));
+            for other in scope.selected(holder, &selector).into_iter().filter(|_| is_at_home) {
+                let (job, workload) = if holder.is_batch() { (holder, other) } else { (other, holder) };
+                if job.is_batch() && scope[job].is_checked && scope.is_long_running(workload) {
+                    caught.entry(&job.key).or_insert((job, workload, holder, &term.topology_key));
                 }
             }
         }
     }
-    for (job, app, holder, key) in caught.into_values() {
-        let (noun, name) = (domain(key), app.item.title());
+    for (job, workload, holder, key) in caught.into_values() {
+        let source = &scope[workload];
+        let (noun, name) = (domain(key), source.title());
         let (cause, field, fix) = match holder.key == job.key {
             true => (
                 format!("It has a required anti-affinity to the pods of {name}"),
@@ -50,7 +48,7 @@ fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
             ),
         };
         let message = format!("{cause}, so it stays Pending unless there is a {noun} with no replica of that.");
-        let term = app.item.locate(&app.path("spec.affinity.podAntiAffinity")).filter(|_| holder.key != job.key);
-        findings.add(&job.item, &job.path(field), message, fix).see("the anti-affinity", term);
+        let term = source.locate(&source.path("spec.affinity.podAntiAffinity")).filter(|_| holder.key != job.key);
+        findings.add(job, &scope[job].path(field), message, fix).see("the anti-affinity", term);
     }
 }

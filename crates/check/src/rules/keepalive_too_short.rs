@@ -22,7 +22,7 @@ names the program but not its keep-alive, and the program's default is too short
 };
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    for (app, profile, _) in scope.objects.reached() {
+    for (workload, profile, _) in scope.reached() {
         let Some(idle) = profile.idle_timeout.seconds else { continue };
         let usual = profile.front_program.and_then(|program| Some((program.name(), program.default_keep_alive()?)));
         let (subject, severity) = match (profile.keep_alive.seconds, usual) {
@@ -43,7 +43,7 @@ fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
         let fix =
             format!("Raise the keep-alive to {needed} s{}.", setting.map(|it| format!(": {it}")).unwrap_or_default());
         findings
-            .add(&app.item, &app.container_path(&profile.first().container, "args"), message, fix)
+            .add(workload, &scope.container_path(workload, &profile.first().container, "args"), message, fix)
             .lower_to(severity);
     }
 }

@@ -46,8 +46,10 @@ mod zone_loss;
 
 pub use no_selectors::finding as no_selectors;
 
+use crate::Rule;
+
 /// In the order of the manual.
-pub static RULES: &[&crate::Rule] = &[
+pub static RULES: &[&Rule] = &[
     &budget_selects_nothing::RULE,
     &budget_allows_zero::RULE,
     &budget_overlap::RULE,
@@ -90,13 +92,22 @@ pub static RULES: &[&crate::Rule] = &[
     &nodes_without_topology_label::RULE,
 ];
 
-/// What nearly every rule uses.
-mod prelude {
-    pub(crate) use whatif_model::{WorkloadKind, keys};
+impl Rule {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        RULES.iter().copied().find(|rule| rule.name == name)
+    }
+}
 
-    pub(crate) use crate::finding::Findings;
-    pub(crate) use crate::objects::App;
-    pub(crate) use crate::rule::Check;
-    pub(crate) use crate::wording::{count, domain, few};
-    pub(crate) use crate::{Example, Ground, Rule, Scope, Severity};
+/// What the rules are written with.
+mod prelude {
+    pub(crate) use itertools::Itertools;
+    pub(crate) use rayon::prelude::*;
+    pub(crate) use whatif_model::*;
+    pub(crate) use whatif_sim::{Halt, World};
+
+    pub(crate) use crate::rule::{Check, Findings};
+    pub(crate) use crate::scope::{Scope, Source};
+    pub(crate) use crate::simulation::{MAX_REPLICAS, Simulation, needs, trials};
+    pub(crate) use crate::wording::*;
+    pub(crate) use crate::{ClusterShape, Example, Prerequisite, Rule, Severity};
 }

@@ -1,5 +1,3 @@
-use whatif_model::Kind;
-
 use super::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -17,16 +15,17 @@ budget makes it wait.",
 +apiVersion: policy/v1
 +kind: PodDisruptionBudget
 +metadata: {name: web}
-+spec: {maxUnavailable: 1, selector: {matchLabels: {app: web}}}"
++spec: {maxUnavailable: 1, selector: {matchLabels: {workload: web}}}"
     )),
     check: Check::Objects(check),
 };
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    for (app, service) in scope.objects.served().filter(|_| scope.knows(Kind::PodDisruptionBudget)) {
-        if app.least() > Some(1) && scope.objects.budgets_of(app).next().is_none() {
+    for (workload, service) in scope.served().filter(|_| scope.knows(Kind::PodDisruptionBudget)) {
+        if scope.min_replicas(workload) > Some(1) && scope.budgets_of(workload).next().is_none() {
             let message = format!("No budget covers its pods, so drains may leave Service {service} with none.");
-            findings.add(&app.item, "spec.replicas", message, "Add a PodDisruptionBudget with maxUnavailable: 1.");
+            let fix = "Add a PodDisruptionBudget with maxUnavailable: 1.";
+            findings.add(workload, "spec.replicas", message, fix);
         }
     }
 }

@@ -15,9 +15,9 @@ if any of its renders has a selector, so give it a values file that turns on its
 +apiVersion: policy/v1
 +kind: PodDisruptionBudget
 +metadata: {name: web}
-+spec: {maxUnavailable: 1, selector: {matchLabels: {app: web}}}"
++spec: {maxUnavailable: 1, selector: {matchLabels: {workload: web}}}"
     ))
-    .on(Ground::RequireSelectors),
+    .on(Prerequisite::RequireSelectors),
     check: Check::Input,
 };
 

@@ -1,5 +1,3 @@
-use whatif_model::TermKind;
-
 use super::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -15,7 +13,7 @@ spread constraint, an anti-affinity to the workload's own pods or a host port sa
 +      - topologyKey: kubernetes.io/hostname
 +        maxSkew: 1
 +        whenUnsatisfiable: ScheduleAnyway
-+        labelSelector: {matchLabels: {app: web}}
++        labelSelector: {matchLabels: {workload: web}}
   replicas: 3",
         service!()
     )),
@@ -24,16 +22,16 @@ spread constraint, an anti-affinity to the workload's own pods or a host port sa
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
     let repels = |kind| matches!(kind, TermKind::RequiredAntiAffinity | TermKind::PreferredAntiAffinity(_));
-    for (app, service) in scope.objects.served().filter(|(app, _)| app.least() > Some(1)) {
+    for (workload, service) in scope.served().filter(|(workload, _)| scope.min_replicas(workload) > Some(1)) {
         // A constraint that does not work has its own finding.
-        let written = app.item.field(&app.path("spec.topologySpreadConstraints"));
-        let has_spread = app.spreads().next().is_some() || written.is_some_and(|list| !list.items().is_empty());
-        if !(has_spread || app.crowds_itself() || app.own_terms(repels).next().is_some()) {
+        let written = scope[workload].field(&scope[workload].path("spec.topologySpreadConstraints"));
+        let has_spread = workload.spreads().next().is_some() || written.is_some_and(|list| !list.items().is_empty());
+        if !(has_spread || workload.keeps_pods_apart() || workload.own_terms(repels).next().is_some()) {
             let message = format!(
                 "Nothing keeps its replicas apart, so one node's failure may leave Service {service} with none."
             );
             let fix = format!("Add a topology spread constraint on {}, and one on {}.", keys::HOSTNAME, keys::ZONE);
-            findings.add(&app.item, "spec.replicas", message, fix);
+            findings.add(workload, "spec.replicas", message, fix);
         }
     }
 }

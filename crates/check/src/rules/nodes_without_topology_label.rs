@@ -1,6 +1,3 @@
-use itertools::Itertools;
-use whatif_model::{Sym, TermKind};
-
 use super::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -20,23 +17,21 @@ The cause is a misspelt or outdated key, or a pool that was added without the la
         "spec:
   nodeName: n1
   topologySpreadConstraints:
-  - {topologyKey: zone, maxSkew: 1, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: web}}}"
+  - {topologyKey: zone, maxSkew: 1, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {workload: web}}}"
     ))
-    .on(Ground::Cluster),
+    .on(Prerequisite::Cluster),
     check: Check::Objects(check),
 };
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
     let Some(nodes) = scope.world().map(|world| &world.cluster().nodes) else { return };
-    for app in scope.objects.subjects().filter(|app| !app.is_task() && app.least() != Some(0)) {
-        let spreads = app.spreads().map(|(path, spread)| (&spread.topology_key, path, spread.required));
-        let terms = app
-            .own_terms(|kind| kind == TermKind::RequiredAntiAffinity)
-            .map(|key| (key, app.path("spec.affinity"), false));
+    for workload in scope.workloads().filter(|it| scope.is_long_running(it)) {
+        let spreads = scope.spreads(workload).map(|(path, spread)| (&spread.topology_key, path, spread.required));
+        let terms = workload.anti_affinity_keys().map(|key| (key, scope[workload].path("spec.affinity"), false));
         let uses: Vec<(&Sym, String, bool)> =
             spreads.chain(terms).sorted_by_key(|it| !it.2).unique_by(|it| it.0).collect();
         for (key, path, is_shut_out) in uses {
-            let spec = &app.template.spec;
+            let spec = &workload.template.spec;
             let usable = nodes
                 .selected_by(&spec.placement)
                 .difference(&nodes.repelling(&spec.tolerations))
@@ -53,7 +48,7 @@ fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
                 count(usable.len() as u32, "node")
             );
             let finding =
-                findings.add(&app.item, &path, message, "Label those nodes, or spread by a label that all nodes have.");
+                findings.add(workload, &path, message, "Label those nodes, or spread by a label that all nodes have.");
             finding.lower_to(if is_shut_out { Severity::Error } else { Severity::Warning });
         }
     }

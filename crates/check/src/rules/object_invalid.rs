@@ -1,9 +1,6 @@
-use whatif_load::manifest::validity;
-use whatif_model::Kind;
+use whatif_load::manifest::{kind_of, validity};
 
-use super::budget_invalid;
 use super::prelude::*;
-use crate::objects::Refused;
 
 pub(super) static RULE: Rule = Rule {
     name: "object-invalid",
@@ -17,35 +14,37 @@ This is not a full schema validation. An object that still has a `${VARIABLE}` t
     check: Check::Objects(check),
 };
 
-/// As Flux and envsubst fill in.
+/// Whether the faulty value has a `${VARIABLE}`, which Flux or envsubst will fill in.
 pub(super) fn has_placeholder(problem: &str) -> bool {
     problem.contains("${")
 }
 
-pub(super) fn report_refusal(Refused { item, line, why }: &Refused<'_>, findings: &mut Findings<'_>) {
-    let is_built_in = item.document.is_some_and(|it| Kind::of(it.api_version.as_deref(), &it.kind).is_some());
-    if has_placeholder(why) || !is_built_in {
-        return findings.not_checked(item, format!("it could not be read: {why}"));
+/// Those are for `budget-invalid`.
+pub(super) fn is_budget(source: &Source<'_>) -> bool {
+    source.kind == Kind::PodDisruptionBudget.name()
+}
+
+pub(super) fn report_unreadable(source: &Source<'_>, findings: &mut Findings<'_>) {
+    let Some((why, line)) = &source.error else { return };
+    if has_placeholder(why) || source.document.and_then(kind_of).is_none() {
+        return findings.not_checked(source, format!("it could not be read: {why}"));
     }
-    let finding = findings.add(item, "", format!("Kubernetes would refuse it: {why}."), "Correct the value.");
+    let finding = findings.add_at(source, "", format!("Kubernetes would refuse it: {why}."), "Correct the value.");
     if let Some((location, line)) = finding.location.as_mut().zip(*line) {
         (location.line, location.end_line) = (line, line);
     }
 }
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    let others = scope.objects.refused.iter().filter(|refused| refused.item.kind != budget_invalid::KIND);
-    others.for_each(|refused| report_refusal(refused, findings));
-    for app in scope.objects.subjects().filter(|app| !app.template.spec.containers.is_empty()) {
-        let Some((document, workload)) = app.item.document.zip(app.workload.as_ref()) else { continue };
-        if let Some(fault) = validity::of_strategy(&document.root, workload) {
-            findings.add(&app.item, fault.field, format!("Kubernetes would refuse it: {}.", fault.problem), fault.fix);
+    scope.sources.iter().filter(|source| !is_budget(source)).for_each(|source| report_unreadable(source, findings));
+    for (workload, source) in scope.workloads().map(|it| (it, &scope[it])) {
+        let Some(document) = source.document else { continue };
+        if workload.template.spec.containers.is_empty() {
+            let message = "It has no containers, so Kubernetes would refuse it, unless it is only a patch.".to_owned();
+            let fix = "Check what the patch is built into, such as its kustomize folder.";
+            findings.add_at(source, &source.path("spec"), message, fix).lower_to(Severity::Warning);
+        } else if let Some(error) = validity::of_strategy(&document.root, workload) {
+            findings.add_at(source, error.field, format!("Kubernetes would refuse it: {}.", error.problem), error.fix);
         }
-    }
-    let is_hollow = |app: &&App<'_>| app.item.document.is_some() && app.template.spec.containers.is_empty();
-    for app in scope.objects.subjects().filter(is_hollow) {
-        let message = "It has no containers, so Kubernetes would refuse it, unless it is only a patch.".to_owned();
-        let fix = "Check what the patch is built into, such as its kustomize folder.";
-        findings.add(&app.item, &app.path("spec"), message, fix).lower_to(Severity::Warning);
     }
 }

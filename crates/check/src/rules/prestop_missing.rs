@@ -17,8 +17,8 @@ A program that delays its own shutdown needs no hook. Say so with the annotation
 };
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    findings.warn(scope.objects.profiled().flat_map(|(_, profile)| profile.warnings.clone()));
-    for (app, profile, way) in scope.objects.reached() {
+    findings.warn(scope.profiled().flat_map(|(_, profile)| profile.warnings.clone()));
+    for (workload, profile, way) in scope.reached() {
         let (routed, way) = (profile.routing_delay.or_zero(), way.title());
         for stop in
             profile.stops.iter().filter(|stop| routed > 0 && stop.hook.is_none() && stop.serves_for() == Some(0))
@@ -28,7 +28,7 @@ fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
                 "Container {name} gets SIGTERM at once, while {way} sends it requests for up to {routed} s more."
             );
             let fix = format!("Add a preStop hook that sleeps for {routed} s{}.", with_grace(profile));
-            findings.add(&app.item, &app.container_path(name, "lifecycle"), message, fix);
+            findings.add(workload, &scope.container_path(workload, name, "lifecycle"), message, fix);
         }
     }
 }

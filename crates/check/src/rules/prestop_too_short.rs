@@ -18,7 +18,7 @@ state it with the annotation `kube-whatif.io/traffic.routing-delay` or in `.what
 };
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    for (app, profile, way) in scope.objects.reached() {
+    for (workload, profile, way) in scope.reached() {
         let (routed, way) = (profile.routing_delay.or_zero(), way.title());
         for (stop, seconds) in profile.stops.iter().filter_map(|stop| Some((stop, stop.serves_for()?))) {
             // With no hook, or with one that this version cannot run, it has another finding.
@@ -28,7 +28,7 @@ fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
                     "Container {name} takes requests for {seconds} s after its pod is deleted, and {way} sends them for up to {routed} s."
                 );
                 let fix = format!("Sleep for {needed} s in its preStop hook{}.", with_grace(profile));
-                findings.add(&app.item, &app.container_path(name, "lifecycle.preStop"), message, fix);
+                findings.add(workload, &scope.container_path(workload, name, "lifecycle.preStop"), message, fix);
             }
         }
     }

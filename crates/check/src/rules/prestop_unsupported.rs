@@ -14,20 +14,21 @@ The action is on by default from 1.30. Before that, the API server drops the fie
         "-        lifecycle: {preStop: {sleep: {seconds: 5}}}
 +        lifecycle: {preStop: {exec: {command: [sleep, \"5\"]}}}"
     ))
-    .on(Ground::Version(29)),
+    .on(Prerequisite::Version(29)),
     check: Check::Objects(check),
 };
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
     let minor = scope.version().minor;
     // A cluster that holds such a hook has the feature switched on.
-    for app in scope.objects.subjects().filter(|app| minor < FIRST_MINOR_WITH_SLEEP && app.item.document.is_some()) {
-        for (name, seconds) in app.native_sleeps() {
+    for workload in scope.workloads().filter(|&it| minor < FIRST_MINOR_WITH_SLEEP && scope[it].is_manifest()) {
+        for container in workload.template.spec.containers.iter() {
+            let (name, Some(PreStop::Sleep(seconds))) = (&container.name, container.pre_stop) else { continue };
             let message = format!(
                 "The preStop hook of container {name} uses sleep, which needs Kubernetes 1.30 and not 1.{minor}."
             );
             let fix = format!("Use exec: {{command: [sleep, \"{seconds}\"]}}.");
-            findings.add(&app.item, &app.container_path(name, "lifecycle.preStop"), message, fix);
+            findings.add(workload, &scope.container_path(workload, name, "lifecycle.preStop"), message, fix);
         }
     }
 }

@@ -41,39 +41,39 @@ const SYSTEMS: [&str; 17] = [
 ];
 
 /// `None` if nothing tells.
-pub(super) fn needs_majority(app: &App<'_>) -> Option<bool> {
-    if let Some(stated) = app.workload.as_ref()?.annotations.value(ANNOTATION) {
+pub(super) fn needs_majority(workload: &Workload) -> Option<bool> {
+    if let Some(stated) = workload.annotations.value(ANNOTATION) {
         return Some(stated == "true");
     }
     // Later containers are often helpers named after other systems.
-    let main = app.template.spec.containers.iter().find(|container| container.role == whatif_model::Role::Main);
+    let main = workload.template.spec.containers.iter().find(|container| container.role == Role::Main);
     let image = main.and_then(|container| container.image.rsplit('/').next()?.split([':', '@']).next());
-    let mut words = image.into_iter().chain([&*app.key.name]).flat_map(|name| name.split(['-', '_', '.']));
-    (app.is(WorkloadKind::StatefulSet) && words.any(|word| SYSTEMS.contains(&word))).then_some(true)
+    let mut words = image.into_iter().chain([&*workload.key.name]).flat_map(|name| name.split(['-', '_', '.']));
+    (workload.is(WorkloadKind::StatefulSet) && words.any(|word| SYSTEMS.contains(&word))).then_some(true)
 }
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    for guard in scope.objects.budgets_in_play() {
-        let Some((selected, scale)) = fewest_pods(scope, guard) else { continue };
-        let ((demand, field), allowed) =
-            (guard.demand(), guard.budget.compute_status(selected, selected, scale).disruptions_allowed);
-        for app in scope.objects.covered(guard) {
-            let members = app.least().unwrap_or(0);
+    for budget in scope.valid_budgets() {
+        let Some((selected, scale)) = fewest_pods(scope, budget) else { continue };
+        let ((limit, field), allowed) =
+            (limit_of(budget), budget.compute_status(selected, selected, scale).disruptions_allowed);
+        for workload in scope.covered_by(budget) {
+            let members = scope.min_replicas(workload).unwrap_or(0);
             let (gone, spare) = (allowed.min(members), members.saturating_sub(1) / 2);
-            let (severity, condition) = match needs_majority(app) {
+            let (severity, condition) = match needs_majority(workload) {
                 _ if members < 3 || gone <= spare => continue,
                 Some(true) => (Severity::Warning, ""),
-                None if app.is(WorkloadKind::StatefulSet) && members % 2 == 1 && gone < members => {
+                None if workload.is(WorkloadKind::StatefulSet) && members % 2 == 1 && gone < members => {
                     (Severity::Note, ", if they need one")
                 }
                 _ => continue,
             };
             let message = format!(
-                "With {demand}, {gone} of the {members} members of {} may be evicted at once, which leaves no \
+                "With {limit}, {gone} of the {members} members of {} may be evicted at once, which leaves no \
                  majority{condition}.",
-                app.item.title()
+                scope[workload].title()
             );
-            findings.add(&guard.item, field, message, format!("Use maxUnavailable: {spare}.")).lower_to(severity);
+            findings.add(budget, field, message, format!("Use maxUnavailable: {spare}.")).lower_to(severity);
         }
     }
 }

@@ -27,8 +27,8 @@ metadata:
 };
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    for (app, profile, way) in scope.objects.reached() {
-        let (namespace, title) = (&app.key.namespace, way.title());
+    for (workload, profile, way) in scope.reached() {
+        let (namespace, title) = (&workload.key.namespace, way.title());
         let label = format!("Label the namespace {INJECTION_LABEL}=enabled, and restart the workload.");
         let (message, fix, severity) = match profile.gate {
             Gate::Missing if way.is_aws() => (
@@ -65,6 +65,6 @@ fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
             ),
             _ => continue,
         };
-        findings.add(&app.item, &app.path("spec.readinessGates"), message, fix).lower_to(severity);
+        findings.add(workload, &scope[workload].path("spec.readinessGates"), message, fix).lower_to(severity);
     }
 }

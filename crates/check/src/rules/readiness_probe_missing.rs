@@ -16,11 +16,11 @@ rollouts let the next old pod go.",
 };
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    for (app, profile, way) in scope.objects.reached().filter(|(_, profile, _)| !profile.has_readiness_probe) {
+    for (workload, profile, way) in scope.reached().filter(|(_, profile, _)| !profile.has_readiness_probe) {
         let (name, way) = (&profile.first().container, way.title());
         let message =
             format!("It has no readiness probe, so {way} sends requests to a new pod before that can answer.");
         let fix = format!("Add a readinessProbe to container {name}.");
-        findings.add(&app.item, &app.container_path(name, "readinessProbe"), message, fix);
+        findings.add(workload, &scope.container_path(workload, name, "readinessProbe"), message, fix);
     }
 }

@@ -1,10 +1,5 @@
-use rayon::prelude::*;
-use whatif_sim::{Halt, World};
-
 use super::prelude::*;
-use crate::Shape;
-use crate::stage::needs::{self, Need};
-use crate::stage::{MAX_REPLICAS, Stage, trials};
+use crate::simulation::needs::ClusterSize;
 
 pub(super) static RULE: Rule = Rule {
     name: "replica-ceiling",
@@ -24,76 +19,67 @@ workload needs.",
 +        nodeTaintsPolicy: Honor
   replicas: 5"
     ))
-    .on(Ground::Imagined(Shape { workers: 3, control_plane: 3, zones: 1 })),
+    .on(Prerequisite::Imagined(ClusterShape { workers: 3, control_plane: 3, zones: 1 })),
     check: Check::Simulation(check),
 };
 
 /// The smallest cluster on which all its replicas get a node.
-pub(super) fn need_to_run(scope: &Scope<'_>, app: &App<'_>) -> Result<Option<Need>, Halt> {
-    needs::need(scope, app, 1, |world| Ok(trials::placed(world, &app.key) >= app.usual()))
+pub(super) fn need_to_run(scope: &Scope<'_>, workload: &Workload) -> Result<Option<ClusterSize>, Halt> {
+    needs::need(scope, workload, 1, |world| Ok(trials::placed(world, &workload.key) >= workload.replicas()))
 }
 
-fn check(scope: &Scope<'_>, stage: Option<&Stage>, findings: &mut Findings<'_>) -> Result<(), Halt> {
-    let Some(stage) = stage else { return state_needs(scope, findings) };
-    let cast = stage.cast(scope);
-    let trials = cast.par_iter().filter(|app| app.is_replicated()).map(|app| {
-        let replicas = stage.replicas(app);
-        // A large cluster would spend its time on the maximum of every autoscaler.
-        let is_in_doubt = app.crowds_itself() || app.item.document.is_some();
-        let most =
-            app.most().filter(|most| is_in_doubt && *most > replicas).map(|most| most.min(MAX_REPLICAS.max(replicas)));
-        Ok(match (trials::ceiling(&stage.world, &app.key, replicas)?, most) {
-            (Some(ceiling), _) => Some((app, format!("its {}", count(replicas, "replica")), Severity::Error, ceiling)),
-            (None, Some(most)) => trials::ceiling(&stage.world, &app.key, most)?.map(|ceiling| {
-                (
-                    app,
-                    format!("the {} replicas that its autoscaler may ask for", app.most().unwrap_or(most)),
-                    Severity::Warning,
-                    ceiling,
-                )
-            }),
-            (None, None) => None,
-        })
+fn check(scope: &Scope<'_>, sim: Option<&Simulation>, findings: &mut Findings<'_>) -> Result<(), Halt> {
+    let Some(sim) = sim else { return report_needed_size(scope, findings) };
+    let running = sim.workloads(scope);
+    let trials = running.into_par_iter().filter(|it| it.is_replicated()).map(|workload| {
+        let replicas = sim.replicas(workload);
+        // Trying every autoscaler's maximum would be slow on a large cluster, so only the likely failures are tried.
+        let is_in_doubt = workload.keeps_pods_apart() || scope[workload].is_manifest();
+        let max = scope.max_replicas(workload).filter(|max| is_in_doubt && *max > replicas);
+        let (wanted, severity, ceiling) = match (trials::ceiling(&sim.world, &workload.key, replicas)?, max) {
+            (None, Some(max)) => {
+                let ceiling = trials::ceiling(&sim.world, &workload.key, max.min(MAX_REPLICAS.max(replicas)))?;
+                (format!("the {max} replicas that its autoscaler may ask for"), Severity::Warning, ceiling)
+            }
+            (ceiling, _) => (format!("its {}", count(replicas, "replica")), Severity::Error, ceiling),
+        };
+        Ok(ceiling.map(|ceiling| (workload, wanted, severity, ceiling)))
     });
-    for (app, wanted, severity, (placed, why)) in trials.collect::<Result<Vec<_>, Halt>>()?.into_iter().flatten() {
+    for (workload, wanted, severity, (placed, why)) in trials.collect::<Result<Vec<_>, Halt>>()?.into_iter().flatten() {
         let placed = if placed == 0 { "none".to_owned() } else { format!("only {placed}") };
-        let message = format!("{}, {placed} of {wanted} can be placed: {why}", stage.place());
-        findings.add(&app.item, "spec.replicas", message, fix(app, &stage.world)).lower_to(severity);
+        let message = format!("{}, {placed} of {wanted} can be placed: {why}", sim.place());
+        findings.add(workload, "spec.replicas", message, fix(workload, &sim.world)).lower_to(severity);
     }
     Ok(())
 }
 
-fn fix(app: &App<'_>, world: &World) -> &'static str {
-    let (spec, nodes) = (&app.template.spec, &world.cluster().nodes);
+fn fix(workload: &Workload, world: &World) -> &'static str {
+    let (spec, nodes) = (&workload.template.spec, &world.cluster().nodes);
     let counts_tainted_nodes = spec.placement.spread.iter().any(|spread| spread.required && !spread.honors_taints)
         && nodes.repelling(&spec.tolerations).overlaps(&nodes.selected_by(&spec.placement));
     if counts_tainted_nodes {
         "Set nodeTaintsPolicy: Honor, so that its spread does not count the nodes that it cannot use."
-    } else if app.crowds_itself() {
+    } else if workload.keeps_pods_apart() {
         "Add nodes, run fewer replicas, or keep its pods apart by a preference in place of a requirement."
     } else {
         "Add room for it, or ask for less; `whatif scale` shows what each node lacks."
     }
 }
 
-fn state_needs(scope: &Scope<'_>, findings: &mut Findings<'_>) -> Result<(), Halt> {
-    for app in needs::demanding(scope) {
-        let replicas = app.usual();
-        let counts_every_node =
-            |(_, it): (_, &whatif_model::Spread)| it.required && it.topology_key == keys::HOSTNAME && !it.honors_taints;
-        let message = match need_to_run(scope, app)? {
+fn report_needed_size(scope: &Scope<'_>, findings: &mut Findings<'_>) -> Result<(), Halt> {
+    for workload in needs::constrained(scope) {
+        let replicas = workload.replicas();
+        let counts_every_node = |it: &Spread| it.required && it.topology_key == keys::HOSTNAME && !it.honors_taints;
+        let message = match need_to_run(scope, workload)? {
             Some(need) if need.nodes > 1 => format!("It needs {need} to run its {}.", count(replicas, "replica")),
             None => format!(
                 "Its own rules of placement keep some of its {replicas} replicas Pending, however many nodes there are."
             ),
-            Some(_) if app.spreads().any(counts_every_node) => {
-                let shape = |workers| Shape { workers, control_plane: 1, zones: 1 };
-                let Some(need) = needs::least(app, 1, |workers| {
-                    Ok(trials::placed(&shape(workers).run(scope, &[app])?, &app.key) >= replicas)
-                })?
-                .filter(|workers| *workers > 1) else {
-                    continue;
-                };
+            Some(_) if workload.spreads().any(counts_every_node) => {
+                let shape = |workers| ClusterShape { workers, control_plane: 1, zones: 1 };
+                let fits =
+                    |workers| Ok(trials::placed(&shape(workers).run(scope, &[workload])?, &workload.key) >= replicas);
+                let Some(need @ 2..) = needs::min_nodes(workload, 1, fits)? else { continue };
                 format!(
                     "Beside a tainted control-plane node it needs {need} workers to run its {replicas} replicas, as \
                      its spread counts that node."
@@ -101,7 +87,7 @@ fn state_needs(scope: &Scope<'_>, findings: &mut Findings<'_>) -> Result<(), Hal
             }
             Some(_) => continue,
         };
-        findings.add(&app.item, "spec.replicas", message, needs::HOW_TO_TRY).lower_to(Severity::Note);
+        findings.add(workload, "spec.replicas", message, needs::HOW_TO_TRY).lower_to(Severity::Note);
     }
     Ok(())
 }

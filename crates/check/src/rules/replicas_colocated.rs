@@ -1,8 +1,5 @@
-use itertools::Itertools;
-use whatif_sim::World;
-
 use super::prelude::*;
-use crate::stage::trials::active_pods;
+use crate::simulation::trials::active_pods;
 
 pub(super) static RULE: Rule = Rule {
     name: "replicas-colocated",
@@ -20,15 +17,15 @@ reported.",
         pod!("web-1"),
         "-spec: {nodeName: n1}\n+spec: {nodeName: n2}"
     ))
-    .on(Ground::Cluster),
+    .on(Prerequisite::Cluster),
     check: Check::LivePods(check),
 };
 
 /// The command that has a workload's pods placed afresh.
-pub(super) fn restart(app: &App<'_>) -> String {
+pub(super) fn restart(workload: &Workload) -> String {
     let is_plain =
         |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || "-.".contains(c)) && !name.starts_with('-');
-    let whatif_model::WorkloadKey { namespace, kind, name } = &*app.key;
+    let WorkloadKey { namespace, kind, name } = &*workload.key;
     match kind {
         WorkloadKind::Deployment | WorkloadKind::StatefulSet if is_plain(namespace) && is_plain(name) => {
             format!("`kubectl rollout restart -n {namespace} {}/{name}`", kind.as_str().to_lowercase())
@@ -39,12 +36,11 @@ pub(super) fn restart(app: &App<'_>) -> String {
 
 fn check(scope: &Scope<'_>, world: &World, findings: &mut Findings<'_>) {
     let cluster = world.cluster();
-    for app in scope.objects.subjects().filter(|app| app.is_replicated() && !app.is_on_one_node()) {
-        let pods = active_pods(cluster, &app.key).filter(|pod| pod.node.is_some()).collect_vec();
+    for workload in scope.workloads().filter(|it| it.is_replicated() && !it.is_on_one_node()) {
+        let pods = active_pods(cluster, &workload.key).filter(|pod| pod.node.is_some()).collect_vec();
         let Ok(Some(node)) = pods.iter().map(|pod| pod.node.as_ref()).all_equal_value() else { continue };
-        let is_single_node =
-            |name| scope.objects.claim(&app.item, name).is_some_and(|claim| claim.spec.modes.is_single_node());
-        if pods.len() < 2 || app.usual() < 2 || app.shared_claims().any(is_single_node) {
+        let is_single_node = |name| scope.claim(workload, name).is_some_and(|claim| claim.spec.modes.is_single_node());
+        if pods.len() < 2 || workload.replicas() < 2 || workload.shared_claims().any(is_single_node) {
             continue;
         }
         let open = cluster
@@ -56,9 +52,9 @@ fn check(scope: &Scope<'_>, world: &World, findings: &mut Findings<'_>) {
             let fix = format!(
                 "Add a spread constraint on {}, or have its pods placed again by {}.",
                 keys::HOSTNAME,
-                restart(app)
+                restart(workload)
             );
-            findings.add(&app.item, "", message, fix);
+            findings.add(workload, "", message, fix);
         }
     }
 }

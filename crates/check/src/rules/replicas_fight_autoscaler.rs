@@ -26,18 +26,21 @@ spec:
 };
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    for app in scope.objects.subjects().filter(|app| app.item.document.is_some()) {
-        let Some((replicas, scaler)) = app.replicas.zip(app.scaler.as_ref()) else { continue };
-        if (scaler.least, scaler.most) != (replicas, replicas) {
+    for workload in scope.workloads() {
+        let Some((replicas, autoscaler)) = scope[workload].count_at("spec.replicas").zip(scope.autoscaler_of(workload))
+        else {
+            continue;
+        };
+        if (autoscaler.min_replicas, autoscaler.max_replicas) != (replicas, replicas) {
             let message = format!(
                 "Each apply resets it to {}, while {} keeps it between {} and {}.",
                 count(replicas, "replica"),
-                scaler.item.title(),
-                scaler.least,
-                scaler.most
+                scope[autoscaler].title(),
+                autoscaler.min_replicas,
+                autoscaler.max_replicas
             );
-            let finding = findings.add(&app.item, "spec.replicas", message, "Leave spec.replicas out.");
-            finding.see("the autoscaler", scaler.item.locate("spec.scaleTargetRef"));
+            let finding = findings.add(workload, "spec.replicas", message, "Leave spec.replicas out.");
+            finding.see("the autoscaler", scope[autoscaler].locate("spec.scaleTargetRef"));
         }
     }
 }

@@ -1,5 +1,3 @@
-use whatif_model::{AccessMode, Backing, PersistentVolumeClaim, StorageClass};
-
 use super::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -30,36 +28,36 @@ spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}"
 const UNATTACHED: [&str; 6] = ["local", "hostpath", "lvm", "nfs", "efs", "cephfs"];
 
 /// Whether old pods must stay until a new one is Ready.
-fn overlaps(app: &App<'_>) -> bool {
-    let replicas = app.usual();
-    app.rollout_limits(replicas).is_some_and(|(_, unavailable)| unavailable < replicas)
+fn overlaps(workload: &Workload) -> bool {
+    let replicas = workload.replicas();
+    workload.rollout_limits(replicas).is_some_and(|(_, unavailable)| unavailable < replicas)
 }
 
 /// The claim that blocks its rollouts, with the access mode that does.
 pub(super) fn blocking_claim<'s>(
     scope: &'s Scope<'_>,
-    app: &App<'_>,
+    workload: &Workload,
 ) -> Option<(&'s PersistentVolumeClaim, AccessMode)> {
     let mut claims =
-        app.shared_claims().filter(|_| overlaps(app)).filter_map(|name| scope.objects.claim(&app.item, name));
+        workload.shared_claims().filter(|_| overlaps(workload)).filter_map(|name| scope.claim(workload, name));
     claims.find_map(|claim| match claim.spec.modes {
-        modes if modes.has(AccessMode::ReadWriteOncePod) => Some((&**claim, AccessMode::ReadWriteOncePod)),
-        modes if modes.is_single_node() && !app.is_on_one_node() && is_attached(scope, claim) => {
-            Some((&**claim, AccessMode::ReadWriteOnce))
+        modes if modes.has(AccessMode::ReadWriteOncePod) => Some((claim, AccessMode::ReadWriteOncePod)),
+        modes if modes.is_single_node() && !workload.is_on_one_node() && is_attached(scope, claim) => {
+            Some((claim, AccessMode::ReadWriteOnce))
         }
         _ => None,
     })
 }
 
 fn is_attached(scope: &Scope<'_>, claim: &PersistentVolumeClaim) -> bool {
-    let cluster = scope.world().map(whatif_sim::World::cluster);
+    let cluster = scope.world().map(World::cluster);
     let needs_attaching =
         |driver| cluster.and_then(|it| it.storage.drivers.get(driver)).is_none_or(|it| it.attach_required);
     let is_unattached = |name: &str| name.split(['.', '/', '-']).any(|word| UNATTACHED.contains(&word));
     if cluster.is_some_and(|cluster| cluster.nodes.len() == 1) {
         return false;
     }
-    match (scope.objects.volume_of(&claim.spec), scope.objects.class_of(&claim.spec)) {
+    match (scope.cluster.storage.volume_of(claim), scope.class_of(&claim.spec)) {
         (Some(volume), _) if volume.reach.sole_label().is_some_and(|(key, _)| key == keys::HOSTNAME) => false,
         (Some(volume), _) => match &volume.backing {
             Backing::Csi { driver, .. } => volume.modes.is_single_node() && needs_attaching(driver),
@@ -76,8 +74,8 @@ fn is_attached(scope: &Scope<'_>, claim: &PersistentVolumeClaim) -> bool {
 }
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    for app in scope.objects.subjects().filter(|app| overlaps(app)) {
-        if let Some((claim, mode)) = blocking_claim(scope, app) {
+    for workload in scope.workloads().filter(|it| overlaps(it)) {
+        if let Some((claim, mode)) = blocking_claim(scope, workload) {
             let when =
                 if mode == AccessMode::ReadWriteOnce { " whenever the new pod lands on another node" } else { "" };
             let message = format!(
@@ -85,17 +83,12 @@ fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
                  hangs{when}.",
                 claim.key.name
             );
-            findings.add(
-                &app.item,
-                "spec.strategy",
-                message,
-                "Set strategy.type to Recreate, or make it a StatefulSet.",
-            );
-        } else if let Some(name) = app.shared_claims().find(|name| scope.objects.claim(&app.item, name).is_none()) {
-            findings.not_checked(
-                &app.item,
-                format!("its claim {name} is not in the input, and if that is ReadWriteOnce its rollouts can hang"),
-            );
+            let fix = "Set strategy.type to Recreate, or make it a StatefulSet.";
+            findings.add(workload, "spec.strategy", message, fix);
+        } else if let Some(name) = workload.shared_claims().find(|name| scope.claim(workload, name).is_none()) {
+            let why =
+                format!("its claim {name} is not in the input, and if that is ReadWriteOnce its rollouts can hang");
+            findings.not_checked(&scope[workload], why);
         }
     }
 }

@@ -12,16 +12,16 @@ prevent that: it can only block the drain. A workload with an autoscaler is judg
 };
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    for (app, service) in scope.objects.served().filter(|(app, _)| app.least() == Some(1)) {
-        let (when, fix) = match &app.scaler {
-            // It is meant to be down at times.
-            Some(scaler) if scaler.least == 0 => continue,
-            Some(scaler) => {
-                (" at its autoscaler's minimum", format!("Raise the minimum of {} to 2.", scaler.item.title()))
+    for (workload, service) in scope.served().filter(|(workload, _)| scope.min_replicas(workload) == Some(1)) {
+        let (when, fix) = match scope.autoscaler_of(workload) {
+            // It scales to zero on purpose.
+            Some(autoscaler) if autoscaler.min_replicas == 0 => continue,
+            Some(autoscaler) => {
+                (" at its autoscaler's minimum", format!("Raise the minimum of {} to 2.", scope[autoscaler].title()))
             }
             None => ("", "Run 2 or more, if it can have more than one.".to_owned()),
         };
         let message = format!("It has one replica{when}, so each eviction interrupts Service {service}.");
-        findings.add(&app.item, "spec.replicas", message, fix);
+        findings.add(workload, "spec.replicas", message, fix);
     }
 }

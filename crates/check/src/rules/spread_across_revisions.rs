@@ -1,5 +1,5 @@
 use super::prelude::*;
-use super::spread_misses_own_pods::counts_own_pods;
+use super::spread_misses_own_pods::own_spreads;
 use super::spread_pruned_field::MATCH_LABEL_KEYS_SINCE;
 
 pub(super) static RULE: Rule = Rule {
@@ -20,13 +20,14 @@ new ones can be left uneven, and nothing moves them.",
 };
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    let rolls = |app: &&App<'_>| app.most() > Some(1) && app.rollout_limits(1).is_some();
-    for app in scope.objects.subjects().filter(rolls).filter(|_| scope.version().minor >= MATCH_LABEL_KEYS_SINCE) {
-        let mut spreads = app.spreads().filter(|(_, spread)| counts_own_pods(app, spread));
-        if let Some((path, _)) = spreads.find(|(_, spread)| !app.counts_one_revision(&spread.match_label_keys)) {
-            let message =
-                "Its spread counts the old pods during a rollout, so the new ones can end up uneven.".to_owned();
-            findings.add(&app.item, &path, message, "Add matchLabelKeys: [pod-template-hash] to each constraint.");
+    let rolls = |it: &&Workload| scope.max_replicas(it) > Some(1) && it.rollout_limits(1).is_some();
+    for workload in scope.workloads().filter(rolls).filter(|_| scope.version().minor >= MATCH_LABEL_KEYS_SINCE) {
+        if let Some((path, _)) =
+            own_spreads(scope, workload).find(|(_, it)| !workload.counts_one_revision(&it.match_label_keys))
+        {
+            let message = "Its spread counts the old pods during a rollout, so the new ones can end up uneven.";
+            let fix = "Add matchLabelKeys: [pod-template-hash] to each constraint.";
+            findings.add(workload, &path, message, fix);
         }
     }
 }

@@ -1,8 +1,5 @@
-use itertools::Itertools;
-use whatif_model::Operator;
-
 use super::prelude::*;
-use super::spread_misses_own_pods::counts_own_pods;
+use super::spread_misses_own_pods::own_spreads;
 
 pub(super) static RULE: Rule = Rule {
     name: "spread-counts-others",
@@ -22,9 +19,9 @@ apiVersion: apps/v1
 kind: Deployment
 metadata: {name: canary}
 spec:
-  selector: {matchLabels: {app: web, track: canary}}
+  selector: {matchLabels: {workload: web, track: canary}}
   template:
-    metadata: {labels: {app: web, track: canary}}
+    metadata: {labels: {workload: web, track: canary}}
     spec:
       containers: [{name: main, image: web}]"
     )),
@@ -32,26 +29,25 @@ spec:
 };
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    for app in scope.objects.subjects().filter(|app| app.is_replicated() && app.most() > Some(1)) {
-        let broad =
-            app.spreads().filter(|(_, it)| counts_own_pods(app, it) && !app.counts_one_revision(&it.match_label_keys));
-        let with_others = broad.filter_map(|(path, spread)| {
-            let selector =
-                spread.selector.as_ref()?.with_label_keys(&spread.match_label_keys, Operator::In, &app.labels);
-            let is_other = |other: &&App<'_>| other.key != app.key && !other.is_task() && other.least() != Some(0);
-            let others = scope.objects.selected(&app.item, &selector).filter(is_other).collect_vec();
+    for workload in scope.workloads().filter(|it| it.is_replicated() && scope.max_replicas(it) > Some(1)) {
+        let own = own_spreads(scope, workload).filter(|(_, it)| !workload.counts_one_revision(&it.match_label_keys));
+        let with_others = own.filter_map(|(path, spread)| {
+            let (selector, labels) = (spread.selector.as_ref()?, workload.pod_labels());
+            let selector = selector.with_label_keys(&spread.match_label_keys, Operator::In, &labels);
+            let mut others = scope.selected(workload, &selector);
+            others.retain(|other| other.key != workload.key && scope.is_long_running(other));
             (!others.is_empty()).then_some((path, spread, others))
         });
         // A workload's constraints nearly always share one selector.
         for (path, spread, others) in with_others.unique_by(|(_, spread, _)| spread.selector.clone()) {
-            let names = few(others.iter().map(|other| other.item.title()));
+            let names = scope.titles(others.iter().copied());
             let message = format!(
                 "Its constraint on {} also counts the pods of {names}, so its own may end up together.",
                 spread.topology_key
             );
             let fix = "Select a label that only this workload has, or add such a label's key to matchLabelKeys.";
-            let labels = others[0].item.locate(&others[0].path("metadata.labels"));
-            findings.add(&app.item, &path, message, fix).see("the other pods' labels", labels);
+            let labels = scope[others[0]].locate_pod_labels();
+            findings.add(workload, &path, message, fix).see("the other pods' labels", labels);
         }
     }
 }

@@ -1,11 +1,7 @@
-use itertools::Itertools;
-use whatif_model::{Cluster, Operator, Pod, Spread};
-use whatif_sim::World;
-
 use super::prelude::*;
 use super::replicas_colocated::restart;
-use super::spread_misses_own_pods::counts_own_pods;
-use crate::stage::trials::active_pods;
+use super::spread_misses_own_pods::own_spreads;
+use crate::simulation::trials::active_pods;
 
 pub(super) static RULE: Rule = Rule {
     name: "spread-drifted",
@@ -24,20 +20,20 @@ constraint the finding is a note.",
         "spec:
   nodeName: n1
   topologySpreadConstraints:
-  - {topologyKey: zone, maxSkew: 1, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: web}}}",
+  - {topologyKey: zone, maxSkew: 1, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {workload: web}}}",
         pod!("web-1"),
         "-spec: {nodeName: n1}\n+spec: {nodeName: n2}"
     ))
-    .on(Ground::Cluster),
+    .on(Prerequisite::Cluster),
     check: Check::LivePods(check),
 };
 
 fn check(scope: &Scope<'_>, world: &World, findings: &mut Findings<'_>) {
     let cluster = world.cluster();
-    for app in scope.objects.subjects().filter(|app| app.is_replicated() && app.spreads().next().is_some()) {
-        let pods = active_pods(cluster, &app.key).filter(|pod| pod.node.is_some());
+    for workload in scope.workloads().filter(|it| it.is_replicated() && it.spreads().next().is_some()) {
+        let pods = active_pods(cluster, &workload.key).filter(|pod| pod.node.is_some());
         let Some(newest) = pods.min_by_key(|pod| (std::cmp::Reverse(pod.created), &pod.key)) else { continue };
-        for (_, spread) in app.spreads().filter(|(_, spread)| counts_own_pods(app, spread)) {
+        for (_, spread) in own_spreads(scope, workload) {
             let counts = counts(cluster, newest, spread);
             let Some((most, least)) = counts.first().zip(counts.last()) else { continue };
             if most - least > spread.max_skew.unsigned_abs() {
@@ -52,8 +48,12 @@ fn check(scope: &Scope<'_>, world: &World, findings: &mut Findings<'_>) {
                     most - least,
                     spread.max_skew
                 );
-                let finding =
-                    findings.add(&app.item, "", message, format!("Have its pods placed again by {}.", restart(app)));
+                let finding = findings.add(
+                    workload,
+                    "",
+                    message,
+                    format!("Have its pods placed again by {}.", restart(workload)),
+                );
                 finding.lower_to(if spread.required { Severity::Error } else { Severity::Note });
             }
         }

@@ -17,17 +17,18 @@ the list by `topologyKey` alone, so an update can merge them.",
 -      - topologyKey: topology.kubernetes.io/zone
 +      - topologyKey: kubernetes.io/hostname
         maxSkew: 2
-        labelSelector: {matchLabels: {app: web}}
+        labelSelector: {matchLabels: {workload: web}}
         whenUnsatisfiable: DoNotSchedule"
     )),
     check: Check::Objects(check),
 };
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    for app in scope.objects.subjects() {
+    for workload in scope.workloads() {
         let position = |path: &str| path.rsplit('.').next().unwrap_or_default().to_owned();
-        for (index, (path, spread)) in app.spreads().enumerate() {
-            let earlier = app.spreads().take(index).filter(|(_, other)| other.topology_key == spread.topology_key);
+        for (index, (path, spread)) in scope.spreads(workload).enumerate() {
+            let earlier =
+                scope.spreads(workload).take(index).filter(|(_, other)| other.topology_key == spread.topology_key);
             let Some((first, other)) = earlier.min_by_key(|(_, other)| other.required != spread.required) else {
                 continue;
             };
@@ -39,18 +40,14 @@ fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
             );
             let finding = if other.required == spread.required {
                 let when = if spread.required { "DoNotSchedule" } else { "ScheduleAnyway" };
-                findings.add(
-                    &app.item,
-                    &path,
-                    format!("Kubernetes would refuse it: {both} and {when}."),
-                    "Keep one of them.",
-                )
+                let message = format!("Kubernetes would refuse it: {both} and {when}.");
+                findings.add(workload, &path, message, "Keep one of them.")
             } else {
                 let message = format!("{both}, and a client-side apply merges entries that share one.");
                 let fix = "Keep one of them, or update it only with `kubectl apply --server-side`.";
-                findings.add(&app.item, &path, message, fix).lower_to(Severity::Warning)
+                findings.add(workload, &path, message, fix).lower_to(Severity::Warning)
             };
-            finding.see("the first entry", app.item.locate(&first));
+            finding.see("the first entry", scope[workload].locate(&first));
         }
     }
 }

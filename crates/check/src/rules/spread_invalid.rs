@@ -21,21 +21,18 @@ pub(super) static RULE: Rule = Rule {
 };
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    for app in scope.objects.subjects() {
-        let list = app.path("spec.topologySpreadConstraints");
-        for (position, spread) in app.item.field(&list).into_iter().flat_map(|list| list.items()).enumerate() {
+    for workload in scope.workloads() {
+        let list = scope[workload].path("spec.topologySpreadConstraints");
+        for (position, spread) in scope[workload].field(&list).into_iter().flat_map(|list| list.items()).enumerate() {
             for fault in validity::of_spread(spread) {
                 let (path, place) =
                     (format!("{list}.{position}.{}", fault.field), format!("topologySpreadConstraints[{position}]"));
                 if has_placeholder(&fault.problem) {
-                    findings.not_checked(&app.item, format!("{place} has a variable that is yet to be filled in"));
+                    findings
+                        .not_checked(&scope[workload], format!("{place} has a variable that is yet to be filled in"));
                 } else {
-                    findings.add(
-                        &app.item,
-                        &path,
-                        format!("Kubernetes would refuse {place}: {}.", fault.problem),
-                        fault.fix,
-                    );
+                    let message = format!("Kubernetes would refuse {place}: {}.", fault.problem);
+                    findings.add(workload, &path, message, fault.fix);
                 }
             }
         }

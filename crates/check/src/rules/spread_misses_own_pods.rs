@@ -1,8 +1,4 @@
-use whatif_model::Spread;
-
 use super::prelude::*;
-use crate::objects::OWN_KEYS;
-use crate::wording::mismatch;
 
 pub(super) static RULE: Rule = Rule {
     name: "spread-misses-own-pods",
@@ -20,25 +16,31 @@ For a DaemonSet, or a Job that runs one pod, there is nothing to spread, and the
       - topologyKey: topology.kubernetes.io/zone
         maxSkew: 1
         whenUnsatisfiable: DoNotSchedule
-+        labelSelector: {matchLabels: {app: web}}
++        labelSelector: {matchLabels: {workload: web}}
   replicas: 3"
     )),
     check: Check::Objects(check),
 };
 
-/// Whether the constraint counts the other replicas.
-pub(super) fn counts_own_pods(app: &App<'_>, spread: &Spread) -> bool {
-    fault(app, spread).is_none()
+/// The constraints that count its other replicas, with their paths.
+pub(super) fn own_spreads<'s>(
+    scope: &'s Scope<'_>,
+    workload: &'s Workload,
+) -> impl Iterator<Item = (String, &'s Spread)> {
+    scope.spreads(workload).filter(|(_, spread)| fault(workload, spread).is_none())
 }
 
-fn fault(app: &App<'_>, spread: &Spread) -> Option<String> {
+fn fault(workload: &Workload, spread: &Spread) -> Option<String> {
     let Some(selector) = &spread.selector else { return Some("has no labelSelector, so it counts no pod".to_owned()) };
-    let mut label_keys = spread.match_label_keys.iter().filter(|key| app.labels.has(key));
-    if !app.is_selected_by(selector) {
-        Some(format!("does not count its own pods: {}", mismatch(selector, &app.template.labels)))
-    } else if let Some(key) = label_keys.clone().find(|key| OWN_KEYS.contains(&key.as_str())) {
+    let mut label_keys = spread.match_label_keys.iter().filter(|key| workload.pod_labels().has(key));
+    if !workload.is_selected_by(selector) {
+        Some(format!("does not count its own pods: {}", mismatch(selector, &workload.template.labels)))
+    } else if let Some(key) = label_keys.clone().find(|key| PER_POD_KEYS.contains(&key.as_str())) {
         Some(format!("has {key} in matchLabelKeys, which differs for each pod, so it counts no other replica"))
-    } else if selector.is_empty() && label_keys.next().is_none() && !app.counts_one_revision(&spread.match_label_keys) {
+    } else if selector.is_empty()
+        && label_keys.next().is_none()
+        && !workload.counts_one_revision(&spread.match_label_keys)
+    {
         Some("has an empty labelSelector, which here counts no pod".to_owned())
     } else {
         None
@@ -46,21 +48,21 @@ fn fault(app: &App<'_>, spread: &Spread) -> Option<String> {
 }
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    for app in scope.objects.subjects() {
-        for (path, spread) in app.spreads() {
+    for workload in scope.workloads() {
+        for (path, spread) in scope.spreads(workload) {
             findings.verified();
-            let Some(fault) = fault(app, spread) else { continue };
-            let own = app.workload.as_ref().and_then(|workload| workload.selector.as_ref()).filter(|_| !app.is_task());
+            let Some(fault) = fault(workload, spread) else { continue };
+            let own = workload.selector.as_ref().filter(|_| !workload.is_batch());
             let fix = match own {
                 Some(selector) => {
-                    format!("Give it the labelSelector {selector}, as in the {}'s own selector.", app.key.kind)
+                    format!("Give it the labelSelector {selector}, as in the {}'s own selector.", workload.key.kind)
                 }
                 None => "Give it a labelSelector with labels of the pod template.".to_owned(),
             };
             let finding =
-                findings.add(&app.item, &path, format!("Its constraint on {} {fault}.", spread.topology_key), fix);
-            finding.see("its pods' labels", app.item.locate(&app.path("metadata.labels")));
-            if app.is(WorkloadKind::DaemonSet) || (app.is_task() && app.replicas.unwrap_or(1) <= 1) {
+                findings.add(workload, &path, format!("Its constraint on {} {fault}.", spread.topology_key), fix);
+            finding.see("its pods' labels", scope[workload].locate_pod_labels());
+            if workload.is(WorkloadKind::DaemonSet) || (workload.is_batch() && workload.replicas() <= 1) {
                 finding.lower_to(Severity::Note);
             }
         }

@@ -14,7 +14,7 @@ need 1.27. In an affinity term, `matchLabelKeys` and `mismatchLabelKeys` need 1.
         "        whenUnsatisfiable: DoNotSchedule
 -        minDomains: 3"
     ))
-    .on(Ground::Version(26)),
+    .on(Prerequisite::Version(26)),
     check: Check::Objects(check),
 };
 
@@ -30,23 +30,23 @@ const AFFINITY_KEYS_SINCE: u32 = 31;
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
     let minor = scope.version().minor;
-    for app in scope.objects.subjects().filter(|app| app.item.document.is_some()) {
+    for workload in scope.workloads().filter(|&it| scope[it].is_manifest()) {
         let mut used = Vec::new();
-        for (path, _) in app.spreads() {
+        for (path, _) in scope.spreads(workload) {
             let fields = SPREAD_FIELDS.into_iter().map(|(name, since)| (format!("{path}.{name}"), name, since));
-            used.extend(fields.filter(|(path, _, since)| minor < *since && app.item.field(path).is_some()));
+            used.extend(fields.filter(|(path, _, since)| minor < *since && scope[workload].field(path).is_some()));
         }
-        let mut terms = app.template.spec.placement.pod_terms.iter().filter(|_| minor < AFFINITY_KEYS_SINCE);
+        let mut terms = workload.template.spec.placement.pod_terms.iter().filter(|_| minor < AFFINITY_KEYS_SINCE);
         if let Some(term) = terms.find(|term| !term.match_label_keys.is_empty() || !term.mismatch_label_keys.is_empty())
         {
             let name = if term.match_label_keys.is_empty() { "mismatchLabelKeys" } else { "matchLabelKeys" };
-            used.push((app.path("spec.affinity"), name, AFFINITY_KEYS_SINCE));
+            used.push((scope[workload].path("spec.affinity"), name, AFFINITY_KEYS_SINCE));
         }
         for (path, name, since) in used {
             let message = format!(
                 "{name} needs Kubernetes 1.{since} here, so 1.{minor} drops it and places the pods without it."
             );
-            findings.add(&app.item, &path, message, "Remove it, or set it only for newer clusters.");
+            findings.add(workload, &path, message, "Remove it, or set it only for newer clusters.");
         }
     }
 }

@@ -1,3 +1,4 @@
+use whatif_load::manifest::Lint;
 use whatif_model::Warning;
 
 use super::prelude::*;
@@ -24,8 +25,8 @@ spec:
 };
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    for (item, remark) in &scope.objects.remarks {
-        let Warning::SuspiciousQuantity { amount } = &remark.warning else { continue };
-        findings.add(item, &remark.field, format!("{}: {}.", remark.field, amount.problem()), amount.advice());
+    for (source, Lint { field, warning, .. }) in scope.lints() {
+        let Warning::SuspiciousQuantity { amount } = warning else { continue };
+        findings.add_at(source, field, format!("{field}: {}.", amount.problem()), amount.advice());
     }
 }

@@ -1,3 +1,4 @@
+use whatif_load::manifest::Lint;
 use whatif_model::Warning;
 
 use super::prelude::*;
@@ -34,16 +35,14 @@ const SCHEDULING_FIELDS: [&str; 16] = [
 ];
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    for (item, remark) in &scope.objects.remarks {
-        let Warning::UnknownField { field } = &remark.warning else { continue };
-        let (problem, advice, meant) = (field.problem(), field.advice(), field.meant());
-        let bears_on_scheduling =
-            remark.field.split(['.', '[']).chain(meant).any(|name| SCHEDULING_FIELDS.contains(&name));
-        let is_empty =
-            item.field(&remark.field).is_some_and(|node| matches!(&node.to_json()[..], b"{}" | b"[]" | b"\"\""));
-        let message = format!("{}: {problem}, so it is refused or has no effect.", remark.field);
+    for (source, Lint { field, warning, .. }) in scope.lints() {
+        let Warning::UnknownField { field: unknown } = warning else { continue };
+        let (problem, advice, meant) = (unknown.problem(), unknown.advice(), unknown.meant());
+        let bears_on_scheduling = field.split(['.', '[']).chain(meant).any(|name| SCHEDULING_FIELDS.contains(&name));
+        let is_empty = source.field(field).is_some_and(|node| matches!(&node.to_json()[..], b"{}" | b"[]" | b"\"\""));
         let fix = advice.as_deref().unwrap_or("Remove it, unless it is for a newer Kubernetes.");
-        let finding = findings.add(item, &remark.field, message, fix);
+        let finding =
+            findings.add_at(source, field, format!("{field}: {problem}, so it is refused or has no effect."), fix);
         if advice.is_none() || is_empty || !bears_on_scheduling {
             finding.lower_to(Severity::Warning);
         }

@@ -1,6 +1,3 @@
-use itertools::Itertools;
-use whatif_model::{ClaimSpec, StorageClass};
-
 use super::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -33,14 +30,13 @@ provisioner: ebs.csi.aws.com
 const ZONAL: [&str; 8] = ["ebs", "pd", "disk", "cinder", "bs", "blockvolume", "diskplugin", "hetzner"];
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
-    for app in scope.objects.subjects() {
+    for workload in scope.workloads() {
         let shared =
-            app.shared_claims().unique().filter_map(|name| Some((name, &scope.objects.claim(&app.item, name)?.spec)));
-        let loose_class = |spec: &ClaimSpec| {
-            scope.objects.class_of(spec).filter(|class| spec.volume.is_none() && picks_a_zone(scope, class))
-        };
+            workload.shared_claims().unique().filter_map(|name| Some((name, &scope.claim(workload, name)?.spec)));
+        let loose_class =
+            |spec: &ClaimSpec| scope.class_of(spec).filter(|class| spec.volume.is_none() && picks_a_zone(scope, class));
         let loose = shared
-            .chain(app.own_claims())
+            .chain(workload.own_claims())
             .filter_map(|(name, spec)| Some((name, &loose_class(spec)?.name)))
             .collect_vec();
         if loose.len() > 1 {
@@ -49,23 +45,19 @@ fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
                 "Its claims {claims} are bound at once and each on its own, so their volumes may land in different \
                  zones."
             );
-            let field = if app.own_claims().is_empty() {
-                app.path("spec.volumes")
+            let field = if workload.own_claims().is_empty() {
+                scope[workload].path("spec.volumes")
             } else {
                 "spec.volumeClaimTemplates".to_owned()
             };
-            findings.add(
-                &app.item,
-                &field,
-                message,
-                format!("In place of {classes}, use a class with volumeBindingMode: WaitForFirstConsumer."),
-            );
+            let fix = format!("In place of {classes}, use a class with volumeBindingMode: WaitForFirstConsumer.");
+            findings.add(workload, &field, message, fix);
         }
     }
 }
 
 fn picks_a_zone(scope: &Scope<'_>, class: &StorageClass) -> bool {
-    let (driver, cluster) = (class.driver(), scope.world().map(whatif_sim::World::cluster));
+    let (driver, cluster) = (class.driver(), scope.world().map(World::cluster));
     let is_zonal = match cluster.and_then(|cluster| Some((cluster, cluster.storage.installation(&driver)?))) {
         Some((cluster, installation)) => {
             let has_choice = |key| cluster.nodes.topology(key).domains_among(&installation.nodes).len() > 1;

@@ -1,7 +1,6 @@
 use whatif_load::tree::Value;
 
 use super::prelude::*;
-use crate::wording::mismatch;
 
 pub(super) static RULE: Rule = Rule {
     name: "workload-selector-mismatch",
@@ -16,10 +15,10 @@ apiVersion: apps/v1
 kind: Deployment
 metadata: {name: web}
 spec:
-  selector: {matchLabels: {app: web}}
+  selector: {matchLabels: {workload: web}}
   template:
--    metadata: {labels: {app: website}}
-+    metadata: {labels: {app: web}}
+-    metadata: {labels: {workload: website}}
++    metadata: {labels: {workload: web}}
     spec:
       containers: [{name: main, image: web}]",
     ),
@@ -28,24 +27,25 @@ spec:
 
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
     // With no containers it is a patch, and not a whole workload.
-    for app in scope.objects.subjects().filter(|app| !app.template.spec.containers.is_empty()) {
-        let (Some(document), Some(workload)) = (app.item.document, &app.workload) else { continue };
-        let is_manual = app.item.field("spec.manualSelector").is_some_and(|flag| flag.value == Value::Bool(true));
-        if app.is_task() && !is_manual {
+    for workload in scope.workloads().filter(|it| !it.template.spec.containers.is_empty()) {
+        let Some(document) = scope[workload].document.filter(|_| !workload.assumed) else { continue };
+        let is_manual =
+            scope[workload].field("spec.manualSelector").is_some_and(|flag| flag.value == Value::Bool(true));
+        if workload.is_batch() && !is_manual {
             continue;
         }
         let is_required = is_manual || document.api_version.as_deref() == Some("apps/v1");
-        let problem = match (&workload.selector, app.item.field("spec.selector")) {
+        let problem = match (&workload.selector, scope[workload].field("spec.selector")) {
             (_, None) if is_required => "it has no selector".to_owned(),
             (Some(selector), _) if selector.is_empty() && !is_manual => "its selector is empty".to_owned(),
-            (Some(selector), _) if !selector.matches(&app.template.labels) => {
-                format!("its selector does not match its own pods: {}", mismatch(selector, &app.template.labels))
+            (Some(selector), _) if !selector.matches(&workload.template.labels) => {
+                format!("its selector does not match its own pods: {}", mismatch(selector, &workload.template.labels))
             }
             _ => continue,
         };
         let fix = "Make the selector ask for labels that the pod template has.";
         let finding =
-            findings.add(&app.item, "spec.selector", format!("Kubernetes would refuse it, as {problem}."), fix);
-        finding.see("their labels", app.item.locate(&app.path("metadata.labels")));
+            findings.add(workload, "spec.selector", format!("Kubernetes would refuse it, as {problem}."), fix);
+        finding.see("their labels", scope[workload].locate_pod_labels());
     }
 }

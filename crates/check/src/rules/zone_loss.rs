@@ -1,16 +1,11 @@
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-use whatif_model::{NodeId, Sym, Warning};
-use whatif_sim::Halt;
 use whatif_sim::controllers::node_lifecycle::Failure;
 use whatif_sim::questions::outage::outage_verdict;
 use whatif_sim::report::Health;
 
 use super::prelude::*;
 use super::quorum_budget::needs_majority;
-use crate::Shape;
-use crate::stage::Stage;
 
 pub(super) static RULE: Rule = Rule {
     name: "zone-loss",
@@ -27,62 +22,65 @@ With no cluster, a note marks the workloads that name one zone.",
         web!(),
         "-      nodeSelector: {topology.kubernetes.io/zone: us-east-1a}\n  replicas: 3"
     ))
-    .on(Ground::Imagined(Shape { workers: 3, control_plane: 0, zones: 3 })),
+    .on(Prerequisite::Imagined(ClusterShape { workers: 3, control_plane: 0, zones: 3 })),
     check: Check::Simulation(check),
 };
 
 const FIX: &str = "Let it run in several zones, and add a topology spread constraint on topology.kubernetes.io/zone.";
 
-fn check(scope: &Scope<'_>, stage: Option<&Stage>, findings: &mut Findings<'_>) -> Result<(), Halt> {
-    let is_redundant = |app: &&App<'_>| app.is_replicated() && app.usual() > 1;
-    let Some(stage) = stage else {
-        for app in scope.objects.subjects().filter(is_redundant) {
-            if let Some([zone]) = app.allowed_values(keys::ZONE).as_deref() {
+fn check(scope: &Scope<'_>, sim: Option<&Simulation>, findings: &mut Findings<'_>) -> Result<(), Halt> {
+    let is_redundant = |it: &&Workload| it.is_replicated() && it.replicas() > 1;
+    let Some(sim) = sim else {
+        for workload in scope.workloads().filter(is_redundant) {
+            if let Some([zone]) = workload.allowed_values(keys::ZONE).as_deref() {
                 let message = format!("It needs a second zone to outlast the loss of one, and may only run in {zone}.");
-                findings.add(&app.item, "spec.replicas", message, FIX).lower_to(Severity::Note);
+                findings.add(workload, "spec.replicas", message, FIX).lower_to(Severity::Note);
             }
         }
         return Ok(());
     };
-    let apps: Vec<_> = stage.cast(scope).into_iter().filter(is_redundant).collect();
+    let workloads: Vec<_> = sim.workloads(scope).into_iter().filter(is_redundant).collect();
     let mut zones: BTreeMap<&Sym, Vec<NodeId>> = BTreeMap::new();
-    for (id, node) in stage.world.cluster().nodes.iter() {
+    for (id, node) in sim.world.cluster().nodes.iter() {
         node.zone().into_iter().for_each(|zone| zones.entry(zone).or_default().push(id));
     }
-    if apps.is_empty() || zones.len() < 2 {
-        findings.warn((!apps.is_empty()).then_some(Warning::OneZone));
+    if workloads.is_empty() || zones.len() < 2 {
+        findings.warn((!workloads.is_empty()).then_some(Warning::OneZone));
         return Ok(());
     }
     let outages = zones.into_par_iter().map(|(zone, nodes)| {
-        let outage = outage_verdict(&mut stage.world.clone(), &Failure { nodes, ..Failure::default() })?;
+        let outage = outage_verdict(&mut sim.world.clone(), &Failure { nodes, ..Failure::default() })?;
         Ok((zone, outage.report.workloads))
     });
     let outages: Vec<(&Sym, Vec<Health>)> = outages.collect::<Result<_, Halt>>()?;
-    for app in apps {
-        let workload = stage.world.cluster().workloads.top(&app.key);
+    for workload in workloads {
+        let top = sim.world.cluster().workloads.top(&workload.key);
         let harms = outages.iter().rev().filter_map(|(zone, healths)| {
-            let health = &healths[healths.binary_search_by(|health| health.workload.cmp(&workload)).ok()?];
-            harm(app, health).map(|(severity, harm)| (severity, harm, zone))
+            let health = &healths[healths.binary_search_by(|health| health.workload.cmp(&top)).ok()?];
+            harm(workload, health).map(|(severity, harm)| (severity, harm, zone))
         });
         if let Some((severity, harm, zone)) = harms.max_by_key(|(severity, ..)| *severity) {
-            let message = format!("{}, the loss of {zone} leaves it with {harm}.", stage.place());
-            let fix =
-                app.shared_claims().next().filter(|_| severity == Severity::Error).map_or(FIX.to_owned(), |claim| {
+            let message = format!("{}, the loss of {zone} leaves it with {harm}.", sim.place());
+            let fix = workload
+                .shared_claims()
+                .next()
+                .filter(|_| severity == Severity::Error)
+                .map_or(FIX.to_owned(), |claim| {
                     format!("If its claim {claim} ties it to that zone, give each replica a volume of its own.")
                 });
-            findings.add(&app.item, "spec.replicas", message, fix).lower_to(severity);
+            findings.add(workload, "spec.replicas", message, fix).lower_to(severity);
         }
     }
     Ok(())
 }
 
-fn harm(app: &App<'_>, health: &Health) -> Option<(Severity, String)> {
+fn harm(workload: &Workload, health: &Health) -> Option<(Severity, String)> {
     let has_majority = |ready: u32| 2 * ready > health.desired;
     if health.is_down_for_good() {
         Some((Severity::Error, "no Ready pod until the zone is back".to_owned()))
     } else if health.touches_zero() {
         Some((Severity::Warning, format!("no Ready pod for about {} min", (health.seconds_at_zero + 59) / 60)))
-    } else if needs_majority(app) == Some(true)
+    } else if needs_majority(workload) == Some(true)
         && has_majority(health.ready_before)
         && !has_majority(health.lowest_ready)
     {

@@ -3,18 +3,15 @@
 use std::process::Command;
 
 use serde_json::{Value, json};
-use whatif_check::{Ground, Outcome, RULES, Severity};
+use whatif_check::{Prerequisite, RULES, Report, Severity};
 use whatif_model::keys::ZONE;
 use whatif_testkit::ControlPlane;
 use whatif_testkit::sketch::merge;
 
 use crate::judge::*;
 
-fn is_refused_by_us(outcome: &Outcome) -> bool {
-    outcome
-        .findings
-        .iter()
-        .any(|it| it.severity == Severity::Error && it.message.starts_with("Kubernetes would refuse"))
+fn is_refused_by_us(report: &Report) -> bool {
+    report.findings.iter().any(|it| it.severity == Severity::Error && it.message.starts_with("Kubernetes would refuse"))
 }
 
 /// The names of those that it would create. One command for all, since it goes on after a refusal.
@@ -160,11 +157,10 @@ fn we_refuse_what_the_api_server_refuses() {
     let Some(plane) = ControlPlane::start(&[], &[]) else { return };
     let mut cases: Vec<Vec<Value>> =
         [budgets(), spreads(), workloads(), strategies()].concat().into_iter().map(|object| vec![object]).collect();
-    let examples = RULES.iter().filter(|rule| rule.example.ground != Ground::Cluster);
+    let examples = RULES.iter().filter(|rule| rule.example.requires != Prerequisite::Cluster);
     // A misspelt field is refused only by a strict client.
-    let texts = examples
-        .flat_map(|rule| [Some(rule.example.sound()), (rule.name != "unknown-field").then(|| rule.example.faulty())]);
-    cases.extend(texts.flatten().map(|text| {
+    let texts = examples.flat_map(|rule| both_forms(rule).into_iter().skip(usize::from(rule.name == "unknown-field")));
+    cases.extend(texts.map(|text| {
         let documents = whatif_load::tree::parse("example", text.as_bytes()).unwrap();
         documents.iter().map(|document| serde_json::from_slice(&document.root.to_json()).unwrap()).collect()
     }));

@@ -26,8 +26,8 @@ fn the_allowance_is_rounded_as_the_disruption_controller_does() {
         (9, json!({}), true),
         (0, json!({"minAvailable": 1}), false),
     ] {
-        let outcome = judge(&[web(replicas), budget("web", spec.clone())]);
-        assert_eq!(errors(&outcome) == ["budget-allows-zero"], is_blocked, "{replicas} {spec}");
+        let report = judge(&[web(replicas), budget("web", spec.clone())]);
+        assert_eq!(errors(&report) == ["budget-allows-zero"], is_blocked, "{replicas} {spec}");
     }
 }
 
@@ -53,8 +53,8 @@ fn one_budget_may_cover_several_workloads() {
 
 #[test]
 fn the_nearest_template_and_its_differing_label_are_named() {
-    let outcome = judge(&[workload("Deployment", "db", 2, json!({})), web(2), selecting(json!({"app": "webb"}))]);
-    let finding = only(&outcome, "budget-selects-nothing");
+    let report = judge(&[workload("Deployment", "db", 2, json!({})), web(2), selecting(json!({"app": "webb"}))]);
+    let finding = only(&report, "budget-selects-nothing");
     assert!(finding.message.ends_with("Deployment web: it asks for app=webb, and they have app=web."), "{finding:?}");
     assert_eq!((finding.location.as_ref().unwrap().line, finding.related.as_ref().unwrap().1.line), (3, 2));
 }
@@ -75,8 +75,8 @@ fn pods_that_may_come_from_elsewhere_are_not_checked() {
         vec![web(2), cluster, selecting(json!({"cnpg.io/cluster": "db"}))],
         vec![web(2), selecting(json!({"app": "web", "vault-active": "true"}))],
     ] {
-        let outcome = judge(&objects);
-        assert_eq!((errors(&outcome), outcome.not_checked.len(), outcome.verified), (vec![], 1, 0), "{objects:?}");
+        let report = judge(&objects);
+        assert_eq!((errors(&report), report.not_checked.len(), report.verified), (vec![], 1, 0), "{objects:?}");
     }
 }
 
@@ -124,11 +124,11 @@ fn helms_test_pod_does_not_count_against_a_budget() {
 fn a_quorum_is_a_warning_only_when_something_says_that_there_is_one() {
     let severity = |image: &str, annotations: Value| {
         let set = workload("StatefulSet", "web", 3, json!({"containers": [{"name": "a", "image": image}]}));
-        let outcome = judge(&[
+        let report = judge(&[
             merge(set, &json!({"metadata": {"annotations": annotations}})),
             budget("web", json!({"minAvailable": 1})),
         ]);
-        of_rule(&outcome, "quorum-budget").first().map(|finding| finding.severity)
+        of_rule(&report, "quorum-budget").first().map(|finding| finding.severity)
     };
     assert_eq!(severity("bitnami/zookeeper:3", json!({})), Some(Severity::Warning));
     assert_eq!(severity("vaultwarden/server", json!({})), Some(Severity::Note));

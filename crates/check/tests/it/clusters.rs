@@ -1,11 +1,11 @@
 use serde_json::{Value, json};
-use whatif_check::Outcome;
+use whatif_check::Report;
 use whatif_model::keys::ZONE;
 use whatif_testkit::sketch::{Sketch, apart, cpu};
 
 use crate::judge::*;
 
-fn on(cluster: &Sketch, manifests: &[Value]) -> Outcome {
+fn on(cluster: &Sketch, manifests: &[Value]) -> Report {
     On { cluster: Some(&cluster.text()), namespace: Some("shop"), ..On::default() }.objects(manifests)
 }
 
@@ -24,8 +24,8 @@ fn a_budget_allows_zero_right_now_while_a_pod_is_not_ready() {
 fn a_budget_may_select_an_operators_pods_or_labels_set_later() {
     let operated =
         Sketch::with_nodes(&[4, 4]).controller("example.com/v1", "Database", "db", "db", &["n1", "n2"], json!({}));
-    let outcome = on(&operated.budget("db", json!({"maxUnavailable": 1})), &[]);
-    assert_eq!((outcome.findings, outcome.verified), (vec![], 1));
+    let report = on(&operated.budget("db", json!({"maxUnavailable": 1})), &[]);
+    assert_eq!((report.findings, report.verified), (vec![], 1));
     let leader = json!({"minAvailable": 1, "selector": {"matchLabels": {"role": "leader"}}});
     let cluster = shop().without("PodDisruptionBudget").edit(
         "Pod",
@@ -53,18 +53,18 @@ fn a_full_cluster_stops_rollouts_and_drains() {
     let full = Sketch::with_nodes(&[4, 2])
         .deployment("web", &["n1", "n1", "n2"], cpu("2"))
         .budget("web", json!({"maxUnavailable": 1}));
-    let outcome = on(&full, &[]);
-    assert_eq!(errors(&outcome), ["rollout-deadlock", "drain-deadlock"]);
-    assert!(only(&outcome, "drain-deadlock").message.contains("a drain of n1 hangs"));
+    let report = on(&full, &[]);
+    assert_eq!(errors(&report), ["rollout-deadlock", "drain-deadlock"]);
+    assert!(only(&report, "drain-deadlock").message.contains("a drain of n1 hangs"));
     assert_eq!(errors(&on(&full.node("n3", 4), &[])), [""; 0]);
 }
 
 #[test]
 fn a_manifest_is_deployed_among_the_clusters_pods() {
-    let outcome = on(&shop(), &[workload("Deployment", "api", 3, apart("api"))]);
-    assert!(only(&outcome, "replica-ceiling").message.contains("only 2 of its 3 replicas"));
+    let report = on(&shop(), &[workload("Deployment", "api", 3, apart("api"))]);
+    assert!(only(&report, "replica-ceiling").message.contains("only 2 of its 3 replicas"));
     assert_eq!(
-        outcome.distributions.iter().map(|it| (&*it.workload, it.pending)).collect::<Vec<_>>(),
+        report.distributions.iter().map(|it| (&*it.workload, it.pending)).collect::<Vec<_>>(),
         [("shop/Deployment/api", 1)]
     );
 }
@@ -76,7 +76,7 @@ fn a_pool_in_one_zone_narrows_a_spread() {
         Sketch::with_nodes(&[4, 4]).edit("Node", "n1", labels("a", "fast")).edit("Node", "n2", labels("b", "slow"));
     let mut pod_spec = spread(ZONE, json!({}));
     pod_spec["nodeSelector"] = json!({"pool": "fast"});
-    let outcome = on(&cluster, &[workload("Deployment", "web", 2, pod_spec)]);
-    assert!(only(&outcome, "spread-narrowed").message.contains("1 of 2 zones"));
-    assert_eq!(errors(&outcome), ["zone-loss"]);
+    let report = on(&cluster, &[workload("Deployment", "web", 2, pod_spec)]);
+    assert!(only(&report, "spread-narrowed").message.contains("1 of 2 zones"));
+    assert_eq!(errors(&report), ["zone-loss"]);
 }

@@ -1,24 +1,24 @@
 //! Each rule's own example is its failing and its passing fixture.
 
-use whatif_check::{Ground, Outcome, RULES, Rule};
+use whatif_check::{Prerequisite, RULES, Report, Rule};
 use whatif_model::Version;
 
-use crate::judge::{On, errors, of_rule};
+use crate::judge::{On, both_forms, errors, of_rule};
 
-fn run(rule: &Rule, text: &str) -> Outcome {
-    match rule.example.ground {
-        Ground::Nothing | Ground::RequireSelectors => On::default().text(text),
-        Ground::Version(minor) => On { version: Some(Version::new(minor, 0)), ..On::default() }.text(text),
-        Ground::Imagined(shape) => On { shape: Some(shape), ..On::default() }.text(text),
-        Ground::Cluster => On { cluster: Some(text), ..On::default() }.text(""),
+fn run(rule: &Rule, text: &str) -> Report {
+    match rule.example.requires {
+        Prerequisite::Nothing | Prerequisite::RequireSelectors => On::default().text(text),
+        Prerequisite::Version(minor) => On { version: Some(Version::new(minor, 0)), ..On::default() }.text(text),
+        Prerequisite::Imagined(shape) => On { shape: Some(shape), ..On::default() }.text(text),
+        Prerequisite::Cluster => On { cluster: Some(text), ..On::default() }.text(""),
     }
 }
 
 #[test]
 fn each_example_shows_its_fault_and_its_repair() {
     for rule in RULES {
-        let [faulty, sound] = [rule.example.faulty(), rule.example.sound()].map(|text| run(rule, &text));
-        if rule.example.ground == Ground::RequireSelectors {
+        let [faulty, sound] = both_forms(rule).map(|text| run(rule, &text));
+        if rule.example.requires == Prerequisite::RequireSelectors {
             assert_eq!((faulty.verified, sound.verified), (0, 1));
             continue;
         }

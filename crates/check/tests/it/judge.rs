@@ -3,33 +3,33 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use whatif_check::{Finding, Outcome, Setting, Severity, Shape, Target, check};
+use whatif_check::{ClusterShape, Finding, Options, Report, Rule, Severity, Target, check};
 use whatif_model::Version;
 use whatif_scheduler::{Config, NEWEST, Scheduler};
 use whatif_testkit::sketch::merge;
 
 #[derive(Clone, Copy, Default)]
 pub struct On<'a> {
-    pub shape: Option<Shape>,
+    pub shape: Option<ClusterShape>,
     pub cluster: Option<&'a str>,
     pub namespace: Option<&'a str>,
     pub version: Option<Version>,
 }
 
 pub fn imagined(workers: u32, control_plane: u32, zones: u32) -> On<'static> {
-    On { shape: Some(Shape { workers, control_plane, zones }), ..On::default() }
+    On { shape: Some(ClusterShape { workers, control_plane, zones }), ..On::default() }
 }
 
 impl On<'_> {
     /// Empty text judges the cluster.
-    pub fn text(self, text: &str) -> Outcome {
+    pub fn text(self, text: &str) -> Report {
         let documents =
             if text.is_empty() { Vec::new() } else { whatif_load::tree::parse("test.yaml", text.as_bytes()).unwrap() };
         let scheduler = Scheduler::new(Config::default(), self.version.unwrap_or(NEWEST));
         let world = self.cluster.map(|cluster| whatif_sim::simulate(&whatif_load::fixture(cluster), scheduler.clone()));
         let target = world.as_ref().map(Target::Real).or(self.shape.map(Target::Imagined)).unwrap_or(Target::Unknown);
         let (namespace, progress) = (self.namespace, &Arc::default());
-        let setting = Setting {
+        let options = Options {
             target,
             namespace,
             default_namespace: "default",
@@ -37,29 +37,29 @@ impl On<'_> {
             timers: &Default::default(),
             progress,
         };
-        check(&documents.iter().collect::<Vec<_>>(), setting).unwrap()
+        check(&documents.iter().collect::<Vec<_>>(), options).unwrap()
     }
 
-    pub fn objects(self, objects: &[Value]) -> Outcome {
+    pub fn objects(self, objects: &[Value]) -> Report {
         self.text(&objects.iter().map(|object| format!("{object}\n")).collect::<String>())
     }
 }
 
-pub fn judge(objects: &[Value]) -> Outcome {
+pub fn judge(objects: &[Value]) -> Report {
     On::default().objects(objects)
 }
 
-pub fn errors(outcome: &Outcome) -> Vec<&str> {
-    outcome.findings.iter().filter(|finding| finding.severity == Severity::Error).map(|finding| finding.rule).collect()
+pub fn errors(report: &Report) -> Vec<&str> {
+    report.findings.iter().filter(|finding| finding.severity == Severity::Error).map(|finding| finding.rule).collect()
 }
 
-pub fn of_rule<'a>(outcome: &'a Outcome, rule: &str) -> Vec<&'a Finding> {
-    outcome.findings.iter().filter(|finding| finding.rule == rule).collect()
+pub fn of_rule<'a>(report: &'a Report, rule: &str) -> Vec<&'a Finding> {
+    report.findings.iter().filter(|finding| finding.rule == rule).collect()
 }
 
 #[track_caller]
-pub fn only<'a>(outcome: &'a Outcome, rule: &str) -> &'a Finding {
-    let [finding] = of_rule(outcome, rule)[..] else { panic!("not one {rule} in {outcome:#?}") };
+pub fn only<'a>(report: &'a Report, rule: &str) -> &'a Finding {
+    let [finding] = of_rule(report, rule)[..] else { panic!("not one {rule} in {report:#?}") };
     finding
 }
 
@@ -109,4 +109,10 @@ pub fn autoscaler(least: u32, most: u32) -> Value {
     let target = json!({"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"});
     let spec = json!({"scaleTargetRef": target, "minReplicas": least, "maxReplicas": most});
     object("autoscaling/v2", "HorizontalPodAutoscaler", "web", spec)
+}
+
+/// A rule's example with its fault, and with its repair.
+pub fn both_forms(rule: &Rule) -> [String; 2] {
+    let diff = rule.example.unified();
+    ['+', '-'].map(|other| diff.split_inclusive('\n').filter(|it| !it.starts_with(other)).map(|it| &it[1..]).collect())
 }

@@ -5,3 +5,4 @@ mod examples;
 mod judge;
 mod placement;
 mod properties;
+mod scope;

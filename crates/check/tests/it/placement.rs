@@ -26,8 +26,8 @@ fn a_constraint_must_count_the_other_replicas() {
         (json!({"matchLabelKeys": ["absent"]}), false),
         (json!({"matchLabelKeys": ["apps.kubernetes.io/pod-index"]}), true),
     ] {
-        let outcome = judge(&[workload("StatefulSet", "web", 3, spread(ZONE, extra.clone()))]);
-        assert_eq!(errors(&outcome), ["spread-misses-own-pods"][..usize::from(is_fault)], "{extra}");
+        let report = judge(&[workload("StatefulSet", "web", 3, spread(ZONE, extra.clone()))]);
+        assert_eq!(errors(&report), ["spread-misses-own-pods"][..usize::from(is_fault)], "{extra}");
     }
 }
 
@@ -78,10 +78,10 @@ fn a_rollout_hangs_on_a_volume_only_if_an_old_pod_must_stay() {
 
 #[test]
 fn with_no_cluster_notes_state_the_need() {
-    let outcome = judge(&[web_with(3, apart("web"))]);
-    assert!(outcome.findings.iter().all(|finding| finding.severity == Severity::Note));
-    assert_eq!(only(&outcome, "replica-ceiling").message, "It needs 3 nodes to run its 3 replicas.");
-    assert!(only(&outcome, "rollout-deadlock").message.starts_with("It needs 4 nodes to roll out"));
+    let report = judge(&[web_with(3, apart("web"))]);
+    assert!(report.findings.iter().all(|finding| finding.severity == Severity::Note));
+    assert_eq!(only(&report, "replica-ceiling").message, "It needs 3 nodes to run its 3 replicas.");
+    assert!(only(&report, "rollout-deadlock").message.starts_with("It needs 4 nodes to roll out"));
     let zonal = judge(&[web_with(6, spread(ZONE, json!({}))), budget("web", json!({"maxUnavailable": 1}))]);
     assert!(only(&zonal, "drain-deadlock").message.starts_with("It needs 6 nodes in 3 zones"));
     let by_node = judge(&[web_with(5, spread(HOSTNAME, json!({})))]);
@@ -108,24 +108,24 @@ fn one_replica_in_each_zone_needs_a_spare_zone_to_roll_out_and_spare_nodes_to_dr
     let mut pod_spec = apart("web");
     pod_spec["affinity"]["podAntiAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"][0]["topologyKey"] =
         json!(ZONE);
-    let outcome = judge(&[web_with(3, pod_spec), budget("web", json!({"maxUnavailable": 1}))]);
-    assert!(only(&outcome, "rollout-deadlock").message.starts_with("It needs 4 nodes in 4 zones"));
-    assert!(only(&outcome, "drain-deadlock").message.starts_with("It needs 6 nodes in 3 zones"));
+    let report = judge(&[web_with(3, pod_spec), budget("web", json!({"maxUnavailable": 1}))]);
+    assert!(only(&report, "rollout-deadlock").message.starts_with("It needs 4 nodes in 4 zones"));
+    assert!(only(&report, "drain-deadlock").message.starts_with("It needs 6 nodes in 3 zones"));
 }
 
 #[test]
 fn tainted_control_plane_nodes_hold_the_minimum_at_zero() {
     let objects = [web_with(7, spread(HOSTNAME, json!({})))];
     assert!(only(&imagined(3, 3, 3).objects(&objects), "replica-ceiling").message.contains("only 3 of its 7 replicas"));
-    let outcome = imagined(3, 0, 3).objects(&objects);
-    let by_zone: Vec<u32> = outcome.distributions[0].zones.iter().map(|(_, pods)| *pods).collect();
-    assert_eq!((errors(&outcome), by_zone), (vec![], vec![3, 2, 2]));
+    let report = imagined(3, 0, 3).objects(&objects);
+    let by_zone: Vec<u32> = report.distributions[0].zones.iter().map(|(_, pods)| *pods).collect();
+    assert_eq!((errors(&report), by_zone), (vec![], vec![3, 2, 2]));
 }
 
 #[test]
 fn an_autoscalers_maximum_out_of_reach_is_a_warning() {
-    let outcome = imagined(3, 0, 1).objects(&[web_with(2, apart("web")), autoscaler(2, 10)]);
-    assert_eq!(only(&outcome, "replica-ceiling").severity, Severity::Warning);
+    let report = imagined(3, 0, 1).objects(&[web_with(2, apart("web")), autoscaler(2, 10)]);
+    assert_eq!(only(&report, "replica-ceiling").severity, Severity::Warning);
 }
 
 #[test]
@@ -137,9 +137,9 @@ fn an_imagined_cluster_has_whatever_a_pod_asks_for() {
         "containers": [{"name": "a", "image": "a", "resources": {"limits": {"nvidia.com/gpu": 8, "cpu": 9000}}}],
         "affinity": {"podAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [near_db]}},
     });
-    let outcome = imagined(3, 1, 3).objects(&[web_with(3, merge(demanding, &spread("rack", json!({}))))]);
-    assert_eq!((errors(&outcome), outcome.distributions[0].pending), (vec![], 0));
-    assert!(outcome.not_checked[0].why.contains("rack"));
+    let report = imagined(3, 1, 3).objects(&[web_with(3, merge(demanding, &spread("rack", json!({}))))]);
+    assert_eq!((errors(&report), report.distributions[0].pending), (vec![], 0));
+    assert!(report.not_checked[0].why.contains("rack"));
 }
 
 #[test]

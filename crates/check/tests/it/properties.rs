@@ -21,8 +21,8 @@ proptest! {
         let cluster = whatif_load::fixture(&running.budget("web", spec.clone()).text());
         let world = whatif_sim::simulate(&cluster, Scheduler::default());
         let allowed = world.disruption_status(cluster.budgets.iter().next().unwrap()).allowed;
-        let outcome = judge(&[web(replicas as u32), budget("web", spec)]);
-        prop_assert_eq!(errors(&outcome) == ["budget-allows-zero"], allowed == 0);
+        let report = judge(&[web(replicas as u32), budget("web", spec)]);
+        prop_assert_eq!(errors(&report) == ["budget-allows-zero"], allowed == 0);
     }
 
     #[test]

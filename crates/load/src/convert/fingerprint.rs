@@ -8,25 +8,10 @@ use whatif_model::{Fingerprint, Quantity, WorkloadKind, keys};
 use super::json::Json;
 use super::meta::Head;
 use super::wire::{Text, wire};
+use crate::schema;
 
 /// A snapshot's stand-in for the values that it drops.
 pub(crate) const ANNOTATION: &str = "kube-whatif.io/template-digests";
-
-/// Lists that a strategic merge joins item by item, and the field that names an item.
-const MERGE_KEYS: [(&str, &str); 12] = [
-    ("containers", "name"),
-    ("initContainers", "name"),
-    ("env", "name"),
-    ("volumes", "name"),
-    ("imagePullSecrets", "name"),
-    ("schedulingGates", "name"),
-    ("resourceClaims", "name"),
-    ("volumeMounts", "mountPath"),
-    ("volumeDevices", "devicePath"),
-    ("ports", "containerPort"),
-    ("hostAliases", "ip"),
-    ("topologySpreadConstraints", "topologyKey"),
-];
 
 wire! {
     struct Document<'a> {
@@ -90,16 +75,16 @@ pub(crate) fn walk<'a>(
         // The server keeps the two spellings equal.
         let name: &str = if *name == "serviceAccount" && key == "spec" { "serviceAccountName" } else { name };
         let place = Place { path: path.at(name), key: name, parent: key, siblings: value };
-        let merge_key = MERGE_KEYS.iter().find(|(list, _)| *list == name).map(|(_, field)| *field);
-        match (inner, merge_key) {
-            (Json::Map(_), _) => {
+        match inner {
+            Json::Map(_) => {
                 visit(place, inner, false);
                 walk(inner, place.path, name, visit);
             }
-            (Json::List(items), Some(field)) => {
-                visit(place, inner, false);
+            Json::List(items) if let Some(field) = schema::merge_key(name) => {
+                // A list of strings has one digest, and its items go by their values.
+                visit(place, inner, field.is_empty());
                 for item in items {
-                    let path = place.path.at(item.get(field).map(Json::text).unwrap_or_default());
+                    let path = place.path.at(item.get(field).unwrap_or(item).text());
                     visit(Place { path, ..place }, item, false);
                     walk(item, path, name, visit);
                 }

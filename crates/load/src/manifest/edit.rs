@@ -7,13 +7,12 @@ use whatif_model::{
     ResourceQuota, StorageObject, Sym, Warning, Workload, WorkloadKind, keys,
 };
 
-use super::merge::{self, Field, Mentions};
+use super::merge::{self, Field, PatchFields};
 use super::{Manifest, immutable, validity};
 use crate::convert::fingerprint::{self, Path};
 use crate::convert::json::Json;
 use crate::tree::field;
 
-const HELM_HOOK: &str = "helm.sh/hook";
 const RESTARTED_AT: &str = "kubectl.kubernetes.io/restartedAt";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +38,8 @@ impl Manifest {
     pub fn edit(&self, cluster: &Cluster, mode: Mode) -> Edit {
         let (Some(object), json) = (&self.object, self.document.root.to_json()) else { return Edit::Ignored };
         let document: Json<'_> = serde_json::from_slice(&json).unwrap_or_default();
-        let hook = document.get("metadata").and_then(|it| it.get("annotations")?.get(HELM_HOOK)).map(Json::text);
+        let hook =
+            document.get("metadata").and_then(|it| it.get("annotations")?.get(Workload::HELM_HOOK)).map(Json::text);
         let edit = match hook {
             _ if mode == Mode::ApplyOrPatch && merge::is_deletion(&document) => {
                 let (kind, key) = object.identity();
@@ -51,18 +51,20 @@ impl Manifest {
             _ => Submission { cluster, document: &document, mode }.edit(object),
         };
         match edit {
-            Ok(Edit::Put { object, .. }) if let Some(why) = self.fault(&object, cluster, mode) => Edit::Refused(why),
+            Ok(Edit::Put { object, .. }) if let Some(why) = self.field_error(&object, cluster, mode) => {
+                Edit::Refused(why)
+            }
             edit => edit.unwrap_or_else(|why| Edit::Refused(why.to_owned())),
         }
     }
 
-    /// What `check` calls invalid. `merged` is the object as it would be stored.
-    fn fault(&self, merged: &Object, cluster: &Cluster, mode: Mode) -> Option<String> {
+    /// Why validation would refuse it, by the same code as `check`. `merged` is the object as it would be stored.
+    fn field_error(&self, merged: &Object, cluster: &Cluster, mode: Mode) -> Option<String> {
         let root = &self.document.root;
         let has_selector = field(root, "spec.selector").is_some();
         let workload = match merged {
             Object::PodDisruptionBudget(budget) => {
-                return validity::of_budget(root, budget).pop().map(|fault| fault.problem);
+                return validity::of_budget(root, budget).pop().map(|error| error.problem);
             }
             Object::Workload(workload) => workload,
             _ => return None,
@@ -72,24 +74,24 @@ impl Manifest {
         if is_new && lacks_selector && self.document.api_version.as_deref() == Some("apps/v1") {
             return Some("spec.selector: Required value".to_owned());
         }
-        // A patch has only part of a constraint.
+        // A patch may state only part of a constraint, so its constraints are not validated.
         let spreads = field(root, "spec.template.spec.topologySpreadConstraints");
         let spreads = spreads.filter(|_| has_selector || mode == Mode::Apply).into_iter().flat_map(|list| list.items());
-        let fault = validity::of_strategy(root, workload).or_else(|| spreads.flat_map(validity::of_spread).next())?;
-        Some(fault.problem)
+        let error = validity::of_strategy(root, workload).or_else(|| spreads.flat_map(validity::of_spread).next())?;
+        Some(error.problem)
     }
 
     /// Merges a patch into this manifest's pod or workload, for a question that does not apply it.
     pub fn amend(&mut self, patch: &Self) {
         let json = patch.document.root.to_json();
-        let mentions = Mentions::of(&serde_json::from_slice(&json).unwrap_or_default(), Box::default());
+        let fields = PatchFields::of(&serde_json::from_slice(&json).unwrap_or_default(), Box::default());
         self.object = match (&self.object, &patch.object) {
             (Some(Object::Workload(own)), Some(Object::Workload(new))) => {
-                Some(merge::workload(mentions.root(), own, new).into())
+                Some(merge::workload(fields.root(), own, new).into())
             }
-            (Some(Object::Pod(own)), Some(Object::Pod(new))) => Some(merge_pod(mentions.root(), own, new).into()),
+            (Some(Object::Pod(own)), Some(Object::Pod(new))) => Some(merge_pod(fields.root(), own, new).into()),
             (Some(Object::ResourceQuota(own)), Some(Object::ResourceQuota(new))) => {
-                Some(merge_quota(mentions.root(), own, new).into())
+                Some(merge_quota(fields.root(), own, new).into())
             }
             _ => patch.object.clone(),
         };
@@ -122,14 +124,14 @@ fn put(object: impl Into<Object>) -> Result<Edit, &'static str> {
 }
 
 impl Submission<'_> {
-    /// Without a selector, neither a workload nor a budget is whole.
+    /// A whole workload or budget has a selector, so a document without one is a patch.
     fn is_patch(&self) -> bool {
         self.mode == Mode::ApplyOrPatch && self.document.get("spec").and_then(|spec| spec.get("selector")).is_none()
     }
 
     fn edit(&self, object: &Object) -> Result<Edit, &'static str> {
-        let (cluster, mentions) = (self.cluster, Mentions::of(self.document, Box::default()));
-        let root = mentions.root();
+        let (cluster, fields) = (self.cluster, PatchFields::of(self.document, Box::default()));
+        let root = fields.root();
         match object {
             Object::Workload(new) => self.workload(new),
             Object::PodDisruptionBudget(new) => {
@@ -218,12 +220,12 @@ impl Submission<'_> {
         };
         let known = live.fingerprint.as_deref();
         let last_applied = known.filter(|_| !self.is_patch()).map(|it| it.last_applied.clone()).unwrap_or_default();
-        let mentions = Mentions::of(self.document, last_applied);
-        let mut merged = merge::workload(mentions.root(), live, new);
-        merged.fingerprint = known.map(|known| Arc::new(self.fingerprint(known, &mentions, new)));
+        let fields = PatchFields::of(self.document, last_applied);
+        let mut merged = merge::workload(fields.root(), live, new);
+        merged.fingerprint = known.map(|known| Arc::new(self.fingerprint(known, &fields, new)));
 
-        // The digests cannot tell what was below a field that is deleted.
-        let trusts_digests = known.is_some() && !mentions.deletes_any();
+        // Paths are stored as digests, so the fields below a deleted one cannot be found and dropped.
+        let trusts_digests = known.is_some() && !fields.deletes_any();
         let is_changed =
             digests(live) != digests(&merged) || (!trusts_digests && differs(&live.template, &merged.template));
         if is_changed {
@@ -236,12 +238,12 @@ impl Submission<'_> {
         if !rolls_out(live) {
             merged.revision = None;
         }
-        Ok(Edit::Put { object: merged.into(), same_program: self.is_patch() && !mentions.states_program })
+        Ok(Edit::Put { object: merged.into(), same_program: self.is_patch() && !fields.states_program })
     }
 
-    fn fingerprint(&self, live: &Fingerprint, mentions: &Mentions, new: &Workload) -> Fingerprint {
+    fn fingerprint(&self, live: &Fingerprint, fields: &PatchFields, new: &Workload) -> Fingerprint {
         let stated = new.fingerprint.as_deref().cloned().unwrap_or_default();
-        let kept = live.template.iter().filter(|(path, _)| !mentions.overrides(*path));
+        let kept = live.template.iter().filter(|(path, _)| !fields.overrides(*path));
         Fingerprint {
             template: fingerprint::sorted(kept.chain(&stated.template).copied().collect()),
             last_applied: if self.is_patch() {
@@ -249,7 +251,7 @@ impl Submission<'_> {
             } else {
                 fingerprint::stated_paths(self.document)
             },
-            service: mentions.root().pick("spec.serviceName", &live.service, &stated.service),
+            service: fields.root().pick("spec.serviceName", &live.service, &stated.service),
         }
     }
 
@@ -275,7 +277,7 @@ fn digests(workload: &Workload) -> Option<&[(u32, u32)]> {
     workload.fingerprint.as_ref().map(|fingerprint| &*fingerprint.template)
 }
 
-/// In what the model has of them.
+/// Whether the templates differ in a field that the model has.
 fn differs(a: &PodTemplate, b: &PodTemplate) -> bool {
     let plain = |template: &PodTemplate| {
         let mut template = template.clone();

@@ -3,13 +3,13 @@
 use itertools::Itertools;
 use whatif_model::{ControllerSpec, PersistentVolumeClaim, Workload, WorkloadKind};
 
-pub(super) type Verdict = Result<(), &'static str>;
+type Validation = Result<(), &'static str>;
 
-fn refuse_if(is_wrong: bool, why: &'static str) -> Verdict {
+fn refuse_if(is_wrong: bool, why: &'static str) -> Validation {
     if is_wrong { Err(why) } else { Ok(()) }
 }
 
-pub(super) fn workload(new: &Workload) -> Verdict {
+pub(super) fn workload(new: &Workload) -> Validation {
     let misses = new.selector.as_ref().is_some_and(|selector| !selector.matches(&new.template.labels));
     refuse_if(misses, "spec.template.metadata.labels: `selector` does not match template `labels`")?;
     refuse_if(new.template.spec.containers.is_empty(), "spec.template.spec.containers: Required value")?;
@@ -21,7 +21,7 @@ pub(super) fn workload(new: &Workload) -> Verdict {
 }
 
 /// `merged` has a new revision if its template differs.
-pub(super) fn workload_update(live: &Workload, merged: &Workload) -> Verdict {
+pub(super) fn workload_update(live: &Workload, merged: &Workload) -> Validation {
     let is_fixed = live.key.kind != WorkloadKind::ReplicationController;
     refuse_if(is_fixed && live.selector != merged.selector, "spec.selector: field is immutable")?;
     match (&live.controller, &merged.controller) {
@@ -43,7 +43,7 @@ pub(super) fn workload_update(live: &Workload, merged: &Workload) -> Verdict {
     }
 }
 
-pub(super) fn claim_update(live: &PersistentVolumeClaim, new: &PersistentVolumeClaim) -> Verdict {
+pub(super) fn claim_update(live: &PersistentVolumeClaim, new: &PersistentVolumeClaim) -> Validation {
     let (old, new) = (&live.spec, &new.spec);
     let moves = new.class.is_some() && old.class.is_some() && new.class != old.class;
     refuse_if(moves || old.modes != new.modes, "spec: is immutable after creation, except for its size")?;

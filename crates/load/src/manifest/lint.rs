@@ -1,28 +1,66 @@
-//! Finds what a manifest says in vain: misspelt and misplaced fields, and quantities in the wrong unit.
+//! Finds what has no effect in a manifest: misspelt and misplaced fields, and quantities in the wrong unit.
 
 use std::fmt;
 
 use whatif_model::{Kind, Quantity, TinyAmount, UnknownField, Warning, resource};
 
-use super::schema::{PARTS, Part, QUANTITIES};
-use crate::convert::{Step, show_path};
+use crate::schema::Type;
 use crate::tree::{Entry, Node, Value};
 
+const RESOURCE_LIST: &str = "ResourceList";
+
+/// How to tell a user where the fields of these types go. A misplaced field is pointed to the first type that has it.
+const PLACES: [(&str, &str); 32] = [
+    ("PodSpec", "in the pod's `spec`, beside `containers`"),
+    ("Container", "in a container"),
+    ("ResourceRequirements", "under a container's `resources`"),
+    (RESOURCE_LIST, "under `resources.requests` or `resources.limits`"),
+    ("ContainerPort", "in an item of `ports`"),
+    ("Lifecycle", "under `lifecycle`"),
+    ("Probe", "in a probe"),
+    ("LifecycleHandler", "under `lifecycle.preStop`"),
+    ("Affinity", "under `affinity`"),
+    ("NodeAffinity", "under `nodeAffinity`, `podAffinity` or `podAntiAffinity`"),
+    ("NodeSelector", "under `requiredDuringSchedulingIgnoredDuringExecution`"),
+    ("PreferredSchedulingTerm WeightedPodAffinityTerm", "in a preferred term"),
+    ("LabelSelector", "inside a selector"),
+    ("NodeSelectorTerm", "in a node selector term"),
+    ("NodeSelectorRequirement LabelSelectorRequirement", "in an item of `matchExpressions`"),
+    ("PodAffinity PodAntiAffinity", "under `podAffinity` or `podAntiAffinity`"),
+    ("PodAffinityTerm", "in an affinity term or a spread constraint"),
+    ("TopologySpreadConstraint", "in an item of `topologySpreadConstraints`"),
+    ("Toleration", "in an item of `tolerations`"),
+    ("Object", "at the top of the object"),
+    ("ObjectMeta", "under `metadata`"),
+    ("PodTemplateSpec", "under `template`"),
+    ("DeploymentSpec", "in the workload's own `spec`"),
+    ("DeploymentStrategy StatefulSetUpdateStrategy DaemonSetUpdateStrategy", "under the update strategy"),
+    ("RollingUpdateDeployment RollingUpdateStatefulSetStrategy RollingUpdateDaemonSet", "under `rollingUpdate`"),
+    ("ReplicaSetSpec ReplicationControllerSpec", "in its `spec`"),
+    ("StatefulSetSpec", "in a StatefulSet's `spec`"),
+    ("DaemonSetSpec", "in a DaemonSet's `spec`"),
+    ("JobSpec", "in a Job's `spec`"),
+    ("CronJobSpec", "in a CronJob's `spec`"),
+    ("JobTemplateSpec", "under `jobTemplate`"),
+    ("PodDisruptionBudgetSpec", "in a budget's `spec`"),
+];
+
+/// Something in a manifest that is unlikely to do what its writer meant.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Remark {
+pub struct Lint {
     pub line: u64,
     /// Such as `spec.template.spec.toleration`; empty if it is about the whole object.
     pub field: String,
     pub warning: Warning,
 }
 
-impl Remark {
+impl Lint {
     pub(super) fn on_object(line: u64, warning: Warning) -> Self {
         Self { line, field: String::new(), warning }
     }
 }
 
-impl fmt::Display for Remark {
+impl fmt::Display for Lint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.field.is_empty() { self.warning.fmt(f) } else { write!(f, "{}: {}", self.field, self.warning) }
     }
@@ -40,103 +78,92 @@ pub fn memory_doubt(text: &str) -> Option<TinyAmount> {
     Some(TinyAmount { text: text.into(), likely: format!("{number}{unit}") })
 }
 
-pub(super) fn object(kind: Kind, root: &Node) -> Vec<Remark> {
-    let (Some(top), Some(spec)) = (Part::named("object"), Part::spec_of(kind)) else { return Vec::new() };
-    let mut walk = Walk { path: Vec::new(), remarks: Vec::new(), is_custom: false };
+pub(super) fn object(kind: Kind, root: &Node) -> Vec<Lint> {
+    let mut linter = Linter { lints: Vec::new(), is_custom: false };
     for entry in root.entries() {
-        match entry.key.as_str() {
-            _ if spec.is_whole_object() => walk.entry(spec, entry),
-            "spec" => walk.below(Step::Field(entry.key.clone()), |walk| walk.node(spec, &entry.value)),
-            "status" => {}
-            _ => walk.entry(top, entry),
+        match (Type::spec_of(kind), entry.key.as_str()) {
+            (Some(spec), "spec") => linter.node(spec.name, "spec", &entry.value),
+            (Some(_), "status") => {}
+            (Some(_), _) => linter.entry("Object", "", entry),
+            (None, _) => linter.entry(kind.name(), "", entry),
         }
     }
-    walk.remarks
+    linter.lints
 }
 
-pub(super) fn custom_template(template: &Node, path: Vec<Step>) -> Vec<Remark> {
-    let mut walk = Walk { path, remarks: Vec::new(), is_custom: true };
-    Part::named("template").inspect(|part| walk.node(part, template));
-    walk.remarks
+pub(super) fn custom_template(template: &Node, path: &str) -> Vec<Lint> {
+    let mut linter = Linter { lints: Vec::new(), is_custom: true };
+    linter.node("PodTemplateSpec", path, template);
+    linter.lints
 }
 
-struct Walk {
-    path: Vec<Step>,
-    remarks: Vec<Remark>,
+struct Linter {
+    lints: Vec<Lint>,
     /// A custom kind may add fields of its own, so only those that resemble one of Kubernetes's are reported.
     is_custom: bool,
 }
 
-impl Walk {
-    fn below(&mut self, step: Step, visit: impl FnOnce(&mut Self)) {
-        self.path.push(step);
-        visit(self);
-        self.path.pop();
-    }
-
-    fn node(&mut self, part: &Part, node: &Node) {
+impl Linter {
+    fn node(&mut self, type_name: &str, path: &str, node: &Node) {
         for (index, item) in node.items().iter().enumerate() {
-            self.below(Step::Item(index), |walk| walk.node(part, item));
+            self.node(type_name, &format!("{path}[{index}]"), item);
         }
-        node.entries().iter().for_each(|entry| self.entry(part, entry));
+        node.entries().iter().for_each(|entry| self.entry(type_name, path, entry));
     }
 
-    fn entry(&mut self, part: &Part, entry: &Entry) {
-        let key = entry.key.as_str();
-        self.below(Step::Field(key.to_owned()), |walk| match part.fields().find(|(field, _)| *field == key) {
-            Some(_) if part.name == QUANTITIES && key != resource::CPU => walk.bytes(entry),
-            Some((_, inner)) => Part::named(inner).into_iter().for_each(|inner| walk.node(inner, &entry.value)),
-            None if part.name == QUANTITIES && (key.contains('/') || resource::is_hugepages(key)) => {}
+    /// `type_name` and `path` are those of the map that holds the entry.
+    fn entry(&mut self, type_name: &str, path: &str, entry: &Entry) {
+        let Some(holder) = Type::named(type_name) else { return };
+        let (key, is_resource) = (entry.key.as_str(), type_name == RESOURCE_LIST);
+        let field = if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") };
+        let warning = match holder.fields.get(key) {
+            Some(_) if is_resource && key != resource::CPU => {
+                tiny_amount(&entry.value).map(|amount| Warning::SuspiciousQuantity { amount })
+            }
+            Some(known) => return self.node(known.type_name, &field, &entry.value),
+            None if is_resource && (key.contains('/') || resource::is_hugepages(key)) => return,
             // `$patch` and the like are directives of a patch.
-            None if key.starts_with('$') || entry.value.value == Value::Null => {}
-            None => walk.unknown(part, entry),
-        });
-    }
-
-    fn bytes(&mut self, entry: &Entry) {
-        let doubt = match &entry.value.value {
-            Value::String(text) => memory_doubt(text),
-            Value::Number(number) => memory_doubt(&number.to_string()),
-            _ => None,
+            None if key.starts_with('$') || entry.value.value == Value::Null => return,
+            None if is_resource => {
+                let meant = nearest(holder, key).filter(|_| !key.to_lowercase().contains("gpu"));
+                Some(Warning::UnknownField { field: UnknownField::Resource { meant } })
+            }
+            None => advice(holder, key)
+                .or((!self.is_custom).then_some(UnknownField::Unrecognized))
+                .map(|field| Warning::UnknownField { field }),
         };
-        self.remark(entry, doubt.map(|amount| Warning::SuspiciousQuantity { amount }));
-    }
-
-    fn unknown(&mut self, part: &Part, entry: &Entry) {
-        let key = entry.key.as_str();
-        let field = if part.name == QUANTITIES {
-            Some(UnknownField::Resource { meant: nearest(part, key).filter(|_| !key.to_lowercase().contains("gpu")) })
-        } else {
-            advice(part, key).or((!self.is_custom).then_some(UnknownField::Unrecognized))
-        };
-        self.remark(entry, field.map(|field| Warning::UnknownField { field }));
-    }
-
-    fn remark(&mut self, entry: &Entry, warning: Option<Warning>) {
-        let remark = |warning| Remark { line: entry.at.line, field: show_path(&self.path), warning };
-        self.remarks.extend(warning.map(remark));
+        self.lints.extend(warning.map(|warning| Lint { line: entry.at.line, field, warning }));
     }
 }
 
-fn advice(part: &Part, key: &str) -> Option<UnknownField> {
-    let near = nearest(part, key);
-    let home = PARTS.iter().find(|other| other.has(key)).filter(|home| !home.is_apart() && !part.is_apart());
-    // `value` for `values` is a slip of the pen, even though tolerations have a `value`.
-    match (near, home) {
+fn tiny_amount(amount: &Node) -> Option<TinyAmount> {
+    match &amount.value {
+        Value::String(text) => memory_doubt(text),
+        Value::Number(number) => memory_doubt(&number.to_string()),
+        _ => None,
+    }
+}
+
+fn advice(holder: &Type, key: &str) -> Option<UnknownField> {
+    let places = PLACES.iter().flat_map(|(types, place)| types.split(' ').map(move |name| (name, *place)));
+    let mut places = places.filter_map(|(name, place)| Some((Type::named(name)?, place)));
+    let (pod_spec, pod_place) = places.clone().next()?;
+    // A type without a place has nothing to do with pods, so their fields are no help there.
+    let own = places.clone().find(|(it, _)| it.name == holder.name).map(|(_, place)| place);
+    let home = places.find(|(it, _)| it.fields.contains_key(key)).filter(|_| own.is_some()).map(|(_, place)| place);
+    match (nearest(holder, key), home) {
+        // `value` for `values` is a typo, even though tolerations have a `value`.
         (Some(name), home) if home.is_none() || strsim::osa_distance(name, key) == 1 => {
             Some(UnknownField::Misspelt { meant: name })
         }
-        (_, Some(home)) => Some(UnknownField::Misplaced { place: home.place }),
-        _ if part.is_apart() => None,
-        _ => {
-            let pod_spec = Part::named("podSpec")?;
-            Some(UnknownField::MisspeltAndMisplaced { meant: nearest(pod_spec, key)?, place: pod_spec.place })
-        }
+        (_, Some(home)) if own == Some(home) => Some(UnknownField::OfOtherKinds),
+        (_, Some(place)) => Some(UnknownField::Misplaced { place }),
+        _ => Some(UnknownField::MisspeltAndMisplaced { meant: own.and(nearest(pod_spec, key))?, place: pod_place }),
     }
 }
 
 /// The field that `key` misspells, or is the start of.
-fn nearest(part: &Part, key: &str) -> Option<&'static str> {
+fn nearest(holder: &Type, key: &str) -> Option<&'static str> {
     let plain = |name: &str| name.to_lowercase().replace(['_', '-'], "");
     let key = plain(key);
     let distance = |field: &str| {
@@ -146,5 +173,5 @@ fn nearest(part: &Part, key: &str) -> Option<&'static str> {
         let is_start = key.len() >= 3 && field.starts_with(&key);
         edits.filter(|edits| *edits <= allowed).or(is_start.then_some(field.len()))
     };
-    part.fields().filter_map(|(field, _)| Some((distance(field)?, field))).min().map(|(_, field)| field)
+    holder.fields.keys().filter_map(|field| Some((distance(field)?, *field))).min().map(|(_, field)| field)
 }

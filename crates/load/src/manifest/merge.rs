@@ -1,9 +1,10 @@
 //! A strategic merge of a document into a live object, on the fields that the model has.
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use whatif_model::{
-    Container, ControllerSpec, Job, Labels, Placement, PodSpec, PodTemplate, Resources, Role, Shared, Spread,
-    StatefulSet, Strategy, Sym, TermKind, Workload, WorkloadKind,
+    Container, ControllerSpec, Job, Labels, Placement, PodSpec, PodTemplate, Port, Probe, Resources, Role, Shared,
+    Spread, StatefulSet, Strategy, Sym, TermKind, Workload, WorkloadKind,
 };
 
 use crate::convert::fingerprint::{Path, walk};
@@ -14,7 +15,7 @@ const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
 
 /// Which fields a document sets, and which it removes.
 #[derive(Default)]
-pub(super) struct Mentions {
+pub(super) struct PatchFields {
     stated: FxHashSet<u32>,
     /// By `null`, or by `$patch: delete`.
     deleted: FxHashSet<u32>,
@@ -24,20 +25,20 @@ pub(super) struct Mentions {
     pub states_program: bool,
 }
 
-impl Mentions {
+impl PatchFields {
     pub fn of(document: &Json<'_>, last_applied: Box<[u32]>) -> Self {
-        let mut mentions = Self { last_applied, ..Self::default() };
+        let mut fields = Self { last_applied, ..Self::default() };
         walk(document, Path::ROOT, "", &mut |place, value, _| {
-            let set = if value.is_null() || is_deletion(value) { &mut mentions.deleted } else { &mut mentions.stated };
+            let set = if value.is_null() || is_deletion(value) { &mut fields.deleted } else { &mut fields.stated };
             set.insert(place.path.id());
             let is_in_container = matches!(place.parent, "containers" | "initContainers");
-            mentions.states_program |= is_in_container && !matches!(place.key, "name" | "resources");
+            fields.states_program |= is_in_container && !matches!(place.key, "name" | "resources");
         });
-        mentions
+        fields
     }
 
     pub fn root(&self) -> Field<'_> {
-        Field { mentions: self, path: Path::ROOT, is_removed: false }
+        Field { fields: self, path: Path::ROOT, is_removed: false }
     }
 
     pub fn deletes_any(&self) -> bool {
@@ -57,7 +58,7 @@ pub(super) fn is_deletion(value: &Json<'_>) -> bool {
 /// One field of the document, stated or not.
 #[derive(Clone, Copy)]
 pub(super) struct Field<'a> {
-    mentions: &'a Mentions,
+    fields: &'a PatchFields,
     path: Path,
     is_removed: bool,
 }
@@ -71,19 +72,19 @@ impl Field<'_> {
     fn item(self, name: &str) -> Self {
         let path = self.path.at(name);
         let is_removed =
-            self.is_removed || (self.mentions.overrides(path.id()) && !self.mentions.stated.contains(&path.id()));
+            self.is_removed || (self.fields.overrides(path.id()) && !self.fields.stated.contains(&path.id()));
         Self { path, is_removed, ..self }
     }
 
     pub fn is_stated(self) -> bool {
-        !self.is_removed && self.mentions.stated.contains(&self.path.id())
+        !self.is_removed && self.fields.stated.contains(&self.path.id())
     }
 
     fn is_mentioned(self) -> bool {
         self.is_removed || self.is_stated()
     }
 
-    /// A field that is removed has its default in `new`.
+    /// The value of a field that is replaced whole. If the document removes it, `new` has its default.
     pub fn pick<T: Clone>(self, steps: &str, live: &T, new: &T) -> T {
         if self.at(steps).is_mentioned() { new } else { live }.clone()
     }
@@ -100,28 +101,32 @@ impl Field<'_> {
         kept.chain(stated).map(|(name, amount)| (name.clone(), amount)).collect()
     }
 
-    /// A list that is merged by name.
-    fn list<T: Clone>(
+    /// A list that is merged by a key. An item that both lists have goes through `merge`.
+    fn list<T: Clone, K: ToString>(
         self,
         live: &[T],
         new: &[T],
-        name: impl Fn(&T) -> &Sym,
+        key: impl Fn(&T) -> K,
         merge: impl Fn(Self, &T, &T) -> T,
     ) -> Vec<T> {
-        let has_twins = |items: &[T]| (1..items.len()).any(|i| items[..i].iter().any(|it| name(it) == name(&items[i])));
-        if self.is_stated() && (has_twins(live) || has_twins(new)) {
+        let key = |item: &T| key(item).to_string();
+        // Such as one port for both TCP and UDP: the key cannot tell those apart.
+        if self.is_stated() && [live, new].iter().any(|items| !items.iter().map(key).all_unique()) {
             return new.to_vec();
         }
-        let merged = live.iter().filter_map(|old| {
-            let (field, new) = (self.item(name(old)), new.iter().find(|new| name(new) == name(old)));
-            match new {
-                _ if !field.is_mentioned() => Some(old.clone()),
-                new => new.filter(|_| field.is_stated()).map(|new| merge(field, old, new)),
-            }
-        });
-        let is_added = |new: &&T| self.item(name(new)).is_stated() && live.iter().all(|old| name(old) != name(new));
-        merged.chain(new.iter().filter(is_added).cloned()).collect()
+        let position = |item: &T| live.iter().position(|old| key(old) == key(item));
+        let kept = live.iter().filter(|old| !self.item(&key(old)).is_mentioned()).cloned();
+        let stated = new.iter().filter(|new| self.item(&key(new)).is_stated());
+        let stated = stated
+            .map(|new| position(new).map_or_else(|| new.clone(), |old| merge(self.item(&key(new)), &live[old], new)));
+        // Kubernetes keeps the document's order, and puts each other item before the first that it used to precede.
+        kept.merge_by(stated, |kept, stated| position(kept) < position(stated)).collect()
     }
+}
+
+/// For the items of a list that have nothing to merge, or whose patch strategy is `retainKeys`.
+fn replace<T: Clone>(_: Field<'_>, _: &T, new: &T) -> T {
+    new.clone()
 }
 
 /// Keeps the live status. `root` is the document.
@@ -185,7 +190,7 @@ pub(super) fn template(field: Field<'_>, live: &PodTemplate, new: &PodTemplate) 
     PodTemplate {
         labels: field.at("metadata.labels").labels(&live.labels, &new.labels),
         annotations: field.at("metadata.annotations").labels(&live.annotations, &new.annotations),
-        finalizers: field.pick("metadata.finalizers", &live.finalizers, &new.finalizers),
+        finalizers: field.at("metadata.finalizers").list(&live.finalizers, &new.finalizers, Sym::clone, replace),
         node: field.pick("spec.nodeName", &live.node, &new.node),
         spec: Shared::new(pod_spec(field.at("spec"), &live.spec, &new.spec)),
     }
@@ -196,20 +201,18 @@ fn pod_spec(spec: Field<'_>, a: &PodSpec, b: &PodSpec) -> PodSpec {
         let [a, b] = [a, b].map(|spec| {
             spec.containers.iter().filter(|it| (it.role == Role::Main) == is_main).cloned().collect::<Vec<_>>()
         });
-        spec.at(list).list(&a, &b, |container| &container.name, container)
+        spec.at(list).list(&a, &b, |container| container.name.clone(), container)
     };
-    // The model leaves out the kinds of volume that do not matter, so one that is stated again is replaced whole.
-    let volumes = spec.at("volumes").list(&a.volumes, &b.volumes, |volume| &volume.name, |_, _, new| new.clone());
     PodSpec {
         containers: Shared::new([containers("initContainers", false), containers("containers", true)].concat()),
         placement: Shared::new(placement(spec, &a.placement, &b.placement)),
         tolerations: spec.pick("tolerations", &a.tolerations, &b.tolerations),
-        volumes,
-        devices: spec.pick("resourceClaims", &a.devices, &b.devices),
+        volumes: spec.at("volumes").list(&a.volumes, &b.volumes, |volume| volume.name.clone(), replace),
+        devices: spec.at("resourceClaims").list(&a.devices, &b.devices, |claim| claim.name.clone(), replace),
         requests: spec.at("resources.requests").resources(&a.requests, &b.requests),
         limits: spec.at("resources.limits").resources(&a.limits, &b.limits),
         overhead: spec.at("overhead").resources(&a.overhead, &b.overhead),
-        // A live pod has these two from its class.
+        // Admission gave a live pod these two from its PriorityClass, so a new class resets them.
         priority: spec.pick("priority", &spec.pick("priorityClassName", &a.priority, &b.priority), &b.priority),
         preempts: spec.pick("preemptionPolicy", &spec.pick("priorityClassName", &a.preempts, &b.preempts), &b.preempts),
         priority_class: spec.pick("priorityClassName", &a.priority_class, &b.priority_class),
@@ -218,8 +221,8 @@ fn pod_spec(spec: Field<'_>, a: &PodSpec, b: &PodSpec) -> PodSpec {
         scheduling_gates: spec.at("schedulingGates").list(
             &a.scheduling_gates,
             &b.scheduling_gates,
-            |gate| gate,
-            |_, _, new| new.clone(),
+            Sym::clone,
+            replace,
         ),
         readiness_gates: spec.pick("readinessGates", &a.readiness_gates, &b.readiness_gates),
         host_network: spec.pick("hostNetwork", &a.host_network, &b.host_network),
@@ -236,16 +239,35 @@ fn container(field: Field<'_>, a: &Container, b: &Container) -> Container {
         role: field.pick("restartPolicy", &a.role, &b.role),
         requests: field.at("resources.requests").resources(&a.requests, &b.requests),
         limits: field.at("resources.limits").resources(&a.limits, &b.limits),
-        ports: field.pick("ports", &a.ports, &b.ports),
-        readiness_probe: field.pick("readinessProbe", &a.readiness_probe, &b.readiness_probe),
-        startup_probe: field.pick("startupProbe", &a.startup_probe, &b.startup_probe),
+        ports: field.at("ports").list(&a.ports, &b.ports, |port| port.container_port, port),
+        readiness_probe: probe(field.at("readinessProbe"), a.readiness_probe, b.readiness_probe),
+        startup_probe: probe(field.at("startupProbe"), a.startup_probe, b.startup_probe),
         pre_stop: field.pick("lifecycle.preStop", &a.pre_stop, &b.pre_stop),
-        // The model does not keep which of the three gave a timer, so a new command line replaces them all.
+        // The model does not keep whether a timer came from `command`, `args` or `env`, so a new command replaces all.
         server: match ["command", "args"].iter().any(|key| field.at(key).is_mentioned()) {
             true => b.server,
             false => b.server.or(a.server),
         },
     }
+}
+
+fn port(field: Field<'_>, a: &Port, b: &Port) -> Port {
+    Port {
+        name: field.pick("name", &a.name, &b.name),
+        container_port: a.container_port,
+        host_port: field.pick("hostPort", &a.host_port, &b.host_port),
+        host_ip: field.pick("hostIP", &a.host_ip, &b.host_ip),
+        protocol: field.pick("protocol", &a.protocol, &b.protocol),
+    }
+}
+
+fn probe(field: Field<'_>, a: Option<Probe>, b: Option<Probe>) -> Option<Probe> {
+    let Some((a, b)) = a.zip(b) else { return if field.is_mentioned() { b } else { a } };
+    Some(Probe {
+        initial_delay: field.pick("initialDelaySeconds", &a.initial_delay, &b.initial_delay),
+        period: field.pick("periodSeconds", &a.period, &b.period),
+        success_threshold: field.pick("successThreshold", &a.success_threshold, &b.success_threshold),
+    })
 }
 
 fn placement(spec: Field<'_>, a: &Placement, b: &Placement) -> Placement {
@@ -265,12 +287,14 @@ fn placement(spec: Field<'_>, a: &Placement, b: &Placement) -> Placement {
         required_nodes: affinity.at("nodeAffinity").pick(REQUIRED, &a.required_nodes, &b.required_nodes),
         preferred_nodes: affinity.at("nodeAffinity").pick(PREFERRED, &a.preferred_nodes, &b.preferred_nodes),
         pod_terms: kept.chain(&b.pod_terms).cloned().collect(),
-        spread: spec.at("topologySpreadConstraints").list(&a.spread, &b.spread, |rule| &rule.topology_key, spread),
+        spread: spec.at("topologySpreadConstraints").list(&a.spread, &b.spread, |it| it.topology_key.clone(), spread),
     }
 }
 
 fn spread(field: Field<'_>, a: &Spread, b: &Spread) -> Spread {
     Spread {
+        max_skew: field.pick("maxSkew", &a.max_skew, &b.max_skew),
+        required: field.pick("whenUnsatisfiable", &a.required, &b.required),
         selector: field.pick("labelSelector", &a.selector, &b.selector),
         match_label_keys: field.pick("matchLabelKeys", &a.match_label_keys, &b.match_label_keys),
         min_domains: field.pick("minDomains", &a.min_domains, &b.min_domains),

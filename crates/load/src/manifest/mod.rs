@@ -4,7 +4,6 @@ mod edit;
 mod immutable;
 mod lint;
 mod merge;
-mod schema;
 pub mod validity;
 
 use std::sync::Arc;
@@ -13,20 +12,16 @@ use whatif_model::{
     Key, Kind, Object, Owner, Pod, PodSpec, PodTemplate, Shared, Warning, WorkloadKey, WorkloadKind, edit,
 };
 
-use crate::convert::{self, Input, Invalid, Step};
+use crate::convert::{self, Input, Invalid, Step, show_path};
 use crate::error::{Error, Problem};
 use crate::source::Source;
 use crate::tree::{self, Document, Node, Value};
 pub use edit::{Mode, in_order};
-pub use lint::{Remark, memory_doubt};
+pub use lint::{Lint, memory_doubt};
 
-/// Where kinds that we do not model keep a pod template.
-const TEMPLATE_PATHS: [&[&str]; 4] = [
-    &["spec", "template"],
-    &["template"],
-    &["spec", "jobTemplate", "spec", "template"],
-    &["spec", "jobTargetRef", "template"],
-];
+/// Where workloads, built-in and custom, keep their pod template.
+const TEMPLATE_PATHS: [&str; 4] =
+    ["spec.template", "template", "spec.jobTemplate.spec.template", "spec.jobTargetRef.template"];
 
 #[derive(Clone, Debug)]
 pub struct Manifest {
@@ -38,7 +33,7 @@ pub struct Manifest {
     pub object: Option<Object>,
     /// For a pod, a workload, or any other kind that holds a pod template.
     pub template: Option<PodTemplate>,
-    pub remarks: Vec<Remark>,
+    pub lints: Vec<Lint>,
 }
 
 /// Every object in `sources`, in order. `namespace` is for those that name none.
@@ -53,32 +48,23 @@ pub fn parse(name: &str, text: &str, namespace: &str) -> Result<Vec<Manifest>, E
 
 impl Manifest {
     pub fn new(document: Document, default_namespace: &str) -> Result<Self, Error> {
-        let kind = Kind::of(document.api_version.as_deref(), &document.kind);
+        let kind = kind_of(&document);
         if let Some(placeholder) = kind.and_then(|_| placeholder_in_metadata(&document)) {
             return Err(Error::at(&document.file, Some(placeholder.at.line), Problem::Template));
         }
-        let own_namespace = metadata(&document, "namespace");
-        let namespace =
-            if kind.is_none_or(Kind::is_namespaced) { own_namespace.unwrap_or(default_namespace) } else { "" };
-        let name = metadata(&document, "name").or(metadata(&document, "generateName").map(|n| n.trim_end_matches('-')));
-        let mut manifest = Self {
-            key: Key::new(namespace, name.unwrap_or_default()),
-            has_namespace: own_namespace.is_some(),
-            object: None,
-            template: None,
-            remarks: Vec::new(),
-            document,
-        };
+        let (key, has_namespace) = key_of(&document, default_namespace);
+        let mut manifest = Self { key, has_namespace, object: None, template: None, lints: Vec::new(), document };
         let converted = match kind {
             Some(kind) => manifest.convert(kind, default_namespace),
             None => manifest.find_template(),
         };
-        converted.map_err(|invalid| {
-            let line = line_of(&manifest.document.root, &invalid.path);
-            Error::at(&manifest.document.file, Some(line), Problem::Object(invalid.to_string()))
+        converted.map_err(|Invalid { object, path, reason }| {
+            let why = if path.is_empty() { reason } else { format!("{}: {reason}", show_path(&path)) };
+            let line = line_of(&manifest.document.root, &path);
+            Error::at(&manifest.document.file, Some(line), Problem::Manifest { object, why })
         })?;
         if manifest.template.as_ref().is_some_and(|template| template.spec.containers.is_empty()) {
-            manifest.remarks.push(Remark::on_object(manifest.line(), Warning::NoContainers));
+            manifest.lints.push(Lint::on_object(manifest.line(), Warning::NoContainers));
         }
         Ok(manifest)
     }
@@ -93,16 +79,16 @@ impl Manifest {
         WorkloadKey::new(self.key.namespace.clone(), kind, self.key.name.clone())
     }
 
-    /// The remarks, each with its file, line and object.
+    /// The lints, each with its file, line and object.
     pub fn warnings(&self) -> Vec<Warning> {
-        let warning = |remark: &Remark| Warning::InManifest {
+        let warning = |lint: &Lint| Warning::InManifest {
             file: self.document.file.to_string(),
-            line: remark.line,
+            line: lint.line,
             object: self.title(),
-            field: remark.field.clone(),
-            warning: Box::new(remark.warning.clone()),
+            field: lint.field.clone(),
+            warning: Box::new(lint.warning.clone()),
         };
-        self.remarks.iter().map(warning).collect()
+        self.lints.iter().map(warning).collect()
     }
 
     fn title(&self) -> String {
@@ -112,21 +98,21 @@ impl Manifest {
     fn convert(&mut self, kind: Kind, default_namespace: &str) -> Result<(), Invalid> {
         let (api_version, json) = (self.document.api_version.as_deref(), self.document.root.to_json());
         self.object = convert::object(Input { kind, api_version, json: &json, default_namespace })?;
-        self.remarks = lint::object(kind, &self.document.root);
+        self.lints = lint::object(kind, &self.document.root);
         match &mut self.object {
             Some(Object::Workload(workload)) => {
-                forget_reported(&mut Arc::make_mut(workload).template.spec, &self.remarks);
+                forget_reported(&mut Arc::make_mut(workload).template.spec, &self.lints);
                 self.template = Some(workload.template.clone());
             }
             Some(Object::Pod(pod)) => {
                 let Pod { key, owner, labels, annotations, finalizers, node, spec, .. } = Pod::clone(pod);
                 let mut template = PodTemplate { labels, annotations, finalizers, node, spec };
-                forget_reported(&mut template.spec, &self.remarks);
-                // There, `nodeName` is the scheduler's answer and not the user's wish.
+                forget_reported(&mut template.spec, &self.lints);
+                // In a pod copied from a cluster, `nodeName` was set by the scheduler and not by the user.
                 if is_from_a_cluster(&self.document)
                     && let Some(node) = template.node.take()
                 {
-                    self.remarks.push(Remark::on_object(self.document.root.at.line, Warning::CopiedPod { node }));
+                    self.lints.push(Lint::on_object(self.document.root.at.line, Warning::CopiedPod { node }));
                 }
                 *pod = Pod::from_template(key, owner, &template).into();
                 self.template = Some(template);
@@ -137,19 +123,39 @@ impl Manifest {
     }
 
     fn find_template(&mut self) -> Result<(), Invalid> {
-        let found = TEMPLATE_PATHS.iter().find_map(|path| {
-            let template = path.iter().try_fold(&self.document.root, |node, key| node.get(key))?;
-            let is_pod = matches!(template.get("spec")?.get("containers")?.value, Value::List(_));
-            is_pod.then(|| (path.iter().map(|key| Step::Field((*key).to_owned())).collect::<Vec<_>>(), template))
-        });
+        let found =
+            template_path(&self.document).and_then(|path| Some((path, tree::field(&self.document.root, path)?)));
         let Some((path, node)) = found else { return Ok(()) };
+        let steps = tree::steps(path).map(|key| Step::Field(key.to_owned()));
         let mut template = convert::template(&self.title(), &node.to_json())
-            .map_err(|invalid| Invalid { path: [path.as_slice(), &invalid.path].concat(), ..invalid })?;
-        self.remarks = lint::custom_template(node, path);
-        forget_reported(&mut template.spec, &self.remarks);
+            .map_err(|invalid| Invalid { path: steps.chain(invalid.path).collect(), ..invalid })?;
+        self.lints = lint::custom_template(node, path);
+        forget_reported(&mut template.spec, &self.lints);
         self.template = Some(template);
         Ok(())
     }
+}
+
+pub fn kind_of(document: &Document) -> Option<Kind> {
+    Kind::of(document.api_version.as_deref(), &document.kind)
+}
+
+/// Its [`Manifest::key`], and whether it names a namespace.
+pub fn key_of(document: &Document, default_namespace: &str) -> (Key, bool) {
+    let own = metadata(document, "namespace");
+    let namespace =
+        if kind_of(document).is_none_or(Kind::is_namespaced) { own.unwrap_or(default_namespace) } else { "" };
+    let name = metadata(document, "name").or(metadata(document, "generateName").map(|it| it.trim_end_matches('-')));
+    (Key::new(namespace, name.unwrap_or_default()), own.is_some())
+}
+
+/// The path of its pod template, which is empty for a pod. In a custom kind, only one with containers counts.
+pub fn template_path(document: &Document) -> Option<&'static str> {
+    let kind = kind_of(document);
+    let is_pod =
+        |spec: &Node| kind.is_some() || spec.get("containers").is_some_and(|it| matches!(it.value, Value::List(_)));
+    let has_pod = |path: &&str| tree::field(&document.root, path).and_then(|it| it.get("spec")).is_some_and(is_pod);
+    if kind == Some(Kind::Pod) { Some("") } else { TEMPLATE_PATHS.into_iter().find(has_pod) }
 }
 
 fn metadata<'a>(document: &'a Document, field: &str) -> Option<&'a str> {
@@ -169,9 +175,9 @@ fn is_from_a_cluster(document: &Document) -> bool {
         || document.root.get("status").is_some_and(|status| status.get("phase").is_some())
 }
 
-/// A field that has a remark is not to be reported again as one that the scheduler does not model.
-fn forget_reported(spec: &mut Shared<PodSpec>, remarks: &[Remark]) {
-    let is_reported = |field: &str| remarks.iter().any(|remark| remark.field.ends_with(&format!("spec.{field}")));
+/// A field that has a lint is not to be reported again as one that the scheduler does not model.
+fn forget_reported(spec: &mut Shared<PodSpec>, lints: &[Lint]) {
+    let is_reported = |field: &str| lints.iter().any(|lint| lint.field.ends_with(&format!("spec.{field}")));
     edit(spec, |spec| spec.unknown_fields.retain(|field| !is_reported(field)));
 }
 

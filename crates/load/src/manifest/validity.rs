@@ -11,44 +11,44 @@ const POLICY: &str = "spec.unhealthyPodEvictionPolicy";
 const OPERATORS: [&str; 4] = ["In", "NotIn", "Exists", "DoesNotExist"];
 
 #[derive(Clone, Debug)]
-pub struct Fault {
+pub struct FieldError {
     /// A path, from the constraint or from the top of the object.
     pub field: &'static str,
     pub problem: String,
     pub fix: &'static str,
 }
 
-fn fault(field: &'static str, problem: impl Into<String>, fix: &'static str) -> Fault {
-    Fault { field, problem: problem.into(), fix }
+fn error(field: &'static str, problem: impl Into<String>, fix: &'static str) -> FieldError {
+    FieldError { field, problem: problem.into(), fix }
 }
 
-pub fn of_budget(root: &Node, budget: &PodDisruptionBudget) -> Vec<Fault> {
-    let mut faults = Vec::new();
+pub fn of_budget(root: &Node, budget: &PodDisruptionBudget) -> Vec<FieldError> {
+    let mut errors = Vec::new();
     if budget.min_available.is_some() && budget.max_unavailable.is_some() {
         let fix =
             "Keep one of them. In a chart, set the other value to null: a default is not replaced by its sibling.";
-        faults.push(fault("spec.maxUnavailable", "minAvailable and maxUnavailable are both set", fix));
+        errors.push(error("spec.maxUnavailable", "minAvailable and maxUnavailable are both set", fix));
     }
     for (path, int_or_percent) in
         [("spec.minAvailable", budget.min_available), ("spec.maxUnavailable", budget.max_unavailable)]
     {
         if let Some(IntOrPercent::Percent(percent @ 101..)) = int_or_percent {
-            faults.push(fault(path, format!("{percent}% is more than 100%"), "Use a percentage from 0 to 100."));
+            errors.push(error(path, format!("{percent}% is more than 100%"), "Use a percentage from 0 to 100."));
         }
     }
     if field(root, POLICY).is_some_and(|policy| policy.as_str() == Some("")) {
-        faults.push(fault(
+        errors.push(error(
             POLICY,
             "unhealthyPodEvictionPolicy is empty",
             "Use IfHealthyBudget or AlwaysAllow, or remove it.",
         ));
     }
-    faults.extend(field(root, "spec.selector").and_then(|selector| of_selector("spec.selector", selector)));
-    faults
+    errors.extend(field(root, "spec.selector").and_then(|selector| of_selector("spec.selector", selector)));
+    errors
 }
 
 /// `root` is the workload's manifest, which may state less than `workload` has.
-pub fn of_strategy(root: &Node, workload: &Workload) -> Option<Fault> {
+pub fn of_strategy(root: &Node, workload: &Workload) -> Option<FieldError> {
     let (path, strategy) = match workload.controller {
         ControllerSpec::Deployment { strategy, .. } => ("spec.strategy", Some(strategy)),
         ControllerSpec::DaemonSet { strategy } => ("spec.updateStrategy", Some(strategy)),
@@ -62,30 +62,30 @@ pub fn of_strategy(root: &Node, workload: &Workload) -> Option<Fault> {
         && !is_daemon
     {
         let fix = "Remove rollingUpdate. In a chart, set it to null: a default is not removed by changing the type.";
-        return Some(fault(path, format!("rollingUpdate may not be set when the type is {kind}"), fix));
+        return Some(error(path, format!("rollingUpdate may not be set when the type is {kind}"), fix));
     }
     let Some(Strategy::Rolling { max_surge, max_unavailable }) = strategy else { return None };
     let is_zero = |int_or_percent| matches!(int_or_percent, IntOrPercent::Count(0) | IntOrPercent::Percent(0));
     match (is_zero(max_surge), is_zero(max_unavailable), max_unavailable) {
-        (true, true, _) => Some(fault(path, "maxUnavailable may not be 0 when maxSurge is 0", "Set one of them to 1.")),
+        (true, true, _) => Some(error(path, "maxUnavailable may not be 0 when maxSurge is 0", "Set one of them to 1.")),
         (false, false, _) if is_daemon => {
             let problem = "a DaemonSet's maxUnavailable, which is 1 by default, must be 0 when it has a maxSurge";
-            Some(fault(path, problem, "Set maxUnavailable to 0, or remove maxSurge."))
+            Some(error(path, problem, "Set maxUnavailable to 0, or remove maxSurge."))
         }
         (_, _, IntOrPercent::Percent(percent @ 101..)) => {
-            Some(fault(path, format!("maxUnavailable {percent}% is more than 100%"), "Use a percentage from 0 to 100."))
+            Some(error(path, format!("maxUnavailable {percent}% is more than 100%"), "Use a percentage from 0 to 100."))
         }
         _ => None,
     }
 }
 
-pub fn of_spread(spread: &Node) -> Vec<Fault> {
-    let mut faults = Vec::new();
+pub fn of_spread(spread: &Node) -> Vec<FieldError> {
+    let mut errors = Vec::new();
     let text = |name| field(spread, name).and_then(Node::as_str).unwrap_or_default();
     let is_count = |node: &Node| integer(node).is_some_and(|number| (1..=i64::from(i32::MAX)).contains(&number));
     let is = |name| field(spread, name).map_or("is missing".to_owned(), |node| format!("is {}", show(node)));
     if !field(spread, "maxSkew").is_some_and(is_count) {
-        faults.push(fault(
+        errors.push(error(
             "maxSkew",
             format!("maxSkew {}", is("maxSkew")),
             "Set maxSkew to a whole number, 1 or more.",
@@ -93,36 +93,36 @@ pub fn of_spread(spread: &Node) -> Vec<Fault> {
     }
     if text("topologyKey").is_empty() {
         let fix = "Set topologyKey to a node label, such as topology.kubernetes.io/zone.";
-        faults.push(fault("topologyKey", format!("topologyKey {}", is("topologyKey")), fix));
+        errors.push(error("topologyKey", format!("topologyKey {}", is("topologyKey")), fix));
     }
     if !["DoNotSchedule", "ScheduleAnyway"].contains(&text("whenUnsatisfiable")) {
         let fix = "Set whenUnsatisfiable to DoNotSchedule or ScheduleAnyway: it has no default.";
-        faults.push(fault("whenUnsatisfiable", format!("whenUnsatisfiable {}", is("whenUnsatisfiable")), fix));
+        errors.push(error("whenUnsatisfiable", format!("whenUnsatisfiable {}", is("whenUnsatisfiable")), fix));
     }
     match field(spread, "minDomains") {
         Some(domains) if !is_count(domains) => {
             let fix = "Set minDomains to a whole number, 1 or more, or remove it.";
-            faults.push(fault("minDomains", format!("minDomains {}", is("minDomains")), fix));
+            errors.push(error("minDomains", format!("minDomains {}", is("minDomains")), fix));
         }
         Some(_) if text("whenUnsatisfiable") == "ScheduleAnyway" => {
             let fix = "Remove minDomains, or use DoNotSchedule.";
-            faults.push(fault("minDomains", "minDomains is set with ScheduleAnyway", fix));
+            errors.push(error("minDomains", "minDomains is set with ScheduleAnyway", fix));
         }
         _ => {}
     }
     for policy in ["nodeAffinityPolicy", "nodeTaintsPolicy"] {
         if field(spread, policy).is_some() && !["Honor", "Ignore"].contains(&text(policy)) {
-            faults.push(fault(policy, format!("{policy} {}", is(policy)), "Use Honor or Ignore."));
+            errors.push(error(policy, format!("{policy} {}", is(policy)), "Use Honor or Ignore."));
         }
     }
     let selector = field(spread, "labelSelector");
-    faults.extend(selector.and_then(|selector| of_selector("labelSelector", selector)));
-    faults.extend(field(spread, "matchLabelKeys").and_then(|keys| of_label_keys(keys, selector)));
-    faults
+    errors.extend(selector.and_then(|selector| of_selector("labelSelector", selector)));
+    errors.extend(field(spread, "matchLabelKeys").and_then(|keys| of_label_keys(keys, selector)));
+    errors
 }
 
-fn of_label_keys(keys: &Node, selector: Option<&Node>) -> Option<Fault> {
-    let found = |problem: String, fix| Some(fault("matchLabelKeys", problem, fix));
+fn of_label_keys(keys: &Node, selector: Option<&Node>) -> Option<FieldError> {
+    let found = |problem: String, fix| Some(error("matchLabelKeys", problem, fix));
     let is_key = |key: &Node| key.as_str().is_some_and(is_label_key);
     if !matches!(&keys.value, Value::List(keys) if keys.iter().all(is_key)) {
         return found(format!("matchLabelKeys is {}", show(keys)), "Make it a list of label keys.");
@@ -141,7 +141,7 @@ fn of_label_keys(keys: &Node, selector: Option<&Node>) -> Option<Fault> {
     found(format!("{twice} is in both matchLabelKeys and labelSelector"), "Keep it in only one of them.")
 }
 
-fn of_selector(path: &'static str, selector: &Node) -> Option<Fault> {
+fn of_selector(path: &'static str, selector: &Node) -> Option<FieldError> {
     let bad_key = |key: &str| (!is_label_key(key)).then(|| format!("{key:?} is not a label key"));
     let bad_value = |value: &Node| match &value.value {
         Value::Null => None,
@@ -163,7 +163,7 @@ fn of_selector(path: &'static str, selector: &Node) -> Option<Fault> {
     let problem = (labels.find_map(|entry| bad_key(&entry.key).or_else(|| bad_value(&entry.value))))
         .or_else(|| field(selector, "matchExpressions")?.items().iter().find_map(bad_expression))?;
     let fix = "Correct the selector. A label value is text of at most 63 letters, digits, `-`, `_` and `.`.";
-    Some(fault(path, format!("in its selector, {problem}"), fix))
+    Some(error(path, format!("in its selector, {problem}"), fix))
 }
 
 fn is_label_key(key: &str) -> bool {

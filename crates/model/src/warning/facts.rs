@@ -9,6 +9,8 @@ use crate::{Requirement, Sym};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum UnknownField {
     Unrecognized,
+    /// Other kinds have it in the same place.
+    OfOtherKinds,
     Misspelt {
         meant: &'static str,
     },
@@ -30,7 +32,7 @@ impl UnknownField {
         match *self {
             Self::Misspelt { meant } | Self::MisspeltAndMisplaced { meant, .. } => Some(meant),
             Self::Resource { meant } => meant,
-            Self::Unrecognized | Self::Misplaced { .. } => None,
+            Self::Unrecognized | Self::OfOtherKinds | Self::Misplaced { .. } => None,
         }
     }
 
@@ -46,6 +48,7 @@ impl UnknownField {
         Some(match self {
             Self::Unrecognized => return None,
             Self::Misspelt { meant } | Self::Resource { meant: Some(meant) } => format!("Did you mean `{meant}`?"),
+            Self::OfOtherKinds => "Remove it: only other kinds have it.".into(),
             Self::Misplaced { place } => format!("It belongs {place}."),
             Self::MisspeltAndMisplaced { meant, place } => format!("Did you mean `{meant}`, {place}?"),
             Self::Resource { meant: None } => "A vendor's resource has a domain, as in `nvidia.com/gpu`.".into(),

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use whatif_check::{Outcome, Setting, Shape, Target};
+use whatif_check::{ClusterShape, Options, Report, Target};
 use whatif_load::tree::{self, Document, Node};
 use whatif_model::Warning;
 
@@ -118,9 +118,12 @@ impl Ask for CheckQuestion {
         }
         let uses_cluster = !self.no_cluster && self.workers.is_none() && !context.cluster.nodes.is_empty();
         let world = uses_cluster.then(|| context.world());
-        let imagined =
-            |workers| Shape { workers, control_plane: self.control_plane.unwrap_or(0), zones: self.zones.unwrap_or(1) };
-        let setting = Setting {
+        let imagined = |workers| ClusterShape {
+            workers,
+            control_plane: self.control_plane.unwrap_or(0),
+            zones: self.zones.unwrap_or(1),
+        };
+        let setting = Options {
             target: world
                 .as_ref()
                 .map(Target::Real)
@@ -191,7 +194,7 @@ struct Input<'a> {
 }
 
 impl Input<'_> {
-    fn judge(&self, setting: Setting<'_>) -> Result<Vec<Outcome>, Error> {
+    fn judge(&self, setting: Options<'_>) -> Result<Vec<Report>, Error> {
         let judge =
             |render: &Cow<'_, [Document]>| Ok(whatif_check::check(&render.iter().collect::<Vec<_>>(), setting)?);
         self.renders.par_iter().map(judge).collect()

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use whatif_check::{Location, Outcome};
+use whatif_check::{Location, Report};
 use whatif_model::Sym;
 
 use super::FailOn;
@@ -146,7 +146,7 @@ impl From<Option<Location>> for SourcePlace {
 
 impl Check {
     /// Adds the renders of one source. What several of them have in common is kept from the first.
-    pub(super) fn add(&mut self, source: &str, renders: Vec<Outcome>) {
+    pub(super) fn add(&mut self, source: &str, renders: Vec<Report>) {
         let (objects, verified) = renders.iter().fold((0, 0), |sum, it| (sum.0 + it.objects, sum.1 + it.verified));
         self.sources.push(SourceSummary { name: source.to_owned(), renders: renders.len(), objects, verified });
         (self.objects, self.verified) = (self.objects + objects, self.verified + verified);

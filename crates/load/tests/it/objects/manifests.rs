@@ -3,8 +3,8 @@ use whatif_model::{Phase, WorkloadKind};
 
 use super::*;
 
-fn remarks(text: &str) -> Vec<String> {
-    only_manifest(text).remarks.iter().map(|remark| format!("{} {remark}", remark.line)).collect()
+fn lints(text: &str) -> Vec<String> {
+    only_manifest(text).lints.iter().map(|lint| format!("{} {lint}", lint.line)).collect()
 }
 
 #[test]
@@ -34,7 +34,7 @@ fn any_kind_that_holds_a_pod_template_yields_it() {
     for (api_version, kind, fields) in holders {
         let manifest = only_manifest(&yaml(api_version, kind, &fields));
         assert!(
-            manifest.template.is_some() && manifest.template == pod.template && manifest.remarks.is_empty(),
+            manifest.template.is_some() && manifest.template == pod.template && manifest.lints.is_empty(),
             "{kind}"
         );
         assert_eq!(manifest.workload().kind, WorkloadKind::new(Some(api_version), kind));
@@ -91,10 +91,10 @@ fn misspelt_and_misplaced_fields_are_reported_once_with_their_lines() {
         ("17 spec.template.spec.containers[0].resources.limits.memory:", "Did you mean 512Mi?"),
         ("17 spec.template.spec.containers[0].resources.limits.gpu:", "as in `nvidia.com/gpu`."),
     ];
-    let found = remarks(&text);
+    let found = lints(&text);
     assert_eq!(found.len(), expected.len(), "{found:#?}");
-    for (remark, (start, end)) in found.iter().zip(expected) {
-        assert!(remark.starts_with(start) && remark.ends_with(end), "{remark}");
+    for (lint, (start, end)) in found.iter().zip(expected) {
+        assert!(lint.starts_with(start) && lint.ends_with(end), "{lint}");
     }
     let manifest = only_manifest(&text);
     assert!(manifest.warnings()[0].to_string().starts_with("app.yaml:5: Deployment x: spec.nodeSelector: "));
@@ -104,13 +104,13 @@ fn misspelt_and_misplaced_fields_are_reported_once_with_their_lines() {
 #[test]
 fn a_custom_kind_may_have_fields_of_its_own() {
     let spec = "spec: {template: {spec: {containerConcurrency: 5, toleration: [], containers: [{name: a}]}}}";
-    let found = remarks(&yaml("serving.knative.dev/v1", "Service", spec));
-    assert!(matches!(found.as_slice(), [remark] if remark.contains("`tolerations`")), "{found:?}");
+    let found = lints(&yaml("serving.knative.dev/v1", "Service", spec));
+    assert!(matches!(found.as_slice(), [lint] if lint.contains("`tolerations`")), "{found:?}");
 }
 
 #[test]
 fn a_pod_without_containers_is_reported() {
-    assert_eq!(remarks(&yaml("v1", "Pod", "spec: {}")), ["1 it has no containers, so Kubernetes would refuse it."]);
+    assert_eq!(lints(&yaml("v1", "Pod", "spec: {}")), ["1 it has no containers, so Kubernetes would refuse it."]);
 }
 
 #[test]

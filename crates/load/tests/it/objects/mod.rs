@@ -4,9 +4,11 @@ mod building;
 mod defaults;
 mod demos;
 mod manifests;
+mod merging;
 mod pods;
 mod real_server;
 mod refusals;
+mod schema;
 mod servers;
 
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! What is done to a workload on a fork of the stage.
+//! Scale-ups, rollouts and drains, each on a fork of the simulation.
 
 use itertools::Itertools;
 use whatif_model::{Cluster, NodeId, Owner, Pod, Sym, Workload, WorkloadKind, keys};
@@ -48,13 +48,13 @@ pub(crate) fn ceiling(world: &World, workload: &Owner, replicas: u32) -> Result<
 }
 
 /// A rollout that never ends.
-pub(crate) struct Stuck {
+pub(crate) struct StuckRollout {
     pub updated: u32,
     pub why: String,
 }
 
 /// Rolls out the same template again. With `first_step_only` it is enough that one new pod gets a node.
-pub(crate) fn roll_out(world: &World, workload: &Owner, first_step_only: bool) -> Result<Option<Stuck>, Halt> {
+pub(crate) fn roll_out(world: &World, workload: &Owner, first_step_only: bool) -> Result<Option<StuckRollout>, Halt> {
     let Some(current) = world.cluster().workloads.get(workload) else { return Ok(None) };
     let label = if workload.kind == WorkloadKind::Deployment { keys::TEMPLATE_HASH } else { keys::REVISION_HASH };
     let is_new = |pod: &Pod| pod.labels.value(label).is_some_and(|revision| revision == NEXT_REVISION);
@@ -67,18 +67,18 @@ pub(crate) fn roll_out(world: &World, workload: &Owner, first_step_only: bool) -
     }
     let has_old_pods = active_pods(world.cluster(), workload).any(|pod| !is_new(pod));
     let why = has_old_pods.then(|| obstacle(&world, workload)).flatten();
-    Ok(why.map(|why| Stuck { updated: updated(&world) as u32, why }))
+    Ok(why.map(|why| StuckRollout { updated: updated(&world) as u32, why }))
 }
 
 /// A drain that waits for a replacement that never comes.
-pub(crate) struct Hang {
+pub(crate) struct BlockedDrain {
     pub node: Sym,
     pub workload: Owner,
     pub budget: Sym,
     pub why: String,
 }
 
-/// The nodes with more pods of one budget than it allows at once. No other drain has to wait for a replacement.
+/// The nodes with more pods of one budget than it allows at once. Only their drains have to wait for a replacement.
 pub(crate) fn nodes_that_wait(world: &World, budget: &whatif_model::PodDisruptionBudget) -> Vec<NodeId> {
     let (cluster, allowed) = (world.cluster(), world.disruption_status(budget).allowed as usize);
     let Some(selector) = budget.selector.as_ref().filter(|_| allowed > 0) else { return Vec::new() };
@@ -89,7 +89,7 @@ pub(crate) fn nodes_that_wait(world: &World, budget: &whatif_model::PodDisruptio
     nodes.chunk_by(|a, b| a == b).filter(|pods| pods.len() > allowed).map(|pods| pods[0]).collect()
 }
 
-pub(crate) fn drain(start: &World, node: NodeId) -> Result<Vec<Hang>, Halt> {
+pub(crate) fn drain(start: &World, node: NodeId) -> Result<Vec<BlockedDrain>, Halt> {
     let mut world = start.clone();
     let id = world.start_drain(&[node], DrainOptions::default());
     world.settle()?;
@@ -104,15 +104,15 @@ pub(crate) fn drain(start: &World, node: NodeId) -> Result<Vec<Hang>, Halt> {
     }
     blocked.sort();
     blocked.dedup();
-    let hang = |(workload, budget): (Owner, &whatif_model::Key)| {
+    let blocked_drain = |(workload, budget): (Owner, &whatif_model::Key)| {
         let why = obstacle(&world, &workload)?;
-        Some(Hang { node: cluster.nodes.name(node).clone(), workload, budget: budget.name.clone(), why })
+        Some(BlockedDrain { node: cluster.nodes.name(node).clone(), workload, budget: budget.name.clone(), why })
     };
-    Ok(blocked.into_iter().filter_map(hang).collect())
+    Ok(blocked.into_iter().filter_map(blocked_drain).collect())
 }
 
 /// Drains one of the workload's nodes, to see if that ends but leaves its budget with nothing for the next drain.
-pub(crate) fn drain_and_look_ahead(start: &World, workload: &Owner) -> Result<Option<Hang>, Halt> {
+pub(crate) fn drain_and_look_ahead(start: &World, workload: &Owner) -> Result<Option<BlockedDrain>, Halt> {
     let cluster = start.cluster();
     let homes = || active_pods(cluster, workload).filter_map(|pod| Some((pod, cluster.node_of(pod)?)));
     // In a domain of several nodes a replacement has somewhere to go, so the node that is most alone is tried.
@@ -131,5 +131,5 @@ pub(crate) fn drain_and_look_ahead(start: &World, workload: &Owner) -> Result<Op
     let pdb_status = world.disruption_status(budget);
     let why = (pdb_status.allowed == 0 && pdb_status.healthy > 0).then(|| obstacle(&world, workload)).flatten();
     let (node, budget) = (cluster.nodes.name(node).clone(), budget.key.name.clone());
-    Ok(why.map(|why| Hang { node, workload: workload.clone(), budget, why }))
+    Ok(why.map(|why| BlockedDrain { node, workload: workload.clone(), budget, why }))
 }

@@ -1,11 +1,21 @@
-//! What a rule reports.
+//! What the rules report.
 
 use std::sync::Arc;
 
-use whatif_model::Warning;
+use whatif_model::{Sym, Warning};
 
-use crate::objects::Item;
-use crate::{Outcome, Rule};
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    pub objects: usize,
+    /// The selectors of budgets and spread constraints that were compared with pods.
+    pub verified: usize,
+    /// In the order of the input.
+    pub findings: Vec<Finding>,
+    pub not_checked: Vec<NotChecked>,
+    /// Empty without a cluster.
+    pub distributions: Vec<Distribution>,
+    pub warnings: Vec<Warning>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
@@ -70,46 +80,14 @@ impl Finding {
     }
 }
 
-impl NotChecked {
-    pub(crate) fn new(item: &Item<'_>, why: impl Into<String>) -> Self {
-        Self { object: item.to_string(), location: item.locate(""), why: why.into() }
-    }
-}
-
-/// One rule's view of the outcome.
-pub(crate) struct Findings<'a> {
-    rule: &'static Rule,
-    outcome: &'a mut Outcome,
-}
-
-impl<'a> Findings<'a> {
-    pub fn new(rule: &'static Rule, outcome: &'a mut Outcome) -> Self {
-        Self { rule, outcome }
-    }
-
-    /// `field` is a path for [`Item::locate`].
-    pub fn add(&mut self, item: &Item<'_>, field: &str, message: String, fix: impl Into<String>) -> &mut Finding {
-        self.outcome.findings.push_mut(Finding {
-            rule: self.rule.name,
-            severity: self.rule.severity,
-            object: item.to_string(),
-            location: item.locate(field),
-            message,
-            fix: fix.into(),
-            related: None,
-            ignored: item.reason_to_ignore(self.rule.name),
-        })
-    }
-
-    pub fn verified(&mut self) {
-        self.outcome.verified += 1;
-    }
-
-    pub fn not_checked(&mut self, item: &Item<'_>, why: impl Into<String>) {
-        self.outcome.not_checked.push(NotChecked::new(item, why));
-    }
-
-    pub fn warn(&mut self, warnings: impl IntoIterator<Item = Warning>) {
-        self.outcome.warnings.extend(warnings);
-    }
+/// Where a workload's replicas are, or would be.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Distribution {
+    pub workload: String,
+    pub replicas: u32,
+    pub pending: u32,
+    /// Each node that has a pod, the fullest first.
+    pub nodes: Vec<(Sym, u32)>,
+    /// Every zone, the fullest first.
+    pub zones: Vec<(Sym, u32)>,
 }

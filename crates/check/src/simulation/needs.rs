@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use whatif_model::TermKind;
+use whatif_model::Workload;
 use whatif_sim::{Halt, World};
 
-use super::imagined::{MAX_REPLICAS, Shape, can_imagine, is_zone};
-use crate::Scope;
-use crate::objects::App;
+use super::imagined::{MAX_REPLICAS, can_imagine, is_zone};
+use crate::ClusterShape;
+use crate::scope::Scope;
 use crate::wording::count;
 
 pub(crate) const HOW_TO_TRY: &str = "Try it on your cluster with --context, or on its like with --workers and --zones.";
@@ -15,13 +15,13 @@ pub(crate) const HOW_TO_TRY: &str = "Try it on your cluster with --context, or o
 const USUAL_ZONES: u32 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Need {
+pub(crate) struct ClusterSize {
     pub nodes: u32,
     /// `None` if zones make no difference to it.
     pub zones: Option<u32>,
 }
 
-impl fmt::Display for Need {
+impl fmt::Display for ClusterSize {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&count(self.nodes, "node"))?;
         self.zones.filter(|zones| *zones > 1).map_or(Ok(()), |zones| write!(f, " in {zones} zones"))
@@ -29,45 +29,42 @@ impl fmt::Display for Need {
 }
 
 /// The workloads whose needs may go beyond one node and a spare.
-pub(crate) fn demanding<'s, 'a>(scope: &'s Scope<'a>) -> impl Iterator<Item = &'s App<'a>> {
-    scope
-        .objects
-        .subjects()
-        .filter(|app| can_imagine(app) && app.is_replicated() && app.usual() > 0 && app.crowds_itself())
+pub(crate) fn constrained<'s>(scope: &'s Scope<'_>) -> impl Iterator<Item = &'s Workload> {
+    scope.workloads().filter(|it| can_imagine(it) && it.is_replicated() && it.replicas() > 0 && it.keeps_pods_apart())
 }
 
 /// `None` if it passes on no cluster, of `fewest` nodes or more.
 pub(crate) fn need(
     scope: &Scope<'_>,
-    app: &App<'_>,
+    workload: &Workload,
     fewest: u32,
     passes: impl Fn(&World) -> Result<bool, Halt>,
-) -> Result<Option<Need>, Halt> {
-    let spreads = app.template.spec.placement.spread.iter().filter(|spread| spread.required);
+) -> Result<Option<ClusterSize>, Halt> {
+    let spreads = workload.spreads().filter(|spread| spread.required);
     let zonal = spreads.filter(|spread| is_zone(&spread.topology_key)).map(|spread| spread.min_domains.unsigned_abs());
-    let choices = match app.own_terms(|kind| kind == TermKind::RequiredAntiAffinity).any(|key| is_zone(key)) {
-        // A zone for each replica, and only if that will not do, one for each node.
-        true => vec![Some(app.usual()), Some(u32::MAX)],
+    let choices = match workload.anti_affinity_keys().any(|key| is_zone(key)) {
+        // First try a zone for each replica, then a zone for each node.
+        true => vec![Some(workload.replicas()), Some(u32::MAX)],
         false => vec![zonal.max().map(|zones| zones.max(USUAL_ZONES))],
     };
     for zones in choices {
-        let shape = |workers: u32| Shape { workers, control_plane: 0, zones: zones.unwrap_or(1).min(workers) };
-        if let Some(nodes) = least(app, fewest, |workers| passes(&shape(workers).run(scope, &[app])?))? {
-            return Ok(Some(Need { nodes, zones: zones.map(|_| shape(nodes).zones) }));
+        let shape = |workers: u32| ClusterShape { workers, control_plane: 0, zones: zones.unwrap_or(1).min(workers) };
+        if let Some(nodes) = min_nodes(workload, fewest, |workers| passes(&shape(workers).run(scope, &[workload])?))? {
+            return Ok(Some(ClusterSize { nodes, zones: zones.map(|_| shape(nodes).zones) }));
         }
     }
     Ok(None)
 }
 
 /// The lowest number of nodes from `fewest` on that passes, by bisection.
-pub(crate) fn least(
-    app: &App<'_>,
+pub(crate) fn min_nodes(
+    workload: &Workload,
     fewest: u32,
     passes: impl Fn(u32) -> Result<bool, Halt>,
 ) -> Result<Option<u32>, Halt> {
     // Two nodes for each replica, and two in each domain, is as much as any rule can ask for.
-    let domains = app.spreads().map(|(_, spread)| spread.min_domains.unsigned_abs().min(MAX_REPLICAS)).max();
-    let (mut low, mut high) = (fewest, fewest.max(2 * app.usual().max(domains.unwrap_or(0)).max(USUAL_ZONES)));
+    let domains = workload.spreads().map(|spread| spread.min_domains.unsigned_abs().min(MAX_REPLICAS)).max();
+    let (mut low, mut high) = (fewest, fewest.max(2 * workload.replicas().max(domains.unwrap_or(0)).max(USUAL_ZONES)));
     if passes(low)? {
         return Ok(Some(low));
     } else if !passes(high)? {

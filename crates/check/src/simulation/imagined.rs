@@ -2,7 +2,6 @@
 //!
 //! Its nodes have room for anything and every label that a workload asks for, so that only placement counts.
 
-use std::fmt;
 use std::sync::Arc;
 
 use whatif_model::{
@@ -11,33 +10,13 @@ use whatif_model::{
 };
 use whatif_sim::{Halt, World};
 
-use crate::Scope;
-use crate::objects::App;
-use crate::wording::count;
+use crate::ClusterShape;
+use crate::scope::Scope;
 
 const CONTROL_PLANE: &str = "node-role.kubernetes.io/control-plane";
 const OLD_CONTROL_PLANE: &str = "node-role.kubernetes.io/master";
 /// A larger workload is not simulated on an imagined cluster.
 pub(crate) const MAX_REPLICAS: u32 = 1000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shape {
-    pub workers: u32,
-    /// Tainted, as kubeadm leaves them.
-    pub control_plane: u32,
-    /// Nodes of each sort are dealt out to the zones in turn.
-    pub zones: u32,
-}
-
-impl fmt::Display for Shape {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&count(self.workers, "worker"))?;
-        if self.control_plane > 0 {
-            write!(f, " and {}", count(self.control_plane, "control-plane node"))?;
-        }
-        if self.zones > 1 { write!(f, " in {} zones", self.zones) } else { Ok(()) }
-    }
-}
 
 /// The topology keys that imagined nodes have.
 pub(crate) fn is_imagined(key: &str) -> bool {
@@ -48,8 +27,8 @@ pub(crate) fn is_zone(key: &str) -> bool {
     key == keys::ZONE || key == keys::BETA_ZONE
 }
 
-pub(crate) fn can_imagine(app: &App<'_>) -> bool {
-    app.workload.is_some() && !app.is_task() && app.template.node.is_none() && app.usual() <= MAX_REPLICAS
+pub(crate) fn can_imagine(workload: &Workload) -> bool {
+    !workload.assumed && !workload.is_batch() && workload.template.node.is_none() && workload.replicas() <= MAX_REPLICAS
 }
 
 fn worker(number: usize) -> Sym {
@@ -60,23 +39,23 @@ fn zone(number: usize) -> Sym {
     format!("zone-{}", number + 1).into()
 }
 
-impl Shape {
+impl ClusterShape {
     /// A settled world in which these workloads have been deployed, with their budgets.
-    pub(crate) fn run(self, scope: &Scope<'_>, apps: &[&App<'_>]) -> Result<World, Halt> {
+    pub(crate) fn run(self, scope: &Scope<'_>, workloads: &[&Workload]) -> Result<World, Halt> {
         let mut cluster = Cluster::default();
         let provenance = Arc::make_mut(&mut cluster.provenance);
         provenance.assume_complete();
         provenance.server_version = Some(scope.version());
         self.nodes().for_each(|node| cluster.put(node));
-        for app in apps {
-            for guard in scope.objects.budgets_of(app).filter(|guard| guard.faults.is_empty()) {
-                let key = Key::new(app.key.namespace.clone(), guard.budget.key.name.clone());
-                cluster.put(PodDisruptionBudget { key, status: None, ..PodDisruptionBudget::clone(&guard.budget) });
+        for workload in workloads {
+            for budget in scope.budgets_of(workload).filter(|budget| scope.errors_of(budget).is_empty()) {
+                let key = Key::new(workload.key.namespace.clone(), budget.key.name.clone());
+                cluster.put(PodDisruptionBudget { key, status: None, ..PodDisruptionBudget::clone(budget) });
             }
         }
         let mut world =
-            whatif_sim::simulate(&cluster, scope.setting.scheduler.clone()).watched_by(scope.setting.progress.clone());
-        apps.iter().filter_map(|app| self.adapt(app, apps)).for_each(|workload| world.update_workload(workload));
+            whatif_sim::simulate(&cluster, scope.options.scheduler.clone()).watched_by(scope.options.progress.clone());
+        workloads.iter().for_each(|it| world.update_workload(self.adapt(it, workloads)));
         world.settle()?;
         world.rebase();
         Ok(world)
@@ -107,9 +86,9 @@ impl Shape {
     }
 
     /// The workload without what an imagined cluster cannot judge: room, volumes, classes and unknown labels.
-    fn adapt(self, app: &App<'_>, company: &[&App<'_>]) -> Option<Workload> {
-        let mut workload = Workload::clone(app.workload.as_ref()?);
-        let written = &app.template.spec;
+    fn adapt(self, workload: &Workload, deployed: &[&Workload]) -> Workload {
+        let mut adapted = workload.clone();
+        let written = &workload.template.spec;
         let mut spec = PodSpec {
             containers: written.containers.clone(),
             placement: written.placement.clone(),
@@ -119,11 +98,11 @@ impl Shape {
         };
         spec.edit_containers(|all| all.iter_mut().for_each(|it| (it.requests, it.limits) = Default::default()));
         spec.edit_placement(|placement| {
-            placement.required_nodes = self.node_term(app).map(|term| vec![term]);
+            placement.required_nodes = self.node_term(workload).map(|term| vec![term]);
             (placement.node_selector, placement.preferred_nodes) = (Labels::default(), Vec::new());
             placement.spread.retain(|spread| is_imagined(&spread.topology_key));
-            // The pods that it must be near may come from elsewhere.
-            let is_here = |selector| company.iter().any(|other| other.is_selected_by(selector));
+            // An affinity to pods that are not in the input cannot be judged, so it is dropped.
+            let is_here = |selector| deployed.iter().any(|other| other.is_selected_by(selector));
             let terms = placement.pod_terms.iter().filter(|term| is_imagined(&term.topology_key));
             let terms = terms.filter(|term| {
                 term.kind != TermKind::RequiredAffinity
@@ -131,24 +110,25 @@ impl Shape {
             });
             placement.pod_terms = terms.cloned().collect();
         });
-        workload.template =
-            PodTemplate { labels: app.template.labels.clone(), spec: Shared::new(spec), ..PodTemplate::default() };
-        (workload.replicas, workload.revision) = (app.is_replicated().then(|| app.usual()), Some("first".into()));
-        (workload.owner, workload.failure, workload.deleting) = (None, None, false);
-        match &mut workload.controller {
+        adapted.template =
+            PodTemplate { labels: workload.template.labels.clone(), spec: Shared::new(spec), ..PodTemplate::default() };
+        (adapted.replicas, adapted.revision) =
+            (workload.is_replicated().then(|| workload.replicas()), Some("first".into()));
+        (adapted.owner, adapted.failure, adapted.deleting) = (None, None, false);
+        match &mut adapted.controller {
             ControllerSpec::Deployment { paused, .. } => *paused = false,
             ControllerSpec::StatefulSet(set) => set.claim_templates.clear(),
             _ => {}
         }
-        Some(workload)
+        adapted
     }
 
     /// A workload that names two zones gets the first two. One that asks for a pool of its own gets the workers.
-    fn node_term(self, app: &App<'_>) -> Option<NodeTerm> {
-        let placement = &app.template.spec.placement;
+    fn node_term(self, workload: &Workload) -> Option<NodeTerm> {
+        let placement = &workload.template.spec.placement;
         let mut expressions = Vec::new();
         for (key, name) in [(keys::HOSTNAME, worker as fn(usize) -> Sym), (keys::ZONE, zone), (keys::BETA_ZONE, zone)] {
-            let values = app.allowed_values(key).map(|values| (0..values.len()).map(name).collect());
+            let values = workload.allowed_values(key).map(|values| (0..values.len()).map(name).collect());
             expressions.extend(values.map(|values| Requirement { key: key.into(), operator: Operator::In, values }));
         }
         let selected =
