@@ -1,38 +1,37 @@
 //! The questions and answers of kube-whatif, and the one function from one to the other: [`answer`].
 //!
 //! This crate does not know who is asking. A question never names a path, and an answer carries all that is shown.
+//!
+//! A module uses only those above it:
+//!
+//! | Module | Its job |
+//! |---|---|
+//! | `base` | Errors, warnings, names and small pieces of wording |
+//! | `input` | Parsers for what users write |
+//! | [`scenario`] | The added nodes, edits and random orders that any question takes |
+//! | [`advice`] | The words, patches and flags for the remedies that `whatif_remedy` finds |
+//! | `ask` | The [`Ask`] trait, and the function that runs a question with its scenario |
+//! | [`change`] | The findings that all questions about a change share |
+//! | [`questions`] | Each question's wire types and words, and the list of them |
+//! | [`map`] | The cluster, for the dashboard |
 
 pub mod advice;
-mod applied;
 mod ask;
+mod base;
 pub mod change;
-pub mod diagnosis;
-mod error;
-mod holds;
-mod inquiry;
-mod manifest;
+mod input;
 pub mod map;
-mod name;
-pub mod names;
-pub mod near;
-mod node_labels;
-pub mod prices;
 pub mod questions;
 pub mod scenario;
-pub mod scheduler_config;
-mod strict;
-pub mod syntax;
-pub mod timers;
-pub mod vitals;
-mod warnings;
-pub mod words;
 
-pub use ask::{Answer, Ask, Context, Options, ask, refuse_if_undermined};
-pub use error::{Error, ErrorKind, Pointer};
-pub use inquiry::{AutoNodes, Extras};
-pub use manifest::Manifest;
-pub use name::Name;
-pub use questions::{Question, Report, answer};
-pub use scenario::{Request, Scenario};
-pub use warnings::Warning;
+pub use ask::{Answer, Ask, AutoNodes, Context, Options, ScenarioReport, ask, refuse_if_undermined};
+pub use base::error::{Error, ErrorKind, Pointer};
+pub use base::name::Name;
+pub use base::warnings::Warning;
+pub use base::{near, words};
+pub use input::json::from_json;
+pub use input::manifest::Manifest;
+pub use input::{names, prices, scheduler_config, syntax, timers};
+pub use questions::{About, Question, Report, Request, answer};
+pub use scenario::Scenario;
 pub use whatif_sim::Progress;

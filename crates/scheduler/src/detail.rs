@@ -22,11 +22,7 @@ impl Attempt<'_> {
             Reason::Cordoned => "the node is cordoned".to_owned(),
             Reason::OtherNodeNamed => format!("spec.nodeName is {}", self.pod().node.as_deref().unwrap_or_default()),
             Reason::Taint(taint) => format!("does not tolerate {taint}"),
-            Reason::NodeSelection => self.unmet_selection(node),
-            Reason::EnforcedNodeSelection => {
-                let terms = self.context.profile.added_required_nodes.as_deref().unwrap_or_default();
-                format!("the profile {} {}", self.context.profile.name, self.unmet_terms(terms, node))
-            }
+            Reason::NodeSelection | Reason::EnforcedNodeSelection => self.unmet_selection(reason, node, true),
             Reason::ConflictingNodeNames => "each node affinity term asks for two different node names".to_owned(),
             Reason::PortTaken { port, by } => format!("host port {port} is taken by {}", self.name_of(*by)),
             Reason::TooManyPods { allowed } => format!("all {allowed} pod slots are taken"),
@@ -91,20 +87,32 @@ impl Attempt<'_> {
         )
     }
 
-    fn unmet_selection(&self, node: NodeId) -> String {
-        let placement = &self.pod().spec.placement;
-        let nodes = &self.cluster().nodes;
-        match placement.node_selector.iter().find(|(key, value)| nodes.topology(key).value_of(node) != Some(value)) {
-            Some((key, value)) => format!("needs {key}={value}, {}", self.actual(key, node)),
-            None => self.unmet_terms(placement.required_nodes.as_deref().unwrap_or_default(), node),
+    /// [`Self::detail`] without the node's own label values, so that it holds for nodes that differ in them.
+    pub fn requirement(&self, reason: &Reason, node: NodeId) -> String {
+        match reason {
+            Reason::NodeSelection | Reason::EnforcedNodeSelection => self.unmet_selection(reason, node, false),
+            _ => self.detail(reason, node),
         }
     }
 
-    fn unmet_terms(&self, terms: &[NodeTerm], node: NodeId) -> String {
+    fn unmet_selection(&self, reason: &Reason, node: NodeId, with_values: bool) -> String {
+        if *reason == Reason::EnforcedNodeSelection {
+            let terms = self.context.profile.added_required_nodes.as_deref().unwrap_or_default();
+            return format!("the profile {} {}", self.context.profile.name, self.unmet_terms(terms, node, with_values));
+        }
+        let placement = &self.pod().spec.placement;
+        let nodes = &self.cluster().nodes;
+        match placement.node_selector.iter().find(|(key, value)| nodes.topology(key).value_of(node) != Some(value)) {
+            Some((key, value)) => format!("needs {key}={value}{}", self.actual(key, node, with_values)),
+            None => self.unmet_terms(placement.required_nodes.as_deref().unwrap_or_default(), node, with_values),
+        }
+    }
+
+    fn unmet_terms(&self, terms: &[NodeTerm], node: NodeId, with_values: bool) -> String {
         let nodes = &self.cluster().nodes;
         let is_unmet = |r: &&Requirement| !r.accepts(nodes.topology(&r.key).value_of(node));
         let explain = |term: &NodeTerm| match term.expressions.iter().find(is_unmet) {
-            Some(unmet) => format!("needs {unmet}, {}", self.actual(&unmet.key, node)),
+            Some(unmet) => format!("needs {unmet}{}", self.actual(&unmet.key, node, with_values)),
             None if term.expressions.is_empty() && term.fields.is_empty() => "an empty term matches no node".to_owned(),
             None => format!("needs {term}"),
         };
@@ -115,13 +123,14 @@ impl Attempt<'_> {
         }
     }
 
-    fn actual(&self, key: &Sym, node: NodeId) -> String {
+    fn actual(&self, key: &Sym, node: NodeId, with_values: bool) -> String {
         match self.cluster().nodes.topology(key).value_of(node) {
             // Naming each node's own hostname would keep nodes with the same reason from sharing a line.
-            Some(_) if key == keys::HOSTNAME => "which is another node".to_owned(),
-            Some(value) if value.is_empty() => "the node's value is empty".to_owned(),
-            Some(value) => format!("the node has {value}"),
-            None => "the node has no such label".to_owned(),
+            Some(_) if key == keys::HOSTNAME => ", which is another node".to_owned(),
+            _ if !with_values => String::new(),
+            Some(value) if value.is_empty() => ", the node's value is empty".to_owned(),
+            Some(value) => format!(", the node has {value}"),
+            None => ", the node has no such label".to_owned(),
         }
     }
 }

@@ -27,12 +27,17 @@ impl Tally {
 impl Attempt<'_> {
     /// kube-scheduler's whole text for a pod that no node can take, given the result of [`Self::preempt`].
     pub fn message(&self, preemption: &Result<Preemption, NoPreemption>) -> String {
+        self.with_post_filter(&self.filter_message(), preemption)
+    }
+
+    /// The first part of [`Self::message`]: why the filters turn each node away.
+    pub fn filter_message(&self) -> String {
         let nodes = &self.cluster().nodes;
         if nodes.is_empty() {
             return "no nodes available to schedule pods".to_owned();
         }
-        let filters = match self.rejection() {
-            Some((_, reason)) if reason.ends_attempt() => return self.wording(reason).into_owned(),
+        match self.rejection() {
+            Some((_, reason)) if reason.ends_attempt() => self.wording(reason).into_owned(),
             Some((_, reason)) => format!("0/{} nodes are available: {}.", nodes.len(), self.wording(reason)),
             None => {
                 let mut tally = Tally::default();
@@ -41,10 +46,15 @@ impl Attempt<'_> {
                 }
                 tally.sentence(nodes.len())
             }
-        };
-        match preemption.as_ref().err().map(|failure| self.post_filter_text(failure)) {
+        }
+    }
+
+    /// Completes [`Self::filter_message`] to [`Self::message`].
+    pub fn with_post_filter(&self, filters: &str, preemption: &Result<Preemption, NoPreemption>) -> String {
+        let ends_early = self.cluster().nodes.is_empty() || self.rejection().is_some_and(|it| it.1.ends_attempt());
+        match preemption.as_ref().err().filter(|_| !ends_early).map(|failure| self.post_filter_text(failure)) {
             Some(text) if !text.is_empty() => format!("{filters} {text}"),
-            _ => filters,
+            _ => filters.to_owned(),
         }
     }
 

@@ -12,7 +12,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use subtle::ConstantTimeEq;
 
 use crate::problem::Problem;
-use crate::{App, routes};
+use crate::{App, HEALTH, READINESS};
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; \
     connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
@@ -58,7 +58,7 @@ impl Access {
         if text(header::ORIGIN).is_some_and(|origin| !self.is_same_origin(origin, &host)) {
             return refuse("a page from another origin may not use this server".to_owned());
         }
-        let is_open = matches!(path, routes::HEALTH | routes::READINESS);
+        let is_open = matches!(path, HEALTH | READINESS);
         if !is_open && !self.accepts(text(header::AUTHORIZATION).unwrap_or_default()) {
             let detail = "send the server's token as `Authorization: Bearer TOKEN`, or as the password of any user";
             return Err(Problem::new(StatusCode::UNAUTHORIZED, detail));

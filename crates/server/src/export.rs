@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::{Value, json};
 use whatif_api::map::ClusterMap;
-use whatif_api::{Answer, Options, Progress};
+use whatif_api::{About, Answer, Options, Progress, Question, Report};
 use whatif_model::Cluster;
 
 use crate::hub::Current;
@@ -16,8 +16,6 @@ use crate::status::{Link, Status};
 use crate::{Subject, assets, body, questions};
 
 const INDEX: &str = "answers/index.json";
-/// The questions that make sense with no fields.
-const SURVEYS: [&str; 7] = ["summary", "pending", "consolidate", "audit", "upgrade", "volume", "check"];
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -125,8 +123,8 @@ impl Site {
     }
 }
 
-fn reruns(question: &'static str, body: &Value, answer: &Answer) -> Vec<Asked> {
-    let remedies = answer.extras.advice.iter().flat_map(|advice| advice.remedies.iter().chain(&advice.closest));
+fn reruns(question: &'static str, body: &Value, answer: &Answer<Report>) -> Vec<Asked> {
+    let remedies = answer.scenario.advice.iter().flat_map(|advice| advice.remedies.iter().chain(&advice.closest));
     let fields = || body.as_object().into_iter().flatten();
     let with = |changed| fields().chain(changed).map(|(name, value)| (name.clone(), value.clone())).collect();
     remedies.map(|remedy| (question, with(&remedy.fields))).collect()
@@ -134,12 +132,17 @@ fn reruns(question: &'static str, body: &Value, answer: &Answer) -> Vec<Asked> {
 
 /// The questions that the page can ask with clicks alone.
 fn planned(map: &ClusterMap) -> impl Iterator<Item = Asked> {
-    let surveys = SURVEYS.into_iter().map(|name| (name, json!({})));
-    let nodes = map.nodes.name.iter().flat_map(|node| ["drain", "outage"].map(|name| (name, json!({"nodes": [node]}))));
+    let surveys = Question::about(About::Cluster).map(|name| (name, json!({})));
+    let nodes = map
+        .nodes
+        .name
+        .iter()
+        .flat_map(|node| Question::about(About::Nodes).map(move |name| (name, json!({"nodes": [node]}))));
     let zones: std::collections::BTreeSet<_> = map.nodes.zone.iter().flatten().collect();
     let zones = zones.into_iter().map(|zone| ("outage", json!({"zones": [zone]})));
     let scalable = map.workloads.id.iter().zip(&map.workloads.scalable).filter(|(_, scalable)| **scalable);
-    let scales = scalable.map(|(workload, _)| ("scale", json!({"workload": workload})));
+    let scales =
+        scalable.flat_map(|(id, _)| Question::about(About::Workload).map(move |name| (name, json!({"workload": id}))));
     let presets = assets::named("presets.json").and_then(|file| serde_json::from_slice::<Vec<Value>>(&file.data).ok());
     let fits = presets.into_iter().flatten().map(|mut preset| ("fit", preset["body"].take()));
     surveys.chain(nodes).chain(zones).chain(scales).chain(fits)

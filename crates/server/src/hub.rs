@@ -4,13 +4,33 @@ use std::sync::Arc;
 
 use axum::http::StatusCode;
 use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 use whatif_api::Options;
 use whatif_live::Lag;
 use whatif_model::{Cluster, Warning};
 
 use crate::problem::Problem;
-use crate::status::{Source, SourceKind};
+
+/// Where a cluster comes from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(extend("examples" = [{"kind": "demo", "name": "shop"}]))]
+pub struct Source {
+    pub kind: SourceKind,
+    pub name: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum SourceKind {
+    Demo,
+    Context,
+    /// Those that the server was started with.
+    Files,
+    Upload,
+}
 
 /// One opening of a source. Opening it again gives another.
 pub struct Origin {

@@ -30,6 +30,10 @@ use whatif_live::Connection;
 
 use crate::hub::Hub;
 
+const API: &str = "/api/v1/";
+const HEALTH: &str = "/healthz";
+const READINESS: &str = "/readyz";
+
 /// A cluster to show, and how questions are put to it.
 pub struct Subject {
     pub start: Start,

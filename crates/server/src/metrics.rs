@@ -8,7 +8,7 @@ use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use tokio::sync::watch;
-use whatif_api::vitals::{Vitals, VitalsQuestion};
+use whatif_api::questions::vitals::{Vitals, VitalsQuestion};
 use whatif_api::{Answer, Options};
 
 use crate::hub::{Origin, View};

@@ -7,11 +7,12 @@ use whatif_api::map::ClusterMap;
 use whatif_api::{Question, Scenario};
 
 use crate::body::JSON;
+use crate::hub::Source;
 use crate::problem::{self, Problem};
 use crate::questions::{GENERATION, Line, NDJSON};
-use crate::routes::{API, HEALTH, READINESS};
 use crate::sources::Sources;
-use crate::status::{Source, Status};
+use crate::status::Status;
+use crate::{API, HEALTH, READINESS};
 
 const SCHEMAS: &str = "#/components/schemas/";
 

@@ -6,8 +6,6 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use whatif_api::{ErrorKind, Pointer};
 
-use crate::body;
-
 pub const MEDIA_TYPE: &str = "application/problem+json";
 
 /// Why a request has no answer (RFC 9457).
@@ -64,7 +62,8 @@ impl From<whatif_api::Error> for Problem {
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
         let status = StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
-        let mut response = (status, [(header::CONTENT_TYPE, MEDIA_TYPE)], body::to_json(&self)).into_response();
+        let mut response =
+            (status, [(header::CONTENT_TYPE, MEDIA_TYPE)], serde_json::json!(self).to_string()).into_response();
         let advice = match status {
             StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => Some((header::RETRY_AFTER, "1")),
             // This makes a browser ask for the token, and then send it with every request of the page.

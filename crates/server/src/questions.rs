@@ -12,7 +12,7 @@ use futures::stream;
 use schemars::JsonSchema;
 use serde::Serialize;
 use tokio::time::timeout;
-use whatif_api::{Answer, Options, Progress};
+use whatif_api::{Answer, Options, Progress, Report};
 use whatif_model::Cluster;
 
 use crate::App;
@@ -70,7 +70,7 @@ pub fn answer(
     name: &str,
     json: &[u8],
     progress: &Arc<Progress>,
-) -> Result<Answer, Problem> {
+) -> Result<Answer<Report>, Problem> {
     let whatif_api::Request { question, mut scenario } =
         whatif_api::Request::from_json(name, if json.is_empty() { b"{}" } else { json })?;
     scenario.prices = scenario.prices.or_else(|| options.scenario.prices.clone());

@@ -11,11 +11,7 @@ use axum::routing::{get, post};
 use whatif_api::{Question, near};
 
 use crate::problem::Problem;
-use crate::{App, access, assets, body, map, metrics, openapi, questions, sources, status};
-
-pub const API: &str = "/api/v1/";
-pub const HEALTH: &str = "/healthz";
-pub const READINESS: &str = "/readyz";
+use crate::{API, App, HEALTH, READINESS, access, assets, body, map, metrics, openapi, questions, sources, status};
 
 pub fn router(app: &Arc<App>) -> Router {
     let mut router = Router::new()

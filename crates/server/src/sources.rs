@@ -15,9 +15,9 @@ use whatif_live::{Connection, News, Watch};
 use whatif_load::demo;
 use whatif_model::Cluster;
 
-use crate::hub::{Hub, Origin};
+use crate::hub::{Hub, Origin, Source, SourceKind};
 use crate::problem::Problem;
-use crate::status::{Source, SourceKind, Status};
+use crate::status::Status;
 use crate::{App, Subject, body};
 
 const MAX_UPLOAD: usize = 256 << 20;
@@ -229,7 +229,7 @@ pub async fn list(State(app): State<Arc<App>>) -> Response {
 
 pub async fn switch(State(app): State<Arc<App>>, request: Request) -> Result<Response, Problem> {
     let json = body::read(request.into_body(), 1 << 20, "send only a kind and a name").await?;
-    let wanted: Source = whatif_api::questions::from_json(&json)?;
+    let wanted: Source = whatif_api::from_json(&json)?;
     let (mut turn, subject, known) = (Turn::for_request(&app)?, &app.catalog.subject, sources(&app));
     let (noun, names) = match wanted.kind {
         SourceKind::Context => ("context", known.contexts),

@@ -9,9 +9,9 @@ use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 use futures::stream;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::hub::{Current, seconds_since};
+use crate::hub::{Current, Source, SourceKind, seconds_since};
 use crate::{App, body};
 
 /// The page fetches the map after each event.
@@ -35,25 +35,6 @@ pub struct Status {
     pub kube_version: Option<String>,
     /// This is a static copy, which has no events, sources or POST routes.
     pub exported: bool,
-}
-
-/// Where a cluster comes from.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[schemars(extend("examples" = [{"kind": "demo", "name": "shop"}]))]
-pub struct Source {
-    pub kind: SourceKind,
-    pub name: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub enum SourceKind {
-    Demo,
-    Context,
-    /// Those that the server was started with.
-    Files,
-    Upload,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]

@@ -31,6 +31,8 @@ pub struct NodeGroup {
     pub obstacles: Vec<Worded>,
     /// The details hold for every node, not only the first.
     pub is_uniform: bool,
+    /// What the pod requires of a node's labels, if that is the obstacle.
+    pub requirement: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,13 +59,23 @@ pub struct Worded {
     pub plugin: Plugin,
     pub message: Cow<'static, str>,
     pub detail: String,
+    /// The resource that the node has too little of, if that is the obstacle.
+    pub resource: Option<Sym>,
     pub first: bool,
+}
+
+impl NodeGroup {
+    pub fn has_only(&self, plugin: Plugin) -> bool {
+        self.obstacles.iter().all(|obstacle| obstacle.plugin == plugin)
+    }
 }
 
 impl Worded {
     pub fn new(attempt: &Attempt<'_>, obstacle: &Obstacle, node: NodeId) -> Self {
         let Obstacle { plugin, reason, first } = obstacle;
-        Self { plugin: *plugin, message: attempt.wording(reason), detail: attempt.detail(reason, node), first: *first }
+        let resource = if let Reason::Insufficient { resource, .. } = reason { Some(resource.clone()) } else { None };
+        let (message, detail) = (attempt.wording(reason), attempt.detail(reason, node));
+        Self { plugin: *plugin, message, detail, resource, first: *first }
     }
 }
 
@@ -191,7 +203,9 @@ fn groups(attempt: &Attempt<'_>, misses: &[Miss<'_>]) -> Vec<NodeGroup> {
                 _ => attempt.detail(&own.reason, miss.node) == worded.detail,
             })
         });
-        NodeGroup { nodes: members.iter().map(|miss| miss.name(attempt)).collect(), obstacles, is_uniform }
+        let unselected = members[0].telling().find(|it| it.plugin == Plugin::NodeAffinity);
+        let requirement = unselected.map(|it| attempt.requirement(&it.reason, members[0].node));
+        NodeGroup { nodes: members.iter().map(|miss| miss.name(attempt)).collect(), obstacles, is_uniform, requirement }
     };
     members.into_iter().map(group).collect()
 }

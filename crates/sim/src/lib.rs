@@ -10,7 +10,6 @@ pub mod devices;
 pub mod diagnosis;
 pub mod drain;
 mod eviction;
-pub mod growth;
 pub mod hypothetical;
 pub mod kernel;
 pub mod node_data;

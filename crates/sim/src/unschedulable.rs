@@ -8,10 +8,12 @@ use whatif_scheduler::{Attempt, NoPreemption, Preemption};
 use crate::World;
 use crate::diagnosis::Diagnosis;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Unschedulable {
     /// kube-scheduler's whole text.
     pub message: String,
+    /// Its first part, with the filters' reasons.
+    pub filter_message: String,
     pub diagnosis: Diagnosis,
     /// The pod and the cluster that turned it away, from a world that is [`World::keeping_scenes`].
     pub scene: Option<(Arc<Pod>, Arc<Cluster>)>,
@@ -37,7 +39,8 @@ impl Unschedulable {
             Depth::NearestMiss => (Err(NoPreemption::NotRun), Diagnosis::of_nearest_miss(&attempt)),
             Depth::Filters => (Err(NoPreemption::NotRun), Diagnosis::default()),
         };
-        Self { message: attempt.message(&preemption), diagnosis, scene }
+        let filter_message = attempt.filter_message();
+        Self { message: attempt.with_post_filter(&filter_message, &preemption), filter_message, diagnosis, scene }
     }
 }
 

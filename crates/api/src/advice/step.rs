@@ -1,188 +1,210 @@
-//! One change of a remedy, and how to ask again with it.
+//! One typed step of a remedy, in words and in the forms in which a user makes it or asks with it.
 
+use itertools::Itertools;
 use serde_json::{Map, Value, json};
-use whatif_model::{Key, Kind, Owner, Sym};
+use whatif_model::{Kind, Sym, resource};
+use whatif_remedy::{BudgetField, Change, NodeShape, Nodes, Place, Risk, Step, Target, UpdateStrategy};
+use whatif_sim::admission::spell;
 
-use crate::scenario::Scenario;
-use crate::words;
+use super::patch;
+use crate::words::{self, count};
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Step {
-    /// Remedies that are shown together differ in these.
-    pub kind: &'static str,
-    /// What it changes. A later step takes the place of an earlier one with the same slot.
-    pub slot: String,
-    pub text: String,
-    pub side_effect: Option<String>,
-    /// The workload whose pods it replaces or adds to.
-    pub workload: Option<Owner>,
-    pub action: Action,
+pub(super) enum Action {
+    /// A value for `addNodes`.
+    Nodes(String),
+    /// The body of a strategic merge patch for the step's target.
+    Patch(Value),
+    /// Fields of the question, and the same as flags.
+    Fields(Value, Vec<String>),
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Action {
-    Nodes(Nodes),
-    /// `document` is for `with`. `command` has kubectl's arguments, where it can make the change.
-    Patch {
-        document: Value,
-        command: Option<Vec<String>>,
-    },
-    Fields {
-        fields: Map<String, Value>,
-        flags: Vec<String>,
-    },
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Nodes {
-    /// As `addNodes` takes it, and for people.
-    pub shape: String,
-    pub title: String,
-    pub zone: Option<Sym>,
-    pub count: u32,
-    pub hourly: Option<f64>,
-}
-
-impl Nodes {
-    pub fn argument(&self) -> String {
-        let (count, zone) = if self.shape.contains('=') { (",count=", ",zone=") } else { (":", ":") };
-        let zone = self.zone.as_ref().map(|name| format!("{zone}{name}")).unwrap_or_default();
-        format!("{}{count}{}{zone}", self.shape, self.count)
-    }
-
-    pub fn slot(&self) -> String {
-        Self { count: 0, ..self.clone() }.argument()
-    }
-
-    pub fn step(self) -> Step {
-        let zone = self.zone.as_ref().map(|zone| format!(" in {zone}")).unwrap_or_default();
-        let text = format!("add {} × {}{zone}", words::thousands(self.count as usize), self.title);
-        let cost =
-            self.hourly.map(|price| format!("costs {} an hour", (price * f64::from(self.count) * 1e4).round() / 1e4));
-        Step { side_effect: cost, ..Step::new("nodes", self.slot(), text, Action::Nodes(self)) }
-    }
-}
-
-impl Step {
-    pub fn new(kind: &'static str, slot: impl Into<String>, text: String, action: Action) -> Self {
-        Self { kind, slot: slot.into(), text, side_effect: None, workload: None, action }
-    }
-
-    /// A strategic merge patch. `{"$patch": "delete"}` deletes the object.
-    pub fn patch(kind: &'static str, target: (Kind, &Key), change: &str, body: Value) -> Self {
-        let (object, key) = target;
-        let mut document =
-            json!({"apiVersion": object.api_version(), "kind": object.name(), "metadata": {"name": &*key.name}});
-        let mut command = vec!["patch".to_owned(), object.name().to_lowercase(), key.name.to_string()];
-        if object.is_namespaced() {
-            document["metadata"]["namespace"] = key.namespace.as_str().into();
-            command.extend(["-n".to_owned(), key.namespace.to_string()]);
-        }
-        match body.get("$patch") {
-            Some(_) => command[0] = "delete".to_owned(),
-            None => command.extend(["-p".to_owned(), body.to_string()]),
-        }
-        body.as_object().into_iter().flatten().for_each(|(field, value)| document[field] = value.clone());
-        let noun = match object {
-            Kind::PodDisruptionBudget => "budget",
-            Kind::ResourceQuota => "quota",
-            Kind::Node => "node",
-            Kind::Pod => "pod",
-            other => other.name(),
-        };
-        let name = format!("{noun} {}", key.to_string().trim_start_matches('/'));
-        let action = Action::Patch { document, command: Some(command) };
-        Self::new(kind, format!("{name} {kind}"), format!("{name}: {change}"), action)
-    }
-
-    pub fn fields(kind: &'static str, text: String, fields: Value, flags: &[&str]) -> Self {
-        let fields = fields.as_object().cloned().unwrap_or_default();
-        Self::new(
-            kind,
-            kind,
-            text,
-            Action::Fields { fields, flags: flags.iter().map(|&flag| flag.to_owned()).collect() },
-        )
-    }
-
-    #[must_use]
-    pub fn causing(self, side_effect: impl Into<String>) -> Self {
-        Self { side_effect: Some(side_effect.into()), ..self }
-    }
-
-    /// For a change to make in a file.
-    #[must_use]
-    pub fn without_command(mut self) -> Self {
-        if let Action::Patch { command, .. } = &mut self.action {
-            *command = None;
-        }
-        self
-    }
-}
-
-/// The steps of `plan`, and then `more`. Nodes of one sort add up.
-pub(crate) fn extended<'a>(plan: &[Step], more: impl IntoIterator<Item = &'a Step>) -> Vec<Step> {
-    let count = |step: &Step| if let Action::Nodes(nodes) = &step.action { nodes.count } else { 0 };
-    let mut steps = plan.to_vec();
-    for step in more {
-        let earlier = plan.iter().find(|it| it.slot == step.slot).map_or(0, count);
-        let step = match &step.action {
-            Action::Nodes(nodes) => Nodes { count: nodes.count + earlier, ..nodes.clone() }.step(),
-            _ => step.clone(),
-        };
-        match steps.iter_mut().find(|it| it.slot == step.slot) {
-            Some(same) if count(same) > count(&step) => {}
-            Some(same) => *same = Step { text: measured_from(&same.text, &step.text), ..step },
-            None => steps.push(step),
-        }
-    }
-    steps
-}
-
-/// A step that takes the place of an earlier one starts where that did: `4 → 3` and then `3 → 2` is `4 → 2`.
-fn measured_from(earlier: &str, later: &str) -> String {
-    fn origin(clause: &str) -> Option<(&str, &str)> {
-        clause.split_once(" → ")?.0.rsplit_once(' ')
-    }
-    let rebased = |clause: &str| {
-        let (subject, from) = origin(clause)?;
-        let (_, first) = earlier.split(" and ").filter_map(origin).find(|(other, _)| *other == subject)?;
-        Some(clause.replacen(&format!("{from} → "), &format!("{first} → "), 1))
+/// A stable name for the kind of change, the change in words, and how to make it. `question` has the question's fields.
+pub(super) fn describe(step: &Step, question: &Map<String, Value>) -> (&'static str, String, Action) {
+    let kind = step.edit.target.as_ref().map(|target| target.kind);
+    let spec = |spec: Value| Action::Patch(json!({"spec": spec}));
+    let pod_spec = |pod: Value| spec(if kind == Some(Kind::Pod) { pod } else { json!({"template": {"spec": pod}}) });
+    let delete = || Action::Patch(json!({"$patch": "delete"}));
+    let fields = |fields, flags: &[&str]| Action::Fields(fields, flags.iter().map(ToString::to_string).collect());
+    let spread = |name, key: &Sym, max_skew: i32, field: &str, value: &str| {
+        let mut entry = json!({"topologyKey": key.as_str(), "maxSkew": max_skew, "whenUnsatisfiable": "DoNotSchedule"});
+        entry[field] = value.into();
+        let action = pod_spec(json!({"topologySpreadConstraints": [entry]}));
+        (name, format!("set {field}: {value} on its {key} spread"), action)
     };
-    let clauses = later.split(" and ").map(|clause| rebased(clause).unwrap_or_else(|| clause.to_owned()));
-    clauses.collect::<Vec<_>>().join(" and ")
-}
-
-/// All the patches, a JSON document on each line.
-pub(crate) fn patch_text(steps: &[Step]) -> Option<String> {
-    let line = |step: &Step| {
-        if let Action::Patch { document, .. } = &step.action { Some(format!("{document}\n")) } else { None }
-    };
-    Some(steps.iter().filter_map(line).collect::<String>()).filter(|text| !text.is_empty())
-}
-
-/// The scenario with these steps taken, and the fields of the question that they change.
-pub(crate) fn taken(scenario: &Scenario, steps: &[Step]) -> (Scenario, Map<String, Value>) {
-    let (mut scenario, mut changed) = (scenario.clone(), Map::new());
-    for step in steps {
-        match &step.action {
-            Action::Nodes(nodes) => scenario.add_nodes.push(nodes.argument()),
-            Action::Fields { fields, .. } => changed.extend(fields.clone()),
-            Action::Patch { .. } => {}
+    match &step.edit.change {
+        Change::AddNodes(nodes) => ("nodes", format!("add {}", nodes_text(nodes)), Action::Nodes(argument(nodes))),
+        Change::Uncordon => ("uncordon", "uncordon it".into(), spec(json!({"unschedulable": false}))),
+        Change::DeletePod => ("delete", "delete it first".into(), delete()),
+        Change::DeleteBudget => ("overlap", "delete it".into(), delete()),
+        Change::EvictUnhealthy => {
+            let action = spec(json!({"unhealthyPodEvictionPolicy": "AlwaysAllow"}));
+            ("unhealthy", "set unhealthyPodEvictionPolicy: AlwaysAllow".into(), action)
         }
+        Change::LoosenBudget { from, to } => {
+            let name = |field| if field == BudgetField::MinAvailable { "minAvailable" } else { "maxUnavailable" };
+            let mut limits = json!({"minAvailable": null, "maxUnavailable": null});
+            limits[name(to.0)] = to.1.into();
+            ("budget", format!("{} {} → {} {}", name(from.0), from.1, name(to.0), to.1), spec(limits))
+        }
+        Change::Scale { from, to } => ("replicas", format!("replicas {from} → {to}"), spec(json!({"replicas": to}))),
+        Change::RaiseQuota(hard) => {
+            let text = words::all_of(hard.iter().map(|(name, to)| format!("raise {name} to {}", spell(name, *to))));
+            let hard: Value = hard.iter().map(|(name, to)| (name.as_str(), spell(name, *to))).collect();
+            ("quota", text, spec(json!({"hard": hard})))
+        }
+        Change::Strategy(UpdateStrategy::NoSurge) => {
+            let field = if kind == Some(Kind::DaemonSet) { "updateStrategy" } else { "strategy" };
+            let action = spec(json!({field: {"rollingUpdate": {"maxSurge": 0, "maxUnavailable": 1}}}));
+            ("strategy", "roll out with maxSurge 0 and maxUnavailable 1".into(), action)
+        }
+        Change::Strategy(UpdateStrategy::Recreate) => {
+            let action = spec(json!({"strategy": {"type": "Recreate", "rollingUpdate": null}}));
+            ("strategy", "use the Recreate strategy".into(), action)
+        }
+        Change::HonorTaints { topology_key, max_skew } => {
+            spread("honor-taints", topology_key, *max_skew, "nodeTaintsPolicy", "Honor")
+        }
+        Change::SoftenSpread { topology_key, max_skew } => {
+            spread("spread", topology_key, *max_skew, "whenUnsatisfiable", "ScheduleAnyway")
+        }
+        Change::SoftenAntiAffinity(terms) => {
+            ("anti-affinity", "make its anti-affinity preferred".into(), pod_spec(patch::soft_anti_affinity(terms)))
+        }
+        Change::Tolerate { taints, kept } => {
+            let added = taints.iter().join(",");
+            let given = question.get("tolerations").and_then(Value::as_array).into_iter().flatten().cloned();
+            let action = match kind {
+                Some(_) => pod_spec(patch::tolerations(kept, taints)),
+                None => {
+                    fields(json!({"tolerations": given.chain([json!(added)]).collect_vec()}), &["--toleration", &added])
+                }
+            };
+            ("tolerate", format!("tolerate {}", taints.iter().join(" and ")), action)
+        }
+        Change::LowerRequests { container, requests } => {
+            let show = |name: &str, amount: &i64| resource::quantity(name, *amount).to_string();
+            let each =
+                requests.iter().map(|(it, from, to)| format!("{it} request {} → {}", show(it, from), show(it, to)));
+            let lowered = requests.iter().map(|(name, _, to)| (name.as_str(), show(name, to)));
+            let flags = lowered.clone().flat_map(|(name, to)| [format!("--{name}"), to]).collect();
+            let resources = json!({"requests": lowered.clone().collect::<Value>()});
+            let action = match kind {
+                Some(_) => pod_spec(json!({"containers": [{"name": container.as_str(), "resources": resources}]})),
+                None => Action::Fields(lowered.collect(), flags),
+            };
+            ("requests", each.format(" and ").to_string(), action)
+        }
+        Change::DropNodeSelector { key, value } => {
+            let action = pod_spec(json!({"nodeSelector": {key.as_str(): null}}));
+            ("selector", format!("drop the node selector {key}={value}"), action)
+        }
+        Change::DrainFlag(flag) => {
+            let defaults = json!({"ignoreDaemonsets": null, "deleteEmptydirData": null, "force": null});
+            ("flags", format!("drain with {}", flag.name()), fields(defaults, &[flag.name()]))
+        }
+        Change::DrainTimeout { minutes } => {
+            let (field, flag) = if question.contains_key("timeout") {
+                ("timeout", "--timeout")
+            } else {
+                ("drainTimeout", "--drain-timeout")
+            };
+            let action = fields(json!({field: minutes * 60}), &[flag, &format!("{minutes}m")]);
+            ("timeout", format!("allow the drain {minutes} min"), action)
+        }
+        Change::DeleteDeadNodes => {
+            let action = fields(json!({"nodesDeleted": true}), &["--nodes-deleted"]);
+            ("nodes-deleted", "delete the Node objects of dead machines, as some clouds do".into(), action)
+        }
+        Change::AskForFewerReplicas { replicas, added } => {
+            let (field, number) = added.map_or(("replicas", *replicas), |added| ("add", added));
+            let action = fields(json!({field: number}), &[&format!("--{field}"), &number.to_string()]);
+            ("question", format!("scale to {} instead", count(*replicas as usize, "replica")), action)
+        }
+        Change::UseStorageClass(name) => (
+            "question",
+            format!("use the StorageClass {name}"),
+            fields(json!({"class": name.as_str()}), &["--class", name]),
+        ),
     }
-    scenario.with.extend(patch_text(steps).map(Into::into));
-    (scenario, changed)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// `change`, with the object that it applies to.
+pub(super) fn on_target(Target { kind, key, place }: &Target, change: &str) -> String {
+    let noun = match kind {
+        Kind::PodDisruptionBudget => "budget",
+        Kind::ResourceQuota => "quota",
+        Kind::Node => "node",
+        Kind::Pod => "pod",
+        other => other.name(),
+    };
+    let place = match place {
+        Place::Cluster => "",
+        Place::Manifest => ", in the manifest",
+        Place::RecreatedPod => ", and create it again",
+    };
+    let name = if kind.is_namespaced() { key.to_string() } else { key.name.to_string() };
+    format!("{noun} {name}: {change}{place}")
+}
 
-    #[test]
-    fn a_second_change_to_one_amount_is_given_from_what_it_is_now() {
-        let quota = |text: &str| Step::fields("quota", text.to_owned(), json!({}), &[]);
-        let steps = extended(&[quota("quota q: pods 3 → 4")], [&quota("quota q: pods 4 → 6 and cpu 1 → 2")]);
-        assert_eq!(steps.iter().map(|step| &step.text).collect::<Vec<_>>(), ["quota q: pods 3 → 6 and cpu 1 → 2"]);
+pub(super) fn side_effect(step: &Step) -> Option<String> {
+    let text = match step.risk.as_ref()? {
+        Risk::HourlyPrice(it) => {
+            &format!("costs {} an hour", (it * f64::from(step.nodes()?.count) * 1e4).round() / 1e4)
+        }
+        Risk::CordonedForAReason => "find out first why it was cordoned",
+        Risk::PodNotRecreated => "nothing recreates it; if it is needed, give it a controller",
+        Risk::PodsUnprotected => "pods that only this budget selects lose their protection",
+        Risk::StartingPodEvicted => "a pod that is still starting may be evicted too",
+        Risk::ReadyPodsLeft(0) => "a drain may then leave it with no Ready pod",
+        Risk::ReadyPodsLeft(left) => &format!("a drain may then leave it with {}", count(*left as usize, "Ready pod")),
+        Risk::MustRunCopies(replicas) => &format!("the application must be able to run {replicas} copies"),
+        Risk::UndoneByHpa(name) => &format!("also raise minReplicas of the autoscaler {name}, which would undo this"),
+        Risk::QuotaOpenToNamespace(namespace) => &format!("any workload in {namespace} may use the extra room"),
+        Risk::RolloutOnePodShort => "it is one pod short during each rollout",
+        Risk::RolloutStopsOnlyPod => "it is down during each rollout",
+        Risk::RolloutStopsAllPods => "every rollout stops all the old pods before it starts a new one",
+        Risk::TaintedDomainIgnored => {
+            "a domain whose nodes are all cordoned or tainted stops counting, and pods do not move back to it"
+        }
+        Risk::UnevenSpread => "the spread becomes a preference, so it can end up uneven",
+        Risk::PodsFailTogether => "pods that were kept apart may then fail together",
+        Risk::RunsOnReservedNodes => "it may then run on nodes that were set aside for other pods",
+        Risk::RunsOnOtherNodes => "it must be able to run on other nodes, which was not checked",
+        Risk::Starvation => "its real usage was not checked: it may be starved, or evicted under pressure",
+        Risk::TwoWritersToAVolume => {
+            "safe only once the machine is known to be off, or two pods may write to one volume"
+        }
+    };
+    Some(match &step.managed_by {
+        Some(owner) => format!("{text}; make the change in {} {}, which manages the budget", owner.kind, owner.name),
+        None => text.to_owned(),
+    })
+}
+
+pub(super) fn nodes_text(nodes: &Nodes) -> String {
+    let shape = match &nodes.shape {
+        NodeShape::InstanceType(name) => name.to_string(),
+        NodeShape::CopyOf(node) => format!("a copy of {node}"),
+        custom => format!("a new sort of node ({})", settings(custom, "").join(", ")),
+    };
+    let zone = nodes.zone.as_ref().map(|zone| format!(" in {zone}")).unwrap_or_default();
+    format!("{} × {shape}{zone}", words::thousands(nodes.count as usize))
+}
+
+fn argument(Nodes { shape, zone, count }: &Nodes) -> String {
+    let [before_count, before_zone] =
+        if matches!(shape, NodeShape::Custom { .. }) { [",count=", ",zone="] } else { [":"; 2] };
+    let zone = zone.as_ref().map(|name| format!("{before_zone}{name}")).unwrap_or_default();
+    format!("{}{before_count}{count}{zone}", settings(shape, "label=").join(","))
+}
+
+fn settings(shape: &NodeShape, label_prefix: &str) -> Vec<String> {
+    match shape {
+        NodeShape::InstanceType(name) | NodeShape::CopyOf(name) => vec![name.to_string()],
+        NodeShape::Custom { cores, gibibytes, scalars, labels } => {
+            let scalars = scalars.iter().map(|(name, amount)| format!("{name}={amount}"));
+            let labels = labels.iter().map(|(key, value)| format!("{label_prefix}{key}={value}"));
+            [format!("cpu={cores}"), format!("memory={gibibytes}Gi")].into_iter().chain(scalars).chain(labels).collect()
+        }
     }
 }

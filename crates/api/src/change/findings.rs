@@ -5,17 +5,16 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Serialize;
-use whatif_model::{Cluster, Owner, Sym, VolumeSource, WorkloadKind};
+use whatif_model::{Cluster, Sym, VolumeSource, WorkloadKind};
 use whatif_sim::drain::Exemption;
 use whatif_sim::report::{Health, Outcome, PodResult, Report};
 
 use super::{Why, health_of};
-use crate::diagnosis::Diagnosis;
-use crate::words::{self, agree, count};
+use crate::change::diagnosis::Diagnosis;
+use crate::words::{self, agree, count, short};
 
 /// How many names a finding's text lists.
 const FEW: usize = 3;
-pub(super) const DOWN_FOR_GOOD: &str = "has no Ready pod, for good";
 
 /// One line of the answer.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -33,6 +32,9 @@ pub struct Finding {
     pub pods: Vec<String>,
     /// For pods that no node takes.
     pub diagnosis: Option<Diagnosis>,
+    /// For [`Topic::Down`]: no Ready pod comes back.
+    #[serde(skip)]
+    pub is_lasting: bool,
 }
 
 /// Gravest first.
@@ -135,7 +137,17 @@ impl Topic {
 impl Finding {
     pub fn new(topic: Topic, subject: impl Into<String>, text: impl Into<String>) -> Self {
         let ((label, severity), subject, text) = (topic.style(), subject.into(), text.into());
-        Self { topic, label, severity, subject, text, details: Vec::new(), pods: Vec::new(), diagnosis: None }
+        Self {
+            topic,
+            label,
+            severity,
+            subject,
+            text,
+            details: Vec::new(),
+            pods: Vec::new(),
+            diagnosis: None,
+            is_lasting: false,
+        }
     }
 
     pub(crate) fn because(topic: Topic, subject: impl Into<String>, why: &Why) -> Self {
@@ -168,11 +180,6 @@ pub(super) fn loses_local_data(result: &PodResult) -> bool {
         && volumes.any(|it| matches!(it.source, VolumeSource::EmptyDir { .. }))
 }
 
-/// `namespace/name`, which is enough for a person.
-pub(crate) fn short(workload: &Owner) -> String {
-    format!("{}/{}", workload.namespace, workload.name)
-}
-
 /// A DaemonSet whose pods only go and come with their nodes is never short of one where it matters.
 fn follows_its_nodes(health: &Health) -> bool {
     health.workload.kind == WorkloadKind::DaemonSet && !health.is_goal && health.is_ok()
@@ -183,10 +190,10 @@ fn down(health: &Health) -> Option<Finding> {
         // A pod that is its own workload is reported as lost.
         _ if !health.touches_zero() || health.workload.kind == WorkloadKind::Pod => return None,
         _ if follows_its_nodes(health) => return None,
-        0 => DOWN_FOR_GOOD.to_owned(),
+        0 => "has no Ready pod, for good".to_owned(),
         _ => format!("has no Ready pod for about {}", words::duration(health.seconds_at_zero)),
     };
-    Some(Finding::new(Topic::Down, short(&health.workload), text))
+    Some(Finding { is_lasting: health.ready == 0, ..Finding::new(Topic::Down, short(&health.workload), text) })
 }
 
 struct Finder<'a> {

@@ -1,6 +1,5 @@
 //! The parts of a headline that every change shares.
 
-use super::findings::DOWN_FOR_GOOD;
 use super::{Change, Finding, Outcome, Topic};
 use crate::words::{self, count, thousands};
 
@@ -38,7 +37,7 @@ impl Change {
     /// The clause that names the workloads that touch zero Ready pods, which no headline may go without.
     pub fn downtime(&self) -> Option<String> {
         let down = self.findings.iter().filter(|finding| finding.topic == Topic::Down);
-        let (for_good, for_a_time): (Vec<_>, Vec<_>) = down.partition(|finding| finding.text == DOWN_FOR_GOOD);
+        let (for_good, for_a_time): (Vec<_>, Vec<_>) = down.partition(|finding| finding.is_lasting);
         let recovered = self.workloads.iter().filter(|it| it.ready_before > 0 && it.lowest_ready == 0 && it.ready > 0);
         let longest = words::duration(recovered.map(|workload| workload.seconds_at_zero).max().unwrap_or(0));
         let time = format!("for {} {longest}", words::agree(for_a_time.len(), "about", "up to"));

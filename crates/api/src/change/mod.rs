@@ -1,7 +1,9 @@
 //! The answer that every question about a change gives.
 
+pub mod diagnosis;
 mod findings;
 mod headline;
+pub(crate) mod holds;
 mod problems;
 mod traffic;
 
@@ -10,11 +12,10 @@ use serde::Serialize;
 use whatif_model::{Seconds, Warning};
 use whatif_sim::report::{self as sim, Health, PodResult};
 
-pub(crate) use self::findings::short;
 pub use self::findings::{Finding, Severity, Topic};
 pub(crate) use self::problems::{Why, stall};
-pub(crate) use self::traffic::Watch;
 pub use self::traffic::{ChangeFailOn, FailingTime, TrafficEffect, WorkloadEffect};
+pub(crate) use self::traffic::{Watch, object_of};
 use crate::{Context, Name};
 
 /// What the cluster comes to once nothing more would happen. Times are in simulated seconds from the start.
@@ -105,7 +106,7 @@ impl Change {
     /// Also passes the report's warnings on to the answer.
     pub fn new(context: &mut Context<'_>, report: &sim::Report) -> Self {
         context.warn(report.warnings.iter().cloned());
-        context.evidence.observe_report(report);
+        context.observations.add_report(report);
         if report.pods.iter().any(|result| result.departure.is_some() && result.ready_at.is_some()) {
             context.warn([Warning::TimingAssumed]);
         }

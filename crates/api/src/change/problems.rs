@@ -12,10 +12,6 @@ use whatif_sim::{Denial, DisruptionStatus, NotStarting, NotStopping, Stall, Unpl
 use super::health_of;
 use crate::words::{self, count};
 
-/// How the part of kube-scheduler's message after the filters' reasons may begin.
-const POST_FILTER_TEXTS: [&str; 5] =
-    [". no new claims", ". preemption: ", ". not found", ". still not schedulable", ". deallocation of"];
-
 /// The same for replicas that share a fate.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Why {
@@ -72,10 +68,7 @@ impl Why {
             }
             PodProblem::Blocked(block) => Self::of_block(block, health),
             PodProblem::Unschedulable(Some(unschedulable)) => {
-                let message = &unschedulable.message;
-                let end = POST_FILTER_TEXTS.iter().filter_map(|text| message.find(text)).min();
-                let text = end.map_or(message.as_str(), |period| &message[..=period]);
-                Self { unschedulable: Some(unschedulable.clone()), ..text.into() }
+                Self { unschedulable: Some(unschedulable.clone()), ..unschedulable.filter_message.as_str().into() }
             }
             PodProblem::Unschedulable(None) => "no node takes it".into(),
             PodProblem::Unplaced(Unplaced::Held) => "fits here, but the real scheduler has turned it away".into(),

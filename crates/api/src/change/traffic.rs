@@ -5,11 +5,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use whatif_model::{Impact, Kind, NodeId, Seconds, Warning};
 use whatif_sim::World;
-use whatif_sim::traffic::{Disruption, Effect, KINDS, Windows};
+use whatif_sim::traffic::{Disruption, Effect, KINDS, WayIn, Windows};
 
-use super::{Change, Finding, Severity, Topic, short};
+use super::{Change, Finding, Severity, Topic};
 use crate::timers::TrafficSettings;
-use crate::words::{self, agree, count, duration};
+use crate::words::{self, agree, count, duration, short};
 use crate::{Answer, Context, Error};
 
 /// How many workloads a line names.
@@ -101,13 +101,13 @@ impl Watch<'_> {
             );
             answer.ok = false;
             // The search for remedies knows of room and budgets, and has nothing to offer here.
-            context.evidence.is_given = false;
+            context.observations.is_searchable = false;
             answer.headline =
                 format!("Requests to {} would fail. {}", words::some_of(names.unique(), FEW), answer.headline);
         }
         let change = change(&mut answer.report);
         change.add_findings(self.findings(&effect));
-        let objects = effect.through_nodes.iter().map(crate::questions::traffic::object_of);
+        let objects = effect.through_nodes.iter().map(object_of);
         change.traffic = Some(TrafficEffect {
             downtime,
             workloads: effect.disrupted.iter().map(workload).collect(),
@@ -159,6 +159,12 @@ impl Watch<'_> {
         }
         findings
     }
+}
+
+/// `namespace/Kind/name`.
+pub(crate) fn object_of(way: &WayIn) -> String {
+    let (kind, key) = way.object();
+    format!("{}/{}/{}", key.namespace, kind.name(), key.name)
 }
 
 fn time(windows: &Windows) -> Option<(Seconds, String)> {

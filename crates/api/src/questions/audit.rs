@@ -4,12 +4,12 @@ use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use whatif_model::{Seconds, Warning};
+use whatif_remedy::{Cause, Parameters};
 use whatif_sim::questions::audit::{self as sim, audit};
 
 use super::lookup;
-use crate::advice::Snag;
-use crate::change::{Why, short};
-use crate::words::{self, count, duration, thousands};
+use crate::change::Why;
+use crate::words::{self, count, duration, short, thousands};
 use crate::{Answer, Ask, Context, Error, ErrorKind, Name, names};
 
 /// Each remedy is tried by auditing again, which on more nodes is too slow to do unasked.
@@ -123,6 +123,10 @@ impl Ask for AuditQuestion {
         cluster.nodes.len() <= MAX_NODES_FOR_REMEDIES
     }
 
+    fn parameters(&self) -> Parameters {
+        Parameters { nodes_deleted: Some(self.nodes_deleted), ..Parameters::default() }
+    }
+
     fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Audit>, Error> {
         let cluster = context.cluster;
         let nodes = match &self.selector {
@@ -138,9 +142,9 @@ impl Ask for AuditQuestion {
         }
         context.warn(result.warnings.iter().cloned());
         let failing = result.workloads.iter().flat_map(|(_, risks)| risks).filter(|risk| risk.fails_audit());
-        context.evidence.add(failing.filter_map(|risk| {
+        context.observations.add(failing.filter_map(|risk| {
             let needs_survivor = risk.event != sim::Event::Drain;
-            Some(Snag { weight: risk.places.len(), needs_survivor, ..Snag::of(risk.example.as_ref()?)? })
+            Some(Cause { weight: risk.places.len(), needs_survivor, ..Cause::of(risk.example.as_ref()?)? })
         }));
         if result.tallies.iter().any(|tally| tally.tried == 0) {
             context.warn([Warning::NoZones]);

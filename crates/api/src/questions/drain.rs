@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use whatif_model::{Cluster, Seconds, Warning};
+use whatif_remedy::Parameters;
 use whatif_sim::controllers::scheduler::was_tight;
 use whatif_sim::drain::{self as sim, DrainOptions, Flag, NodeDrain};
 use whatif_sim::questions::drain::drain;
@@ -84,6 +85,10 @@ impl Ask for DrainQuestion {
         self.options().and(lookup::selector(self.selector.as_deref(), "selector")).map(drop)
     }
 
+    fn parameters(&self) -> Parameters {
+        Parameters { drain_timeout: Some(self.timeout.unwrap_or(0).into()), ..Parameters::default() }
+    }
+
     fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Drain>, Error> {
         let mut nodes = names::nodes(context.cluster, &self.nodes, self.selector.as_deref())?;
         // A node that is added for the drain has its model's labels.
@@ -96,7 +101,7 @@ impl Ask for DrainQuestion {
         let mut world = context.world();
         let result = drain(&mut world, &nodes, self.options()?)?;
         let is_pending = |result: &PodResult| result.outcome == whatif_sim::report::Outcome::Pending;
-        context.evidence.is_tight =
+        context.observations.is_tight =
             was_tight(&world) && (result.report.is_ok() || result.report.pods.iter().any(is_pending));
         context.warn(control_plane_warning(context.cluster, &result.drain.nodes));
         let report = Drain {

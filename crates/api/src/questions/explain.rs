@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use whatif_check::{Prerequisite, RULES, Rule};
 
 use super::check::Severity;
-use crate::{Answer, Ask, Context, Error, near, words};
+use super::lookup;
+use crate::{Answer, Ask, Context, Error, words};
 
 /// What does a rule of `check` find, and why does it matter?
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -66,10 +67,7 @@ impl From<&Rule> for RuleExplanation {
 }
 
 pub fn rule_named(name: &str) -> Result<RuleExplanation, Error> {
-    Rule::named(name).map(RuleExplanation::from).ok_or_else(|| {
-        let error = Error::not_found(format!("there is no rule named {name:?}"));
-        error.suggesting(near::matches(name, RULES.iter().map(|rule| rule.name)))
-    })
+    lookup::rule(name).map(RuleExplanation::from)
 }
 
 impl Ask for ExplainQuestion {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use whatif_check::{RULES, Rule};
 use whatif_model::{Cluster, Owner, Selector, Sym, WorkloadKind};
 
 use crate::{Error, near, syntax, words};
@@ -29,4 +30,11 @@ pub(super) fn top(cluster: &Cluster, key: &Owner) -> Owner {
         WorkloadKind::ReplicaSet => cluster.workloads.top(key),
         _ => key.clone(),
     }
+}
+
+pub(super) fn rule(name: &str) -> Result<&'static Rule, Error> {
+    Rule::named(name).ok_or_else(|| {
+        let error = Error::not_found(format!("there is no rule named {name:?}"));
+        error.suggesting(near::matches(name, RULES.iter().map(|rule| rule.name)))
+    })
 }

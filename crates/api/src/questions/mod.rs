@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use whatif_model::Cluster;
 
-use crate::strict::Strict;
-use crate::{Answer, Ask, Error, ErrorKind, Options, Progress, ask, near};
+use crate::{Answer, Ask, Error, ErrorKind, Options, Progress, Scenario, ask, from_json, near};
 
 pub mod apply;
 pub mod audit;
@@ -24,10 +23,26 @@ pub mod scale;
 pub mod summary;
 pub mod traffic;
 pub mod upgrade;
+pub mod vitals;
 pub mod volume;
 
+/// The least that a question must be given. The static export and the tests that hold for every question go by it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum About {
+    /// Nothing, and it reads no cluster.
+    Product,
+    /// Nothing: it is then about the whole cluster.
+    Cluster,
+    /// Its field `nodes`.
+    Nodes,
+    /// Its field `workload`.
+    Workload,
+    /// Its field `manifest`.
+    Manifest,
+}
+
 macro_rules! questions {
-    ($($name:literal => $variant:ident($question:ty),)*) => {
+    ($($name:literal => $variant:ident($question:ty) about $scope:ident,)*) => {
         /// Any question. Its `question` field holds its name, beside its own fields.
         #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
         #[serde(tag = "question")]
@@ -46,6 +61,11 @@ macro_rules! questions {
 
         impl Question {
             pub const NAMES: &[&str] = &[$($name,)*];
+
+            /// The names of the questions that have this scope.
+            pub fn about(scope: About) -> impl Iterator<Item = &'static str> + Clone {
+                [$(($name, About::$scope),)*].into_iter().filter(move |it| it.1 == scope).map(|it| it.0)
+            }
 
             pub fn name(&self) -> &'static str {
                 match self { $(Self::$variant(_) => $name,)* }
@@ -76,7 +96,7 @@ macro_rules! questions {
             options: &Options,
             question: &Question,
             progress: &Arc<Progress>,
-        ) -> Result<Answer, Error> {
+        ) -> Result<Answer<Report>, Error> {
             match question {
                 $(Question::$variant(it) => Ok(ask(cluster, options, it, progress)?.map(Report::$variant)),)*
             }
@@ -85,31 +105,36 @@ macro_rules! questions {
 }
 
 questions! {
-    "apply" => Apply(apply::ApplyQuestion),
-    "audit" => Audit(audit::AuditQuestion),
-    "check" => Check(check::CheckQuestion),
-    "consolidate" => Consolidate(consolidate::ConsolidateQuestion),
-    "drain" => Drain(drain::DrainQuestion),
-    "explain" => Explain(explain::ExplainQuestion),
-    "fit" => Fit(fit::FitQuestion),
-    "outage" => Outage(outage::OutageQuestion),
-    "pending" => Pending(pending::PendingQuestion),
-    "scale" => Scale(scale::ScaleQuestion),
-    "summary" => Summary(summary::SummaryQuestion),
-    "traffic" => Traffic(traffic::TrafficQuestion),
-    "upgrade" => Upgrade(upgrade::UpgradeQuestion),
-    "volume" => Volume(volume::VolumeQuestion),
+    "apply" => Apply(apply::ApplyQuestion) about Manifest,
+    "audit" => Audit(audit::AuditQuestion) about Cluster,
+    "check" => Check(check::CheckQuestion) about Cluster,
+    "consolidate" => Consolidate(consolidate::ConsolidateQuestion) about Cluster,
+    "drain" => Drain(drain::DrainQuestion) about Nodes,
+    "explain" => Explain(explain::ExplainQuestion) about Product,
+    "fit" => Fit(fit::FitQuestion) about Manifest,
+    "outage" => Outage(outage::OutageQuestion) about Nodes,
+    "pending" => Pending(pending::PendingQuestion) about Cluster,
+    "scale" => Scale(scale::ScaleQuestion) about Workload,
+    "summary" => Summary(summary::SummaryQuestion) about Cluster,
+    "traffic" => Traffic(traffic::TrafficQuestion) about Cluster,
+    "upgrade" => Upgrade(upgrade::UpgradeQuestion) about Cluster,
+    "volume" => Volume(volume::VolumeQuestion) about Cluster,
 }
 
-/// Reads a JSON object, and names the field at fault.
-pub fn from_json<Q: DeserializeOwned>(json: &[u8]) -> Result<Q, Error> {
-    let invalid = |message: String| Error::new(ErrorKind::Invalid, message);
-    let fields: serde_json::Map<_, _> =
-        serde_json::from_slice(json).map_err(|error| invalid(format!("expected a JSON object: {error}")))?;
-    serde_path_to_error::deserialize(Strict(fields.into())).map_err(|error| {
-        let (path, message) = (error.path().iter().next().map(|_| error.path().to_string()), error.inner().to_string());
-        let missing = message.strip_prefix("missing field `").and_then(|rest| rest.strip_suffix('`'));
-        let field = path.into_iter().chain(missing.map(str::to_owned)).reduce(|path, name| format!("{path}.{name}"));
-        Error { field, ..invalid(message) }
-    })
+/// A question with its scenario, as one JSON object brings them.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub question: Question,
+    pub scenario: Scenario,
+}
+
+impl Request {
+    pub fn from_json(name: &str, json: &[u8]) -> Result<Self, Error> {
+        let mut own: Map<String, Value> = from_json(&whatif_load::text::unmarked(json))?;
+        let common: Map<_, _> = Scenario::FIELDS.iter().filter_map(|field| own.shift_remove_entry(*field)).collect();
+        let namespace = own.get("namespace").and_then(Value::as_str).map(str::to_owned);
+        let [own, common] = [own, common].map(|fields| Value::Object(fields).to_string());
+        let scenario = Scenario { namespace, ..from_json(common.as_bytes())? };
+        Ok(Self { question: Question::from_json(name, own.as_bytes())?, scenario })
+    }
 }

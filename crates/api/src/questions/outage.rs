@@ -6,15 +6,16 @@ use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use whatif_model::{Cluster, NodeId, NodeSet, Seconds, Sym, WorkloadKind, zfs};
+use whatif_remedy::Parameters;
 use whatif_sim::NotStarting;
 use whatif_sim::controllers::node_lifecycle::{Failure, ZoneState, nodes_in_zone};
 use whatif_sim::questions::outage::{OutageReport, outage};
 use whatif_sim::report::{Health, Outcome, PodProblem, PodResult};
 
 use super::lookup::{self, find};
-use crate::change::{Change, ChangeFailOn, Watch, short};
+use crate::change::{Change, ChangeFailOn, Watch};
 use crate::timers::TrafficSettings;
-use crate::words::{self, agree, count, duration, thousands};
+use crate::words::{self, agree, count, duration, short, thousands};
 use crate::{Answer, Ask, Context, Error, Name, names};
 
 /// How many names a headline lists.
@@ -83,6 +84,10 @@ impl Ask for OutageQuestion {
             return Err(Error::invalid("nodes", "name a node, a zone, a label selector, or a storage domain or owner"));
         }
         Ok(())
+    }
+
+    fn parameters(&self) -> Parameters {
+        Parameters { nodes_deleted: Some(self.nodes_deleted), ..Parameters::default() }
     }
 
     fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Outage>, Error> {

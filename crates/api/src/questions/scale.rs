@@ -85,16 +85,9 @@ impl Ask for ScaleQuestion {
         let result = sim::scale(&mut context.world(), &workload, target).map_err(|error| self.refusal(error))?;
         context.warn(overruled(&result).filter(|_| target != Target::Max));
         if (result.from + 1..result.to).contains(&result.ceiling.replicas) {
-            let fitting = result.ceiling.replicas;
-            let text = format!("scale to {} instead", count(fitting as usize, "replica"));
-            // In the question's own terms, so that the flag can be added to its command.
-            let (field, number) =
-                if self.add.is_some() { ("add", fitting - result.from) } else { ("replicas", fitting) };
-            context.evidence.suggest(
-                text,
-                serde_json::json!({field: number}),
-                &[&format!("--{field}"), &number.to_string()],
-            );
+            let replicas = result.ceiling.replicas;
+            let added = self.add.map(|_| replicas - result.from);
+            context.observations.suggest(whatif_remedy::Change::AskForFewerReplicas { replicas, added });
         }
         let report = Scale {
             change: Change::new(context, &result.report),

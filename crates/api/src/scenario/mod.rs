@@ -1,19 +1,20 @@
 //! What can be added to any question: other nodes, the user's own edits, and other orders of events.
 
-mod luck;
+pub(crate) mod applied;
 mod stage;
+mod trials;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
-pub use self::luck::Luck;
-pub(crate) use self::luck::{USUAL_TRIALS, try_orders};
+pub use self::applied::{AppliedObject, ApplyResult};
 pub use self::stage::{Amount, HypotheticalNode};
-pub(crate) use self::stage::{Staged, stage};
+pub(crate) use self::stage::{Staged, hypothetical_nodes, stage};
+pub use self::trials::OrderTrials;
+pub(crate) use self::trials::{DEFAULT_TRIALS, try_orders};
 use crate::prices::Prices;
 use crate::syntax::{MAX_NODES, NewNodes};
-use crate::{Error, Manifest, Question, questions};
+use crate::{Error, Manifest};
 
 const AUTO: &str = "auto";
 const MAX_TRIALS: u32 = 1000;
@@ -37,24 +38,6 @@ pub struct Scenario {
     /// For the objects of `with` that name none. On the wire it is the question's.
     #[serde(skip)]
     pub namespace: Option<String>,
-}
-
-/// A question with its scenario, as one JSON object brings them.
-#[derive(Clone, Debug)]
-pub struct Request {
-    pub question: Question,
-    pub scenario: Scenario,
-}
-
-impl Request {
-    pub fn from_json(name: &str, json: &[u8]) -> Result<Self, Error> {
-        let mut own: Map<String, Value> = questions::from_json(&whatif_load::text::unmarked(json))?;
-        let common: Map<_, _> = Scenario::FIELDS.iter().filter_map(|field| own.shift_remove_entry(*field)).collect();
-        let namespace = own.get("namespace").and_then(Value::as_str).map(str::to_owned);
-        let [own, common] = [own, common].map(|fields| Value::Object(fields).to_string());
-        let scenario = Scenario { namespace, ..questions::from_json(common.as_bytes())? };
-        Ok(Self { question: Question::from_json(name, own.as_bytes())?, scenario })
-    }
 }
 
 impl Scenario {

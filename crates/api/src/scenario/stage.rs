@@ -6,13 +6,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use whatif_load::manifest::{self, Manifest, Mode};
 use whatif_model::{Cluster, Code, Key, Object, Owner, Sym, Warning, WorkloadKind, resource};
+use whatif_remedy::Cause;
 use whatif_sim::questions::apply::{self, Submitted};
 use whatif_sim::report::{Health, Report, diagnose};
 use whatif_sim::{Staging, World};
 
 use super::Scenario;
-use crate::advice::Snag;
-use crate::applied::{AppliedObject, refused_edit, title};
+use super::applied::{AppliedObject, refused_edit};
 use crate::prices::Prices;
 use crate::words::{self, count};
 use crate::{Error, Name, near};
@@ -22,11 +22,11 @@ pub(crate) struct Staged {
     pub cluster: Cluster,
     /// Edits to objects that the question itself brings, which are for it to make.
     pub amendments: Vec<Manifest>,
-    pub edits: Vec<AppliedObject>,
+    pub edits: Vec<(Owner, AppliedObject)>,
     /// Workloads that the edits leave short of Ready pods, or halfway through a rollout.
     pub stuck: Vec<Owner>,
     /// What holds those up.
-    pub snags: Vec<Snag>,
+    pub stuck_causes: Vec<Cause>,
     pub warnings: Vec<Warning>,
 }
 
@@ -65,13 +65,13 @@ impl Amount {
     }
 }
 
-/// `brought` has the titles of the question's own objects. `world` is only called if there is something to do.
+/// `in_manifest` has the question's own objects. `world` is only called if there is something to do.
 pub(crate) fn stage(
     cluster: &Cluster,
     world: impl FnOnce() -> World,
     scenario: &Scenario,
     namespace: &str,
-    brought: &BTreeSet<String>,
+    in_manifest: &BTreeSet<Owner>,
 ) -> Result<Staged, Error> {
     let in_with = |error: Error| Error { field: Some("with".to_owned()), ..error };
     let files: Vec<_> =
@@ -81,13 +81,14 @@ pub(crate) fn stage(
         manifest.lints.retain(|lint| lint.warning.code() != Code::NoContainers && !lint.field.ends_with("$patch"));
     }
     let warnings = manifests.iter().flat_map(Manifest::warnings).collect();
-    let (amendments, edits): (Vec<_>, Vec<_>) = manifests.into_iter().partition(|it| brought.contains(&title(it)));
+    let (amendments, edits): (Vec<_>, Vec<_>) =
+        manifests.into_iter().partition(|it| in_manifest.contains(&it.workload()));
     let mut staged = Staged {
         cluster: cluster.clone(),
         amendments,
         edits: Vec::new(),
         stuck: Vec::new(),
-        snags: Vec::new(),
+        stuck_causes: Vec::new(),
         warnings,
     };
     let new_nodes = scenario.new_nodes()?;
@@ -133,7 +134,8 @@ impl Staged {
             let health =
                 health_of(&manifest.workload()).filter(|_| matches!(manifest.object, Some(Object::Workload(_))));
             let health = health.filter(|_| matches!(submitted, Submitted::NewRevision));
-            self.edits.push(AppliedObject { message: health.map(rollout), ..AppliedObject::new(manifest, &submitted) });
+            let edit = AppliedObject { message: health.map(rollout), ..AppliedObject::new(manifest, &submitted) };
+            self.edits.push((manifest.workload(), edit));
         }
         let is_stuck = |health: &&Health| {
             let is_rolling = health.is_goal
@@ -157,32 +159,35 @@ impl Staged {
             .collect();
         troubled.dedup_by(|a, b| a.workload == b.workload);
         diagnose(world, &mut troubled);
-        self.snags = troubled.iter().filter_map(Snag::of).collect();
+        self.stuck_causes = troubled.iter().filter_map(Cause::of).collect();
         self.warnings.extend(report.warnings);
         Ok(())
     }
+}
 
-    /// `arrivals` are the pods that the question placed, each with its node.
-    pub fn hypothetical_nodes(&self, arrivals: &[(Sym, Key)], prices: Option<&Prices>) -> Vec<HypotheticalNode> {
-        let cluster = &self.cluster;
-        let added = cluster.nodes.iter().filter(|(_, node)| node.hypothetical);
-        let describe = |(id, node): (_, &std::sync::Arc<whatif_model::Node>)| {
-            let residents = cluster.pods.resolve(cluster.pods.on_node(id)).map(|(_, pod)| pod);
-            let (daemons, others): (Vec<_>, Vec<_>) = residents.partition(|pod| pod.is_daemon() || pod.is_static());
-            let arrived = arrivals.iter().filter(|(to, _)| *to == node.name).map(|(_, pod)| pod);
-            let sorted = |pods: BTreeSet<&Key>| pods.into_iter().map(Key::to_string).collect();
-            HypotheticalNode {
-                name: Name::from(&node.name),
-                instance_type: node.instance_type().map(Name::from),
-                zone: node.zone().map(Name::from),
-                allocatable: Amount::offered_by(node),
-                hourly_price: prices.zip(node.instance_type()).and_then(|(prices, kind)| prices.hourly(kind)),
-                daemon_pods: sorted(daemons.iter().map(|pod| &pod.key).collect()),
-                pods: sorted(others.iter().map(|pod| &pod.key).chain(arrived).collect()),
-            }
-        };
-        added.map(describe).collect()
-    }
+/// `placements` are the pods that the question placed, each with its node.
+pub(crate) fn hypothetical_nodes(
+    cluster: &Cluster,
+    placements: &[(Sym, Key)],
+    prices: Option<&Prices>,
+) -> Vec<HypotheticalNode> {
+    let added = cluster.nodes.iter().filter(|(_, node)| node.hypothetical);
+    let describe = |(id, node): (_, &std::sync::Arc<whatif_model::Node>)| {
+        let residents = cluster.pods.resolve(cluster.pods.on_node(id)).map(|(_, pod)| pod);
+        let (daemons, others): (Vec<_>, Vec<_>) = residents.partition(|pod| pod.is_daemon() || pod.is_static());
+        let arrived = placements.iter().filter(|(to, _)| *to == node.name).map(|(_, pod)| pod);
+        let sorted = |pods: BTreeSet<&Key>| pods.into_iter().map(Key::to_string).collect();
+        HypotheticalNode {
+            name: Name::from(&node.name),
+            instance_type: node.instance_type().map(Name::from),
+            zone: node.zone().map(Name::from),
+            allocatable: Amount::offered_by(node),
+            hourly_price: prices.zip(node.instance_type()).and_then(|(prices, kind)| prices.hourly(kind)),
+            daemon_pods: sorted(daemons.iter().map(|pod| &pod.key).collect()),
+            pods: sorted(others.iter().map(|pod| &pod.key).chain(arrived).collect()),
+        }
+    };
+    added.map(describe).collect()
 }
 
 fn rollout(health: &Health) -> String {

@@ -10,7 +10,7 @@ use whatif_api::words::count;
 
 use crate::failure::Failure;
 use crate::flags::Flags;
-use crate::output::{Describe, Document, Row, Tone, change, extras};
+use crate::output::{Describe, Document, Row, Tone, change, scenario};
 use crate::session;
 use crate::timers::DowntimeFlags;
 
@@ -97,7 +97,7 @@ impl Describe for Apply {
             document.row(Row::new(Tone::Plain, "Unchanged", document.names(quiet.iter().map(|it| &it.workload))));
         }
         if !self.peak.is_empty() {
-            document.row(Row::new(Tone::Plain, "Peak", format!("{} more than now", extras::amounts(&self.peak))));
+            document.row(Row::new(Tone::Plain, "Peak", format!("{} more than now", scenario::amounts(&self.peak))));
         }
         if let ignored @ [_, ..] = &self.with_result(ApplyResult::Ignored)[..] {
             let text = format!(
@@ -119,7 +119,7 @@ fn row(rollout: &Rollout) -> Row {
     let end = places.map(|(pods, noun)| spread(pods, noun)).join(", ");
     let facts = lowest.into_iter().chain((!end.is_empty()).then(|| format!("ends {end}"))).join("; ");
     // A Pending pod has a row of its own, with the scheduler's words.
-    let why = rollout.why.iter().filter(|why| !why.contains(" nodes are available"));
+    let why = rollout.why.iter().filter(|_| !rollout.is_unschedulable);
     Row::new(tone, label, &rollout.text)
         .about(&rollout.workload)
         .details(why)

@@ -3,8 +3,8 @@
 pub mod change;
 pub mod clean;
 mod document;
-pub mod extras;
 mod markdown;
+pub mod scenario;
 mod text;
 mod yaml;
 
@@ -51,10 +51,10 @@ pub trait Describe {
 pub fn print_answer<R: Describe + Serialize>(answer: &Answer<R>, format: Format, wide: bool) -> io::Result<()> {
     let document = || {
         let mut document = Document { wide, ..Document::default() };
-        let is_lucky = answer.ok && answer.extras.luck.as_ref().is_some_and(|luck| luck.matters);
+        let is_lucky = answer.ok && answer.scenario.orders.as_ref().is_some_and(|luck| luck.matters);
         document.headline(if is_lucky { Tone::Caution } else { answer.report.tone(answer.ok) }, &answer.headline);
         answer.report.describe(&mut document);
-        extras::describe(&answer.extras, &mut document);
+        scenario::describe(&answer.scenario, &mut document);
         document.warnings(&answer.warnings);
         document.blocks.retain(|block| !matches!(block, document::Block::Rows(rows) if rows.is_empty()));
         document

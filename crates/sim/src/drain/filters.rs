@@ -18,7 +18,7 @@ pub struct DrainOptions {
 }
 
 /// A flag without which kubectl refuses to evict any pod of the node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Flag {
     IgnoreDaemonSets,
     DeleteEmptyDirData,

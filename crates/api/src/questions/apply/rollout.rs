@@ -30,6 +30,9 @@ pub struct Rollout {
     pub text: String,
     /// Why it sticks.
     pub why: Option<String>,
+    /// `why` is the scheduler's message.
+    #[serde(skip)]
+    pub is_unschedulable: bool,
     pub peak: Vec<Amount>,
     /// Its pods at the end, in each zone and on each node that has any.
     pub zones: BTreeMap<String, u32>,
@@ -53,6 +56,7 @@ impl Rollout {
         let troubled = report.pods.iter().filter(|result| result.workload == *workload && result.problem.is_some());
         let problem =
             troubled.filter(|result| result.outcome != Outcome::Blocked).find_map(|result| Why::of(result, report));
+        let is_unschedulable = pace != Pace::Paused && problem.as_ref().is_some_and(|it| it.unschedulable.is_some());
         let why = match (problem, health.and_then(|health| health.stall.as_ref())) {
             _ if completes => None,
             _ if pace == Pace::Paused => Some("the Deployment is paused".to_owned()),
@@ -86,6 +90,7 @@ impl Rollout {
             lowest_ready: health.map_or(available, |health| health.lowest_ready),
             text,
             why,
+            is_unschedulable,
             peak: peak.map(amounts).unwrap_or_default(),
             zones: by_name(&state.by_zone),
             nodes: by_name(&state.by_node),

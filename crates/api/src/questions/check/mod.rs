@@ -14,7 +14,7 @@ use whatif_model::Warning;
 
 pub use self::report::*;
 pub use self::silence::{IgnoredRule, KnownFinding};
-use crate::applied::{IN_THE_FILE, refused_edit};
+use crate::scenario::applied::{IN_THE_FILE, refused_edit};
 use crate::{Answer, Ask, Context, Error, Manifest};
 
 const MAX_NODES: u32 = 5000;

@@ -7,7 +7,7 @@ use whatif_model::Warning;
 
 use super::{Check, CheckFinding, Severity};
 use crate::Error;
-use crate::questions::explain::rule_named;
+use crate::questions::lookup;
 
 /// Sets aside the findings of one rule. In `object` and `source`, `*` stands for any text.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -46,7 +46,7 @@ impl From<&CheckFinding> for KnownFinding {
 
 impl IgnoredRule {
     pub(super) fn validate(&self) -> Result<(), Error> {
-        rule_named(&self.rule).map_err(|error| error.in_field("ignore"))?;
+        lookup::rule(&self.rule).map_err(|error| error.in_field("ignore"))?;
         if self.reason.trim().is_empty() {
             return Err(Error::new(
                 crate::ErrorKind::Unanswerable,

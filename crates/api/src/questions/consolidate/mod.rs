@@ -15,7 +15,7 @@ pub use self::reasons::{BlockReason, BlockedNode};
 use super::lookup;
 use crate::change::{self, PodChange, Why};
 use crate::prices::Prices;
-use crate::words::{count, thousands};
+use crate::words::{self, count, thousands};
 use crate::{Answer, Ask, Context, Error, Name, names};
 
 /// Which nodes could go? With no `nodes` and no `selector`, every node is considered.
@@ -116,9 +116,9 @@ impl Ask for ConsolidateQuestion {
         let result = consolidate(&mut context.world(), &nodes, autoscaler)?;
         let blockers = result.blocked.iter().flat_map(|(_, blockers)| blockers).filter(|_| !self.nodes.is_empty());
         context
-            .evidence
-            .observe(blockers.filter_map(|it| if let Blocker::Pod(result) = it { Some(&**result) } else { None }));
-        context.evidence.observe(result.plan.iter().flat_map(|step| &step.pods));
+            .observations
+            .add_pods(blockers.filter_map(|it| if let Blocker::Pod(result) = it { Some(&**result) } else { None }));
+        context.observations.add_pods(result.plan.iter().flat_map(|step| &step.pods));
         context.warn(result.warnings.into_iter().chain(self.autoscaler.map(NodeAutoscaler::unseen)));
         context.warn(casualties(&result.plan).into_iter().chain(interruptions(&result.plan)));
         context.warn(prices.as_ref().and_then(|prices| freed::unpriced(&result.plan, prices)));
@@ -153,7 +153,7 @@ fn casualties(plan: &[Step]) -> Option<Warning> {
 }
 
 fn interruptions(plan: &[Step]) -> Option<Warning> {
-    let mut workloads: Vec<String> = plan.iter().flat_map(|step| &step.interrupted).map(change::short).collect();
+    let mut workloads: Vec<String> = plan.iter().flat_map(|step| &step.interrupted).map(words::short).collect();
     workloads.sort();
     workloads.dedup();
     (!workloads.is_empty()).then_some(Warning::PlanInterrupts { workloads })

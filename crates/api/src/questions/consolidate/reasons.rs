@@ -9,9 +9,10 @@ use whatif_sim::node_data::NodeData;
 use whatif_sim::questions::consolidate::Blocker;
 use whatif_sim::report::{Outcome, PodProblem, PodResult};
 
+use crate::Name;
 use crate::change::Why;
-use crate::diagnosis::Diagnosis;
-use crate::{Name, holds};
+use crate::change::diagnosis::Diagnosis;
+use crate::change::holds;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use whatif_model::{Cluster, Kind, Pod, Warning};
+use whatif_remedy::Cause;
 use whatif_sim::diagnosis::Diagnosis;
 use whatif_sim::questions::fit as sim;
 use whatif_sim::report::{PodProblem, Unschedulable};
@@ -16,7 +17,6 @@ use whatif_sim::{Stall, admission};
 
 pub use self::report::*;
 use self::shape::Shape;
-use crate::advice::Snag;
 use crate::{Answer, Ask, Context, Error, ErrorKind, Manifest};
 
 /// Would one more pod fit, and where?
@@ -83,7 +83,7 @@ impl Ask for FitQuestion {
             warn_of_gaps(context, &fit);
             context.progress.spend(2 * Diagnosis::WORK_PER_NODE * fork.nodes.len());
             let is_described = self.manifest.is_none() && (self.like.is_none() || !shape.is_empty());
-            context.evidence.add(snag(&fork, subject, &fit).map(|snag| Snag { is_described, ..snag }));
+            context.observations.add(cause(&fork, subject, &fit).map(|cause| Cause { is_described, ..cause }));
             report.pods.push(PodFit::new(&fork, subject, fit));
             context.progress.advance();
         }
@@ -104,7 +104,7 @@ fn rivals(context: &Context<'_>) -> Option<Warning> {
 }
 
 /// What keeps the pod out, in the form that a simulated change would give it.
-fn snag(fork: &Cluster, subject: &subjects::Subject, fit: &sim::Fit) -> Option<Snag> {
+fn cause(fork: &Cluster, subject: &subjects::Subject, fit: &sim::Fit) -> Option<Cause> {
     // With no controller, nothing takes it for a surplus replica when new nodes are tried on it.
     let pod = Arc::new(Pod { owner: fit.pod.owner.clone().filter(|_| fit.is_per_node), ..fit.pod.clone() });
     let problem = if fit.refusal.is_some() {
@@ -113,9 +113,10 @@ fn snag(fork: &Cluster, subject: &subjects::Subject, fit: &sim::Fit) -> Option<S
         let (message, mut end) = (fit.message.clone()?, fork.clone());
         end.put_pod(pod.clone());
         let scene = Some((pod.clone(), Arc::new(end)));
-        PodProblem::Unschedulable(Some(Arc::new(Unschedulable { message, diagnosis: fit.diagnosis.clone(), scene })))
+        let why = Unschedulable { message, diagnosis: fit.diagnosis.clone(), scene, ..Unschedulable::default() };
+        PodProblem::Unschedulable(Some(Arc::new(why)))
     };
-    Some(Snag::new(subject.workload.clone().unwrap_or_else(|| fork.workloads.of_pod(&pod)), pod, problem))
+    Some(Cause::new(subject.workload.clone().unwrap_or_else(|| fork.workloads.of_pod(&pod)), pod, problem))
 }
 
 fn warn_of_gaps(context: &mut Context<'_>, fit: &sim::Fit) {

@@ -12,7 +12,7 @@ use whatif_sim::questions::fit as sim;
 
 use super::subjects::Subject;
 use crate::Name;
-use crate::diagnosis::{Diagnosis, Reason};
+use crate::change::diagnosis::{Diagnosis, Reason};
 use crate::words::{self, count, thousands};
 
 const GATED: &str = "Scheduling is blocked due to non-empty scheduling gates";

@@ -6,7 +6,8 @@ use whatif_model::{
 };
 
 use super::FitQuestion;
-use crate::{Error, near, node_labels, syntax};
+use crate::input::node_labels;
+use crate::{Error, near, syntax};
 
 #[derive(Default, PartialEq)]
 pub(super) struct Shape {

@@ -17,9 +17,9 @@ use whatif_sim::traffic::{self as sim, Front, Frontage, Profile, Source, Stateme
 
 pub use self::report::*;
 use self::subjects::App;
-use crate::change::short;
+use crate::change::object_of;
 use crate::timers::{self, Timers, TrafficSettings};
-use crate::words::{self, count};
+use crate::words::{self, count, short};
 use crate::{Answer, Ask, Context, Error, ErrorKind, Manifest};
 
 /// Would requests fail when pods are evicted or rolled out? With no `workload`, for each one that gets requests.
@@ -127,12 +127,6 @@ fn workload(cluster: &Cluster, app: &App, profile: &Profile, kubectl_flags: &[St
         fix: fix::of(app, profile, kubectl_flags),
         failures,
     }
-}
-
-/// `namespace/Kind/name`.
-pub(crate) fn object_of(way: &sim::WayIn) -> String {
-    let (kind, key) = way.object();
-    format!("{}/{}/{}", key.namespace, kind.name(), key.name)
 }
 
 fn way_in(way: &sim::WayIn) -> WayIn {

@@ -11,7 +11,7 @@ use whatif_sim::templates;
 use whatif_sim::traffic::Subject;
 
 use super::TrafficQuestion;
-use crate::applied::{IN_THE_FILE, refused_edit};
+use crate::scenario::applied::{IN_THE_FILE, refused_edit};
 use crate::{Context, Error, names};
 
 pub(super) struct App {

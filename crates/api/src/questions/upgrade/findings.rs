@@ -8,9 +8,9 @@ use whatif_sim::drain::PodState;
 use whatif_sim::questions::upgrade::{Lopsided, NodeUpgrade, Pace, UpgradeReport, Verdict};
 use whatif_sim::report::PodResult;
 
-use crate::change::{Finding, Topic, Why, short};
-use crate::holds;
-use crate::words::{self, agree, count, duration};
+use crate::change::holds;
+use crate::change::{Finding, Topic, Why};
+use crate::words::{self, agree, count, duration, short};
 
 const FEW: usize = 3;
 

@@ -7,12 +7,12 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use whatif_model::{Cluster, IntOrPercent, NodeId, POOL_LABELS, Seconds, Sym, Warning};
+use whatif_remedy::{Cause, Parameters};
 use whatif_sim::drain::PodState;
 use whatif_sim::questions::upgrade::{self as sim, NodeUpgrade, UpgradeReport, upgrade};
 use whatif_sim::report::{Outcome, PodProblem};
 
 use super::lookup::{self, find};
-use crate::advice::Snag;
 use crate::change::{Change, ChangeFailOn, Topic, Watch};
 use crate::scenario::Amount;
 use crate::timers::TrafficSettings;
@@ -145,6 +145,10 @@ impl Ask for UpgradeQuestion {
         }
     }
 
+    fn parameters(&self) -> Parameters {
+        Parameters { drain_timeout: Some(self.drain_timeout.unwrap_or(0).into()), ..Parameters::default() }
+    }
+
     fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Upgrade>, Error> {
         let (cluster, nodes) = (context.cluster, self.nodes(context)?);
         let pace = self.pace(cluster, &nodes)?;
@@ -158,11 +162,11 @@ impl Ask for UpgradeQuestion {
         });
         let held = result.nodes.iter().flat_map(|node| &node.blocked).filter_map(|it| match &it.state {
             PodState::Blocked(block) => {
-                Some(Snag::new(cluster.workloads.of_pod(&it.pod), it.pod.clone(), PodProblem::Blocked(block.clone())))
+                Some(Cause::new(cluster.workloads.of_pod(&it.pod), it.pod.clone(), PodProblem::Blocked(block.clone())))
             }
             _ => None,
         });
-        context.evidence.add(held);
+        context.observations.add(held);
         let mut change = Change::new(context, &result.report);
         change.add_findings(findings::of(&result, &pace));
         let new_shape = to.map(|shape| Amount::offered_by(shape.node())).unwrap_or_default();

@@ -133,10 +133,9 @@ impl Ask for VolumeQuestion {
             reports.push(ClaimReport::new(&fork, &result, node));
         }
         let is_described = self.describing_field().is_some() && self.clone_of.is_none() && self.restore_from.is_none();
-        context.evidence.add([]);
+        context.observations.add([]);
         for class in fork.storage.classes.iter().filter(|_| is_described) {
-            let (name, text) = (class.name.as_str(), format!("use the StorageClass {}", class.name));
-            context.evidence.suggest(text, serde_json::json!({"class": name}), &["--class", name]);
+            context.observations.suggest(whatif_remedy::Change::UseStorageClass(class.name.clone()));
         }
         let troubled = reports.iter().filter(|report| !report.ok).count();
         let headline = match (reports.as_slice(), troubled) {

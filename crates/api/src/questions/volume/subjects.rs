@@ -8,8 +8,8 @@ use whatif_model::{
 use whatif_sim::storage::{self, inventory};
 
 use super::{VolumeQuestion, unread};
-use crate::applied::{IN_THE_FILE, refused_edit};
 use crate::names::Scope;
+use crate::scenario::applied::{IN_THE_FILE, refused_edit};
 use crate::{Context, Error, ErrorKind, near, syntax, words};
 
 const NEW_CLAIM: &str = "new-claim";

@@ -1,23 +1,22 @@
 //! Which new nodes would take the pods that a change leaves Pending.
 
 use std::collections::BTreeSet;
+use whatif_sim::controllers::scheduler::forbid_preemption;
 
 use whatif_model::{Cluster, Counting, NodeId, Owner, Pod};
-
-use crate::controllers::scheduler::forbid_preemption;
-use crate::hypothetical::Blueprint;
-use crate::trace::Change;
-use crate::{Halt, World};
+use whatif_sim::hypothetical::Blueprint;
+use whatif_sim::trace::Change;
+use whatif_sim::{Halt, World};
 
 /// Nodes that are tried, in all, before the search settles for what it has.
 const MAX_PROBES: usize = 1500;
-/// Nodes of one sort that may go to other pods before it is given up.
+/// Nodes of one offer that other pods may fill before that offer is given up.
 const MAX_TAKEN: u32 = 16;
 
-/// A sort of node that could be added.
+/// A node that could be added.
 #[derive(Clone, Debug)]
-pub struct Offer {
-    pub blueprint: Blueprint,
+pub struct Offer<'a> {
+    pub blueprint: &'a Blueprint,
     /// Above 0, in any unit.
     pub cost: f64,
 }
@@ -30,7 +29,7 @@ pub struct Growth {
     pub helped: BTreeSet<Owner>,
 }
 
-/// Whether an empty node of this sort has the labels, taints and size that the pod needs.
+/// Whether an empty node of this shape has the labels, taints and size that the pod needs.
 pub fn suits(blueprint: &Blueprint, pod: &Pod) -> bool {
     let mut alone = Cluster::default();
     let node = blueprint.node();
@@ -45,11 +44,11 @@ pub fn suits(blueprint: &Blueprint, pod: &Pod) -> bool {
 }
 
 /// Adds, one at a time, the node that places most pods of `workloads` for its cost, until none waits or none helps.
-pub fn grow(mut world: World, workloads: &BTreeSet<Owner>, offers: &[Offer]) -> Result<Growth, Halt> {
+pub fn grow(mut world: World, workloads: &BTreeSet<Owner>, offers: &[Offer<'_>]) -> Result<Growth, Halt> {
     forbid_preemption(&mut world);
     world.come_to_rest()?;
     let mut growth = Growth { counts: vec![0; offers.len()], ..Growth::default() };
-    let is_wanted = |world: &World, pod: &Pod| workloads.contains(&world.cluster.workloads.of_pod(pod));
+    let is_wanted = |world: &World, pod: &Pod| workloads.contains(&world.cluster().workloads.of_pod(pod));
     let probe = |world: &World, offer: usize| {
         let mut probe = Probe { offer, world: world.clone(), count: 0, placed: Vec::new(), worth: 0.0 };
         // Other waiting pods may take the first nodes, as they would in the cluster.
@@ -68,16 +67,17 @@ pub fn grow(mut world: World, workloads: &BTreeSet<Owner>, offers: &[Offer]) -> 
             };
             was_taken = placed().next().is_some();
             probe.placed =
-                placed().filter(|pod| is_wanted(world, pod)).map(|pod| world.cluster.workloads.of_pod(pod)).collect();
+                placed().filter(|pod| is_wanted(world, pod)).map(|pod| world.cluster().workloads.of_pod(pod)).collect();
             probe.count += 1;
         }
         probe.worth = probe.placed.len() as f64 / (offers[offer].cost * f64::from(probe.count));
         Ok::<_, Halt>(probe)
     };
     let (mut probes, mut last) = (0, None::<(usize, f64)>);
-    while probes < MAX_PROBES && world.cluster.pods.unplaced().any(|(_, pod)| pod.is_active() && is_wanted(&world, pod))
+    while probes < MAX_PROBES
+        && world.cluster().pods.unplaced().any(|(_, pod)| pod.is_active() && is_wanted(&world, pod))
     {
-        // The last choice stands for as long as it does as well.
+        // Keep the last offer, without trying the others, while it places as many pods for its cost.
         let mut best = match last {
             Some((offer, worth)) => Some(probe(&world, offer)?).filter(|again| again.worth >= worth),
             None => None,

@@ -1,6 +1,6 @@
 //! Splits a text into words and punctuation, and points at them.
 
-use crate::error::{Error, ErrorKind, Pointer};
+use crate::{Error, ErrorKind, Pointer};
 
 const PUNCTUATION: &str = ",()=!<>:";
 const MAX_NAME_LENGTH: usize = 63;

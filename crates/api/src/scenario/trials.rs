@@ -7,13 +7,14 @@ use whatif_model::Warning;
 use crate::Error;
 use crate::words::{count, thousands};
 
-/// How many orders are tried unasked.
-pub(crate) const USUAL_TRIALS: u32 = 10;
+/// How many orders are tried by default.
+pub(crate) const DEFAULT_TRIALS: u32 = 10;
 
 /// How the question came out in random orders of evictions and placements.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Luck {
+#[schemars(rename = "Luck")]
+pub struct OrderTrials {
     pub trials: u32,
     /// In how many of them the answer is yes.
     pub passed: u32,
@@ -32,7 +33,7 @@ pub(crate) fn try_orders(
     trials: u32,
     ok: bool,
     mut run: impl FnMut(u32) -> Result<(bool, String), Error>,
-) -> Result<Luck, Error> {
+) -> Result<OrderTrials, Error> {
     let (mut passed, mut passing_seed, mut failure) = (0, None, None);
     for seed in 1..=trials {
         match run(seed)? {
@@ -43,10 +44,10 @@ pub(crate) fn try_orders(
     let (failing_seed, failing_headline) = failure.unzip();
     let text = format!("yes in {} of {}", thousands(passed as usize), count(trials as usize, "random order"));
     let matters = passed != if ok { trials } else { 0 };
-    Ok(Luck { trials, passed, matters, failing_seed, failing_headline, passing_seed, text })
+    Ok(OrderTrials { trials, passed, matters, failing_seed, failing_headline, passing_seed, text })
 }
 
-impl Luck {
+impl OrderTrials {
     /// For a yes.
     pub(crate) fn warning(&self) -> Option<Warning> {
         Some(Warning::FailsInSomeOrders { passed: self.passed, trials: self.trials, seed: self.failing_seed? })

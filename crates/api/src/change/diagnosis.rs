@@ -6,7 +6,6 @@ use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Serialize;
 use whatif_model::resource;
-use whatif_scheduler::Plugin;
 use whatif_sim::diagnosis::{self as sim, Worded};
 
 use crate::Name;
@@ -56,18 +55,20 @@ pub struct Reason {
     pub detail: String,
     /// kube-scheduler counts it in its message: it stops at a node's first failing plugin.
     pub first: bool,
+    #[serde(skip)]
+    resource: Option<Name>,
 }
 
 impl From<Worded> for Reason {
-    fn from(Worded { plugin, message, detail, first }: Worded) -> Self {
-        Self { plugin: plugin.name(), message, detail, first }
+    fn from(Worded { plugin, message, detail, resource, first }: Worded) -> Self {
+        Self { plugin: plugin.name(), message, detail, first, resource: resource.map(Name) }
     }
 }
 
 impl Reason {
     /// The detail, with the resource that it is about.
     pub fn text(&self) -> Cow<'_, str> {
-        match self.message.strip_prefix("Insufficient ") {
+        match &self.resource {
             Some(resource) => format!("{resource}: {}", self.detail).into(),
             None => self.detail.as_str().into(),
         }
@@ -97,16 +98,12 @@ impl From<sim::Diagnosis> for Diagnosis {
 fn group(group: sim::NodeGroup) -> NodeGroup {
     let reasons: Vec<Reason> = group.obstacles.into_iter().map(Reason::from).collect();
     let text = reasons.iter().map(Reason::text).join("; ");
-    let text = match group.is_uniform {
-        true => text,
-        false if reasons.iter().any(|it| it.message.starts_with("Insufficient ")) => {
-            format!("{text} (nearest: {})", group.nodes[0])
-        }
+    let text = match group.requirement {
+        _ if group.is_uniform => text,
         // The nodes differ in what they have, and not in what the pod needs.
-        false if reasons.iter().all(|it| it.plugin == Plugin::NodeAffinity.name()) => {
-            text.split("; ").map(|term| term.split_once(", the node").map_or(term, |(needs, _)| needs)).join("; ")
-        }
-        false => format!("for example, {text}"),
+        Some(requirement) => requirement,
+        None if reasons.iter().any(|it| it.resource.is_some()) => format!("{text} (nearest: {})", group.nodes[0]),
+        None => format!("for example, {text}"),
     };
     NodeGroup { nodes: group.nodes.into_iter().map(Name).collect(), reasons, uniform: group.is_uniform, text }
 }

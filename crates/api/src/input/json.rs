@@ -1,14 +1,30 @@
-//! JSON in which a struct has to be an object. serde would also fill one from a list, by the order of its fields.
+//! Questions and settings as JSON.
 
 use serde::de::value::{MapDeserializer, SeqDeserializer};
-use serde::de::{Deserializer, Error as _, IntoDeserializer, Unexpected, Visitor};
+use serde::de::{DeserializeOwned, Deserializer, Error as _, IntoDeserializer, Unexpected, Visitor};
 use serde_json::{Error, Value};
+
+use crate::ErrorKind;
 
 type Names = &'static [&'static str];
 
-pub(crate) struct Strict(pub Value);
+/// Reads a JSON object, and names the field at fault.
+pub fn from_json<Q: DeserializeOwned>(json: &[u8]) -> Result<Q, crate::Error> {
+    let invalid = |message: String| crate::Error::new(ErrorKind::Invalid, message);
+    let fields: serde_json::Map<_, _> =
+        serde_json::from_slice(json).map_err(|error| invalid(format!("expected a JSON object: {error}")))?;
+    serde_path_to_error::deserialize(ObjectsOnly(fields.into())).map_err(|error| {
+        let (path, message) = (error.path().iter().next().map(|_| error.path().to_string()), error.inner().to_string());
+        let missing = message.strip_prefix("missing field `").and_then(|rest| rest.strip_suffix('`'));
+        let field = path.into_iter().chain(missing.map(str::to_owned)).reduce(|path, name| format!("{path}.{name}"));
+        crate::Error { field, ..invalid(message) }
+    })
+}
 
-impl<'de> Deserializer<'de> for Strict {
+/// Refuses a list where a struct is expected, which serde would fill by the order of its fields.
+struct ObjectsOnly(Value);
+
+impl<'de> Deserializer<'de> for ObjectsOnly {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -47,7 +63,7 @@ impl<'de> Deserializer<'de> for Strict {
     }
 }
 
-impl IntoDeserializer<'_, Error> for Strict {
+impl IntoDeserializer<'_, Error> for ObjectsOnly {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {

@@ -1,4 +1,4 @@
-//! From a cluster and a question to an answer.
+//! What a question implements, and what it is given.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,13 +8,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use whatif_load::convert::DEFAULT_NAMESPACE;
 use whatif_model::{Cluster, Kind, Version};
-use whatif_scheduler::{Behaviour, Config, NEWEST, Scheduler};
+use whatif_remedy::{Observations, Parameters};
+use whatif_scheduler::{Config, Scheduler};
 use whatif_sim::World;
 
-use crate::advice::Evidence;
-use crate::inquiry::Inquiry;
 use crate::names::Scope;
-use crate::{Error, ErrorKind, Extras, Manifest, Progress, Report, Scenario, Warning, warnings};
+use crate::{Answer, Error, Manifest, Progress, Scenario};
 
 /// What holds for every question that is put to one cluster.
 #[derive(Clone, Debug, Default)]
@@ -33,35 +32,7 @@ pub struct Options {
     pub scenario: Scenario,
 }
 
-/// The fields that every answer has, and beside them those of its question's report.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[schemars(rename = "{R}Answer")]
-pub struct Answer<R = Report> {
-    /// The verdict.
-    pub ok: bool,
-    /// The verdict, as one sentence.
-    pub headline: String,
-    /// All that was assumed or not checked, with what could change a yes first.
-    pub warnings: Vec<Warning>,
-    #[serde(flatten)]
-    pub report: R,
-    #[serde(flatten)]
-    pub extras: Extras,
-}
-
-impl<R> Answer<R> {
-    /// Its warnings are added later, from the [`Context`].
-    pub fn new(ok: bool, headline: String, report: R) -> Self {
-        Self { ok, headline, warnings: Vec::new(), report, extras: Extras::default() }
-    }
-
-    pub fn map<S>(self, convert: impl FnOnce(R) -> S) -> Answer<S> {
-        let Self { ok, headline, warnings, report, extras } = self;
-        Answer { ok, headline, warnings, report: convert(report), extras }
-    }
-}
-
-/// One sort of question. Put it with [`ask`].
+/// One kind of question. Run it with [`crate::ask`].
 pub trait Ask: Serialize + DeserializeOwned + JsonSchema {
     type Report: Serialize + JsonSchema;
 
@@ -78,6 +49,11 @@ pub trait Ask: Serialize + DeserializeOwned + JsonSchema {
     /// False where the answer is always yes, or covers so much that keeping what remedies need would cost too much.
     fn has_remedies(&self, _cluster: &Cluster) -> bool {
         true
+    }
+
+    /// Those of its fields that a remedy may change.
+    fn parameters(&self) -> Parameters {
+        Parameters::default()
     }
 
     fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Self::Report>, Error>;
@@ -97,7 +73,7 @@ pub struct Context<'a> {
     pub(crate) keeps_scenes: bool,
     pub(crate) is_terse: bool,
     pub(crate) is_simulated: AtomicBool,
-    pub(crate) evidence: Evidence,
+    pub(crate) observations: Observations,
     pub(crate) warnings: Vec<whatif_model::Warning>,
 }
 
@@ -133,56 +109,4 @@ impl<'a> Context<'a> {
     pub fn version(&self) -> Version {
         self.scheduler.behaviour.version
     }
-}
-
-/// Answers a question of a known type. [`crate::answer`] takes any.
-pub fn ask<Q: Ask>(
-    cluster: &Cluster,
-    options: &Options,
-    question: &Q,
-    progress: &Arc<Progress>,
-) -> Result<Answer<Q::Report>, Error> {
-    progress.check()?;
-    question.validate()?;
-    options.scenario.validate()?;
-    let version = options.kube_version.unwrap_or_else(|| version_of(cluster));
-    let (prepared, scheduler) =
-        (prepare(cluster, options, version), &Scheduler::new(options.scheduler_config.clone(), version));
-    let inquiry = Inquiry { cluster: &prepared, original: cluster, scheduler, options, progress, is_terse: false };
-    let (mut answer, raised) = inquiry.answer(question)?;
-    answer.warnings = warnings::word(raised, &prepared.provenance);
-    if options.strict && answer.ok {
-        refuse_if_undermined(&answer.warnings)?;
-    }
-    Ok(answer)
-}
-
-/// No kubelet may be newer than its server, so the newest of them is the best guess.
-fn version_of(cluster: &Cluster) -> Version {
-    cluster.provenance.server_version.or(cluster.nodes.newest_kubelet()).unwrap_or(NEWEST)
-}
-
-fn prepare(cluster: &Cluster, options: &Options, version: Version) -> Cluster {
-    let mut fork = cluster.clone();
-    if !Behaviour::of(version).has_in_place_resize {
-        cluster.pods.resizing().for_each(|pod| fork.edit_pod(pod, |pod| pod.rare_mut().resizing.clear()));
-    }
-    let provenance = Arc::make_mut(&mut fork.provenance);
-    provenance.server_version = Some(version);
-    if options.assume_complete {
-        // A kind that the server refused to list is not absent, but hidden.
-        provenance.known.extend(Kind::ALL.iter().filter(|kind| !provenance.forbidden.contains(kind)));
-    }
-    fork
-}
-
-/// What makes an answer strict.
-pub fn refuse_if_undermined(warnings: &[Warning]) -> Result<(), Error> {
-    let undermining = warnings.iter().filter(|warning| warning.undermines_yes);
-    let reasons: String = undermining.map(|warning| format!("\n  - {}", warning.message.replace('\n', " "))).collect();
-    if reasons.is_empty() {
-        return Ok(());
-    }
-    let message = format!("the answer would be yes, but it is strict and not all was checked:{reasons}");
-    Err(Error::new(ErrorKind::Unchecked, message))
 }

@@ -36,7 +36,8 @@ pub enum ApplyResult {
 
 /// `namespace/Kind/name`, or `Kind/name`.
 pub(crate) fn title(manifest: &manifest::Manifest) -> String {
-    manifest.workload().to_string().trim_start_matches('/').to_owned()
+    let key = manifest.workload();
+    if key.namespace.is_empty() { format!("{}/{}", key.kind, key.name) } else { key.to_string() }
 }
 
 pub(crate) fn refused_edit(edit: &manifest::Manifest, why: &str) -> Error {

@@ -51,7 +51,7 @@ pub fn selected_nodes(cluster: &Cluster, text: &str) -> Result<Vec<NodeId>, Erro
     if !nodes.is_empty() {
         return Ok(nodes);
     }
-    let unmet = selector.requirements().iter().find_map(|wanted| crate::node_labels::unmet(cluster, wanted));
+    let unmet = selector.requirements().iter().find_map(|wanted| crate::input::node_labels::unmet(cluster, wanted));
     Err(match unmet {
         Some((label, near)) => not_found(label.to_string()).suggesting(near),
         None => not_found(format!("no node matches {selector}")),

@@ -11,11 +11,19 @@ const COMMON_NAMES: [&str; 5] = [CPU, MEMORY, EPHEMERAL_STORAGE, "nvidia.com/gpu
 
 /// `nvidia.com/gpu=1`, between commas. Each request comes with its amount as it was written.
 pub fn resources(text: &str) -> Result<Vec<(Sym, Quantity, &str)>, Error> {
+    resources_or(text, "expected cpu, memory, ephemeral-storage, hugepages-SIZE or a name with a domain", &COMMON_NAMES)
+}
+
+/// [`resources`], with the message and the suggestions for a name that is no resource.
+pub(super) fn resources_or<'t>(
+    text: &'t str,
+    message: &str,
+    names: &[&str],
+) -> Result<Vec<(Sym, Quantity, &'t str)>, Error> {
     Scanner::new(text).list(|scanner| {
         let name = scanner.key("a resource, as in nvidia.com/gpu=1")?;
         if ![CPU, MEMORY, EPHEMERAL_STORAGE].contains(&name.text) && !resource::is_scalar(name.text) {
-            let message = "expected cpu, memory, ephemeral-storage, hugepages-SIZE or a name with a domain";
-            return Err(name.error(message).suggesting(near::matches(name.text, COMMON_NAMES)));
+            return Err(name.error(message).suggesting(near::matches(name.text, names)));
         }
         if !scanner.eat("=") {
             return Err(scanner.expected("`=` and an amount"));

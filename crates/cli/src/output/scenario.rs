@@ -1,29 +1,29 @@
 //! What a scenario and the search for remedies add to any answer, for a person.
 
 use itertools::Itertools;
-use whatif_api::Extras;
+use whatif_api::ScenarioReport;
 use whatif_api::advice::{Advice, Remedy};
-use whatif_api::scenario::{Amount, HypotheticalNode, Luck};
+use whatif_api::scenario::{Amount, HypotheticalNode, OrderTrials};
 use whatif_api::words::{self, count};
 
 use super::{Document, Row, Tone, yaml};
 
-pub fn describe(extras: &Extras, document: &mut Document) {
+pub fn describe(report: &ScenarioReport, document: &mut Document) {
     document.gap();
-    if let Some(auto) = &extras.auto_nodes {
+    if let Some(auto) = &report.auto_nodes {
         document.row(Row::new(Tone::Plain, "Auto", &auto.text));
     }
-    let nodes: Vec<Row> = extras.hypothetical_nodes.iter().map(|node| node_row(node, document)).collect();
+    let nodes: Vec<Row> = report.hypothetical_nodes.iter().map(|node| node_row(node, document)).collect();
     document.rows(nodes, "node");
-    let edits = extras.edits.iter().map(|edit| {
+    let edits = report.edits.iter().map(|edit| {
         let result = edit.message.clone().unwrap_or_else(|| format!("{:?}", edit.result).to_lowercase());
         Row::new(Tone::Plain, "With", result).about(&edit.object)
     });
     document.rows(edits, "edit");
-    if let Some(luck) = &extras.luck {
-        document.row(luck_row(luck));
+    if let Some(orders) = &report.orders {
+        document.row(orders_row(orders));
     }
-    if let Some(advice) = &extras.advice {
+    if let Some(advice) = &report.advice {
         describe_advice(advice, document);
     }
 }
@@ -47,14 +47,14 @@ fn node_row(node: &HypotheticalNode, document: &Document) -> Row {
     row.about(node.name.to_string()).details((!takes.is_empty()).then(|| format!("runs {takes}")))
 }
 
-fn luck_row(luck: &Luck) -> Row {
-    let row = Row::new(if luck.matters { Tone::Caution } else { Tone::Plain }, "Luck", &luck.text);
-    let failure = luck
+fn orders_row(orders: &OrderTrials) -> Row {
+    let row = Row::new(if orders.matters { Tone::Caution } else { Tone::Plain }, "Luck", &orders.text);
+    let failure = orders
         .failing_seed
-        .zip(luck.failing_headline.as_ref())
+        .zip(orders.failing_headline.as_ref())
         .map(|(seed, headline)| format!("--seed {seed}: {headline}"));
-    let success = luck.passing_seed.map(|seed| format!("--seed {seed} gives a yes"));
-    row.details(failure.into_iter().chain(success).filter(|_| luck.matters))
+    let success = orders.passing_seed.map(|seed| format!("--seed {seed} gives a yes"));
+    row.details(failure.into_iter().chain(success).filter(|_| orders.matters))
 }
 
 fn describe_advice(advice: &Advice, document: &mut Document) {

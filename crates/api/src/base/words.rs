@@ -1,8 +1,8 @@
 //! Counts, lists, durations and commands, as answers word them.
 
 use itertools::Itertools;
-use whatif_model::resource;
 pub use whatif_model::words::*;
+use whatif_model::{Owner, resource};
 
 /// An amount in the scheduler's units, with CPU in cores from one core up: `250m`, `7.91`, `3.5Gi`.
 pub fn amount(name: &str, amount: i64) -> String {
@@ -10,6 +10,11 @@ pub fn amount(name: &str, amount: i64) -> String {
         resource::CPU if amount >= 1000 || amount == 0 => (amount as f64 / 1000.0).to_string(),
         _ => resource::show(name, amount),
     }
+}
+
+/// `namespace/name`, which is enough for a person.
+pub(crate) fn short(workload: &Owner) -> String {
+    format!("{}/{}", workload.namespace, workload.name)
 }
 
 /// A command line that a POSIX shell splits back into these words.

@@ -6,6 +6,7 @@ use whatif_model::resource::{CPU, MEMORY, PODS};
 use whatif_model::{Cluster, Labels, Quantity, Resources, Sym, Taint, Toleration};
 use whatif_sim::hypothetical::Blueprint;
 
+use super::resources::resources_or;
 use super::scanner::{Scanner, Word};
 use crate::{Error, ErrorKind, near, words};
 
@@ -94,15 +95,11 @@ impl NewNodes {
             "taint" => return self.read_taint(value),
             PODS => self.set(PODS.into(), super::quantity(PODS, value)?),
             _ => {
-                let hint = |error: Error| match error.message.starts_with("expected cpu") {
-                    true => invalid(
-                        "expected cpu, memory, pods, count, zone, label, taint, or a resource such as nvidia.com/gpu",
-                    )
-                    .suggesting(near::matches(key, ["cpu", "memory", "pods", "count", "zone", "label", "taint"])),
-                    false => error,
-                };
-                let text = format!("{key}={value}");
-                super::resources(&text).map_err(hint)?.into_iter().any(|(name, amount, _)| self.set(name, amount))
+                let expected =
+                    "expected cpu, memory, pods, count, zone, label, taint, or a resource such as nvidia.com/gpu";
+                let (text, names) =
+                    (format!("{key}={value}"), ["cpu", "memory", "pods", "count", "zone", "label", "taint"]);
+                resources_or(&text, expected, &names)?.into_iter().any(|(name, amount, _)| self.set(name, amount))
             }
         };
         if is_repeated { Err(invalid(format!("{key} is given twice"))) } else { Ok(()) }

@@ -1,0 +1,252 @@
+//! Runs a question as often as its scenario needs: with the nodes that `auto` finds, in other orders, with remedies.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use itertools::Itertools;
+use serde_json::{Map, Value};
+use whatif_load::convert::DEFAULT_NAMESPACE;
+use whatif_model::{Cluster, Code, Impact, Kind, Owner, Version, Warning};
+use whatif_remedy::{self as remedy, Plan, Search, Step, WORK_LIMIT};
+use whatif_scheduler::{Behaviour, NEWEST, Scheduler};
+use whatif_sim::Halt;
+
+use crate::advice::{self, Advice, Remedy};
+use crate::base::warnings;
+use crate::scenario::{self, AppliedObject, DEFAULT_TRIALS, Scenario};
+use crate::{Answer, Ask, AutoNodes, Context, Error, ErrorKind, Options, Progress, ScenarioReport};
+
+/// Random orders in which a remedy that leaves room tight is tried.
+const REMEDY_TRIALS: u32 = 5;
+
+/// Answers a question of a known type. [`crate::answer`] takes any.
+pub fn ask<Q: Ask>(
+    cluster: &Cluster,
+    options: &Options,
+    question: &Q,
+    progress: &Arc<Progress>,
+) -> Result<Answer<Q::Report>, Error> {
+    progress.check()?;
+    question.validate()?;
+    options.scenario.validate()?;
+    let version = options.kube_version.unwrap_or_else(|| version_of(cluster));
+    let (prepared, scheduler) =
+        (prepare(cluster, options, version), &Scheduler::new(options.scheduler_config.clone(), version));
+    let Options { scenario, context_namespace, .. } = options;
+    let namespace = scenario.namespace.as_deref().or(context_namespace.as_deref()).unwrap_or(DEFAULT_NAMESPACE);
+    let manifest = question.brings().filter(|_| !scenario.with.is_empty() || question.has_remedies(&prepared));
+    let objects = manifest.map(|manifest| manifest.objects(namespace)).transpose()?;
+    let in_manifest = &objects.iter().flatten().map(|object| object.workload()).collect();
+    let runner = Runner { cluster: &prepared, original: cluster, scheduler, options, progress, namespace, in_manifest };
+    let (mut answer, raised) = runner.answer(question)?;
+    answer.warnings = warnings::word(raised, &prepared.provenance);
+    if options.strict && answer.ok {
+        refuse_if_undermined(&answer.warnings)?;
+    }
+    Ok(answer)
+}
+
+/// No kubelet may be newer than its server, so the newest of them is the best guess.
+fn version_of(cluster: &Cluster) -> Version {
+    cluster.provenance.server_version.or(cluster.nodes.newest_kubelet()).unwrap_or(NEWEST)
+}
+
+fn prepare(cluster: &Cluster, options: &Options, version: Version) -> Cluster {
+    let mut fork = cluster.clone();
+    if !Behaviour::of(version).has_in_place_resize {
+        cluster.pods.resizing().for_each(|pod| fork.edit_pod(pod, |pod| pod.rare_mut().resizing.clear()));
+    }
+    let provenance = Arc::make_mut(&mut fork.provenance);
+    provenance.server_version = Some(version);
+    if options.assume_complete {
+        // A kind that the server refused to list is not absent, but hidden.
+        provenance.known.extend(Kind::ALL.iter().filter(|kind| !provenance.forbidden.contains(kind)));
+    }
+    fork
+}
+
+/// What makes an answer strict.
+pub fn refuse_if_undermined(warnings: &[crate::Warning]) -> Result<(), Error> {
+    let undermining = warnings.iter().filter(|warning| warning.undermines_yes);
+    let reasons: String = undermining.map(|warning| format!("\n  - {}", warning.message.replace('\n', " "))).collect();
+    if reasons.is_empty() {
+        return Ok(());
+    }
+    let message = format!("the answer would be yes, but it is strict and not all was checked:{reasons}");
+    Err(Error::new(ErrorKind::Unchecked, message))
+}
+
+struct Runner<'a> {
+    /// With the options applied, and before the scenario.
+    cluster: &'a Cluster,
+    original: &'a Cluster,
+    scheduler: &'a Scheduler,
+    options: &'a Options,
+    progress: &'a Arc<Progress>,
+    namespace: &'a str,
+    /// The objects of the question's own manifest.
+    in_manifest: &'a BTreeSet<Owner>,
+}
+
+/// What is kept of each run, beside what the search for remedies reads.
+struct Summary {
+    headline: String,
+    warnings: Vec<Warning>,
+    edits: Vec<(Owner, AppliedObject)>,
+    /// It ran the control plane, so the order of events may matter.
+    is_simulated: bool,
+}
+
+type Trial = remedy::Trial<Summary>;
+
+impl Runner<'_> {
+    /// The answer, and its warnings as they were raised.
+    fn answer<Q: Ask>(&self, question: &Q) -> Result<(Answer<Q::Report>, Vec<Warning>), Error> {
+        let (mut scenario, mut added) = (self.options.scenario.without_auto(), ScenarioReport::default());
+        let (mut report, mut trial) = self.run(question, &scenario, false)?;
+        let prices = scenario.prices()?;
+        let Self { cluster, scheduler, progress, in_manifest, .. } = *self;
+        let (price, parameters) = (&|kind: &str| prices.as_ref()?.hourly(kind), question.parameters());
+        let context = remedy::Context { cluster, scheduler, progress, price, in_manifest, parameters };
+
+        if self.options.scenario.is_auto() {
+            let (was_ok, is_searchable) = (trial.ok, trial.observations.is_searchable);
+            let ask = |steps: &[Step]| answered(self.rerun(question, &scenario, steps, None));
+            let plan = Search::new(&context, Rc::new(trial), &ask).fewest_nodes()?;
+            let given = scenario.add_nodes.len();
+            (_, scenario) = Remedy::new(&plan.steps, &Map::new(), &scenario, &[]);
+            let text = advice::auto_text(&plan, was_ok, is_searchable);
+            added.auto_nodes = Some(AutoNodes { add_nodes: scenario.add_nodes[given..].to_vec(), text });
+            (report, trial) = self.run(question, &scenario, false)?;
+        }
+        let (ok, mut headline, mut warnings) = (trial.ok, trial.answer.headline.clone(), trial.answer.warnings.clone());
+        added.hypothetical_nodes =
+            scenario::hypothetical_nodes(&trial.cluster, &trial.observations.placements, prices.as_ref());
+        added.edits = trial.answer.edits.iter().map(|(_, edit)| edit.clone()).collect();
+
+        let affordable = u32::try_from(WORK_LIMIT / trial.work.max(1)).unwrap_or(u32::MAX);
+        let is_doubtful = trial.observations.is_tight && scenario.seed.is_none();
+        let trials = scenario.trials.unwrap_or(if is_doubtful { DEFAULT_TRIALS.min(affordable) } else { 0 });
+        if trials > 0 && trial.answer.is_simulated {
+            let seeded = |seed| self.run(question, &Scenario { seed: Some(seed), ..scenario.clone() }, true);
+            let luck =
+                scenario::try_orders(trials, ok, |seed| seeded(seed).map(|(_, it)| (it.ok, it.answer.headline)))?;
+            if let Some(warning) = luck.warning().filter(|_| ok) {
+                headline += &format!(" That takes luck: {}.", luck.text);
+                warnings.push(warning);
+            }
+            added.orders = Some(luck).filter(|luck| ok || luck.matters || scenario.trials.is_some());
+        } else if ok && is_doubtful && scenario.trials.is_none() {
+            warnings.push(Warning::OrdersNotTried);
+        }
+
+        if !ok && trial.observations.is_searchable {
+            warnings.extend(advice::autoscaler_note(&context, &trial.observations)?);
+            if !scenario.no_remedies {
+                let (start, ask) =
+                    (Rc::new(trial), |steps: &[Step]| answered(self.rerun(question, &scenario, steps, None)));
+                let found = Search::new(&context, start.clone(), &ask).remedies()?;
+                added.advice = Some(Advice::new(&found, |plan| self.remedy(question, &scenario, plan, &start))?);
+            }
+        }
+        Ok((Answer { scenario: added, ..Answer::new(ok, headline, report) }, warnings))
+    }
+
+    /// With `is_terse`, only the verdict and the headline are wanted.
+    fn run<Q: Ask>(&self, question: &Q, scenario: &Scenario, is_terse: bool) -> Result<(Q::Report, Trial), Error> {
+        let Self { cluster, original, scheduler, options, progress, namespace, in_manifest } = *self;
+        let spent = progress.spent();
+        progress.spend(cluster.pods.len());
+        let world = || whatif_sim::simulate(cluster, scheduler.clone()).watched_by(progress.clone());
+        let staged = scenario::stage(cluster, world, scenario, namespace, in_manifest)?;
+        let mut context = Context {
+            cluster: &staged.cluster,
+            original,
+            scheduler,
+            options,
+            progress,
+            amendments: &staged.amendments,
+            seed: scenario.seed,
+            keeps_scenes: question.has_remedies(cluster),
+            is_terse,
+            is_simulated: Default::default(),
+            observations: Default::default(),
+            warnings: [&cluster.provenance.warnings[..], &staged.warnings].concat(),
+        };
+        context.warn(scheduler.behaviour.warning());
+        // A question about manifests alone is put to an empty cluster.
+        if !context.cluster.nodes.is_empty() {
+            context.depends_on(&[Kind::Pod]);
+            context.warn(warnings::one_namespace(context.cluster));
+        }
+        let Answer { ok, headline, report, .. } = question.ask(&mut context)?;
+        progress.check()?;
+        let Context { observations, warnings, is_simulated, .. } = context;
+        let scenario::Staged { cluster, edits, stuck, stuck_causes, .. } = staged;
+        let answer = Summary { headline, warnings, edits, is_simulated: is_simulated.load(Relaxed) };
+        Ok((report, Trial { ok, observations, cluster, stuck, stuck_causes, work: progress.spent() - spent, answer }))
+    }
+
+    /// Runs the question with these steps taken, as a user would ask it.
+    fn rerun<Q: Ask>(
+        &self,
+        question: &Q,
+        scenario: &Scenario,
+        steps: &[Step],
+        seed: Option<u32>,
+    ) -> Result<Trial, Error> {
+        let mut fields = fields_of(question);
+        let (remedy, scenario) = Remedy::new(steps, &fields, scenario, &[]);
+        let scenario = Scenario { seed: seed.or(scenario.seed), ..scenario };
+        if remedy.fields.is_empty() {
+            return Ok(self.run(question, &scenario, false)?.1);
+        }
+        fields.extend(remedy.fields);
+        let other: Q =
+            serde_json::from_value(fields.into()).map_err(|error| Error::new(ErrorKind::Invalid, error.to_string()))?;
+        other.validate()?;
+        Ok(self.run(&other, &scenario, false)?.1)
+    }
+
+    /// Words a plan, with what its run showed that the run at the `start` did not.
+    fn remedy<Q: Ask>(
+        &self,
+        question: &Q,
+        scenario: &Scenario,
+        plan: &Plan<Summary>,
+        start: &Trial,
+    ) -> Result<Remedy, Error> {
+        let Summary { headline, warnings, edits, .. } = &plan.trial.answer;
+        let (mut remedy, taken) = Remedy::new(&plan.steps, &fields_of(question), scenario, &self.options.kubectl_flags);
+        remedy.headline.clone_from(headline);
+        remedy.fields.insert("addNodes".to_owned(), taken.add_nodes.into());
+        remedy.fields.insert("with".to_owned(), serde_json::to_value(&taken.with).unwrap_or_default());
+        let edits = edits.iter().filter(|(key, _)| plan.steps.iter().any(|step| step.workload.as_ref() == Some(key)));
+        let rollouts = edits.filter_map(|(_, edit)| Some(format!("{} {}", edit.object, edit.message.as_ref()?)));
+        remedy.side_effects.extend(rollouts.unique());
+        let is_new = |warning: &&Warning| start.answer.warnings.iter().all(|known| known.code() != warning.code());
+        let doubts = warnings.iter().filter(|it| it.impact() == Impact::Unsure && it.code() != Code::KindNotChecked);
+        remedy.side_effects.extend(doubts.filter(is_new).unique_by(|it| it.code()).map(ToString::to_string));
+        if plan.works() && plan.trial.observations.is_tight && start.work * u64::from(REMEDY_TRIALS) < WORK_LIMIT / 4 {
+            let run =
+                |seed| self.rerun(question, scenario, &plan.steps, Some(seed)).map(|it| (it.ok, it.answer.headline));
+            let orders = scenario::try_orders(REMEDY_TRIALS, true, run)?;
+            remedy.side_effects.extend(orders.matters.then(|| format!("room stays tight: {}", orders.text)));
+        }
+        Ok(remedy)
+    }
+}
+
+fn fields_of(question: &impl Ask) -> Map<String, Value> {
+    serde_json::to_value(question).and_then(serde_json::from_value).unwrap_or_default()
+}
+
+/// Steps with which the question has no answer are no remedy. Only a cancellation ends the search.
+fn answered(run: Result<Trial, Error>) -> Result<Option<Trial>, Halt> {
+    match run {
+        Err(error) if error.kind == ErrorKind::Cancelled => Err(Halt::Cancelled),
+        run => Ok(run.ok()),
+    }
+}

@@ -1,0 +1,7 @@
+//! Errors, warnings, names and the small pieces of wording that every other module uses.
+
+pub mod error;
+pub mod name;
+pub mod near;
+pub mod warnings;
+pub mod words;

@@ -1,0 +1,10 @@
+//! Parsers for what users write: the fields of a question, and the files that come with it.
+
+pub mod json;
+pub mod manifest;
+pub mod names;
+pub mod node_labels;
+pub mod prices;
+pub mod scheduler_config;
+pub mod syntax;
+pub mod timers;

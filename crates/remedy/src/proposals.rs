@@ -1,0 +1,175 @@
+//! What might clear each cause, the least intrusive first. Nothing here is shown until it has been simulated.
+
+use whatif_model::{Cluster, ControllerSpec, IntOrPercent, Kind, PodDisruptionBudget, Workload, WorkloadKind};
+use whatif_scheduler::Plugin;
+use whatif_sim::diagnosis::Diagnosis;
+use whatif_sim::drain::Block;
+use whatif_sim::report::PodProblem;
+use whatif_sim::{Denial, DisruptionStatus, NotStarting, NotStopping, Stall, admission};
+
+use crate::Context;
+use crate::cause::{Category, Cause, Observations};
+use crate::edit::{BudgetField, Change, Place, Risk, Step};
+use crate::nodes::NodeSource;
+use crate::pod_spec::SpecEdits;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Proposal {
+    Step(Box<Step>),
+    /// Which nodes, and how many, is worked out for all such causes together.
+    Nodes(NodeSource),
+}
+
+impl Proposal {
+    pub fn is_same_kind(&self, other: &Step) -> bool {
+        match self {
+            Self::Step(step) => step.is_same_kind(other),
+            Self::Nodes(_) => other.nodes().is_some(),
+        }
+    }
+}
+
+fn proposals(steps: impl IntoIterator<Item = Step>) -> Vec<Proposal> {
+    steps.into_iter().map(|step| Proposal::Step(Box::new(step))).collect()
+}
+
+impl Context<'_> {
+    /// `cluster` is the one that the question started from.
+    pub(crate) fn propose(&self, cause: &Cause, observations: &Observations, cluster: &Cluster) -> Vec<Proposal> {
+        let workload = cause.scene().map_or(cluster, |(_, end)| end).workloads.get(&cause.workload).map(|it| &**it);
+        let spec = SpecEdits::new(cause, workload, self.in_manifest.contains(&cause.workload));
+        let mut all = match &cause.problem {
+            PodProblem::Blocked(Block::Denied(Denial::DisruptionBudget { budget, pdb_status, pod_is_ready })) => {
+                let has = |category| observations.causes.contains_key(&(cause.workload.clone(), category));
+                let is_symptom = *pod_is_ready
+                    && pdb_status.desired < pdb_status.expected
+                    && (has(Category::Unschedulable) || has(Category::NotCreated));
+                let budget = cluster.budgets.get(budget).filter(|_| !is_symptom).into_iter();
+                proposals(budget.flat_map(|budget| for_budget(budget, pdb_status, *pod_is_ready, workload, cluster)))
+            }
+            PodProblem::Blocked(Block::Denied(Denial::SeveralBudgets(budgets))) => {
+                let delete = Step::new(Change::DeleteBudget).risking(Risk::PodsUnprotected);
+                proposals(
+                    budgets.iter().rev().map(|it| delete.clone().on(Kind::PodDisruptionBudget, it, Place::Cluster)),
+                )
+            }
+            PodProblem::Blocked(Block::TooSlow) => proposals(self.parameters.drain_timeout.map(|timeout| {
+                let minutes = (cause.pod.spec.grace().max(timeout).saturating_mul(2) / 60 + 1).min(1 << 20);
+                Step::new(Change::DrainTimeout { minutes })
+            })),
+            PodProblem::Blocked(Block::MissingFlag(flag)) => proposals([Step::new(Change::DrainFlag(*flag))]),
+            PodProblem::Unschedulable(Some(it)) => for_unschedulable(&spec, &it.diagnosis, cluster),
+            PodProblem::NotCreated(Stall::Refused(refusal)) => {
+                let no_surge = refusal.full_quota().and_then(|_| spec.no_surge());
+                proposals(raise_quota(&refusal.cause, cause.weight).into_iter().chain(no_surge))
+            }
+            PodProblem::NotCreated(Stall::WebhookDown { service, .. }) => {
+                let selector = cluster.services.get(service).and_then(|it| it.selector.as_ref());
+                let backend = selector.and_then(|selector| cluster.pods.matching(&service.namespace, selector).next());
+                let backend = backend
+                    .and_then(|member| cluster.workloads.get(&cluster.workloads.of_pod(&cluster.pods[member.pod])));
+                proposals(backend.and_then(|backend| more_replicas(backend, backend.replicas() + 1, cluster)))
+            }
+            PodProblem::NotStarting(NotStarting::VolumeHeld { .. }) => proposals(spec.recreate()),
+            PodProblem::NoController if cause.pod.owner.is_none() => {
+                let delete = Step::new(Change::DeletePod).risking(Risk::PodNotRecreated);
+                proposals([delete.on(Kind::Pod, &cause.pod.key, Place::Cluster)])
+            }
+            PodProblem::NeverGoes(NotStopping::NodeDown) | PodProblem::Stranded(_)
+                if self.parameters.nodes_deleted == Some(false) =>
+            {
+                proposals([Step::new(Change::DeleteDeadNodes).risking(Risk::TwoWritersToAVolume)])
+            }
+            _ => Vec::new(),
+        };
+        let lone = workload.filter(|it| cause.needs_survivor && it.replicas() == 1);
+        all.splice(0..0, proposals(lone.and_then(|it| more_replicas(it, 2, cluster))));
+        all
+    }
+}
+
+fn for_unschedulable(spec: &SpecEdits<'_>, diagnosis: &Diagnosis, cluster: &Cluster) -> Vec<Proposal> {
+    let is_cause = |plugin: Plugin| diagnosis.groups.iter().any(|group| group.has_only(plugin));
+    let hard_spread =
+        || spec.spec.placement.spread.iter().filter(|it| it.required && is_cause(Plugin::PodTopologySpread));
+    let mut mild = Vec::new();
+    if spec.is_rolling_out() {
+        mild.extend(
+            spec.no_surge().into_iter().chain(spec.recreate().filter(|_| is_cause(Plugin::VolumeRestrictions))),
+        );
+    }
+    mild.extend(hard_spread().filter(|rule| !rule.honors_taints).filter_map(|rule| spec.honor_taints(rule)));
+    let mut intrusive = Vec::from_iter(uncordon(diagnosis, cluster));
+    intrusive.extend(spec.lower_requests(diagnosis));
+    intrusive.extend(diagnosis.groups.iter().filter_map(|group| spec.tolerate(group, cluster)).take(2));
+    intrusive.extend(hard_spread().filter_map(|rule| spec.soften_spread(rule)));
+    intrusive.extend(spec.soften_anti_affinity().filter(|_| is_cause(Plugin::InterPodAffinity)));
+    let selectors = spec.spec.placement.node_selector.iter().filter_map(|(key, _)| spec.drop_selector(key, cluster));
+    let [copies, custom] = [NodeSource::Copies, NodeSource::Custom].map(|source| vec![Proposal::Nodes(source)]);
+    [proposals(mild), copies, proposals(intrusive), custom, proposals(selectors)].concat()
+}
+
+fn uncordon(diagnosis: &Diagnosis, cluster: &Cluster) -> Option<Step> {
+    let groups = diagnosis.groups.iter().filter(|group| group.has_only(Plugin::NodeUnschedulable));
+    let mut nodes = groups.flat_map(|group| &group.nodes).filter_map(|name| cluster.nodes.named(name));
+    let node = nodes.find(|node| node.unschedulable && node.is_ready() && !node.deleting)?;
+    let key = whatif_model::Key::new("", node.name.clone());
+    Some(Step::new(Change::Uncordon).on(Kind::Node, &key, Place::Cluster).risking(Risk::CordonedForAReason))
+}
+
+fn for_budget(
+    budget: &PodDisruptionBudget,
+    status: &DisruptionStatus,
+    pod_is_ready: bool,
+    workload: Option<&Workload>,
+    cluster: &Cluster,
+) -> Vec<Step> {
+    let step = |change, risk| Step {
+        managed_by: budget.owner.clone(),
+        ..Step::new(change).on(Kind::PodDisruptionBudget, &budget.key, Place::Cluster).risking(risk)
+    };
+    let mut steps = Vec::new();
+    if !pod_is_ready && !budget.always_evicts_unhealthy {
+        steps.push(step(Change::EvictUnhealthy, Risk::StartingPodEvicted));
+    }
+    let from = match (budget.min_available, budget.max_unavailable) {
+        (_, Some(max)) => (BudgetField::MaxUnavailable, max),
+        (min, None) => (BudgetField::MinAvailable, min.unwrap_or(IntOrPercent::Count(0))),
+    };
+    let scalable = workload.filter(|it| {
+        matches!(it.key.kind, WorkloadKind::Deployment | WorkloadKind::StatefulSet | WorkloadKind::ReplicaSet)
+    });
+    let left = status.healthy.saturating_sub(1);
+    let to = match scalable.is_some() && status.failure.is_none() {
+        true => (BudgetField::MaxUnavailable, status.expected.saturating_sub(left).max(1)),
+        false => (BudgetField::MinAvailable, left),
+    };
+    steps.push(step(Change::LoosenBudget { from, to }, Risk::ReadyPodsLeft(left)));
+    if let (Some(IntOrPercent::Count(min)), Some(workload)) = (budget.min_available, scalable) {
+        let wanted = workload.replicas().saturating_add(min.saturating_add(1).saturating_sub(status.healthy));
+        // For a Deployment with one pod, a second replica keeps it available and a looser budget does not.
+        let position = steps.len() - usize::from(left == 0 && workload.key.kind == WorkloadKind::Deployment);
+        steps.splice(position..position, more_replicas(workload, wanted, cluster));
+    }
+    steps
+}
+
+fn more_replicas(workload: &Workload, to: u32, cluster: &Cluster) -> Option<Step> {
+    let can_scale = matches!(
+        workload.controller,
+        ControllerSpec::Deployment { .. } | ControllerSpec::ReplicaSet { .. } | ControllerSpec::StatefulSet(_)
+    );
+    let (key, from) = (&workload.key, workload.replicas());
+    let kind = Kind::of_workload(&key.kind).filter(|_| can_scale && to > from)?;
+    let hpa = cluster.autoscalers.in_namespace(&key.namespace).find(|it| it.target == *key && it.min_replicas < to);
+    let risk = hpa.map_or(Risk::MustRunCopies(to), |hpa| Risk::UndoneByHpa(hpa.key.name.clone()));
+    Some(Step::new(Change::Scale { from, to }).on_workload(key, kind, Place::Cluster).risking(risk))
+}
+
+fn raise_quota(cause: &admission::Cause, pods: usize) -> Option<Step> {
+    let admission::Cause::QuotaExceeded { quota, excesses } = cause else { return None };
+    let hard =
+        excesses.iter().map(|it| (it.resource.clone(), [it.used, it.requested.times(pods as i64)].into_iter().sum()));
+    let step = Step::new(Change::RaiseQuota(hard.collect())).on(Kind::ResourceQuota, quota, Place::Cluster);
+    Some(step.risking(Risk::QuotaOpenToNamespace(quota.namespace.clone())))
+}
