@@ -7,7 +7,8 @@ use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Serialize;
 use whatif_model::resource::{CPU, MEMORY, PODS};
-use whatif_model::{Cluster, Counting, Labels, Node, Owner, Phase, Pod, Sym, WorkloadKind, keys, zfs};
+use whatif_model::{Cluster, Counting, Labels, Node, Owner, Phase, Pod, Sym, WorkloadKind, keys};
+use whatif_sim::storage::inventory;
 
 use crate::Name;
 
@@ -43,7 +44,7 @@ pub struct MapNodes {
     pub zone: Vec<Option<Name>>,
     pub pool: Vec<Option<Name>>,
     pub instance_type: Vec<Option<Name>>,
-    /// Its zfs-csi network domain, or else its place in a storage topology that is neither its zone nor itself.
+    /// Its storage domain, or else its place in a storage topology that is neither its zone nor itself.
     pub storage_domain: Vec<Option<Name>>,
     pub kubelet_version: Vec<Option<Name>>,
     pub ready: Vec<bool>,
@@ -222,5 +223,5 @@ fn storage_domain<'a>(cluster: &Cluster, node: &'a Node) -> Option<&'a Sym> {
     let drivers = cluster.storage.csi_nodes.get(&node.name).into_iter().flat_map(|csi| &csi.drivers);
     let keys = drivers.flat_map(|driver| &driver.topology_keys).filter(|key| *key != "kubernetes.io/os");
     let mut places = keys.filter_map(|key| node.labels.get(key)).filter(|place| !known.contains(&Some(place)));
-    node.labels.value(zfs::DOMAIN_KEY).or_else(|| places.next())
+    inventory::domain_of(node).or_else(|| places.next())
 }

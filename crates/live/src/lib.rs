@@ -22,6 +22,7 @@ pub use list::List;
 pub use metadata::list_metadata;
 pub use observe::{Change, Observed, Observer};
 pub use watch::{Lag, News, Watch, watch};
+use whatif_load::kinds;
 use whatif_load::source::{Inventory, Sink, deliver_pages};
 use whatif_model::Kind;
 
@@ -47,7 +48,7 @@ pub fn load(
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Inventory, Error> {
     let kinds: Vec<Kind> =
-        Kind::ALL.iter().copied().filter(|kind| sink.wants(kind.name(), Some(kind.api_version()))).collect();
+        kinds::all().iter().copied().filter(|kind| sink.wants(kind.name(), Some(kind.api_version()))).collect();
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
     let fetched = runtime.block_on(async { fetch(&Client::new(connection)?, &kinds, progress).await });
     // Dropping it would wait for a name lookup that hangs.

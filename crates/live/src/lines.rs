@@ -2,7 +2,7 @@
 
 use http_body_util::BodyExt;
 use kube::client::Body;
-use whatif_load::source::limits::OBJECT_BYTES;
+use whatif_load::limits::OBJECT_BYTES;
 
 use crate::client::Client;
 use crate::error::Error;

@@ -9,8 +9,8 @@ use whatif_model::{Cluster, Impact, Key, Kind, Object, Provenance, Timestamp, Wa
 use crate::convert::memo::memo;
 use crate::convert::{self, Input};
 use crate::error::{Error, Problem};
-use crate::sketchy;
 use crate::source::{self, Inventory, Order, RawObject, Sink, Source};
+use crate::{handwritten, kinds};
 
 /// Reads dumps, snapshots, folders and archives as one cluster.
 pub fn load(sources: &[Source]) -> Result<Cluster, Error> {
@@ -28,7 +28,7 @@ pub fn fixture(text: &str) -> Cluster {
     let builder = Builder::new();
     let sources = [Source::Bytes { name: "fixture".into(), bytes: text.as_bytes().into() }];
     let cluster = source::read(&sources, &builder).and_then(|mut inventory| {
-        for kind in Kind::ALL {
+        for kind in kinds::all() {
             inventory.known.entry(kind.name().to_owned()).or_default();
         }
         builder.finish("fixture", inventory)
@@ -49,7 +49,7 @@ struct Entry {
     identity: (Kind, Key),
     order: Order,
     object: Object,
-    /// See [`sketchy::is_unreported`].
+    /// See [`handwritten::is_unreported`].
     is_unreported: bool,
 }
 
@@ -62,8 +62,8 @@ impl Sink for Builder {
         let Some(kind) = kind_of(raw.api_version, raw.kind) else { return Ok(()) };
         let input = Input { api_version: raw.api_version, ..Input::new(kind, raw.json) };
         if let Some(mut object) = convert::object(input).map_err(|invalid| invalid.to_string())? {
-            sketchy::insert_replica_set(&mut object);
-            let is_unreported = matches!(&object, Object::Pod(pod) if sketchy::is_unreported(pod, raw.json));
+            handwritten::insert_replica_set(&mut object);
+            let is_unreported = matches!(&object, Object::Pod(pod) if handwritten::is_unreported(pod, raw.json));
             let entry = Entry { identity: object.identity(), order: raw.order, object, is_unreported };
             self.entries.lock().unwrap_or_else(PoisonError::into_inner).push(entry);
         }
@@ -92,7 +92,7 @@ impl Builder {
         }
         let conflicts = keep_last_copies(&mut entries);
         let readiness_assumed = assume_readiness(&mut entries);
-        sketchy::size_stubs(entries.iter_mut().map(|entry| &mut entry.object));
+        handwritten::size_stubs(entries.iter_mut().map(|entry| &mut entry.object));
         let mut provenance = Provenance {
             source: source.to_owned(),
             live: false,
@@ -115,15 +115,11 @@ impl Builder {
 }
 
 fn kind_of(api_version: Option<&str>, name: &str) -> Option<Kind> {
-    memo!(Option<Kind>).get(&(api_version, name), || Kind::of(api_version, name))
+    memo!(Option<Kind>).get(&(api_version, name), || kinds::of(api_version, name))
 }
 
 fn kinds_named<'a>(names: impl IntoIterator<Item = &'a String>) -> BTreeSet<Kind> {
-    names.into_iter().filter_map(|name| kind_named(name)).collect()
-}
-
-fn kind_named(name: &str) -> Option<Kind> {
-    Kind::ALL.iter().copied().find(|kind| kind.name() == name)
+    names.into_iter().filter_map(|name| kinds::named(name)).collect()
 }
 
 /// Sorts the entries, so that ids do not depend on the input's order. Returns the objects whose copies differed.
@@ -147,12 +143,12 @@ fn assume_readiness(entries: &mut [Entry]) -> bool {
         return false;
     }
     let unreported = entries.iter_mut().filter(|entry| entry.is_unreported);
-    unreported.map(|entry| sketchy::make_ready(&mut entry.object)).count() > 0
+    unreported.map(|entry| handwritten::make_ready(&mut entry.object)).count() > 0
 }
 
 fn counts(entries: &[Entry], inventory: &Inventory) -> BTreeMap<String, usize> {
     // A custom kind may share a name with one of ours, and must not be added to it.
-    let skipped = inventory.skipped.iter().filter(|(name, _)| kind_named(name).is_none());
+    let skipped = inventory.skipped.iter().filter(|(name, _)| kinds::named(name).is_none());
     let mut counts: BTreeMap<_, _> = skipped.map(|(name, count)| (name.clone(), *count as usize)).collect();
     for same_kind in entries.chunk_by(|a, b| a.identity.0 == b.identity.0) {
         counts.insert(same_kind[0].identity.0.name().to_owned(), same_kind.len());
@@ -171,7 +167,7 @@ fn latest_time(entries: &[Entry]) -> Timestamp {
         Object::Node(node) => node.created.max(node.last_report),
         Object::Workload(workload) => workload.created,
         Object::Event(event) => event.last_seen,
-        Object::Storage(whatif_model::StorageObject::ZfsOwner(owner)) => owner.last_observed,
+        Object::Custom(object) => object.reported(),
         _ => None,
     });
     times.max().unwrap_or_default()

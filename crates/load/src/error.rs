@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use crate::snapshot::FORMAT_VERSION;
-use crate::source::limits;
+use crate::limits;
 
 /// A problem, and the file and line that have it.
 #[derive(Debug)]
@@ -48,8 +47,8 @@ pub enum Problem {
     Demo(String),
     #[error("{0}")]
     Limit(String),
-    #[error("this snapshot has format {found}, and this release reads formats up to {FORMAT_VERSION}. Upgrade whatif")]
-    NewerSnapshot { found: u64 },
+    #[error("this snapshot has format {found}, and this release reads formats up to {known}. Upgrade whatif")]
+    NewerSnapshot { found: u64, known: u64 },
 }
 
 const KUBECTL_DUMP: &str = "kubectl get nodes,pods,deploy,rs,sts,ds,jobs,pdb -A -o json";

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
 
-use crate::source::limits;
+use crate::limits;
 
 /// The text of a file in UTF-8, or in UTF-16 with a byte order mark.
 pub fn read(path: &Path) -> io::Result<String> {

@@ -129,3 +129,30 @@ impl fmt::Display for Key {
         write!(f, "{}/{}", self.namespace, self.name)
     }
 }
+
+/// What names an object: a [`Key`], or a [`Sym`] if its kind has no namespace.
+pub trait ObjectName {
+    /// A cluster-scoped object has the empty namespace.
+    fn to_key(&self) -> Key;
+    fn from_key(key: &Key) -> &Self;
+}
+
+impl ObjectName for Key {
+    fn to_key(&self) -> Key {
+        self.clone()
+    }
+
+    fn from_key(key: &Key) -> &Self {
+        key
+    }
+}
+
+impl ObjectName for Sym {
+    fn to_key(&self) -> Key {
+        Key { namespace: Sym::default(), name: self.clone() }
+    }
+
+    fn from_key(key: &Key) -> &Self {
+        &key.name
+    }
+}

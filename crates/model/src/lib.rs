@@ -2,17 +2,16 @@
 //!
 //! This crate knows nothing of files, JSON or clocks.
 
-mod change;
 mod cluster;
 mod demand;
 mod devices;
 mod disruption;
+mod edit;
 mod intern;
 mod key_buffer;
 mod kind;
 mod labels;
 mod node;
-mod node_pool;
 mod node_set;
 mod placement;
 mod pod;
@@ -26,22 +25,23 @@ mod selector;
 mod server;
 mod service;
 mod storage;
+mod time;
+mod vendor_keys;
 mod version;
 mod warning;
 pub mod words;
 mod workload;
 mod workload_spec;
 
-pub use change::*;
 pub use cluster::*;
 pub use demand::*;
 pub use devices::*;
+pub use edit::*;
 pub use intern::*;
 pub use key_buffer::*;
 pub use kind::*;
 pub use labels::*;
 pub use node::*;
-pub use node_pool::*;
 pub use node_set::*;
 pub use placement::*;
 pub use pod::*;
@@ -55,6 +55,8 @@ pub use selector::*;
 pub use server::*;
 pub use service::*;
 pub use storage::*;
+pub use time::*;
+pub use vendor_keys::*;
 pub use version::*;
 pub use warning::*;
 pub use workload::*;

@@ -1,22 +1,6 @@
 //! Nodes.
 
-use crate::{Effect, Labels, Resources, Shared, Sym, Taint, Timestamp, keys};
-
-/// The labels by which providers name a node's pool, most specific first.
-pub const POOL_LABELS: [&str; 12] = [
-    "karpenter.sh/nodepool",
-    "eks.amazonaws.com/nodegroup",
-    "alpha.eksctl.io/nodegroup-name",
-    "cloud.google.com/gke-nodepool",
-    "kubernetes.azure.com/agentpool",
-    "agentpool",
-    "karpenter.sh/provisioner-name",
-    "doks.digitalocean.com/node-pool",
-    "kops.k8s.io/instancegroup",
-    "nodepool",
-    "node-pool",
-    "pool",
-];
+use crate::{Effect, Labels, POOL_LABELS, Resources, Shared, Sym, Taint, Timestamp, VIRTUAL_NODE_LABELS, keys};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Node {
@@ -72,10 +56,9 @@ impl Node {
         self.first_label(&["node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"]).is_some()
     }
 
-    /// Fargate and virtual-kubelet nodes, which stand for a service rather than a machine.
+    /// It stands for a service rather than a machine.
     pub fn is_virtual(&self) -> bool {
-        self.labels.value("eks.amazonaws.com/compute-type").is_some_and(|kind| kind == "fargate")
-            || self.labels.value("type").is_some_and(|kind| kind == "virtual-kubelet")
+        VIRTUAL_NODE_LABELS.iter().any(|(key, value)| self.labels.value(key).is_some_and(|own| own == value))
     }
 
     pub fn add_taint(&mut self, taint: Taint) {

@@ -33,9 +33,4 @@ impl Provenance {
     pub fn gap(&self, kind: Kind) -> Option<Warning> {
         (!self.knows(kind)).then_some(Warning::KindNotChecked { kind, impact: Impact::Unsure })
     }
-
-    /// Takes each absent kind to have no objects.
-    pub fn assume_complete(&mut self) {
-        self.known.extend(Kind::ALL);
-    }
 }

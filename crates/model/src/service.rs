@@ -2,20 +2,6 @@
 
 use crate::{Key, Kind, Labels, Selector, Sym};
 
-/// The annotations of Services and Ingresses that say how a load balancer reaches pods.
-pub mod balancer_keys {
-    pub const INGRESS_CLASS: &str = "kubernetes.io/ingress.class";
-    pub const ALB_TARGET_TYPE: &str = "alb.ingress.kubernetes.io/target-type";
-    pub const AWS_TYPE: &str = "service.beta.kubernetes.io/aws-load-balancer-type";
-    pub const NLB_TARGET_TYPE: &str = "service.beta.kubernetes.io/aws-load-balancer-nlb-target-type";
-    pub const ALB_ATTRIBUTES: &str = "alb.ingress.kubernetes.io/load-balancer-attributes";
-    pub const NEG: &str = "cloud.google.com/neg";
-    pub const NEG_STATUS: &str = "cloud.google.com/neg-status";
-
-    pub const ALL: [&str; 7] =
-        [INGRESS_CLASS, ALB_TARGET_TYPE, AWS_TYPE, NLB_TARGET_TYPE, ALB_ATTRIBUTES, NEG, NEG_STATUS];
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Service {
     pub key: Key,
@@ -54,7 +40,7 @@ pub enum TargetPort {
     Name(Sym),
 }
 
-/// An Ingress, a Gateway or one of its routes, or an AWS TargetGroupBinding.
+/// An Ingress, a Gateway or one of its routes, or a TargetGroupBinding.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Route {
     pub kind: Kind,

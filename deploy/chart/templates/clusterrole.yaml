@@ -4,62 +4,53 @@ metadata:
   name: {{ include "whatif.role" . }}
   labels:
     {{- include "whatif.labels" . | nindent 4 }}
+# Generated from the declarations of the kinds, by a test.
 rules:
   - apiGroups: [""]
-    resources:
-      - events
-      - limitranges
-      - namespaces
-      - nodes
-      - persistentvolumeclaims
-      - persistentvolumes
-      - pods
-      - replicationcontrollers
-      - resourcequotas
-      - services
+    resources: [events, limitranges, namespaces, nodes, persistentvolumeclaims, persistentvolumes, pods, replicationcontrollers, resourcequotas, services]
     verbs: [list, watch]
-  - apiGroups: [admissionregistration.k8s.io]
+  - apiGroups: ["admissionregistration.k8s.io"]
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
     verbs: [list, watch]
-  - apiGroups: [apps]
+  - apiGroups: ["apps"]
     resources: [daemonsets, deployments, replicasets, statefulsets]
     verbs: [list, watch]
-  - apiGroups: [autoscaling]
+  - apiGroups: ["autoscaling"]
     resources: [horizontalpodautoscalers]
     verbs: [list, watch]
-  - apiGroups: [batch]
+  - apiGroups: ["batch"]
     resources: [cronjobs, jobs]
     verbs: [list, watch]
-  - apiGroups: [elbv2.k8s.aws]
+  - apiGroups: ["elbv2.k8s.aws"]
     resources: [targetgroupbindings]
     verbs: [list, watch]
-  - apiGroups: [gateway.networking.k8s.io]
+  - apiGroups: ["gateway.networking.k8s.io"]
     resources: [gateways, grpcroutes, httproutes, tcproutes, tlsroutes]
     verbs: [list, watch]
-  - apiGroups: [karpenter.sh]
+  - apiGroups: ["karpenter.sh"]
     resources: [nodepools]
     verbs: [list, watch]
-  - apiGroups: [networking.k8s.io]
+  - apiGroups: ["networking.k8s.io"]
     resources: [ingresses]
     verbs: [list, watch]
-  - apiGroups: [node.k8s.io]
+  - apiGroups: ["node.k8s.io"]
     resources: [runtimeclasses]
     verbs: [list, watch]
-  - apiGroups: [policy]
+  - apiGroups: ["policy"]
     resources: [poddisruptionbudgets]
     verbs: [list, watch]
-  - apiGroups: [resource.k8s.io]
+  - apiGroups: ["resource.k8s.io"]
     resources: [deviceclasses, resourceclaims, resourceclaimtemplates, resourceslices]
     verbs: [list, watch]
-  - apiGroups: [scheduling.k8s.io]
+  - apiGroups: ["scheduling.k8s.io"]
     resources: [priorityclasses]
     verbs: [list, watch]
-  - apiGroups: [snapshot.storage.k8s.io]
+  - apiGroups: ["snapshot.storage.k8s.io"]
     resources: [volumesnapshotcontents, volumesnapshots]
     verbs: [list, watch]
-  - apiGroups: [storage.k8s.io]
+  - apiGroups: ["storage.k8s.io"]
     resources: [csidrivers, csinodes, csistoragecapacities, storageclasses, volumeattachments]
     verbs: [list, watch]
-  - apiGroups: [zfs.csi.randomvariable.co.uk]
+  - apiGroups: ["zfs.csi.randomvariable.co.uk"]
     resources: [snapshots, storagenodes, volumes]
     verbs: [list, watch]

@@ -1,6 +1,7 @@
 //! Where a node autoscaler is installed, a Pending pod may still get a node.
 
 use std::sync::Arc;
+use whatif_load::vendors::karpenter::NodePool;
 
 use whatif_model::{Cluster, Warning};
 use whatif_remedy::{Context, Observations};
@@ -18,7 +19,7 @@ fn installed_autoscaler(cluster: &Cluster) -> Option<&'static str> {
     let nodes = || cluster.nodes.iter().map(|(_, node)| node);
     let marks =
         |node: &Arc<whatif_model::Node>| node.taints.iter().any(|taint| taint.key.ends_with("ClusterAutoscaler"));
-    if !cluster.node_pools.is_empty()
+    if cluster.custom.has::<NodePool>()
         || nodes().any(|node| node.labels.has("karpenter.sh/nodepool"))
         || runs("karpenter")
     {

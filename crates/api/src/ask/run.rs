@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use whatif_load::kinds;
 
 use itertools::Itertools;
 use serde_json::{Map, Value};
@@ -62,7 +63,7 @@ fn prepare(cluster: &Cluster, options: &Options, version: Version) -> Cluster {
     provenance.server_version = Some(version);
     if options.assume_complete {
         // A kind that the server refused to list is not absent, but hidden.
-        provenance.known.extend(Kind::ALL.iter().filter(|kind| !provenance.forbidden.contains(kind)));
+        provenance.known.extend(kinds::all().iter().filter(|kind| !provenance.forbidden.contains(kind)));
     }
     fork
 }

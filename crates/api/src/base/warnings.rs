@@ -1,6 +1,7 @@
 //! Warnings as an answer gives them.
 
 use std::collections::BTreeMap;
+use whatif_load::kinds;
 
 use itertools::Itertools;
 use schemars::JsonSchema;
@@ -34,7 +35,7 @@ impl From<model::Warning> for Warning {
 impl Warning {
     /// What a reader could not list, or left out.
     pub fn of_inventory(inventory: &Inventory) -> Vec<Self> {
-        let forbidden = Kind::ALL.iter().copied().filter(|kind| inventory.forbidden.contains(kind.name()));
+        let forbidden = kinds::all().iter().copied().filter(|kind| inventory.forbidden.contains(kind.name()));
         let provenance = Provenance { forbidden: forbidden.collect(), ..Provenance::default() };
         let gaps = provenance.forbidden.iter().filter_map(|kind| provenance.gap(*kind));
         word(gaps.chain(inventory.warnings(Impact::Note)).collect(), &provenance)
@@ -50,7 +51,7 @@ pub(crate) fn word(mut raised: Vec<model::Warning>, provenance: &Provenance) -> 
         false
     });
     let merged = [true, false].into_iter().filter_map(|is_forbidden| {
-        let kinds = Kind::ALL.iter().copied().filter(|kind| unseen.contains_key(kind));
+        let kinds = kinds::all().iter().copied().filter(|kind| unseen.contains_key(kind));
         let kinds = kinds.filter(|kind| provenance.forbidden.contains(kind) == is_forbidden).collect_vec();
         let impact = kinds.iter().map(|kind| unseen[kind]).min()?;
         Some(match (is_forbidden, provenance.live) {

@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use whatif_model::{Cluster, NodeId, NodeSet, Seconds, Sym, WorkloadKind, zfs};
+use whatif_model::{Cluster, NodeSet, Seconds, Sym, WorkloadKind};
 use whatif_remedy::Parameters;
 use whatif_sim::NotStarting;
 use whatif_sim::controllers::node_lifecycle::{Failure, ZoneState, nodes_in_zone};
 use whatif_sim::questions::outage::{OutageReport, outage};
 use whatif_sim::report::{Health, Outcome, PodProblem, PodResult};
+use whatif_sim::storage::inventory;
 
 use super::lookup::{self, find};
 use crate::change::{Change, ChangeFailOn, Watch};
@@ -30,9 +31,9 @@ pub struct OutageQuestion {
     pub zones: Vec<String>,
     /// A label selector for nodes.
     pub selector: Option<String>,
-    /// zfs-csi network domains: their nodes, and the storage owners in them.
+    /// Storage domains: their nodes, and the storage owners in them.
     pub storage_domains: Vec<String>,
-    /// zfs-csi StorageNodes.
+    /// Storage owners: the machines that serve volumes to nodes.
     pub storage_owners: Vec<String>,
     /// The cloud deletes the Node objects of machines that are gone.
     pub nodes_deleted: bool,
@@ -144,8 +145,8 @@ impl OutageQuestion {
         for name in &self.zones {
             nodes.unite(&nodes_in_zone(cluster, Some(find(name, &zones, "zone", "zones")?)));
         }
-        let (owners, topology) = (&cluster.storage.zfs.owners, cluster.nodes.topology(&zfs::DOMAIN_KEY.into()));
-        let labelled = || topology.labelled().iter().filter_map(|node: NodeId| Some((node, topology.value_of(node)?)));
+        let owners = inventory::owners(cluster).collect_vec();
+        let labelled = || cluster.nodes.iter().filter_map(|(id, node)| Some((id, inventory::domain_of(node)?)));
         let domains = labelled().map(|(_, domain)| domain).chain(owners.iter().map(|it| &it.domain)).collect();
         let mut storage_owners = Vec::new();
         for name in &self.storage_domains {

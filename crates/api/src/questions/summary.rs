@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use whatif_load::kinds;
 use whatif_model::resource::{CPU, EPHEMERAL_STORAGE, MEMORY, PODS};
 use whatif_model::{Cluster, Impact, Kind, Node, NodeId, Phase, Sym, Warning};
 
@@ -88,7 +89,7 @@ impl Ask for SummaryQuestion {
     fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Summary>, Error> {
         let (cluster, provenance) = (context.cluster, &context.cluster.provenance);
         let not_read: Vec<Kind> =
-            Kind::ALL.iter().copied().filter(|kind| !kind.is_custom() && !provenance.knows(*kind)).collect();
+            kinds::all().iter().copied().filter(|kind| !kind.is_custom() && !provenance.knows(*kind)).collect();
         context.warn(not_read.iter().map(|&kind| Warning::KindNotChecked { kind, impact: Impact::Note }));
         let names = |is: fn(&Node) -> bool| {
             cluster.nodes.iter().filter(|(_, node)| is(node)).map(|(_, node)| node.name.to_string()).collect()

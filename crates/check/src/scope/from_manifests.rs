@@ -7,8 +7,7 @@ use whatif_load::Problem;
 use whatif_load::manifest::{self, Manifest, validity};
 use whatif_load::tree::{Document, Node, Value, field, steps};
 use whatif_model::{
-    HorizontalPodAutoscaler, Namespace, Object, StorageClass, StorageObject, Timestamp, Warning, Workload, WorkloadKey,
-    WorkloadKind,
+    HorizontalPodAutoscaler, Namespace, Object, StorageClass, Timestamp, Warning, Workload, WorkloadKey, WorkloadKind,
 };
 
 use super::from_cluster::assumed_workload;
@@ -83,9 +82,9 @@ impl<'a> Scope<'a> {
         let (kind, key) = manifest.object.as_ref()?.identity();
         match manifest.object? {
             // A manifest cannot change how a claim is bound.
-            Object::Storage(StorageObject::PersistentVolumeClaim(_)) if cluster.storage.claims.contains(&key) => {}
+            Object::PersistentVolumeClaim(_) if cluster.storage.claims.contains(&key) => {}
             // Of several default classes the newest counts.
-            Object::Storage(StorageObject::StorageClass(class)) => {
+            Object::StorageClass(class) => {
                 cluster.put(StorageClass { created: Some(Timestamp::MAX), ..StorageClass::clone(&class) });
             }
             // A manifest adds to a namespace's labels, and takes none away.

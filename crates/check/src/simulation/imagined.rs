@@ -4,6 +4,7 @@
 
 use std::sync::Arc;
 
+use whatif_load::kinds;
 use whatif_model::{
     Cluster, ControllerSpec, Effect, Key, Labels, Node, NodeTerm, Operator, PodDisruptionBudget, PodSpec, PodTemplate,
     Quantity, Requirement, Shared, Sym, Taint, TermKind, Workload, keys, resource,
@@ -44,7 +45,7 @@ impl ClusterShape {
     pub(crate) fn run(self, scope: &Scope<'_>, workloads: &[&Workload]) -> Result<World, Halt> {
         let mut cluster = Cluster::default();
         let provenance = Arc::make_mut(&mut cluster.provenance);
-        provenance.assume_complete();
+        provenance.known.extend(kinds::all());
         provenance.server_version = Some(scope.version());
         self.nodes().for_each(|node| cluster.put(node));
         for workload in workloads {

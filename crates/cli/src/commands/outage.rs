@@ -32,11 +32,11 @@ pub struct Args {
     #[arg(short = 'l', long, group = "which")]
     selector: Option<String>,
 
-    /// Lose the nodes and storage owners of this zfs-csi network domain
+    /// Lose the nodes and storage owners of this storage domain
     #[arg(long = "storage-domain", group = "which", value_name = "DOMAIN", value_delimiter = ',')]
     storage_domains: Vec<String>,
 
-    /// Lose this zfs-csi StorageNode, and the volumes that it serves
+    /// Lose this storage owner, and the volumes that it serves
     #[arg(long = "storage-owner", group = "which", value_name = "OWNER", value_delimiter = ',')]
     storage_owners: Vec<String>,
 

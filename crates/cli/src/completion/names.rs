@@ -7,6 +7,7 @@ use std::sync::Arc;
 use clap_complete::engine::{CompletionCandidate, ValueCompleter};
 use whatif_api::Options;
 use whatif_api::questions::explain::ExplainQuestion;
+use whatif_load::vendors;
 use whatif_model::{Cluster, Kind, Node, POOL_LABELS};
 
 use super::objects::{self, Object};
@@ -26,8 +27,8 @@ pub enum Names {
     Contexts,
     Rules,
     Namespaces,
-    /// Of a kind that has no namespace.
-    Plain(Kind),
+    /// Of kinds that have no namespace.
+    Plain(&'static [Kind]),
     Namespaced(&'static [(Kind, &'static str)]),
     /// The values of the first of these labels that each node has.
     NodeLabel(&'static [&'static str]),
@@ -37,8 +38,8 @@ impl Names {
     /// Goes by the placeholder in the help, or by the flag where that is only `NAME`.
     pub fn of(arg: &clap::Arg) -> Option<Self> {
         Some(match (arg.get_value_names()?.first()?.as_str(), arg.get_long()) {
-            ("NODE", _) => Self::Plain(Kind::Node),
-            ("OWNER", _) => Self::Plain(Kind::ZfsOwner),
+            ("NODE", _) => Self::Plain(&[Kind::Node]),
+            ("OWNER", _) => Self::Plain(vendors::STORAGE_OWNER_KINDS),
             ("WORKLOAD", _) => Self::Namespaced(WORKLOADS),
             ("POD", _) => Self::Namespaced(&[(Kind::Pod, "pod")]),
             ("CLAIM", _) => Self::Namespaced(&[(Kind::PersistentVolumeClaim, "pvc")]),
@@ -46,8 +47,8 @@ impl Names {
             ("ZONE", _) => Self::NodeLabel(&Node::ZONE_KEYS),
             ("RULE", _) => Self::Rules,
             (_, Some("pool")) => Self::NodeLabel(&POOL_LABELS),
-            (_, Some("class")) => Self::Plain(Kind::StorageClass),
-            (_, Some("priority-class")) => Self::Plain(Kind::PriorityClass),
+            (_, Some("class")) => Self::Plain(&[Kind::StorageClass]),
+            (_, Some("priority-class")) => Self::Plain(&[Kind::PriorityClass]),
             (_, Some("namespace")) => Self::Namespaces,
             (_, Some("context")) => Self::Contexts,
             _ => return None,
@@ -71,7 +72,7 @@ impl ValueCompleter for Completer {
             Names::Rules => return rules(typed),
             Names::Contexts => self.flags.connection.connection().contexts().into_iter().collect(),
             Names::Namespaces => objects::namespaces(&self.flags),
-            Names::Plain(kind) => read(kind).map(|object| object.name).collect(),
+            Names::Plain(kinds) => objects::read(&self.flags, kinds).into_iter().map(|object| object.name).collect(),
             Names::NodeLabel(keys) => {
                 read(Kind::Node).filter_map(|mut node| keys.iter().find_map(|key| node.labels.remove(*key))).collect()
             }

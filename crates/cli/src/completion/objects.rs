@@ -5,8 +5,8 @@ use std::sync::{Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
 use serde::Deserialize;
-use whatif_load::demo;
 use whatif_load::source::{self, RawObject, Sink, Source};
+use whatif_load::{demo, kinds};
 use whatif_model::Kind;
 
 use crate::flags::Flags;
@@ -75,11 +75,11 @@ struct Collector<'a> {
 
 impl Sink for Collector<'_> {
     fn wants(&self, kind: &str, api_version: Option<&str>) -> bool {
-        Kind::of(api_version, kind).is_some_and(|kind| self.kinds.contains(&kind))
+        kinds::of(api_version, kind).is_some_and(|kind| self.kinds.contains(&kind))
     }
 
     fn object(&self, object: RawObject<'_>) -> Result<(), String> {
-        if let Some(kind) = Kind::of(object.api_version, object.kind).filter(|kind| self.kinds.contains(kind))
+        if let Some(kind) = kinds::of(object.api_version, object.kind).filter(|kind| self.kinds.contains(kind))
             && let Ok(item) = serde_json::from_slice::<Item>(object.json)
             && (kind != Kind::Pod || !self.only_pending || item.is_pending())
         {

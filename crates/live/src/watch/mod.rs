@@ -14,7 +14,7 @@ use futures::stream::FuturesUnordered;
 use jiff::Timestamp;
 use tokio::sync::oneshot;
 use tokio::time::{sleep, timeout};
-use whatif_load::Builder;
+use whatif_load::{Builder, kinds};
 use whatif_model::{Cluster, Kind};
 
 pub use self::lags::Lag;
@@ -104,7 +104,7 @@ async fn keep_current(
     let (mut connected, mut backoff) = (Instant::now(), Backoff::default());
     loop {
         let (began, mut heard) = (Instant::now(), Timestamp::now());
-        let kinds = Kind::ALL.iter().map(|kind| follow::follow(&client, *kind, cursors.remove(kind), mirror));
+        let kinds = kinds::all().iter().map(|kind| follow::follow(&client, *kind, cursors.remove(kind), mirror));
         // Not `try_join_all`, which holds a kind's error back until those before it have ended.
         let mut error = tokio::select! {
             (Some(Err(error)), _) = kinds.collect::<FuturesUnordered<_>>().into_future() => error,
@@ -159,7 +159,7 @@ async fn list_all(
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<(Cluster, Cursors), Error> {
     let (began, name) = (Timestamp::now(), connection.name());
-    let fetched = fetch(client, Kind::ALL, progress).await?;
+    let fetched = fetch(client, kinds::all(), progress).await?;
     let cursors = fetched.lists.iter().map(|(kind, list)| (*kind, stream::Cursor::after(*kind, list, began))).collect();
     let build = move || {
         let builder = Builder::new();

@@ -4,6 +4,7 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use whatif_live::{Connection, Error};
+use whatif_load::kinds;
 use whatif_load::source::Inventory;
 use whatif_testkit::proxy::{Fault, Faulty};
 use whatif_testkit::relay::{Flow, Relay};
@@ -45,7 +46,7 @@ fn any_request_may_lose_its_connection_once() {
     let Some(outcome) = read_through(choose) else { return };
     let (names, inventory) = outcome.unwrap();
     names.assert_each_pod_once();
-    assert!(inventory.server_version.is_some() && inventory.known.len() == whatif_model::Kind::ALL.len());
+    assert!(inventory.server_version.is_some() && inventory.known.len() == kinds::all().len());
 }
 
 #[test]

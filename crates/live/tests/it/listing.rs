@@ -1,5 +1,6 @@
 use std::sync::Mutex;
 
+use whatif_load::kinds;
 use whatif_model::Kind;
 
 use crate::lab::{Names, PODS, admin, as_user, failure, plane, read};
@@ -12,7 +13,7 @@ fn every_page_is_read_and_reported() {
     names.assert_each_pod_once();
     assert_eq!(names.of("Node"), ["n1"]);
     assert_eq!((inventory.known["Pod"], inventory.known["PodDisruptionBudget"]), (PODS as u64, 0));
-    assert_eq!(inventory.known.len(), Kind::ALL.len(), "{inventory:?}");
+    assert_eq!(inventory.known.len(), kinds::all().len(), "{inventory:?}");
     assert_eq!(inventory.server_version, Some(format!("v{}", plane.version)));
 
     let reports = reports.into_inner().unwrap();

@@ -3,39 +3,51 @@
 use serde::de::{Deserialize, Deserializer, MapAccess};
 use whatif_model::{Labels, balancer_keys, keys};
 
-use super::derived;
+use super::keeps_annotation;
 use super::wire::{Fields, Map, Text, read_fields};
 
-pub(crate) const DEPLOYMENT_REVISION: &str = "deployment.kubernetes.io/revision";
+pub(super) const DEPLOYMENT_REVISION: &str = "deployment.kubernetes.io/revision";
+/// On a generated claim, the entry of its pod's `spec.resourceClaims`.
+pub(crate) const POD_CLAIM_NAME: &str = "resource.kubernetes.io/pod-claim-name";
+pub(super) const SELECTED_NODE: &str = "volume.kubernetes.io/selected-node";
+pub(super) const BETA_CLASS: &str = "volume.beta.kubernetes.io/storage-class";
+pub(super) const BIND_COMPLETED: &str = "pv.kubernetes.io/bind-completed";
+pub(super) const PROVISIONED_BY: &str = "pv.kubernetes.io/provisioned-by";
+pub(super) const MIGRATED_PLUGINS: &str = "storage.alpha.kubernetes.io/migrated-plugins";
+pub(super) const IS_DEFAULT: &str = "storageclass.kubernetes.io/is-default-class";
+pub(super) const BETA_IS_DEFAULT: &str = "storageclass.beta.kubernetes.io/is-default-class";
 
 const KEYS: &[&str] = &[
     keys::MIRROR,
     keys::DELETION_COST,
     DEPLOYMENT_REVISION,
-    super::devices::POD_CLAIM_NAME,
+    POD_CLAIM_NAME,
+    SELECTED_NODE,
+    BETA_CLASS,
+    BIND_COMPLETED,
+    PROVISIONED_BY,
+    MIGRATED_PLUGINS,
+    IS_DEFAULT,
+    BETA_IS_DEFAULT,
     "kubectl.kubernetes.io/restartedAt",
-    "cluster-autoscaler.kubernetes.io/safe-to-evict",
-    "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes",
-    "cluster-autoscaler.kubernetes.io/enable-ds-eviction",
-    "cluster-autoscaler.kubernetes.io/scale-down-disabled",
-    "karpenter.sh/do-not-disrupt",
-    "karpenter.sh/do-not-evict",
-    "karpenter.sh/do-not-consolidate",
     "scheduler.alpha.kubernetes.io/defaultTolerations",
     "scheduler.alpha.kubernetes.io/tolerationsWhitelist",
     "scheduler.alpha.kubernetes.io/node-selector",
-    "openshift.io/node-selector",
-    "helm.sh/hook",
-    "sidecar.istio.io/inject",
-    "linkerd.io/inject",
 ];
 
-const OUR_PREFIX: &str = "kube-whatif.io/";
+/// Users choose what follows it in a key.
+pub(crate) const OUR_PREFIX: &str = "kube-whatif.io/";
+/// `container=seconds,…`, with `?` for a hook of unknown length.
+pub(crate) const PRE_STOP: &str = "kube-whatif.io/pre-stop";
+/// `container=timers,…`.
+pub(crate) const SERVERS: &str = "kube-whatif.io/servers";
+pub(super) const UNKNOWN_FIELDS: &str = "kube-whatif.io/unknown-fields";
+pub(crate) const DIGESTS: &str = "kube-whatif.io/template-digests";
+/// What a snapshot adds in place of the fields that it drops.
+const DERIVED: [&str; 4] = [PRE_STOP, SERVERS, UNKNOWN_FIELDS, DIGESTS];
 
-/// The allow-list, for the model and for snapshots alike.
-pub fn keeps_annotation(key: &str) -> bool {
-    [KEYS, &super::storage::ANNOTATIONS[..], &balancer_keys::ALL].iter().any(|keys| keys.contains(&key))
-        || key.starts_with(OUR_PREFIX)
+pub(super) fn is_built_in(key: &str) -> bool {
+    KEYS.contains(&key) || balancer_keys::ALL.contains(&key) || key.starts_with(OUR_PREFIX)
 }
 
 #[derive(Default)]
@@ -53,7 +65,7 @@ impl Annotations<'_> {
 
 impl<'de: 'a, 'a> Fields<'de> for Annotations<'a> {
     fn read<M: MapAccess<'de>>(&mut self, key: &Text<'de>, map: &mut M) -> Result<bool, M::Error> {
-        if derived::KEYS.contains(&&**key) {
+        if DERIVED.contains(&&**key) {
             self.derived.read(key, map)
         } else if keeps_annotation(key) {
             self.kept.read(key, map)

@@ -2,15 +2,9 @@
 
 use whatif_model::{Kind, Object, PodSpec, PreStop, Server, Shared, edit};
 
+use super::annotations::{DIGESTS, PRE_STOP, SERVERS, UNKNOWN_FIELDS};
 use super::wire::Map;
 use super::{Input, fingerprint, object, server};
-
-/// `container=seconds,…`, with `?` for a hook of unknown length.
-pub(crate) const PRE_STOP: &str = "kube-whatif.io/pre-stop";
-/// `container=timers,…`.
-pub(crate) const SERVERS: &str = "kube-whatif.io/servers";
-const UNKNOWN_FIELDS: &str = "kube-whatif.io/unknown-fields";
-pub(super) const KEYS: [&str; 4] = [PRE_STOP, SERVERS, UNKNOWN_FIELDS, fingerprint::ANNOTATION];
 
 /// The annotations that a snapshot must add to an object's own metadata, so that it reads back the same.
 pub fn derived_annotations(kind: Kind, json: &[u8]) -> Vec<(String, String)> {
@@ -20,8 +14,7 @@ pub fn derived_annotations(kind: Kind, json: &[u8]) -> Vec<(String, String)> {
     match object(Input::new(kind, json)) {
         Ok(Some(Object::Pod(pod))) => describe(&pod.spec),
         Ok(Some(Object::Workload(workload))) => {
-            let digests =
-                workload.fingerprint.iter().map(|it| (fingerprint::ANNOTATION.to_owned(), fingerprint::encode(it)));
+            let digests = workload.fingerprint.iter().map(|it| (DIGESTS.to_owned(), fingerprint::encode(it)));
             describe(&workload.template.spec).into_iter().chain(digests).collect()
         }
         _ => Vec::new(),

@@ -7,14 +7,12 @@ use whatif_model::{
     Resources, Shared, Sym, Taint,
 };
 
+use super::annotations::POD_CLAIM_NAME;
 use super::meta::Head;
 use super::placement::{Toleration, tolerations};
 use super::scalars::{Amount, Word, words};
 use super::selectors::NodeSelector;
 use super::wire::{Checked, Map, Text, require, syms, wire};
-
-/// On a generated claim, the entry of its pod's `spec.resourceClaims`.
-pub(crate) const POD_CLAIM_NAME: &str = "resource.kubernetes.io/pod-claim-name";
 
 wire! {
     #[derive(Hash)]

@@ -5,13 +5,11 @@ use std::fmt::Write;
 use siphasher::sip::SipHasher13;
 use whatif_model::{Fingerprint, Quantity, WorkloadKind, keys};
 
+use super::annotations::DIGESTS;
 use super::json::Json;
 use super::meta::Head;
 use super::wire::{Text, wire};
 use crate::schema;
-
-/// A snapshot's stand-in for the values that it drops.
-pub(crate) const ANNOTATION: &str = "kube-whatif.io/template-digests";
 
 wire! {
     struct Document<'a> {
@@ -184,7 +182,7 @@ pub(crate) fn sorted<T: Ord>(mut items: Vec<T>) -> Box<[T]> {
 
 /// `None` for a kind whose template starts no rollout.
 pub(super) fn of(head: &Head<'_>, kind: &WorkloadKind) -> Option<Fingerprint> {
-    if let Some(text) = head.metadata.annotations.derived.get(ANNOTATION) {
+    if let Some(text) = head.metadata.annotations.derived.get(DIGESTS) {
         return decode(text);
     }
     if matches!(kind, WorkloadKind::CronJob | WorkloadKind::ReplicationController) {

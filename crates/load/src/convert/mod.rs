@@ -1,12 +1,12 @@
 //! One object's JSON to the model, with the API's defaults.
 //!
-//! To read a new kind, declare its fields with `wire!`, write a function from them to the model, and add its line to
-//! [`object`]. Each field that is read must also be in the snapshot's allow-list.
+//! A conversion declares the fields that it reads with `wire!`, and is a function from them to the model. Each of those
+//! fields must also be in the snapshot's allow-list. A custom kind is declared in [`vendors`], and needs no line here.
 
-mod annotations;
+pub(crate) mod annotations;
 mod budget;
 mod container;
-pub(crate) mod derived;
+mod derived;
 mod devices;
 mod event;
 pub(crate) mod fingerprint;
@@ -16,7 +16,6 @@ pub(crate) mod json;
 pub(crate) mod memo;
 mod meta;
 mod node;
-mod node_pool;
 mod placement;
 mod pod;
 mod pod_spec;
@@ -28,6 +27,7 @@ mod server;
 mod service;
 mod sleep;
 mod storage;
+pub mod vendors;
 mod webhook;
 mod wire;
 mod workload;
@@ -36,8 +36,6 @@ use serde::Deserialize;
 use serde_path_to_error::Track;
 use whatif_model::{Kind, Object, PodTemplate};
 
-pub(crate) use annotations::DEPLOYMENT_REVISION;
-pub use annotations::keeps_annotation;
 pub use derived::derived_annotations;
 pub use invalid::{Invalid, Step, show_path};
 use meta::{Head, Whole};
@@ -86,7 +84,6 @@ pub fn object(input: Input<'_>) -> Result<Option<Object>, Invalid> {
         Kind::ValidatingWebhookConfiguration | Kind::MutatingWebhookConfiguration => {
             input.convert(webhook::configuration)
         }
-        Kind::NodePool => input.convert(node_pool::node_pool),
         Kind::DeviceClass => input.convert(devices::class),
         Kind::ResourceSlice => input.convert(devices::slice),
         Kind::ResourceClaimTemplate => input.convert(devices::template),
@@ -100,11 +97,16 @@ pub fn object(input: Input<'_>) -> Result<Option<Object>, Invalid> {
         Kind::VolumeAttachment => input.convert(storage::csi::attachment),
         Kind::VolumeSnapshot => input.convert(storage::claim::snapshot),
         Kind::VolumeSnapshotContent => input.convert(storage::claim::snapshot_content),
-        Kind::ZfsOwner => input.convert(storage::zfs::owner),
-        Kind::ZfsVolume => input.convert(storage::zfs::volume),
-        Kind::ZfsSnapshot => input.convert(storage::zfs::snapshot),
         Kind::Event => input.read().map(|(head, body)| event::warning(&head, body).map(Object::from)),
+        Kind::Custom(_) => {
+            vendors::custom_kinds().find(|it| it.kind == input.kind).map_or(Ok(None), |it| (it.convert)(input))
+        }
     }
+}
+
+/// The allow-list of annotations, for the model and for snapshots alike.
+pub fn keeps_annotation(key: &str) -> bool {
+    annotations::is_built_in(key) || vendors::ALL.iter().any(|vendor| vendor.annotations.contains(&key))
 }
 
 /// A pod template on its own, as custom workloads hold one. `holder` names that workload in an error.

@@ -7,12 +7,13 @@ use std::sync::PoisonError;
 use fastrand::Rng;
 use rayon::prelude::*;
 use serde_json::{Value, json};
-use whatif_model::{Kind, WorkloadKind};
+use whatif_model::WorkloadKind;
 
 use super::app::App;
 use super::node_group::{Cloud, Machine, NodeGroup};
 use super::objects::{NOW, object};
 use super::pods::Stencil;
+use crate::kinds;
 use crate::source::{Inventory, Order, Origin, RawObject, Sink};
 
 /// How many nodes are compared for each pod. The emptiest of a few keeps the load uneven, as it is in real clusters.
@@ -115,7 +116,7 @@ impl Scene {
             (0..app.replicas).try_for_each(|index| out.json("v1", "Pod", &stencil.pod(index)))
         })?;
         let mut known = out.counts.into_inner().unwrap_or_else(PoisonError::into_inner);
-        for kind in Kind::ALL {
+        for kind in kinds::all() {
             known.entry(kind.name().to_owned()).or_default();
         }
         let (server_version, taken_at) = (Some(self.cloud.version.to_owned()), jiff::Timestamp::from_second(NOW).ok());

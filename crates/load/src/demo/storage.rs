@@ -3,13 +3,13 @@
 use serde_json::{Value, json};
 use whatif_model::WorkloadKind::{DaemonSet, Deployment, StatefulSet};
 use whatif_model::keys;
-use whatif_model::zfs::{DOMAIN_KEY, DRIVER};
 
 use super::app::{App, NODE_CRITICAL};
 use super::disks::{Disk, GP3, class, pinned, provisioned, storage_object, volume_name};
 use super::node_group::{EKS, NodeGroup};
 use super::objects::{DAY, NOW, condition, merged, object, time};
 use super::scene::Scene;
+use crate::vendors::zfs_csi::{DOMAIN_KEY, DRIVER};
 
 const IN_A: &[(&str, &str)] = &[(DOMAIN_KEY, "fabric-a")];
 const IN_B: &[(&str, &str)] = &[(DOMAIN_KEY, "fabric-b")];

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use whatif_model::{
     Cluster, Edit, Fingerprint, Namespace, Node, NodeCondition, Object, Pod, PodDisruptionBudget, PodTemplate,
-    ResourceQuota, StorageObject, Sym, Warning, Workload, WorkloadKind, keys,
+    ResourceQuota, Sym, Warning, Workload, WorkloadKind, keys,
 };
 
 use super::merge::{self, Field, PatchFields};
@@ -28,7 +28,7 @@ pub fn in_order(manifests: &[Manifest]) -> Vec<&Manifest> {
     let mut ordered: Vec<&Manifest> = manifests.iter().collect();
     ordered.sort_by_key(|manifest| match manifest.object {
         Some(Object::Pod(_)) => 2,
-        Some(Object::Storage(StorageObject::PersistentVolumeClaim(_))) => 1,
+        Some(Object::PersistentVolumeClaim(_)) => 1,
         _ => 0,
     });
     ordered
@@ -176,11 +176,8 @@ impl Submission<'_> {
             {
                 Err("value: may not be changed in an update")
             }
-            Object::Storage(StorageObject::PersistentVolumeClaim(new))
-                if let Some(live) = cluster.storage.claims.get(&new.key) =>
-            {
-                immutable::claim_update(live, new)
-                    .and(put(Object::Storage(StorageObject::PersistentVolumeClaim(live.clone()))))
+            Object::PersistentVolumeClaim(new) if let Some(live) = cluster.storage.claims.get(&new.key) => {
+                immutable::claim_update(live, new).and(put(Object::PersistentVolumeClaim(live.clone())))
             }
             _ => put(object.clone()),
         }

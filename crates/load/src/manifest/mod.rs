@@ -14,6 +14,7 @@ use whatif_model::{
 
 use crate::convert::{self, Input, Invalid, Step, show_path};
 use crate::error::{Error, Problem};
+use crate::kinds;
 use crate::source::Source;
 use crate::tree::{self, Document, Node, Value};
 pub use edit::{Mode, in_order};
@@ -137,7 +138,7 @@ impl Manifest {
 }
 
 pub fn kind_of(document: &Document) -> Option<Kind> {
-    Kind::of(document.api_version.as_deref(), &document.kind)
+    kinds::of(document.api_version.as_deref(), &document.kind)
 }
 
 /// Its [`Manifest::key`], and whether it names a namespace.

@@ -1,4 +1,4 @@
-//! The allow-list in `fields.txt`, and a deserializer that keeps only what it lists.
+//! The allow-list, from `fields.txt` and the vendors' declarations, and a deserializer that keeps only what it lists.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,14 +8,16 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
+use whatif_model::Kind;
 
 use crate::convert::keeps_annotation;
+use crate::convert::vendors::custom_kinds;
+use crate::kinds;
 
 pub(super) static ALLOWED: LazyLock<AllowList> = LazyLock::new(|| AllowList::parse(include_str!("fields.txt")));
 
 pub(super) struct AllowList {
-    pub kinds: BTreeMap<&'static str, Fields>,
-    pub groups: BTreeSet<String>,
+    pub kinds: BTreeMap<Kind, Fields>,
     /// Of the fields of any kind, at any depth.
     pub field_names: BTreeSet<&'static str>,
 }
@@ -32,26 +34,30 @@ type Words = [&'static str];
 
 impl AllowList {
     fn parse(text: &'static str) -> Self {
-        let lines = text.lines().filter(|line| !line.starts_with('#'));
-        let words = lines.flat_map(str::split_whitespace).flat_map(|word| word.split_inclusive(['{', '}']));
-        let words = words.flat_map(|word| <[_; 2]>::from(word.split_at(word.trim_end_matches(['{', '}']).len())));
-        let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
-        let (mut definitions, mut groups) = (BTreeMap::<_, Vec<_>>::new(), BTreeSet::new());
+        let (words, mut definitions) = (words_of(text), BTreeMap::<_, Vec<_>>::new());
         let mut rest = &words[..];
         while let Some((name, body)) = take_field(&mut rest) {
-            match body {
-                Some(body) => definitions.entry(name).or_default().extend(body),
-                None => drop(groups.insert(name.trim_matches(['[', ']']).to_owned())),
-            }
+            definitions.entry(name).or_default().extend(body.unwrap_or_default());
+        }
+        for custom in custom_kinds() {
+            definitions.insert(custom.kind.name(), [words_of("metadata{@meta}"), words_of(custom.fields)].concat());
         }
         let mut kinds = BTreeMap::<_, Fields>::new();
-        for (kind, body) in definitions.iter().filter(|(name, _)| name.starts_with(char::is_uppercase)) {
-            kinds.entry(*kind).or_default().add(body, &definitions);
+        for (kind, body) in definitions.iter().filter_map(|(name, body)| Some((kinds::named(name)?, body))) {
+            kinds.entry(kind).or_default().add(body, &definitions);
         }
         let field_names =
             definitions.into_values().flatten().filter(|word| word.starts_with(char::is_alphabetic)).collect();
-        Self { kinds, groups, field_names }
+        Self { kinds, field_names }
     }
+}
+
+/// Names and braces, without comments.
+fn words_of(text: &'static str) -> Vec<&'static str> {
+    let lines = text.lines().filter(|line| !line.starts_with('#'));
+    let words = lines.flat_map(str::split_whitespace).flat_map(|word| word.split_inclusive(['{', '}']));
+    let words = words.flat_map(|word| <[_; 2]>::from(word.split_at(word.trim_end_matches(['{', '}']).len())));
+    words.filter(|word| !word.is_empty()).collect()
 }
 
 /// Takes a name off `words`, with what stands in the braces after it.

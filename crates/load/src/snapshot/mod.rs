@@ -3,11 +3,11 @@
 mod allow;
 mod anonymize;
 mod file;
-mod header;
 mod spool;
 mod writer;
 
 pub use anonymize::Renaming;
-pub(crate) use header::HEADER_ANNOTATION;
-pub use header::{FORMAT_VERSION, Header, schema};
 pub use writer::{AnonymizingWriter, Saved, Writer};
+
+use crate::source::header::HEADER_ANNOTATION;
+pub use crate::source::header::{FORMAT_VERSION, Header, schema};

@@ -4,15 +4,14 @@ use std::collections::BTreeMap;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use tempfile::SpooledTempFile;
-use whatif_model::Kind;
 
 use crate::source::Order;
 
 /// Past this size they wait in a temporary file.
 const IN_MEMORY_BYTES: usize = 32 << 20;
 
-/// Kind, namespace and name.
-pub(super) type Identity = (Kind, String, String);
+/// The kind's place in [`crate::kinds::all`], the namespace and the name.
+pub(super) type Identity = (usize, String, String);
 
 pub(super) struct Spool {
     bytes: SpooledTempFile,

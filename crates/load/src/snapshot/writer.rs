@@ -13,6 +13,7 @@ use super::spool::Spool;
 use super::{FORMAT_VERSION, HEADER_ANNOTATION, Header, file};
 use crate::convert::{derived_annotations, unquoted};
 use crate::error::Error;
+use crate::kinds;
 use crate::source::{Inventory, RawObject, Sink};
 
 pub struct Writer {
@@ -39,20 +40,23 @@ impl Default for Writer {
 
 impl Sink for Writer {
     fn wants(&self, kind: &str, api_version: Option<&str>) -> bool {
-        Kind::of(api_version, kind).is_some() && ALLOWED.kinds.contains_key(kind)
+        kinds::of(api_version, kind).is_some()
     }
 
     fn object(&self, object: RawObject<'_>) -> Result<(), String> {
-        let Some((kind, fields)) = Kind::of(object.api_version, object.kind).zip(ALLOWED.kinds.get(object.kind)) else {
-            return Ok(());
-        };
-        let mut kept = fields.keep(object.json).map_err(|error| format!("invalid {}: {error}", object.kind))?;
+        let Some(kind) = kinds::of(object.api_version, object.kind) else { return Ok(()) };
+        let mut kept =
+            ALLOWED.kinds[&kind].keep(object.json).map_err(|error| format!("invalid {}: {error}", object.kind))?;
         if kind == Kind::Event && kept["type"] != "Warning" {
             return Ok(());
         }
         let text = |field: &str| kept["metadata"][field].as_str().map(str::to_owned);
         let name = text("name").or(text("generateName")).ok_or_else(|| format!("this {} has no name", object.kind))?;
-        let key = (kind, text("namespace").unwrap_or_default(), name);
+        let key = (
+            kinds::all().iter().take_while(|other| **other != kind).count(),
+            text("namespace").unwrap_or_default(),
+            name,
+        );
         drop_quoted_output(&mut kept);
         let derived = derived_annotations(kind, object.json);
         if !derived.is_empty() {
@@ -151,20 +155,14 @@ fn write_list(
 }
 
 fn header(inventory: &Inventory) -> Header {
-    let mut field_groups = ALLOWED.groups.clone();
-    // What an earlier snapshot left out does not come back.
-    if let Some(earlier) = &inventory.snapshot {
-        field_groups.retain(|group| earlier.field_groups.contains(group));
-    }
     Header {
         format_version: FORMAT_VERSION,
         server_version: inventory.server_version.clone(),
         taken_at: inventory.taken_at.map(|time| time.to_string()),
-        kinds: inventory.known.keys().filter(|kind| ALLOWED.kinds.contains_key(kind.as_str())).cloned().collect(),
+        kinds: inventory.known.keys().filter(|kind| kinds::named(kind).is_some()).cloned().collect(),
         forbidden: inventory.forbidden.clone(),
         absent: inventory.absent.clone(),
         notes: inventory.warnings(whatif_model::Impact::Note).map(|warning| warning.to_string()).collect(),
-        field_groups,
         anonymized: false,
     }
 }

@@ -5,12 +5,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use memchr::memchr_iter;
 
+use super::header::Header;
 use super::identify::{self, Envelope, Head, ItemType};
 use super::pipeline::{File, Form, Piece};
 use super::scan::{self, Cursor, Malformed};
-use super::{Inventory, Order, Origin, RawObject, Sink, infer, limits};
+use super::{Inventory, Order, Origin, RawObject, Sink, infer};
 use crate::error::{Error, Problem};
-use crate::snapshot::Header;
+use crate::limits;
 use crate::yaml::{self, Anchors};
 
 /// Notes after this many only repeat that the input is odd.

@@ -10,8 +10,8 @@ use std::sync::Arc;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::limits;
 use crate::error::{Error, Problem};
+use crate::limits;
 
 #[derive(Clone, Debug)]
 pub enum Source {

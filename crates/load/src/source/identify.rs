@@ -3,9 +3,10 @@
 use serde_json::Value;
 use whatif_model::Kind;
 
+use super::header::{HEADER_ANNOTATION, Header};
 use super::scan::{Cursor, Malformed};
 use crate::error::{Error, Problem};
-use crate::snapshot::{HEADER_ANNOTATION, Header};
+use crate::kinds;
 
 /// What the items of a typed List, such as a `PodList`, are.
 #[derive(Clone, Debug)]
@@ -23,7 +24,7 @@ impl ItemType {
 
 /// A mistyped `kind` or `apiVersion` would otherwise be skipped like any other kind that we do not know.
 pub(crate) fn check_spelling(kind: &str, api_version: Option<&str>) -> Result<(), Problem> {
-    if Kind::of(api_version, kind).is_some() {
+    if kinds::of(api_version, kind).is_some() {
         return Ok(());
     }
     let letters = kind.trim_matches(|c: char| !c.is_ascii_alphanumeric());
@@ -31,9 +32,9 @@ pub(crate) fn check_spelling(kind: &str, api_version: Option<&str>) -> Result<()
     let is_built_in = |api_version: &str| !api_version.is_empty() && !api_version.contains('.');
     let is_meant = |known: &&Kind| match known.name() {
         name if api_version.is_some_and(is_built_in) && is_built_in(known.api_version()) => is_near(name, letters),
-        name => name.eq_ignore_ascii_case(letters) && Kind::of(api_version, name).is_some(),
+        name => name.eq_ignore_ascii_case(letters) && kinds::of(api_version, name).is_some(),
     };
-    Err(Problem::Object(match Kind::ALL.iter().find(is_meant) {
+    Err(Problem::Object(match kinds::all().iter().find(is_meant) {
         Some(meant) if meant.name() == kind => {
             let written = api_version.unwrap_or_default();
             format!("there is no {kind} in {written:?}. Did you mean `apiVersion: {}`?", meant.api_version())

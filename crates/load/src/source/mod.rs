@@ -6,9 +6,9 @@
 mod deliver;
 pub(crate) mod documents;
 pub(crate) mod files;
+pub(crate) mod header;
 pub(crate) mod identify;
 mod infer;
-pub mod limits;
 mod pages;
 mod pipeline;
 pub(crate) mod scan;

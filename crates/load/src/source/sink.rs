@@ -5,8 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::Timestamp;
 use whatif_model::{Impact, Kind, Warning};
 
-use crate::snapshot::Header;
-
 /// Receives objects from many threads at once, in no particular order.
 pub trait Sink: Sync {
     /// Objects of other kinds are only counted.
@@ -55,8 +53,6 @@ pub struct Inventory {
     /// As the server gives it: `v1.34.3-eks-1234`.
     pub server_version: Option<String>,
     pub taken_at: Option<Timestamp>,
-    /// The header of the last of our own snapshots in the input.
-    pub snapshot: Option<Header>,
     /// What the user should know about parts of the input that were left out.
     pub notes: Vec<String>,
     /// Kinds whose listing failed, each with the error.

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use memchr::{memchr, memchr_iter};
 
 use super::documents::{Between, Syntax, YamlEnd};
-use super::limits;
 use super::pipeline::{Batcher, Form, List};
 use super::scan::{self, value_length};
 use super::window::Window;
 use crate::error::{Error, Problem};
+use crate::limits;
 use crate::yaml::{self, Anchors};
 
 /// A JSON value that has not ended by this size is taken apart as it streams, in case it is a List.

@@ -4,8 +4,8 @@ use std::io::{self, Read};
 
 use memchr::{memchr, memchr_iter};
 
-use super::limits;
 use crate::error::{Error, Problem};
+use crate::limits;
 
 /// Small enough that what is read, scanned and copied stays in the processor's cache.
 const READ_SIZE: usize = 128 * 1024;

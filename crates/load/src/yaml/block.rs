@@ -6,8 +6,8 @@
 use memchr::memchr;
 
 use super::scalar;
-use crate::source::limits;
-use crate::tree::write_json_string;
+use crate::limits;
+use crate::node::write_json_string;
 
 pub(super) fn convert(text: &str) -> Option<Vec<u8>> {
     // Without a branch, so that it is vectorised.

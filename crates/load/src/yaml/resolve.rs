@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::explain::{NO_BREAK_SPACE, explain};
 use super::scalar;
 use crate::error::{Error, Problem};
-use crate::source::limits;
-use crate::tree::{Entry, Node, Position, Value};
+use crate::limits;
+use crate::node::{Entry, Node, Position, Value};
 
 /// The anchors seen so far. They outlive one parse, as a List's items are parsed one at a time.
 #[derive(Default)]

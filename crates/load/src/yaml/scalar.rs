@@ -2,7 +2,7 @@
 
 use serde_json::Number;
 
-use crate::tree::Value;
+use crate::node::Value;
 
 /// `None` if it is a string.
 pub(super) fn resolve(text: &str) -> Option<Value> {

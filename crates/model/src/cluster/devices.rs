@@ -54,19 +54,18 @@ impl Devices {
             Some(DeviceReach::Node(node)) => Some(node.clone()),
             _ => None,
         };
-        if let Some(old) = self.slices.remove(name) {
+        if let Some(old) = self.slices.set(name, slice.clone()) {
             self.slices_by_node.edit(&node_of(&old), |list| list.retain(|other| other.name != *name));
             self.slices_by_pool.edit(&old.pool, |list| list.retain(|other| other.name != *name));
         }
         if let Some(new) = slice {
             self.slices_by_node.edit(&node_of(&new), |list| list.push(new.clone()));
             self.slices_by_pool.edit(&new.pool, |list| list.push(new.clone()));
-            self.slices.put(name.clone(), new);
         }
     }
 
     pub(super) fn set_claim(&mut self, key: &Key, claim: Option<Arc<ResourceClaim>>) {
-        if let Some(old) = self.claims.remove(key) {
+        if let Some(old) = self.claims.set(key, claim.clone()) {
             for DeviceId { pool, .. } in old.allocation.iter().flat_map(|allocation| &allocation.devices) {
                 self.held.edit(pool, |list| list.retain(|(_, holder)| holder != key));
             }
@@ -81,7 +80,6 @@ impl Devices {
             if let Some((pod, _)) = &new.generated_for {
                 self.generated.edit(&key.sibling(pod.clone()), |list| list.push(key.clone()));
             }
-            self.claims.put(key.clone(), new);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! A whole cluster, with the indexes that make questions fast.
 
 mod columns;
+mod custom;
 mod devices;
 mod groups;
 mod index;
@@ -11,15 +12,16 @@ mod pods;
 mod selecting;
 mod stamps;
 mod storage;
-mod storage_object;
 mod table;
 mod topology;
 mod usage;
+mod volume_matching;
+mod volume_topology;
 mod workloads;
-mod zfs_inventory;
 
 use std::sync::Arc;
 
+pub use custom::{CustomObject, CustomResource, CustomResources, Index};
 pub use devices::Devices;
 pub use index::ForkMap;
 pub use nodes::{Image, Nodes};
@@ -28,12 +30,11 @@ pub use pods::{HeldTerm, PodCounts, PodEntry, PodId, Pods};
 pub use selecting::{Selecting, SelectsPods};
 pub use stamps::Stamps;
 pub use storage::{FreeVolumes, Installation, Storage};
-pub use storage_object::StorageObject;
 pub use table::Table;
 pub use topology::Topology;
 pub use usage::Usage;
+pub use volume_matching::Match;
 pub use workloads::{Workloads, implied_deployment};
-pub use zfs_inventory::ZfsInventory;
 
 use crate::{
     HorizontalPodAutoscaler, Key, Labels, LimitRange, Namespace, Node, NodeId, Owner, Pod, PodDisruptionBudget,
@@ -65,9 +66,9 @@ pub struct Cluster {
     /// By whether they mutate, then by name.
     pub webhooks: Table<(bool, Sym), WebhookConfiguration>,
     pub events: Table<Key, WarningEvent>,
-    pub node_pools: Table<Sym, crate::NodePool>,
     pub devices: Devices,
     pub storage: Storage,
+    pub custom: CustomResources,
 }
 
 impl Cluster {

@@ -52,19 +52,16 @@ impl<T: SelectsPods + Debug + PartialEq> Selecting<T> {
         found
     }
 
-    pub(super) fn put(&mut self, object: Arc<T>) {
-        self.remove(object.key());
-        if let Some(selector) = object.selector() {
-            self.index.insert(Some(&object.key().namespace), selector, &object);
-        }
-        self.table.put(object.key().clone(), object);
-    }
-
-    pub(super) fn remove(&mut self, key: &Key) {
-        if let Some(old) = self.table.remove(key)
+    pub(super) fn set(&mut self, key: &Key, new: Option<Arc<T>>) {
+        if let Some(old) = self.table.set(key, new.clone())
             && let Some(selector) = old.selector()
         {
             self.index.remove(Some(&key.namespace), selector, &old);
+        }
+        if let Some(new) = &new
+            && let Some(selector) = new.selector()
+        {
+            self.index.insert(Some(&key.namespace), selector, new);
         }
     }
 }

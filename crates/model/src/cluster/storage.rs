@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::index::Lists;
-use super::{ForkMap, Table, ZfsInventory};
+use super::{Cluster, ForkMap, Table};
 use crate::{
-    Backing, CsiDriver, CsiNode, CsiStorageCapacity, InTree, Key, NodeId, NodeSet, Nodes, PersistentVolume,
+    Backing, CsiDriver, CsiNode, CsiStorageCapacity, InTree, Key, Kind, NodeId, NodeSet, Nodes, PersistentVolume,
     PersistentVolumeClaim, StorageClass, Sym, VolumeAttachment, VolumeSnapshot, VolumeSnapshotContent, keys,
 };
 
@@ -23,7 +23,6 @@ pub struct Storage {
     pub attachments: Table<Sym, VolumeAttachment>,
     pub snapshots: Table<Key, VolumeSnapshot>,
     pub snapshot_contents: Table<Sym, VolumeSnapshotContent>,
-    pub zfs: ZfsInventory,
     free: ForkMap<Sym, FreeVolumes>,
     reserved: Lists<Key, Arc<PersistentVolume>>,
     /// By class, the first by name of the volumes that its provisioner has made.
@@ -177,7 +176,7 @@ impl Storage {
     }
 
     pub(super) fn set_volume(&mut self, name: &Sym, volume: Option<Arc<PersistentVolume>>) {
-        if let Some(old) = self.volumes.remove(name) {
+        if let Some(old) = self.volumes.set(name, volume.clone()) {
             let forget = |list: &mut Vec<Arc<PersistentVolume>>| list.retain(|other| other.name != *name);
             if let Some(claim) = &old.claim {
                 self.reserved.edit(&claim.key, forget);
@@ -197,15 +196,44 @@ impl Storage {
         if new.provisioned && self.examples.get(&new.class).is_none_or(|example| *name <= example.name) {
             self.examples.insert(new.class.clone(), new.clone());
         }
-        self.volumes.put(name.clone(), new);
     }
 
-    pub(super) fn set_csi_node(&mut self, node: NodeId, name: &Sym, new: Option<Arc<CsiNode>>) {
-        let old = self.csi_nodes.remove(name);
+    pub(super) fn set_capacity(&mut self, key: &Key, capacity: Option<Arc<CsiStorageCapacity>>) {
+        let position = |list: &[Arc<CsiStorageCapacity>]| list.partition_point(|other| other.key < *key);
+        if let Some(old) = self.capacities.set(key, capacity.clone()) {
+            self.capacities_by_class.edit(&old.class, |list| drop(list.remove(position(list))));
+        }
+        if let Some(new) = capacity {
+            self.capacities_by_class.edit(&new.class, |list| list.insert(position(list), new.clone()));
+        }
+    }
+}
+
+impl Cluster {
+    /// Gives a node that is a copy of another the same drivers, topology keys and attach limits.
+    pub fn copy_csi_node(&mut self, from: &Sym, to: &Sym) {
+        if let Some(original) = self.storage.csi_nodes.get(from) {
+            self.put(CsiNode { name: to.clone(), ..CsiNode::clone(original) });
+        }
+    }
+
+    /// The latest warning about a claim, such as `ProvisioningFailed`.
+    pub fn last_event_about<'a>(&'a self, claim: &'a PersistentVolumeClaim) -> Option<&'a Arc<crate::WarningEvent>> {
+        let events = self.events.in_namespace(&claim.key.namespace);
+        let about_it =
+            events.filter(|event| event.about_kind == Kind::PersistentVolumeClaim.name() && event.about == claim.key);
+        about_it.max_by_key(|event| event.last_seen)
+    }
+
+    pub(super) fn set_csi_node(&mut self, name: &Sym, new: Option<Arc<CsiNode>>) {
+        let slot_of_node = if new.is_some() { Some(self.node_slot(name)) } else { self.nodes.slot(name) };
+        let Some(node) = slot_of_node else { return };
+        let old = self.storage.csi_nodes.set(name, new.clone());
         for (csi_node, is_added) in [(&old, false), (&new, true)] {
             let Some(csi_node) = csi_node else { continue };
             for driver in &csi_node.drivers {
-                let installation = Arc::make_mut(&mut self.installations).entry(driver.name.clone()).or_default();
+                let installation =
+                    Arc::make_mut(&mut self.storage.installations).entry(driver.name.clone()).or_default();
                 installation.nodes.set(node, is_added);
                 installation.limited.set(node, is_added && driver.limit.is_some());
                 *slot(&mut installation.limits, node) = driver.limit.unwrap_or(0);
@@ -213,35 +241,20 @@ impl Storage {
                 *nodes = if is_added { *nodes + 1 } else { *nodes - 1 };
             }
             for plugin in &csi_node.migrated {
-                Arc::make_mut(&mut self.migrated).entry(*plugin).or_default().set(node, is_added);
+                Arc::make_mut(&mut self.storage.migrated).entry(*plugin).or_default().set(node, is_added);
             }
         }
+    }
+
+    pub(super) fn set_attachment(&mut self, name: &Sym, new: Option<Arc<VolumeAttachment>>) {
+        if let Some(node) = self.storage.attachments.set(name, new.clone()).and_then(|old| self.nodes.slot(&old.node)) {
+            self.storage.attachments_by_node.edit(&node, |list| list.retain(|other| other.name != *name));
+            *slot(Arc::make_mut(&mut self.storage.attachment_counts), node) -= 1;
+        }
         if let Some(new) = new {
-            self.csi_nodes.put(name.clone(), new);
-        }
-    }
-
-    pub(super) fn set_capacity(&mut self, key: &Key, capacity: Option<Arc<CsiStorageCapacity>>) {
-        let position = |list: &[Arc<CsiStorageCapacity>]| list.partition_point(|other| other.key < *key);
-        if let Some(old) = self.capacities.remove(key) {
-            self.capacities_by_class.edit(&old.class, |list| drop(list.remove(position(list))));
-        }
-        if let Some(new) = capacity {
-            self.capacities_by_class.edit(&new.class, |list| list.insert(position(list), new.clone()));
-            self.capacities.put(key.clone(), new);
-        }
-    }
-
-    pub(super) fn add_attachment(&mut self, node: NodeId, attachment: Arc<VolumeAttachment>) {
-        self.attachments_by_node.edit(&node, |list| list.push(attachment.clone()));
-        *slot(Arc::make_mut(&mut self.attachment_counts), node) += 1;
-        self.attachments.put(attachment.name.clone(), attachment);
-    }
-
-    pub(super) fn remove_attachment(&mut self, name: &Sym, nodes: &Nodes) {
-        if let Some(node) = self.attachments.remove(name).and_then(|old| nodes.slot(&old.node)) {
-            self.attachments_by_node.edit(&node, |list| list.retain(|other| other.name != *name));
-            *slot(Arc::make_mut(&mut self.attachment_counts), node) -= 1;
+            let node = self.node_slot(&new.node);
+            self.storage.attachments_by_node.edit(&node, |list| list.push(new));
+            *slot(Arc::make_mut(&mut self.storage.attachment_counts), node) += 1;
         }
     }
 }

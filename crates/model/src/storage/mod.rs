@@ -3,16 +3,13 @@
 mod claim;
 mod csi;
 mod in_tree;
-mod matching;
 mod pod_volume;
 mod reach;
 mod volume;
-pub mod zfs;
 
 pub use claim::*;
 pub use csi::*;
 pub use in_tree::*;
-pub use matching::*;
 pub use pod_volume::*;
 pub use reach::*;
 pub use volume::*;

@@ -1,8 +1,10 @@
 //! PersistentVolumes and StorageClasses.
 
-use crate::{AccessModes, Disk, InTree, Key, Labels, PersistentVolumeClaim, Quantity, Reach, Sym, Timestamp, keys};
+use crate::{
+    AccessModes, Disk, InTree, Key, Labels, Operator, PersistentVolumeClaim, Quantity, Reach, Requirement, Sym,
+    Timestamp, keys,
+};
 
-/// A PersistentVolume.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PersistentVolume {
     pub name: Sym,
@@ -84,6 +86,33 @@ impl PersistentVolume {
             let values = list.split("__").map(|value| Some(value.trim()).filter(|v| !v.is_empty()).map(Sym::new));
             Some((key, values.collect::<Option<_>>()?))
         })
+    }
+
+    /// Its affinity as a node sees it on which its in-tree plugin is migrated, if that differs.
+    pub fn translated_reach(&self) -> Option<Reach> {
+        let Backing::Disk(disk) = &self.backing else { return None };
+        let driver_key = disk.plugin.zone_key()?;
+        let in_affinity = |key: &&str| self.reach.terms().iter().flatten().any(|r| r.key == *key);
+        let zone_keys = [keys::ZONE, keys::BETA_ZONE].into_iter();
+        let (zone_key, reach) = match zone_keys.clone().find(in_affinity) {
+            Some(key) => (key, self.reach.renaming(key, driver_key)),
+            None => {
+                let (key, list) = zone_keys.into_iter().find_map(|key| Some((key, self.labels.value(key)?)))?;
+                let values = list.split("__").map(str::trim).filter(|zone| !zone.is_empty()).map(Sym::new).collect();
+                (key, self.reach.and(&Requirement { key: driver_key.into(), operator: Operator::In, values }))
+            }
+        };
+        Some(if zone_key == keys::BETA_ZONE { reach.renaming(keys::BETA_REGION, keys::REGION) } else { reach })
+    }
+
+    /// Where it is, for people: by its affinity, or else by its zone labels.
+    pub fn location(&self) -> Reach {
+        if !self.reach.is_everywhere() {
+            return self.reach.clone();
+        }
+        let labels =
+            self.zone_labels().map(|(key, values)| Requirement { key: key.clone(), operator: Operator::In, values });
+        labels.fold(Reach::default(), |reach, label| reach.and(&label))
     }
 }
 

@@ -1,4 +1,4 @@
-use whatif_model::{IntOrPercent, Kind, Version, WorkloadKind};
+use whatif_model::{IntOrPercent, Version, WorkloadKind};
 
 fn version(text: &str) -> Version {
     text.parse().unwrap()
@@ -22,13 +22,7 @@ fn a_version_without_a_patch_is_the_latest_of_its_minor() {
 }
 
 #[test]
-fn a_kind_is_known_in_any_version_of_its_own_group() {
-    for &kind in Kind::ALL {
-        assert_eq!(Kind::of(Some(kind.api_version()), kind.name()), Some(kind));
-        assert_eq!(Kind::of(Some("example.com/v1"), kind.name()), None);
-    }
-    assert_eq!(Kind::of(Some("policy/v1beta1"), "PodDisruptionBudget"), Some(Kind::PodDisruptionBudget));
-    assert_eq!(Kind::of(Some("extensions/v1beta1"), "Deployment"), Some(Kind::Deployment));
+fn a_custom_workload_with_a_built_in_name_is_custom() {
     assert_eq!(
         WorkloadKind::new(Some("apps.kruise.io/v1beta1"), "StatefulSet"),
         WorkloadKind::Other("StatefulSet".into())

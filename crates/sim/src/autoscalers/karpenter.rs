@@ -1,12 +1,10 @@
 //! Karpenter's rules for disrupting a node.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 use jiff::tz::TimeZone;
+use whatif_load::vendors::karpenter::{NodePool, PoolBudget};
 use whatif_model::{
-    Cluster, Kind, NodeId, NodePool, NodeTerm, Pod, PoolBudget, Schedule, Seconds, Sym, TermKind, Timestamp, edit,
-    parse_duration,
+    Cluster, CustomResource, NodeId, NodeTerm, Pod, Schedule, Seconds, Sym, TermKind, Timestamp, edit, parse_duration,
 };
 
 use super::{Hold, Rule, exhausted_budgets, movable_pods};
@@ -50,9 +48,9 @@ fn is_starting(cluster: &Cluster, id: NodeId) -> bool {
 }
 
 /// When the input shows no NodePool at all, each is taken to have the defaults.
-pub fn pool_named(cluster: &Cluster, name: &Sym) -> Option<Arc<NodePool>> {
-    let assumed = || cluster.node_pools.is_empty().then(|| Arc::new(NodePool::with_defaults(name.clone())));
-    cluster.node_pools.get(name).cloned().or_else(assumed)
+pub fn pool_named(cluster: &Cluster, name: &Sym) -> Option<NodePool> {
+    let assumed = || (!cluster.custom.has::<NodePool>()).then(|| NodePool::with_defaults(name.clone()));
+    cluster.custom.get(name).cloned().or_else(assumed)
 }
 
 /// For replacing these nodes: how many their NodePool disrupts at once, and how long it waits for a drain.
@@ -65,8 +63,8 @@ pub(crate) fn drift_limits(cluster: &Cluster, nodes: &[NodeId]) -> (Option<u32>,
 
 /// Says so if the answer rests on NodePools that were not seen.
 pub(super) fn rely_on_pools(world: &mut World) {
-    if world.cluster().node_pools.is_empty() {
-        world.rely_on(Kind::NodePool);
+    if !world.cluster().custom.has::<NodePool>() {
+        world.rely_on(NodePool::KIND);
     }
 }
 

@@ -5,7 +5,8 @@ pub mod karpenter;
 
 use std::sync::Arc;
 
-use whatif_model::{Cluster, Key, NodeId, Pod, PodId, PoolBudget, Seconds, Sym};
+use whatif_load::vendors::karpenter::PoolBudget;
+use whatif_model::{Cluster, Key, NodeId, Pod, PodId, Seconds, Sym};
 
 use crate::{DisruptionStatus, World};
 

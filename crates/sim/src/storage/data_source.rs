@@ -1,15 +1,9 @@
 //! The external provisioner's checks on what a clone or a restore is filled from.
 
-use whatif_model::{Cluster, DataSource, Key, Kind, PersistentVolume, PersistentVolumeClaim, Quantity, Sym, Warning};
+use whatif_model::{Cluster, DataSource, Key, Kind, PersistentVolumeClaim, Quantity, Sym, Warning};
 
-use super::{Failure, inventory};
-
-#[derive(Clone, Debug)]
-pub enum Source<'a> {
-    Volume(&'a PersistentVolume),
-    /// By its CSI handle.
-    Snapshot(&'a Sym),
-}
+use super::Failure;
+use super::inventory::{self, Source};
 
 /// `None` for an empty volume, and for a source that could not be checked.
 pub(super) fn resolve<'a>(

@@ -1,23 +1,10 @@
 //! Where a driver that we know nothing special about puts a volume: in the first topology that it is asked for.
 
 use itertools::Itertools;
-use whatif_model::{Cluster, Kind, Labels, NodeId, Reach, StorageClass, Sym, Warning, keys};
+use whatif_model::{Cluster, Kind, Labels, NodeId, PROVISIONER_TOPOLOGY_KEYS, Reach, StorageClass, Sym, Warning};
 
 use super::accessibility::topologies_in_use;
 use super::{Accessibility, Failure, inventory};
-
-/// Provisioners whose topology is known even when no CSINode tells it.
-const WELL_KNOWN: [(&str, &str); 9] = [
-    ("rancher.io/local-path", keys::HOSTNAME),
-    ("openebs.io/local", keys::HOSTNAME),
-    ("microk8s.io/hostpath", keys::HOSTNAME),
-    ("topolvm.io", keys::HOSTNAME),
-    ("ebs.csi.aws.com", keys::ZONE),
-    ("ebs.csi.eks.amazonaws.com", keys::ZONE),
-    ("pd.csi.storage.gke.io", keys::ZONE),
-    ("disk.csi.azure.com", keys::ZONE),
-    ("cinder.csi.openstack.org", keys::ZONE),
-];
 
 /// The labels by which a class's volumes are placed: as its driver registers them, or else as the evidence suggests.
 pub(crate) fn topology_keys(cluster: &Cluster, class: &StorageClass) -> Vec<Sym> {
@@ -29,7 +16,7 @@ pub(crate) fn topology_keys(cluster: &Cluster, class: &StorageClass) -> Vec<Sym>
         return example.reach.keys();
     }
     let allowed = class.allowed.keys();
-    let well_known = WELL_KNOWN.iter().find(|(name, _)| driver == *name).map(|(_, key)| *key);
+    let well_known = PROVISIONER_TOPOLOGY_KEYS.iter().find(|(name, _)| driver == *name).map(|(_, key)| *key);
     let known = inventory::of(&driver).map(|inventory| inventory.topology_key()).or(well_known).map(Sym::new);
     let in_use = known.filter(|key| !cluster.nodes.topology(key).labelled().is_empty());
     if allowed.is_empty() { in_use.into_iter().collect() } else { allowed }

@@ -5,6 +5,7 @@ mod attach;
 mod binding;
 mod claim_admission;
 mod data_source;
+mod failure;
 mod generic_driver;
 pub mod inventory;
 mod provision;
@@ -13,12 +14,13 @@ pub use accessibility::{Accessibility, ProvisionerFlags};
 pub(crate) use attach::{Attach, attach_wait};
 pub(crate) use binding::{after_scheduling, bind};
 pub use claim_admission::admit_claim;
+pub use failure::Failure;
 pub use generic_driver::pinning_keys;
 pub(crate) use generic_driver::topology_keys;
-pub use provision::{Failure, NewVolume, Provisioning};
+pub use provision::{NewVolume, Provisioning};
 use whatif_model::{
-    ClaimRef, ClaimTemplate, Cluster, Key, Kind, Object, PersistentVolume, PersistentVolumeClaim, Pod, StorageObject,
-    VolumeSource, Warning,
+    ClaimRef, ClaimTemplate, Cluster, Key, Kind, Object, PersistentVolume, PersistentVolumeClaim, Pod, VolumeSource,
+    Warning,
 };
 
 /// Creates a new pod's missing claims: those of its StatefulSet's templates and of its generic ephemeral volumes.
@@ -52,12 +54,20 @@ pub(crate) fn create_claims(
     Ok(warnings)
 }
 
-/// Adds an object of a manifest, other than a claim. A volume that exists stays as it is, with its binding.
-pub fn bring_along(cluster: &mut Cluster, object: StorageObject) {
+/// Whether it is a volume, a claim, or something else that provisioning reads.
+pub fn is_storage(object: &Object) -> bool {
+    let kind = object.identity().0;
+    matches!(kind, Kind::PersistentVolumeClaim | Kind::PersistentVolume)
+        || [Kind::StorageClass.group(), Kind::VolumeSnapshot.group()].contains(&kind.group())
+        || inventory::ALL.iter().any(|inventory| inventory.has_kind(kind))
+}
+
+/// Adds a manifest's storage object, other than a claim. A volume that exists stays as it is, with its binding.
+pub fn bring_along(cluster: &mut Cluster, object: Object) {
     match object {
-        StorageObject::PersistentVolumeClaim(_) => {}
-        StorageObject::PersistentVolume(volume) if cluster.storage.volumes.contains(&volume.name) => {}
-        object => cluster.put(Object::Storage(object)),
+        Object::PersistentVolumeClaim(_) => {}
+        Object::PersistentVolume(volume) if cluster.storage.volumes.contains(&volume.name) => {}
+        object => cluster.put(object),
     }
 }
 

@@ -1,16 +1,14 @@
 //! Making a new volume for a claim, as the external provisioner and the driver would.
 
-use std::fmt;
-
 use whatif_model::{
     Backing, Cluster, CsiStorageCapacity, Key, Kind, NodeId, NodeSet, Object, PersistentVolume, PersistentVolumeClaim,
     Quantity, Reach, StorageClass, Sym, Warning,
 };
 
-use super::data_source::{self, Source};
+use super::data_source;
 use super::generic_driver::{PlacementPattern, keys_for};
-use super::inventory::{self, Candidate, Home, Request};
-use super::{Accessibility, ProvisionerFlags};
+use super::inventory::{self, Candidate, Home, Request, Source};
+use super::{Accessibility, Failure, ProvisionerFlags};
 
 /// One attempt to provision a claim. Making it changes nothing.
 #[derive(Clone, Debug)]
@@ -29,41 +27,6 @@ pub struct NewVolume {
     pub home: Option<Home>,
     /// The driver's own object for it.
     record: Option<Object>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Failure {
-    /// The gRPC code of the driver's refusal, such as `ResourceExhausted`.
-    pub code: Option<&'static str>,
-    /// The provisioner's or driver's own words, where we know them.
-    pub message: Option<String>,
-    pub cause: String,
-}
-
-impl Failure {
-    pub(crate) const EXHAUSTED: &str = "ResourceExhausted";
-
-    pub(crate) fn because(cause: impl Into<String>) -> Self {
-        Self { code: None, message: None, cause: cause.into() }
-    }
-
-    pub(super) fn said(message: String, cause: impl Into<String>) -> Self {
-        Self { message: Some(message), ..Self::because(cause) }
-    }
-
-    #[must_use]
-    pub(super) fn with_code(self, code: &'static str) -> Self {
-        Self { code: Some(code), ..self }
-    }
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.code {
-            Some(code) => write!(f, "{code}: {}", self.cause),
-            None => f.write_str(&self.cause),
-        }
-    }
 }
 
 struct Attempt<'a> {
@@ -148,7 +111,7 @@ impl Attempt<'_> {
         let (storage, spec, driver) = (&self.cluster.storage, &self.claim.spec, self.class.driver());
         let is_csi = match storage.example_of(&self.class.name) {
             Some(example) => example.driver().is_some(),
-            // Other provisioners have names such as `rancher.io/local-path`, which a CSI driver may not.
+            // Other provisioners have names with a slash, which a CSI driver may not have.
             None => !driver.contains('/'),
         };
         PersistentVolume {

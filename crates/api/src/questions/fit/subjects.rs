@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use whatif_load::manifest::Manifest;
-use whatif_model::{Cluster, Key, Object, Owner, PersistentVolumeClaim, Pod, PodTemplate, StorageObject, Warning};
+use whatif_model::{Cluster, Key, Object, Owner, PersistentVolumeClaim, Pod, PodTemplate, Warning};
 use whatif_sim::questions::fit::Origin;
 use whatif_sim::storage;
 
@@ -95,7 +95,7 @@ fn bring_along(cluster: &mut Cluster, object: Object) {
         }
         // A claim cannot be changed, and the live one has the allocation.
         Object::ResourceClaim(claim) if cluster.devices.claims.contains(&claim.key) => {}
-        Object::Storage(object) => storage::bring_along(cluster, object),
+        object if storage::is_storage(&object) => storage::bring_along(cluster, object),
         object => cluster.put(object),
     }
 }
@@ -104,7 +104,7 @@ fn bring_along(cluster: &mut Cluster, object: Object) {
 fn submit_claims(cluster: &mut Cluster, objects: &[Manifest]) -> Vec<Warning> {
     let mut warnings = Vec::new();
     for manifest in objects {
-        if let Some(Object::Storage(StorageObject::PersistentVolumeClaim(claim))) = &manifest.object
+        if let Some(Object::PersistentVolumeClaim(claim)) = &manifest.object
             && !cluster.storage.claims.contains(&claim.key)
         {
             let refused = |why| vec![Warning::ClaimRefused { why }];

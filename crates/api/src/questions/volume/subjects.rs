@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use whatif_load::manifest::Manifest;
 use whatif_model::{
-    AccessMode, ClaimSpec, Cluster, DataSource, Key, Kind, Object, PersistentVolumeClaim, StorageObject, Sym, Warning,
+    AccessMode, ClaimSpec, Cluster, DataSource, Key, Kind, Object, PersistentVolumeClaim, Sym, Warning,
 };
 use whatif_sim::storage::{self, inventory};
 
@@ -47,10 +47,8 @@ fn from_manifest(cluster: &mut Cluster, objects: &[Manifest]) -> Result<Vec<Pers
     let mut claims = Vec::new();
     for object in objects.iter().filter_map(|manifest| manifest.object.clone()) {
         match object {
-            Object::Storage(StorageObject::PersistentVolumeClaim(claim)) => {
-                claims.push(PersistentVolumeClaim::clone(&claim))
-            }
-            Object::Storage(object) => storage::bring_along(cluster, object),
+            Object::PersistentVolumeClaim(claim) => claims.push(PersistentVolumeClaim::clone(&claim)),
+            object if storage::is_storage(&object) => storage::bring_along(cluster, object),
             _ => {}
         }
     }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use itertools::Itertools;
+use whatif_load::kinds;
 use whatif_load::tree::Node;
 use whatif_model::Kind;
 
@@ -33,7 +34,7 @@ fn split<K: Ord>(pieces: Vec<Piece>, key: impl Fn(&Piece) -> K) -> Vec<Vec<Piece
 fn has_twins(pieces: &[Piece]) -> bool {
     let mut files = HashMap::new();
     pieces.iter().flat_map(|piece| &piece.documents).any(|document| {
-        let kind = Kind::of(document.api_version.as_deref(), &document.kind);
+        let kind = kinds::of(document.api_version.as_deref(), &document.kind);
         let metadata = |field| document.root.get("metadata").and_then(|it| it.get(field)).and_then(Node::as_str);
         kind.is_some_and(|kind| kind == Kind::PodDisruptionBudget || kind.as_workload().is_some())
             && metadata("name").is_some()

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use whatif_api::Manifest;
 use whatif_api::questions::check::CheckSource;
 use whatif_load::Problem;
+use whatif_load::limits::MANIFEST_BYTES;
 use whatif_load::source::Source;
-use whatif_load::source::limits::MANIFEST_BYTES;
 use whatif_load::tree::{self, Document};
 use whatif_model::Warning;
 

@@ -17,7 +17,7 @@ Examples:
   whatif volume
   whatif volume shop/data-db-0
   whatif volume -f claim.yaml
-  whatif volume --class zfs-block --size 200Gi --node worker-a1
+  whatif volume --class fast --size 200Gi --node worker-a1
   whatif volume --clone-of data/data-ledger-0";
 
 /// Where would this claim be provisioned, and which nodes could then use it?

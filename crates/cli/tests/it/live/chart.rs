@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
-use whatif_model::Kind;
+use whatif_load::kinds;
 use whatif_testkit::{ControlPlane, eventually, skip};
 
 use super::lab;
@@ -100,7 +100,7 @@ fn assert_rules_match_the_kinds(role: &Value) {
         granted
             .extend(texts(&rule["apiGroups"]).flat_map(|group| texts(&rule["resources"]).map(move |it| (group, it))));
     }
-    assert_eq!(granted, Kind::ALL.iter().map(|kind| (kind.group(), kind.plural())).collect());
+    assert_eq!(granted, kinds::all().iter().map(|kind| (kind.group(), kind.plural())).collect());
 }
 
 #[track_caller]

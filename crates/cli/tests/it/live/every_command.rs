@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
-use whatif_model::Kind;
+use whatif_load::kinds;
 use whatif_testkit::{ControlPlane, eventually};
 
 use super::lab::plane;
@@ -94,7 +94,7 @@ fn the_audit_log_shows_only_reads_and_no_secrets() {
     assert_eq!(values(&requests, "/impersonatedUser/username"), readers);
     assert_eq!(values(&requests, "/verb"), ["get", "list", "watch"].into());
     let resources = values(&requests, "/objectRef/resource");
-    assert_eq!(resources, Kind::ALL.iter().map(|kind| kind.plural()).chain(["endpointslices"]).collect());
+    assert_eq!(resources, kinds::all().iter().map(|kind| kind.plural()).chain(["endpointslices"]).collect());
     assert!(!resources.contains("secrets") && !resources.contains("configmaps"));
     assert_eq!(values(&requests, "/objectRef/subresource"), [].into());
     for get in requests.iter().filter(|request| request["verb"] == "get") {

@@ -32,7 +32,10 @@ fn nothing_of_the_company_is_left() {
 
 #[test]
 fn no_word_of_a_demos_names_is_left_unless_it_is_listed() {
-    let listed: BTreeSet<_> = PUBLIC.split("[terms]").next().unwrap().split_whitespace().collect();
+    let lists = [PUBLIC].into_iter().chain(whatif_load::vendors::ALL.iter().map(|vendor| vendor.public)).collect_vec();
+    let listed: BTreeSet<_> =
+        lists.iter().flat_map(|it| it.split("[terms]").next().unwrap().split_whitespace()).collect();
+    let public = lists.concat();
     let names = |snapshot: &str| -> BTreeSet<String> {
         let of = |it: &Value| {
             let labels = it["labels"].as_object().into_iter().flat_map(|labels| labels.values());
@@ -50,7 +53,7 @@ fn no_word_of_a_demos_names_is_left_unless_it_is_listed() {
         let left = private.iter().filter(|word| after.contains(**word)).collect_vec();
         // Drivers' names are listed whole.
         let mut left =
-            left.iter().filter(|word| !PUBLIC.contains(&format!("{word}.")) && !PUBLIC.contains(&format!(".{word}")));
+            left.iter().filter(|word| !public.contains(&format!("{word}.")) && !public.contains(&format!(".{word}")));
         assert_eq!(left.join(" "), "", "{name}");
     }
 }

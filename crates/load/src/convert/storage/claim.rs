@@ -4,7 +4,7 @@ use whatif_model::{
     self as model, AccessMode, AccessModes, DataSource, PersistentVolumeClaim, VolumeSnapshot, VolumeSnapshotContent,
 };
 
-use super::{BETA_CLASS, BIND_COMPLETED, SELECTED_NODE};
+use crate::convert::annotations::{BETA_CLASS, BIND_COMPLETED, SELECTED_NODE};
 use crate::convert::container::Requirements;
 use crate::convert::meta::Head;
 use crate::convert::scalars::{Amount, Vocabulary, Word, words};

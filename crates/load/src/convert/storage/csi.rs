@@ -2,7 +2,7 @@
 
 use whatif_model::{CsiDriver, CsiNode, CsiStorageCapacity, InTree, NodeDriver, VolumeAttachment};
 
-use super::MIGRATED_PLUGINS;
+use crate::convert::annotations::MIGRATED_PLUGINS;
 use crate::convert::meta::Head;
 use crate::convert::scalars::Amount;
 use crate::convert::selectors::LabelSelector;

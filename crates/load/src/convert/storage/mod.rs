@@ -3,23 +3,11 @@
 pub(super) mod claim;
 pub(super) mod csi;
 pub(super) mod volume;
-pub(super) mod zfs;
 
 use whatif_model::{Disk, InTree, PodVolume, VolumeSource};
 
 pub(crate) use self::claim::ClaimTemplate;
 use super::wire::{Text, syms, wire};
-
-const SELECTED_NODE: &str = "volume.kubernetes.io/selected-node";
-const BETA_CLASS: &str = "volume.beta.kubernetes.io/storage-class";
-const BIND_COMPLETED: &str = "pv.kubernetes.io/bind-completed";
-const PROVISIONED_BY: &str = "pv.kubernetes.io/provisioned-by";
-const MIGRATED_PLUGINS: &str = "storage.alpha.kubernetes.io/migrated-plugins";
-const IS_DEFAULT: &str = "storageclass.kubernetes.io/is-default-class";
-const BETA_IS_DEFAULT: &str = "storageclass.beta.kubernetes.io/is-default-class";
-
-pub(super) const ANNOTATIONS: [&str; 7] =
-    [SELECTED_NODE, BETA_CLASS, BIND_COMPLETED, PROVISIONED_BY, MIGRATED_PLUGINS, IS_DEFAULT, BETA_IS_DEFAULT];
 
 /// Declares a struct that has, beside its own fields, the in-tree disks that pods and PersistentVolumes share.
 macro_rules! with_disks {

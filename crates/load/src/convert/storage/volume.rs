@@ -6,7 +6,8 @@ use whatif_model::{
 };
 
 use super::claim::{Status, VolumeMode, access_modes};
-use super::{BETA_CLASS, BETA_IS_DEFAULT, DiskSource, IS_DEFAULT, PROVISIONED_BY, with_disks};
+use super::{DiskSource, with_disks};
+use crate::convert::annotations::{BETA_CLASS, BETA_IS_DEFAULT, IS_DEFAULT, PROVISIONED_BY};
 use crate::convert::meta::Head;
 use crate::convert::scalars::{Amounts, Word, words};
 use crate::convert::selectors::NodeSelector;

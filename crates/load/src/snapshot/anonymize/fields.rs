@@ -5,70 +5,15 @@ use itertools::Itertools;
 use serde_json::{Map, Value};
 use whatif_model::balancer_keys;
 
-use super::public::{OUR_PREFIX, PUBLIC, is_number};
+use super::public::{PUBLIC, is_number};
 use super::text::{Rewriter, Role};
-use crate::convert::derived::{PRE_STOP, SERVERS};
-use crate::convert::{DEPLOYMENT_REVISION, fingerprint};
+use crate::convert::annotations::{DIGESTS, OUR_PREFIX, PRE_STOP, SERVERS};
 
 /// Stands for a sentence, which could name anything.
 pub(super) const WITHHELD: &str = "(anonymized)";
 
 /// Maps whose keys users choose. Some of these names also hold structures, which their values tell apart.
 const LABELS: [&str; 5] = ["labels", "matchLabels", "nodeSelector", "selector", "disruptedPods"];
-const AMOUNTS: [&str; 15] = [
-    "allocatable",
-    "allocatedResources",
-    "capacity",
-    "counters",
-    "default",
-    "defaultRequest",
-    "hard",
-    "limits",
-    "max",
-    "maxLimitRequestRatio",
-    "min",
-    "overhead",
-    "podFixed",
-    "requests",
-    "used",
-];
-
-const SETTING_ANNOTATIONS: [&str; 7] = [
-    DEPLOYMENT_REVISION,
-    whatif_model::keys::DELETION_COST,
-    balancer_keys::ALB_TARGET_TYPE,
-    balancer_keys::NLB_TARGET_TYPE,
-    balancer_keys::AWS_TYPE,
-    "karpenter.sh/do-not-disrupt",
-    "helm.sh/hook",
-];
-
-fn role_of(field: &str) -> Role {
-    match field {
-        "name" | "namespace" | "nodeName" => Role::Ordered,
-        "sizeLimit"
-        | "capacity"
-        | "maximumVolumeSize"
-        | "restoreSize"
-        | "volBlockSize"
-        | "sourceVolBlockSize"
-        | "blocksize"
-        | "blockSize"
-        | "kubeletVersion"
-        | "version"
-        | "schedule"
-        | "duration"
-        | "consolidateAfter"
-        | "terminationGracePeriod"
-        | "protocol"
-        | "targetType"
-        | "minAvailable"
-        | "maxUnavailable"
-        | "maxSurge"
-        | "nodes" => Role::Setting,
-        _ => Role::Plain,
-    }
-}
 
 impl Rewriter<'_> {
     pub fn object(&mut self, object: &Value) -> Value {
@@ -91,7 +36,7 @@ impl Rewriter<'_> {
     }
 
     fn member(&mut self, parent: &str, key: &str, value: &Value) -> Option<(String, Value)> {
-        let is_amount = AMOUNTS.contains(&parent);
+        let is_amount = PUBLIC.amount_fields.contains(parent);
         let new = match value {
             _ if parent == "annotations" => return self.annotation(key, value.as_str()?),
             _ if parent == "attributes" => self.field("", value),
@@ -101,7 +46,7 @@ impl Rewriter<'_> {
             Value::Object(_) if matches!(parent, "capacity" | "counters") => {
                 Value::from_iter(value.get("value").map(|amount| ("value", self.field("capacity", amount))))
             }
-            _ if PUBLIC.has_field(key) => return Some((key.to_owned(), self.field(key, value))),
+            _ if PUBLIC.fields.contains(key) => return Some((key.to_owned(), self.field(key, value))),
             Value::Null if LABELS.contains(&parent) => Value::Null,
             _ => return None,
         };
@@ -116,7 +61,6 @@ impl Rewriter<'_> {
             "message" | "note" if text.contains("quota") => format!("quota {WITHHELD}"),
             "message" | "note" => WITHHELD.to_owned(),
             "expression" => self.expression(text),
-            "guid" | "poolGUID" | "authoritativePoolGUIDs" => self.guid(text),
             "uid" => {
                 // Nobody looks one up in the key, and they would double its size.
                 let changed = self.changed.take();
@@ -124,7 +68,10 @@ impl Rewriter<'_> {
                 self.changed = changed;
                 new
             }
-            _ => self.text(text, role_of(name)),
+            "name" | "namespace" | "nodeName" => self.text(text, Role::Ordered),
+            _ if PUBLIC.numeric_id_fields.contains(name) => self.numeric_id(text),
+            _ if PUBLIC.setting_fields.contains(name) => self.text(text, Role::Setting),
+            _ => self.text(text, Role::Plain),
         }
     }
 
@@ -135,7 +82,7 @@ impl Rewriter<'_> {
         };
         let new = match key {
             // Anyone could test a guess at a name or an inline secret against these digests.
-            fingerprint::ANNOTATION => return None,
+            DIGESTS => return None,
             PRE_STOP | SERVERS => {
                 let entries = value.split(',').filter_map(|entry| entry.split_once('='));
                 entries
@@ -147,7 +94,7 @@ impl Rewriter<'_> {
                 ["true", "exposed_ports", "network_endpoint_groups"].iter().filter(|it| value.contains(*it)).join(" ")
             }
             _ if is_ours("ignore.") => if value.trim().is_empty() { "" } else { WITHHELD }.to_owned(),
-            _ if is_ours("traffic.") || SETTING_ANNOTATIONS.contains(&key) => self.text(value, Role::Setting),
+            _ if is_ours("traffic.") || PUBLIC.setting_fields.contains(key) => self.text(value, Role::Setting),
             _ if matches!(ours, "quorum" | "unknown-fields") => self.text(value, Role::Plain),
             _ => return Some((self.text(key, Role::Plain), self.text(value, Role::Plain).into())),
         };

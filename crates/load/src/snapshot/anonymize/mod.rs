@@ -13,12 +13,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde_json::Value;
-use whatif_model::{Kind, Version};
+use whatif_model::Version;
 
 use super::{Header, file};
 use crate::error::Error;
 use needs::Needs;
-use pseudonyms::{Census, Pseudonyms};
+use pseudonyms::{Pseudonyms, Vocabulary};
 use text::Rewriter;
 
 /// What anonymizing did. It is as private as the cluster itself.
@@ -41,7 +41,7 @@ impl Renaming {
 #[derive(Default)]
 pub(super) struct Survey {
     needs: Needs,
-    census: Census,
+    vocabulary: Vocabulary,
 }
 
 pub(super) struct Anonymizer {
@@ -54,14 +54,14 @@ impl Survey {
     pub fn add(&mut self, object: &Value) {
         self.needs.learn(object);
         let replace = &mut |piece: text::Piece<'_>| {
-            self.census.count(piece);
+            self.vocabulary.add(piece);
             None
         };
         Rewriter { replace, numbered_sets: &self.needs.numbered_sets, changed: None }.object(object);
     }
 
     pub fn finish(self) -> Anonymizer {
-        Anonymizer { pseudonyms: self.census.pseudonyms(&self.needs), needs: self.needs, changed: BTreeMap::new() }
+        Anonymizer { pseudonyms: self.vocabulary.pseudonyms(&self.needs), needs: self.needs, changed: BTreeMap::new() }
     }
 }
 
@@ -81,19 +81,9 @@ impl Anonymizer {
 
 /// Names every field, so that a new one has to be thought about.
 pub(super) fn header(header: Header) -> Header {
-    let Header {
-        format_version,
-        server_version,
-        taken_at,
-        kinds,
-        forbidden,
-        absent,
-        notes,
-        field_groups,
-        anonymized: _,
-    } = header;
+    let Header { format_version, server_version, taken_at, kinds, forbidden, absent, notes, anonymized: _ } = header;
     let ours = |mut kinds: BTreeSet<String>| {
-        kinds.retain(|name| Kind::ALL.iter().any(|kind| kind.name() == name));
+        kinds.retain(|name| crate::kinds::named(name).is_some());
         kinds
     };
     let note = || format!("a part of the source was left out {}", fields::WITHHELD);
@@ -105,7 +95,6 @@ pub(super) fn header(header: Header) -> Header {
         forbidden: ours(forbidden),
         absent: ours(absent),
         notes: notes.first().map(|_| note()).into_iter().collect(),
-        field_groups,
         anonymized: true,
     }
 }

@@ -23,21 +23,21 @@ const HASH_MODULUS: u32 = 12;
 
 /// Every piece of text in the cluster.
 #[derive(Default)]
-pub(super) struct Census {
+pub(super) struct Vocabulary {
     private: FxHashSet<Box<str>>,
     /// The public words in names. Each tells something of its neighbours' letters, so no others are ordered.
     landmarks: BTreeSet<Box<str>>,
     addresses: BTreeSet<Box<str>>,
-    guids: BTreeSet<u64>,
+    numeric_ids: BTreeSet<u64>,
 }
 
 pub(super) struct Pseudonyms {
     texts: FxHashMap<Box<str>, Box<str>>,
-    guids: Vec<u64>,
+    numeric_ids: Vec<u64>,
 }
 
-impl Census {
-    pub fn count(&mut self, piece: Piece<'_>) {
+impl Vocabulary {
+    pub fn add(&mut self, piece: Piece<'_>) {
         match piece {
             Piece::Word(word, _) if self.private.contains(word) => {}
             Piece::Word(word, _) if !PUBLIC.has_word(word) => drop(self.private.insert(word.into())),
@@ -46,7 +46,7 @@ impl Census {
             }
             Piece::Word(..) => {}
             Piece::Address(address) => drop(self.addresses.insert(address.into())),
-            Piece::Guid(guid) => drop(self.guids.insert(guid)),
+            Piece::NumericId(id) => drop(self.numeric_ids.insert(id)),
         }
     }
 
@@ -72,7 +72,7 @@ impl Census {
         }
         let addresses = codes("0ip".to_owned(), self.addresses.len()).map(Into::into);
         texts.extend(self.addresses.into_iter().zip(addresses));
-        Pseudonyms { texts, guids: self.guids.into_iter().collect() }
+        Pseudonyms { texts, numeric_ids: self.numeric_ids.into_iter().collect() }
     }
 }
 
@@ -80,7 +80,7 @@ impl Pseudonyms {
     pub fn of(&self, piece: Piece<'_>) -> Option<String> {
         match piece {
             Piece::Word(text, _) | Piece::Address(text) => self.texts.get(text).map(ToString::to_string),
-            Piece::Guid(guid) => Some((self.guids.partition_point(|other| *other < guid) + 1).to_string()),
+            Piece::NumericId(id) => Some((self.numeric_ids.partition_point(|other| *other < id) + 1).to_string()),
         }
     }
 }

@@ -1,15 +1,13 @@
-//! The text that is nobody's own: `public.txt`, and what our other tables already list.
+//! The text that an anonymized snapshot keeps: `public.txt`, the vendors' additions, and what our other tables list.
 
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
-use whatif_model::Kind;
 
 use super::super::allow::ALLOWED;
+use crate::convert::annotations::OUR_PREFIX;
 use crate::convert::keeps_annotation;
-
-/// Users choose what follows it in an annotation's key.
-pub(super) const OUR_PREFIX: &str = "kube-whatif.io/";
+use crate::{kinds, vendors};
 
 /// Enough for ordinals, percentages and most timers, and too few for an account or a ticket.
 const PUBLIC_DIGITS: usize = 3;
@@ -23,21 +21,29 @@ pub(super) struct Public {
     terms: Set,
     fragments: Vec<&'static str>,
     settings: Set,
-    fields: Set,
+    pub fields: Set,
+    pub setting_fields: Set,
+    pub numeric_id_fields: Set,
+    pub amount_fields: Set,
 }
 
 impl Public {
     fn parse(text: &'static str) -> Self {
         let section = |heading: &'static str| {
-            let entries = text.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
-            entries.skip_while(move |entry| *entry != heading).skip(1).take_while(|entry| !entry.starts_with('['))
+            [text].into_iter().chain(vendors::ALL.iter().map(|vendor| vendor.public)).flat_map(move |text| {
+                let entries = text.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
+                entries.skip_while(move |entry| *entry != heading).skip(1).take_while(|entry| !entry.starts_with('['))
+            })
         };
         Self {
-            words: section("[words]").chain(Kind::ALL.iter().map(|kind| kind.name())).collect(),
+            words: section("[words]").chain(kinds::all().iter().map(|kind| kind.name())).collect(),
             terms: section("[terms]").collect(),
             fragments: section("[fragments]").collect(),
             settings: section("[settings]").collect(),
             fields: section("[fields]").chain(ALLOWED.field_names.iter().copied()).collect(),
+            setting_fields: section("[setting-fields]").collect(),
+            numeric_id_fields: section("[numeric-id-fields]").collect(),
+            amount_fields: section("[amount-fields]").collect(),
         }
     }
 
@@ -55,7 +61,8 @@ impl Public {
         let (group, version) = text.rsplit_once('/').unwrap_or(("", text));
         let numbers = version.strip_prefix('v').map(|rest| rest.replace("alpha", "").replace("beta", ""));
         numbers.is_some_and(|numbers| is_number(&numbers) && numbers.len() <= PUBLIC_DIGITS)
-            && (["extensions", "events.k8s.io"].contains(&group) || Kind::ALL.iter().any(|kind| kind.group() == group))
+            && (["extensions", "events.k8s.io"].contains(&group)
+                || kinds::all().iter().any(|kind| kind.group() == group))
     }
 
     /// A word such as `3600`, `1h30m`, `16k`, `v1` or `mon`.
@@ -65,10 +72,6 @@ impl Public {
         (figure.starts_with(|c: char| c.is_ascii_digit())
             && units.all(|unit| matches!(unit, "" | "h" | "m" | "s" | "ms" | "k" | "K")))
             || has_in_any_case(&self.settings, word)
-    }
-
-    pub fn has_field(&self, name: &str) -> bool {
-        self.fields.contains(name)
     }
 
     pub fn fragments_in(&self, word: &str) -> String {

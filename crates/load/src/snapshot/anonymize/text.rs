@@ -27,8 +27,8 @@ pub(super) enum Piece<'a> {
     Word(&'a str, Role),
     /// An IP address, whose numbers would each be too small to hide.
     Address(&'a str),
-    /// A ZFS pool's, which must stay a number.
-    Guid(u64),
+    /// An identifier that must stay a number.
+    NumericId(u64),
 }
 
 pub(super) struct Rewriter<'a> {
@@ -53,9 +53,9 @@ impl Rewriter<'_> {
         runs(text, is_in_term).map(|(run, is_term)| if is_term { self.term(run, role) } else { run.into() }).collect()
     }
 
-    pub fn guid(&mut self, text: &str) -> String {
+    pub fn numeric_id(&mut self, text: &str) -> String {
         match text.parse() {
-            Ok(number) if !text.starts_with(['0', '+']) => self.piece(Piece::Guid(number), text),
+            Ok(number) if !text.starts_with(['0', '+']) => self.piece(Piece::NumericId(number), text),
             _ => self.text(text, Role::Plain),
         }
     }

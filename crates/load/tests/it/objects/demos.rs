@@ -1,7 +1,7 @@
 //! The demos are clusters that the scheduler could have made, and have what they promise.
 
-use whatif_load::demo;
-use whatif_model::{Key, Kind, Sym, WorkloadKey, WorkloadKind};
+use whatif_load::{demo, kinds};
+use whatif_model::{Key, Sym, WorkloadKey, WorkloadKind};
 use whatif_scheduler::{Config, Scheduler, recorded_allowance};
 
 use super::*;
@@ -21,7 +21,7 @@ fn a_demo_is_complete_and_the_same_every_time() {
     for (name, nodes) in DEMOS {
         let [cluster, again] = [(); 2].map(|()| demo::cluster(name, nodes).unwrap());
         assert!(cluster.objects() == again.objects() && cluster.provenance == again.provenance);
-        assert!(Kind::ALL.iter().all(|kind| cluster.provenance.knows(*kind)));
+        assert!(kinds::all().iter().all(|kind| cluster.provenance.knows(*kind)));
         assert_eq!(cluster.provenance.warnings, []);
         for workload in cluster.workloads.sorted().into_iter().filter(|workload| workload.replicas.is_some()) {
             assert_eq!(cluster.pods_of(&workload.key).len(), workload.replicas() as usize, "{}", workload.key);

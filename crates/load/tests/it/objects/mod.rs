@@ -1,6 +1,7 @@
 //! From objects to the model: conversion, building a cluster, users' manifests and the demos.
 
 mod building;
+mod declarations;
 mod defaults;
 mod demos;
 mod manifests;

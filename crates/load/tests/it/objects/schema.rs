@@ -1,6 +1,7 @@
 //! The table of API types, against the real API server's OpenAPI. `WHATIF_UPDATE_SCHEMAS=1` rewrites it.
 
 use std::collections::BTreeMap;
+use whatif_load::kinds;
 
 use itertools::Itertools;
 use serde_json::Value;
@@ -21,7 +22,7 @@ fn the_table_is_that_of_the_real_api() {
     let names = TABLE.lines().filter_map(|line| line.split(' ').next()).sorted().collect_vec();
     let is_listed = |kind: &&Kind| names.iter().any(|name| name.trim_end_matches("Spec") == kind.name());
     let mut types = BTreeMap::new();
-    for version in Kind::ALL.iter().filter(is_listed).map(|kind| kind.api_version()).unique() {
+    for version in kinds::all().iter().filter(is_listed).map(|kind| kind.api_version()).unique() {
         let root = if version.contains('/') { "apis" } else { "api" };
         let text = plane.kubectl(&["get", "--raw", &format!("/openapi/v3/{root}/{version}")], "");
         let document: Value = serde_json::from_str(&text).unwrap();

@@ -12,8 +12,8 @@ use std::io::Write;
 use std::sync::Mutex;
 
 use serde_json::{Value, json};
+use whatif_load::kinds;
 use whatif_load::source::{self, Inventory, Order, RawObject, Sink, Source};
-use whatif_model::Kind;
 
 struct Seen {
     order: Order,
@@ -27,7 +27,7 @@ struct Collector(Mutex<Vec<Seen>>);
 
 impl Sink for Collector {
     fn wants(&self, kind: &str, api_version: Option<&str>) -> bool {
-        Kind::of(api_version, kind).is_some()
+        kinds::of(api_version, kind).is_some()
     }
 
     fn object(&self, object: RawObject<'_>) -> Result<(), String> {

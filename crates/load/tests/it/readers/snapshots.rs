@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::io::BufRead;
 use std::path::Path;
+use whatif_model::Kind;
 
 use whatif_load::convert::{self, Input};
+use whatif_load::kinds;
 use whatif_load::snapshot::Writer;
 use whatif_model::{Key, Object};
 
@@ -33,13 +35,13 @@ struct Model(Mutex<BTreeMap<(Kind, Key), Object>>);
 
 impl Sink for Model {
     fn wants(&self, kind: &str, api_version: Option<&str>) -> bool {
-        Kind::of(api_version, kind).is_some()
+        kinds::of(api_version, kind).is_some()
     }
 
     fn object(&self, raw: RawObject<'_>) -> Result<(), String> {
         let input = Input {
             api_version: raw.api_version,
-            ..Input::new(Kind::of(raw.api_version, raw.kind).unwrap(), raw.json)
+            ..Input::new(kinds::of(raw.api_version, raw.kind).unwrap(), raw.json)
         };
         let object = convert::object(input).map_err(|invalid| invalid.to_string())?;
         self.0.lock().unwrap().extend(object.map(|object| (object.identity(), object)));
@@ -64,7 +66,7 @@ fn assert_same_model(feed: impl Fn(&dyn Sink) -> Inventory) {
 #[test]
 fn every_kind_is_kept() {
     let writer = Writer::new();
-    for kind in Kind::ALL {
+    for kind in kinds::all() {
         assert!(writer.wants(kind.name(), Some(kind.api_version())), "add {} to fields.txt", kind.name());
     }
 }
@@ -144,11 +146,9 @@ fn the_header_carries_what_objects_cannot() {
     inventory.forbidden.insert("PodDisruptionBudget".to_owned());
     inventory.absent.insert("DeviceClass".to_owned());
     inventory.notes.push("a file was empty".to_owned());
-    let mut reread = read(text((writer, inventory.clone()))).inventory;
-    let header = reread.snapshot.take().unwrap();
-    assert_eq!(reread, inventory);
-    assert_eq!(header.format_version, 1);
-    assert!(header.field_groups.contains("scheduling"));
+    let written = text((writer, inventory.clone()));
+    assert!(written.contains(r#"formatVersion\":1,"#));
+    assert_eq!(read(written).inventory, inventory);
 }
 
 #[test]

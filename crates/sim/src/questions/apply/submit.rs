@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use whatif_model::{
     ControllerSpec, Edit, Key, Kind, Object, Owner, PersistentVolumeClaim, Pod, PodDisruptionBudget,
-    PodDisruptionBudgetStatus, StorageObject, Workload, WorkloadKey, WorkloadKind,
+    PodDisruptionBudgetStatus, Workload, WorkloadKey, WorkloadKind,
 };
 
 use crate::controllers::kubelet::never_ready;
@@ -84,15 +84,13 @@ fn store(world: &mut World, object: Object, same_program: bool) -> Submitted {
     let submitted = match &object {
         Object::Workload(workload) => return store_workload(world, workload.clone(), same_program),
         Object::Pod(pod) if cluster.pods.named(&pod.key).is_none() => return store_pod(world, Pod::clone(pod)),
-        Object::Storage(StorageObject::PersistentVolumeClaim(claim))
-            if !cluster.storage.claims.contains(&claim.key) =>
-        {
+        Object::PersistentVolumeClaim(claim) if !cluster.storage.claims.contains(&claim.key) => {
             let created = storage::submit_claim(&mut world.cluster, PersistentVolumeClaim::clone(claim));
             world.publish(WatchEvent::Object);
             return created.map(|assumed| world.warn(assumed)).map_or_else(Submitted::Refused, |()| Submitted::Created);
         }
-        Object::Storage(StorageObject::PersistentVolumeClaim(_)) => return Submitted::Unchanged,
-        Object::Storage(object) => {
+        Object::PersistentVolumeClaim(_) => return Submitted::Unchanged,
+        object if storage::is_storage(object) => {
             storage::bring_along(&mut world.cluster, object.clone());
             world.publish(WatchEvent::Object);
             return Submitted::Configured;

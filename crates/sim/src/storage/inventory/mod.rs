@@ -1,19 +1,22 @@
 //! Drivers that keep an inventory of their storage in the cluster, from which their choice can be predicted.
 //!
-//! To add one, read its kinds into the model, implement [`Inventory`] in a file here, and list it in [`ALL`].
+//! To add one, declare its kinds in `whatif_load::vendors`, implement [`Inventory`] here, and list it in [`ALL`].
 
-mod zfs;
-mod zfs_pools;
+mod zfs_csi;
 
-use whatif_model::{Cluster, Object, PersistentVolume, PersistentVolumeClaim, StorageClass, Sym, Warning};
+use whatif_model::{Cluster, Kind, Node, Object, PersistentVolume, PersistentVolumeClaim, StorageClass, Sym, Warning};
 
-pub use super::data_source::Source;
 use super::{Accessibility, Failure};
 
-pub const ALL: &[&dyn Inventory] = &[&zfs::Zfs];
+pub const ALL: &[&dyn Inventory] = &[&zfs_csi::ZfsCsi];
 
 pub fn of(driver: &str) -> Option<&'static dyn Inventory> {
     ALL.iter().copied().find(|inventory| inventory.driver() == driver)
+}
+
+/// The node's place in the topology of a driver that has storage owners.
+pub fn domain_of(node: &Node) -> Option<&Sym> {
+    ALL.iter().find_map(|inventory| node.labels.value(inventory.topology_key()))
 }
 
 /// The storage owners of every driver.
@@ -50,6 +53,9 @@ pub struct StorageOwner {
 
 pub trait Inventory: Sync {
     fn driver(&self) -> &'static str;
+
+    /// Whether this is one of the driver's own kinds.
+    fn has_kind(&self, kind: Kind) -> bool;
 
     /// The node label whose values are the domains.
     fn topology_key(&self) -> &'static str;
@@ -88,6 +94,14 @@ pub struct Request<'a> {
     pub class: &'a StorageClass,
     pub accessibility: &'a Accessibility,
     pub source: Option<Source<'a>>,
+}
+
+/// What a clone or a restore is filled from.
+#[derive(Clone, Debug)]
+pub enum Source<'a> {
+    Volume(&'a PersistentVolume),
+    /// By its CSI handle.
+    Snapshot(&'a Sym),
 }
 
 pub struct Placed {

@@ -1,6 +1,6 @@
 //! A scenario for each of zfs-csi's rules.
 
-use whatif_model::zfs::{DOMAIN_KEY, DRIVER};
+use whatif_load::vendors::zfs_csi::{DOMAIN_KEY, DRIVER, Volume};
 use whatif_sim::questions::volume::reachability;
 use whatif_testkit::sketch::NOW;
 
@@ -108,7 +108,7 @@ fn the_last_tie_break_is_the_numerically_lowest_guid() {
         twins.edit("StorageNode", "owner-a", json!({"spec": {"authoritativePoolGUIDs": ["9", "11"]}})).cluster();
     let (claim, node) = ((**cluster.storage.claims.iter().next().unwrap()).clone(), cluster.nodes.id(&"n1".into()));
     volume::follow(&mut cluster, &Scheduler::default(), claim, node, ProvisionerFlags::default());
-    assert_eq!(cluster.storage.zfs.volumes.iter().map(|it| it.pool_guid.as_str()).collect::<Vec<_>>(), ["9"]);
+    assert_eq!(cluster.custom.iter::<Volume>().map(|it| it.pool_guid.as_str()).collect::<Vec<_>>(), ["9"]);
 }
 
 #[test]

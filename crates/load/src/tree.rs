@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use memchr::memmem;
 
-use super::{Document, Node, Value};
 use crate::error::{Error, Problem};
+use crate::limits;
+pub use crate::node::*;
 use crate::source::documents::{Between, Syntax, YamlEnd};
 use crate::source::files::{self, TextFile};
 use crate::source::identify::{ItemType, check_spelling};
 use crate::source::window::Window;
-use crate::source::{Source, limits, scan, sniff};
+use crate::source::{Source, scan, sniff};
 use crate::yaml::{self, Anchors};
 
 const NEVER_CLOSED: &str = "the JSON that starts here is never closed: it is cut short, or lacks a bracket or a quote. Copy or render it again";

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use schemars::{JsonSchema, Schema, json_schema};
 use serde::{Deserialize, Serialize};
 
+use super::Inventory;
 use crate::error::Problem;
-use crate::source::Inventory;
 
 /// Raised only when an older release would misread a newer file.
 pub const FORMAT_VERSION: u64 = 1;
@@ -29,8 +29,6 @@ pub struct Header {
     pub absent: BTreeSet<String>,
     /// What the source's reader left out, which is then missing here too.
     pub notes: Vec<String>,
-    /// The groups of fields that were kept, so that a later release can tell which of its own are missing.
-    pub field_groups: BTreeSet<String>,
     /// Its names are pseudonyms.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub anonymized: bool,
@@ -67,20 +65,19 @@ impl Header {
         // The version comes first, as a newer format may have changed any other field.
         let fields: serde_json::Value = serde_json::from_str(text).map_err(damaged)?;
         match fields["formatVersion"].as_u64() {
-            Some(found) if found > FORMAT_VERSION => Err(Problem::NewerSnapshot { found }),
+            Some(found) if found > FORMAT_VERSION => Err(Problem::NewerSnapshot { found, known: FORMAT_VERSION }),
             _ => serde_json::from_value(fields).map_err(damaged),
         }
     }
 
     pub(crate) fn add_to(self, inventory: &mut Inventory) {
-        for kind in &self.kinds {
-            inventory.known.entry(kind.clone()).or_default();
+        for kind in self.kinds {
+            inventory.known.entry(kind).or_default();
         }
-        inventory.forbidden.extend(self.forbidden.iter().cloned());
-        inventory.absent.extend(self.absent.iter().cloned());
+        inventory.forbidden.extend(self.forbidden);
+        inventory.absent.extend(self.absent);
         inventory.notes.extend(self.notes.iter().map(|note| note.replace(char::is_control, "\u{fffd}")));
-        inventory.server_version = self.server_version.clone().or(inventory.server_version.take());
+        inventory.server_version = self.server_version.or(inventory.server_version.take());
         inventory.taken_at = inventory.taken_at.max(self.taken_at.as_ref().and_then(|time| time.parse().ok()));
-        inventory.snapshot = Some(self);
     }
 }

@@ -1,24 +1,22 @@
-//! zfs-csi's StorageNode, Volume and Snapshot.
-
-use whatif_model::zfs;
+//! The JSON of zfs-csi's kinds.
 
 use crate::convert::meta::{Condition, Head, condition};
 use crate::convert::scalars::Time;
 use crate::convert::wire::{Text, syms, wire};
 
 wire! {
-    pub(crate) struct OwnerBody<'a> {
+    pub(super) struct OwnerBody<'a> {
         spec: OwnerSpec<'a>,
         status: OwnerStatus<'a>,
     }
 
-    pub(crate) struct OwnerSpec<'a> {
+    pub(super) struct OwnerSpec<'a> {
         enabled: Option<bool>,
         domain "networkDomain": Text<'a>,
         guids "authoritativePoolGUIDs": Vec<Text<'a>>,
     }
 
-    pub(crate) struct OwnerStatus<'a> {
+    pub(super) struct OwnerStatus<'a> {
         generation "observedGeneration": i64,
         last_observed "lastObservedTime": Time,
         conditions: Vec<Condition<'a>>,
@@ -27,13 +25,13 @@ wire! {
         pools: Vec<Pool<'a>>,
     }
 
-    pub(crate) struct Endpoint<'a> {
+    pub(super) struct Endpoint<'a> {
         protocol: Text<'a>,
         host: Text<'a>,
         port: i64,
     }
 
-    pub(crate) struct Pool<'a> {
+    pub(super) struct Pool<'a> {
         name: Text<'a>,
         guid: Text<'a>,
         free_bytes "freeBytes": i64,
@@ -42,12 +40,12 @@ wire! {
     }
 
     /// Of a Volume or a Snapshot.
-    pub(crate) struct DatasetBody<'a> {
+    pub(super) struct DatasetBody<'a> {
         spec: DatasetSpec<'a>,
         status: DatasetStatus<'a>,
     }
 
-    pub(crate) struct DatasetSpec<'a> {
+    pub(super) struct DatasetSpec<'a> {
         owner "ownerNode": Text<'a>,
         pool: Text<'a>,
         pool_guid "poolGUID": Text<'a>,
@@ -62,17 +60,17 @@ wire! {
         source_block_size "sourceVolBlockSize": Text<'a>,
     }
 
-    pub(crate) struct DatasetStatus<'a> {
+    pub(super) struct DatasetStatus<'a> {
         state: Text<'a>,
         accounted "capacityAccountedAt": Time,
         ready "readyToUse": bool,
     }
 }
 
-pub(crate) fn owner(head: &Head<'_>, OwnerBody { spec, status }: OwnerBody<'_>) -> zfs::Owner {
+pub(super) fn storage_node(head: &Head<'_>, OwnerBody { spec, status }: OwnerBody<'_>) -> super::StorageNode {
     let endpoint =
-        |at: &Endpoint<'_>| zfs::Endpoint { protocol: at.protocol.sym(), host: at.host.sym(), port: at.port };
-    let pool = |pool: &Pool<'_>| zfs::Pool {
+        |at: &Endpoint<'_>| super::Endpoint { protocol: at.protocol.sym(), host: at.host.sym(), port: at.port };
+    let pool = |pool: &Pool<'_>| super::Pool {
         name: pool.name.sym(),
         guid: pool.guid.sym(),
         authoritative: spec.guids.iter().any(|guid| *guid == &*pool.guid),
@@ -80,7 +78,7 @@ pub(crate) fn owner(head: &Head<'_>, OwnerBody { spec, status }: OwnerBody<'_>) 
         free_bytes: pool.free_bytes,
         observed: pool.observed.0,
     };
-    zfs::Owner {
+    super::StorageNode {
         name: head.name(),
         enabled: spec.enabled.unwrap_or(true),
         ready: condition(&status.conditions, "Ready").is_some_and(Condition::is_true),
@@ -93,8 +91,8 @@ pub(crate) fn owner(head: &Head<'_>, OwnerBody { spec, status }: OwnerBody<'_>) 
     }
 }
 
-pub(crate) fn volume(head: &Head<'_>, DatasetBody { spec, status }: DatasetBody<'_>) -> zfs::Volume {
-    zfs::Volume {
+pub(super) fn volume(head: &Head<'_>, DatasetBody { spec, status }: DatasetBody<'_>) -> super::Volume {
+    super::Volume {
         name: head.name(),
         id: spec.volume_id.sym(),
         owner: spec.owner.sym(),
@@ -110,8 +108,8 @@ pub(crate) fn volume(head: &Head<'_>, DatasetBody { spec, status }: DatasetBody<
     }
 }
 
-pub(crate) fn snapshot(head: &Head<'_>, DatasetBody { spec, status }: DatasetBody<'_>) -> zfs::Snapshot {
-    zfs::Snapshot {
+pub(super) fn snapshot(head: &Head<'_>, DatasetBody { spec, status }: DatasetBody<'_>) -> super::Snapshot {
+    super::Snapshot {
         name: head.name(),
         id: spec.snapshot_id.sym(),
         owner: spec.owner.sym(),

@@ -3,28 +3,29 @@
 use std::net::IpAddr;
 
 use itertools::Itertools;
-use whatif_model::{Cluster, Seconds, Timestamp, zfs};
+use whatif_load::vendors::zfs_csi::{self as zfs, StorageNode};
+use whatif_model::{Cluster, Seconds, Timestamp};
 
-use super::{Eligibility, Pool};
+use crate::storage::inventory::{Eligibility, Pool};
 
 const FRESH_FOR: Seconds = 90;
 const CLOCK_SKEW: Seconds = 30;
 
-pub(super) fn describe(cluster: &Cluster, owner: &zfs::Owner, pool: &zfs::Pool) -> Pool {
-    let inventory = &cluster.storage.zfs;
+pub(super) fn describe(cluster: &Cluster, owner: &StorageNode, pool: &zfs::Pool) -> Pool {
+    let (volumes, reserved) = cluster.custom.index::<zfs::Volume>().map_or((0, 0), |index| index.usage(owner, pool));
     let unavailable =
         || misconfiguration(owner).or_else(|| pool_fault(pool)).map(|why| (Eligibility::Unavailable, why));
     Pool {
         owner: owner.name.clone(),
         name: pool.name.clone(),
         reachable_from: owner.reachable_from.iter().cloned().sorted().collect(),
-        free: pool.free_bytes.saturating_sub(inventory.reserved(owner, pool)).max(0),
-        volumes: inventory.volume_count(owner, pool),
+        free: pool.free_bytes.saturating_sub(reserved).max(0),
+        volumes,
         fault: owner_fault(owner, cluster.provenance.now).or_else(unavailable),
     }
 }
 
-fn owner_fault(owner: &zfs::Owner, now: Timestamp) -> Option<(Eligibility, String)> {
+fn owner_fault(owner: &StorageNode, now: Timestamp) -> Option<(Eligibility, String)> {
     let stale = |why: String| Some((Eligibility::Stale, why));
     match owner.last_observed.map(|time| now - time) {
         _ if !owner.enabled => Some((Eligibility::Unavailable, "it is disabled".to_owned())),
@@ -37,7 +38,7 @@ fn owner_fault(owner: &zfs::Owner, now: Timestamp) -> Option<(Eligibility, Strin
     }
 }
 
-fn misconfiguration(owner: &zfs::Owner) -> Option<String> {
+fn misconfiguration(owner: &StorageNode) -> Option<String> {
     if !owner.reachable_from.contains(&owner.domain) {
         return Some(format!("its own domain {:?} is not in its reachableFrom", owner.domain));
     }

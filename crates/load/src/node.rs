@@ -1,10 +1,7 @@
 //! A user's manifests as whole trees, with the position of every key and value.
 
-mod reader;
-
 use std::sync::Arc;
 
-pub use reader::{parse, read, value};
 use serde_json::Number;
 
 /// One object. The items of a List are a document each.

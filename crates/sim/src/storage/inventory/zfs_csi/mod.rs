@@ -1,22 +1,29 @@
 //! zfs-csi's choice of an owner, a pool and a network domain for a new volume.
 
+mod pools;
+
 use std::cmp::Reverse;
 
 use itertools::Itertools;
+use whatif_load::vendors::zfs_csi::{self as zfs, StorageNode};
 use whatif_model::resource::show_bytes;
-use whatif_model::{Backing, Cluster, Key, Kind, PersistentVolume, Sym, Warning, zfs};
+use whatif_model::{Backing, Cluster, CustomResource, Kind, ObjectName, PersistentVolume, Sym, Warning};
 
-use super::zfs_pools::{describe, guid_number};
+use self::pools::{describe, guid_number};
 use super::{Candidate, Eligibility, Home, Inventory, Placed, Pool, Request, Source, StorageOwner};
 use crate::storage::Failure;
 
 const DEFAULT_BLOCK_SIZE: &str = "16k";
 
-pub(super) struct Zfs;
+pub(super) struct ZfsCsi;
 
-impl Inventory for Zfs {
+impl Inventory for ZfsCsi {
     fn driver(&self) -> &'static str {
         zfs::DRIVER
+    }
+
+    fn has_kind(&self, kind: Kind) -> bool {
+        kind.group() == StorageNode::KIND.group()
     }
 
     fn topology_key(&self) -> &'static str {
@@ -24,23 +31,24 @@ impl Inventory for Zfs {
     }
 
     fn is_present(&self, cluster: &Cluster) -> bool {
-        !cluster.storage.zfs.owners.is_empty()
+        cluster.custom.has::<StorageNode>()
     }
 
     fn owners(&self, cluster: &Cluster) -> Vec<StorageOwner> {
-        let owners = cluster.storage.zfs.owners.iter();
+        let owners = cluster.custom.iter::<StorageNode>();
         owners.map(|owner| StorageOwner { name: owner.name.clone(), domain: owner.domain.clone() }).collect()
     }
 
     fn mark_owner_down(&self, cluster: &mut Cluster, name: &Sym) {
-        if let Some(owner) = cluster.storage.zfs.owners.get(name) {
-            cluster.put(zfs::Owner { ready: false, ..zfs::Owner::clone(owner) });
+        if let Some(owner) = cluster.custom.get::<StorageNode>(name) {
+            cluster.put(StorageNode { ready: false, ..owner.clone() });
         }
     }
 
     fn gaps(&self, cluster: &Cluster) -> Vec<Warning> {
-        let mut gaps =
-            Vec::from_iter([Kind::ZfsOwner, Kind::ZfsVolume].into_iter().filter_map(|k| cluster.provenance.gap(k)));
+        let mut gaps = Vec::from_iter(
+            [StorageNode::KIND, zfs::Volume::KIND].into_iter().filter_map(|k| cluster.provenance.gap(k)),
+        );
         if gaps.is_empty() && !self.is_present(cluster) {
             gaps.push(Warning::NoStorageInventory { driver: "zfs-csi", kind: "StorageNode" });
         }
@@ -48,33 +56,33 @@ impl Inventory for Zfs {
     }
 
     fn pools(&self, cluster: &Cluster) -> Vec<Pool> {
-        let of_owner = |owner: &zfs::Owner| match owner.pools.as_slice() {
+        let of_owner = |owner: &StorageNode| match owner.pools.as_slice() {
             [] => vec![describe(cluster, owner, &zfs::Pool::default())],
             pools => pools.iter().sorted_by_key(|pool| &pool.name).map(|pool| describe(cluster, owner, pool)).collect(),
         };
-        cluster.storage.zfs.owners.iter().flat_map(|owner| of_owner(owner)).collect()
+        cluster.custom.iter::<StorageNode>().flat_map(of_owner).collect()
     }
 
     fn place(&self, cluster: &Cluster, request: &Request, candidates: &mut Vec<Candidate>) -> Result<Placed, Failure> {
-        let order = Order::new(cluster, request)?;
+        let checked = VolumeRequest::new(cluster, request)?;
         let mut weighed = Vec::new();
-        for owner in cluster.storage.zfs.owners.iter() {
-            for pool in owner.pools.iter().filter(|pool| pool.name == order.pool) {
-                let (candidate, domain) = order.weigh(describe(cluster, owner, pool), &pool.guid);
+        for owner in cluster.custom.iter::<StorageNode>() {
+            for pool in owner.pools.iter().filter(|pool| pool.name == checked.pool) {
+                let (candidate, domain) = checked.weigh(describe(cluster, owner, pool), &pool.guid);
                 weighed.push((candidate, domain, pool));
             }
         }
         weighed.sort_by_key(|(candidate, domain, pool)| {
-            let rank = order.domains.iter().position(|wanted| Some(wanted) == domain.as_ref());
+            let rank = checked.domains.iter().position(|wanted| Some(wanted) == domain.as_ref());
             (candidate.verdict, rank, Reverse(candidate.pool.free), candidate.pool.owner.clone(), guid_number(pool))
         });
         let placed = weighed.first_mut().and_then(|(candidate, domain, pool)| {
             let home = Home { owner: candidate.pool.owner.clone(), pool: pool.name.clone(), domain: domain.clone()? };
             candidate.verdict = Eligibility::Chosen;
-            Some(order.placed(request.name, home, pool))
+            Some(checked.placed(request.name, home, pool))
         });
         candidates.extend(weighed.into_iter().map(|(candidate, ..)| candidate));
-        placed.ok_or_else(|| order.exhausted(candidates))
+        placed.ok_or_else(|| checked.exhausted(candidates))
     }
 
     fn home_of(&self, cluster: &Cluster, volume: &PersistentVolume) -> Option<Home> {
@@ -83,24 +91,23 @@ impl Inventory for Zfs {
     }
 
     fn snapshot_named<'a>(&self, cluster: &'a Cluster, name: &Sym) -> Option<&'a Sym> {
-        cluster.storage.zfs.snapshots.get(name).map(|snapshot| &snapshot.id)
+        cluster.custom.get::<zfs::Snapshot>(name).map(|snapshot| &snapshot.id)
     }
 
     fn forget(&self, cluster: &mut Cluster, volume: &PersistentVolume) {
         if let Some(name) = record_of(cluster, volume).map(|record| record.name.clone()) {
-            cluster.remove(Kind::ZfsVolume, &Key::new("", name));
+            cluster.remove(zfs::Volume::KIND, &name.to_key());
         }
     }
 }
 
 fn record_of<'a>(cluster: &'a Cluster, volume: &PersistentVolume) -> Option<&'a zfs::Volume> {
     let Backing::Csi { handle, .. } = &volume.backing else { return None };
-    let inventory = &cluster.storage.zfs;
-    inventory.volume_with_id(handle).or_else(|| inventory.volumes.get(&volume.name)).map(|record| &**record)
+    cluster.custom.index::<zfs::Volume>()?.with_id(handle).or_else(|| cluster.custom.get(&volume.name))
 }
 
 /// A request, once the driver has checked it.
-struct Order {
+struct VolumeRequest {
     pool: Sym,
     filesystem: bool,
     block_size: Option<Sym>,
@@ -123,7 +130,7 @@ fn type_name(filesystem: bool) -> &'static str {
     if filesystem { "filesystem" } else { "block" }
 }
 
-impl Order {
+impl VolumeRequest {
     fn new(cluster: &Cluster, request: &Request) -> Result<Self, Failure> {
         let (class, spec) = (&request.class.name, &request.claim.spec);
         let parameter = |key: &str| request.class.parameters.value(key).filter(|value| !value.is_empty());
@@ -142,7 +149,7 @@ impl Order {
             let lacking = || invalid(format!("the requested topology {topology} lacks {}", zfs::DOMAIN_KEY));
             topology.value(zfs::DOMAIN_KEY).cloned().ok_or_else(lacking)
         };
-        let mut order = Self {
+        let mut checked = Self {
             pool: pool.clone(),
             filesystem,
             block_size: Some(parameter("blocksize").cloned().unwrap_or_else(|| DEFAULT_BLOCK_SIZE.into())),
@@ -151,14 +158,14 @@ impl Order {
             pinned: None,
         };
         match request.source {
-            Some(Source::Volume(volume)) => order.clone_of(cluster, volume)?,
-            Some(Source::Snapshot(handle)) => order.restore_of(cluster, handle)?,
+            Some(Source::Volume(volume)) => checked.clone_of(cluster, volume)?,
+            Some(Source::Snapshot(handle)) => checked.restore_of(cluster, handle)?,
             None => {}
         }
         if !filesystem {
-            order.align()?;
+            checked.align()?;
         }
-        Ok(order)
+        Ok(checked)
     }
 
     fn clone_of(&mut self, cluster: &Cluster, volume: &PersistentVolume) -> Result<(), Failure> {
@@ -181,11 +188,10 @@ impl Order {
     }
 
     fn restore_of(&mut self, cluster: &Cluster, handle: &Sym) -> Result<(), Failure> {
-        let inventory = &cluster.storage.zfs;
-        let source = inventory.snapshots.iter().find(|snapshot| snapshot.id == *handle);
+        let source = cluster.custom.iter::<zfs::Snapshot>().find(|snapshot| snapshot.id == *handle);
         let source =
             source.ok_or_else(|| refusal("NotFound", format!("zfs-csi has no Snapshot with the id {handle}")))?;
-        let parent = inventory.volumes.get(&source.volume);
+        let parent = cluster.custom.get::<zfs::Volume>(&source.volume);
         match (handle.split(':').collect_vec().as_slice(), parent) {
             (["csi", pool, kind, _], _) => self.is_like(pool, kind)?,
             (_, Some(parent)) => self.is_like(&parent.pool, type_name(parent.filesystem))?,

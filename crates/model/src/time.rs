@@ -1,29 +1,6 @@
-//! Karpenter's NodePools, as far as they govern the removal of nodes.
+//! Cron schedules and Go's durations.
 
-use crate::{IntOrPercent, Seconds, Sym};
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct NodePool {
-    pub name: Sym,
-    /// It has `spec.replicas`, and so keeps its size.
-    pub is_static: bool,
-    /// `consolidationPolicy: WhenEmpty`.
-    pub only_when_empty: bool,
-    /// `None` is `Never`.
-    pub consolidate_after: Option<Seconds>,
-    /// How long a node may take to drain before its pods are deleted.
-    pub termination_grace: Option<Seconds>,
-    pub budgets: Vec<PoolBudget>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PoolBudget {
-    pub nodes: IntOrPercent,
-    /// Empty for every reason.
-    pub reasons: Vec<Sym>,
-    /// It applies for this long after each moment of the schedule. `None` is always.
-    pub window: Option<(Schedule, Seconds)>,
-}
+use crate::{Seconds, Sym};
 
 /// A cron schedule. Each field has a bit for each value that it allows.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,16 +13,6 @@ pub struct Schedule {
     weekdays: u64,
     /// When both are restricted, cron takes a day that matches either.
     either_day: bool,
-}
-
-impl NodePool {
-    pub const LABEL: &str = "karpenter.sh/nodepool";
-
-    /// A pool that sets nothing.
-    pub fn with_defaults(name: Sym) -> Self {
-        let budget = PoolBudget { nodes: IntOrPercent::Percent(10), reasons: Vec::new(), window: None };
-        Self { name, consolidate_after: Some(0), budgets: vec![budget], ..Self::default() }
-    }
 }
 
 impl Schedule {

@@ -1,13 +1,49 @@
 //! The inventory that the zfs-csi driver keeps in the cluster.
 
-use crate::{Sym, Timestamp};
+mod convert;
+mod index;
+
+pub use index::VolumeIndex;
+use whatif_model::{CustomResource, Sym, Timestamp};
+
+use super::vendor;
 
 pub const DRIVER: &str = "zfs.csi.randomvariable.co.uk";
 pub const DOMAIN_KEY: &str = "topology.zfs.csi.randomvariable.co.uk/network-domain";
+const API_VERSION: &str = "zfs.csi.randomvariable.co.uk/v1alpha1";
 
-/// A StorageNode: the machine that has the pools, and serves their volumes over the network.
+vendor! {
+    kind StorageNode {
+        resource: cluster_scoped(API_VERSION, "storagenodes"),
+        convert: convert::storage_node,
+        fields: "spec{enabled networkDomain authoritativePoolGUIDs}
+            status{observedGeneration lastObservedTime conditions{type status} reachableFrom endpoints pools}",
+        last_report: last_observed,
+    }
+    kind Volume {
+        resource: cluster_scoped(API_VERSION, "volumes"),
+        convert: convert::volume,
+        fields: "spec{ownerNode pool poolGUID networkDomain capacity type volBlockSize provenance volumeID}
+            status{state capacityAccountedAt}",
+        index: VolumeIndex,
+    }
+    kind Snapshot {
+        resource: cluster_scoped(API_VERSION, "snapshots"),
+        convert: convert::snapshot,
+        fields: "spec{ownerNode poolGUID volumeRef snapshotID sourceVolBlockSize} status{state readyToUse}",
+    }
+    annotations: [],
+    public: "
+        [words] Imported Destroyed
+        [terms] zfs.csi.randomvariable.co.uk topology.zfs.csi.randomvariable.co.uk/network-domain
+        [fields] capacityObservedAt freeBytes guid host
+        [setting-fields] volBlockSize sourceVolBlockSize blocksize blockSize
+        [numeric-id-fields] guid poolGUID authoritativePoolGUIDs",
+}
+
+/// The machine that has the pools, and serves their volumes over the network.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Owner {
+pub struct StorageNode {
     pub name: Sym,
     pub enabled: bool,
     pub ready: bool,
