@@ -32,7 +32,7 @@ pub enum Problem {
     Description,
     #[error("this is a template that has not been rendered. Render it first, as with `helm template CHART`")]
     Template,
-    #[error("{0} files cannot be read. Expected JSON or YAML, as it is or in gzip, zstd or tar")]
+    #[error("{0} cannot be read. Expected JSON or YAML, as it is or in gzip, zstd or tar")]
     Unsupported(&'static str),
     #[error("no Kubernetes objects were found. Expected JSON or YAML, as from `kubectl get … -o json`")]
     NoObjects,
@@ -41,7 +41,7 @@ pub enum Problem {
         if *.has_pods { "pods but " } else { "" }
     )]
     NoNodes { has_pods: bool },
-    #[error("this object has no `kind`, and neither its list nor its fields tell which it is")]
+    #[error("this object has no `kind`, and neither its list nor the name of its file tells which it is")]
     NoKind,
     #[error("{0}")]
     Demo(String),

@@ -50,7 +50,7 @@ impl Reader {
     fn file(&mut self, file: TextFile<'_>) -> Result<(), Error> {
         let (name, mut window) = (Arc::from(file.name), Window::new(file.text));
         window.grow()?;
-        if file.found && !sniff::may_hold_objects(window.rest()) {
+        if file.found && !sniff::may_hold_objects(file.name, window.rest()) {
             return Ok(());
         }
         let mut between = Between::default();

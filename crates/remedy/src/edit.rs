@@ -86,7 +86,7 @@ pub enum Change {
     },
     DeleteDeadNodes,
     /// `added` is set if the question gave a number to add, and not a total.
-    AskForFewerReplicas {
+    AskForReplicas {
         replicas: u32,
         added: Option<u32>,
     },

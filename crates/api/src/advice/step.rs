@@ -115,7 +115,7 @@ pub(super) fn describe(step: &Step, question: &Map<String, Value>) -> (&'static 
             let action = fields(json!({"nodesDeleted": true}), &["--nodes-deleted"]);
             ("nodes-deleted", "delete the Node objects of dead machines, as some clouds do".into(), action)
         }
-        Change::AskForFewerReplicas { replicas, added } => {
+        Change::AskForReplicas { replicas, added } => {
             let (field, number) = added.map_or(("replicas", *replicas), |added| ("add", added));
             let action = fields(json!({field: number}), &[&format!("--{field}"), &number.to_string()]);
             ("question", format!("scale to {} instead", count(*replicas as usize, "replica")), action)

@@ -1,11 +1,11 @@
 //! Warnings as an answer gives them.
 
 use std::collections::BTreeMap;
-use whatif_load::kinds;
 
 use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
+use whatif_load::kinds;
 use whatif_load::source::Inventory;
 use whatif_model::{self as model, Code, Impact, Kind, Provenance};
 
@@ -13,9 +13,9 @@ use whatif_model::{self as model, Code, Impact, Kind, Provenance};
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Warning {
-    /// A stable name for the sort of warning, such as `kind-not-checked`.
+    /// A stable name for the sort of warning, such as `kind-not-checked`. A later release may add more.
     #[serde(serialize_with = "code_name")]
-    #[schemars(with = "String")]
+    #[schemars(with = "String", extend("examples" = Code::ALL.iter().map(|code| code.name()).collect_vec()))]
     pub code: Code,
     pub message: String,
     /// What was not checked could turn a yes into a no.

@@ -2,21 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use itertools::Itertools;
 use whatif_load::tree::{self, Node, Value};
 
 use crate::{Error, words};
 
 const FIELD: &str = "prices";
 const EXPECTED: &str = "write one `m5.2xlarge,0.384` or `m5.2xlarge: 0.384` to a line";
-/// The likeliest first, as a comma may be a decimal one.
-const DELIMITERS: [char; 3] = ['\t', ';', ','];
-const MAX_TITLE_ROWS: usize = 10;
-/// Headings with all but their letters and digits dropped, the likeliest first.
-const TYPE_HEADINGS: [&str; 10] =
-    ["instancetype", "apiname", "machinetype", "vmsize", "armskuname", "sku", "type", "instance", "size", "name"];
-const PRICE_WORDS: [&str; 6] = ["ondemand", "hour", "price", "cost", "usd", "rate"];
-const OTHER_PERIODS: [&str; 5] = ["month", "year", "annual", "week", "daily"];
+/// In order of preference, as a comma may be a decimal one.
+const DELIMITERS: [u8; 3] = *b"\t;,";
+/// The headings that are known, as their letters in lower case, in order of preference.
+const TYPE_HEADINGS: &str = "instancetype apiname machinetype vmsize sku type instance name";
+const PRICE_HEADINGS: &str = "ondemand priceperhour hourlyprice costperhour hourlycost hourlyrate hourly price cost";
 const CURRENCIES: [(&str, &str); 7] =
     [("$", "$"), ("USD", "$"), ("€", "€"), ("EUR", "€"), ("£", "£"), ("GBP", "£"), ("¥", "¥")];
 
@@ -29,14 +25,14 @@ pub struct Prices {
 
 impl Prices {
     pub fn parse(text: &str) -> Result<Self, Error> {
-        let text = &without_surroundings(text.trim_start_matches('\u{feff}'));
-        let first = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#')).unwrap_or("");
-        let head = first.split(DELIMITERS).next().unwrap_or("");
+        let text = text.trim_start_matches('\u{feff}');
+        let lines = || text.lines().filter(|line| !line.starts_with('#'));
+        let delimiter = DELIMITERS.into_iter().find(|it| lines().any(|line| line.as_bytes().contains(it)));
         let mut prices = Self::default();
-        if first.starts_with(['{', '[', '-']) || head.contains(':') {
-            prices.read_tree(&tree::value(text).map_err(|error| Error::invalid(FIELD, error.to_string()))?)?;
-        } else {
-            prices.read_table(text, first)?;
+        match (tree::value(text), delimiter) {
+            (Ok(node), _) if matches!(node.value, Value::Map(_) | Value::List(_)) => prices.read_tree(&node)?,
+            (Err(error), None) => return Err(Error::invalid(FIELD, error.to_string())),
+            (_, delimiter) => prices.read_table(text, delimiter.unwrap_or(b','))?,
         }
         match prices.hourly.is_empty() {
             true => Err(Error::invalid(FIELD, format!("there is no price in it: {EXPECTED}"))),
@@ -53,60 +49,55 @@ impl Prices {
         self.currency
     }
 
-    fn read_table(&mut self, text: &str, first: &str) -> Result<(), Error> {
-        let delimiter = DELIMITERS.into_iter().find(|it| first.contains(*it)).unwrap_or(' ');
+    fn read_table(&mut self, text: &str, delimiter: u8) -> Result<(), Error> {
         let mut builder = csv::ReaderBuilder::new();
-        builder.delimiter(delimiter as u8).has_headers(false).flexible(true).comment(Some(b'#')).trim(csv::Trim::All);
+        builder.delimiter(delimiter).has_headers(false).flexible(true).comment(Some(b'#')).trim(csv::Trim::All);
         let mut columns = None;
         for record in builder.from_reader(text.as_bytes()).records() {
             let record = record.map_err(|error| Error::invalid(FIELD, error.to_string()))?;
             // The reader's own count of lines is wrong after a carriage return or a blank line.
             let start = record.position().map_or(0, |position| position.byte() as usize);
-            let line = || {
-                let skipped = text.as_bytes()[start..].iter().take_while(|byte| byte.is_ascii_whitespace()).count();
-                text.as_bytes()[..start + skipped].iter().filter(|byte| **byte == b'\n').count() as u64 + 1
+            let fault = |why: String| {
+                let before = &text[..text.len() - text[start..].trim_ascii_start().len()];
+                on_line(before.matches('\n').count() as u64 + 1, &why)
             };
-            let cells: Vec<&str> = record.iter().filter(|cell| delimiter != ' ' || !cell.is_empty()).collect();
+            let cells: Vec<&str> = record.iter().collect();
             let used = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
             let (kind, price, width) = match columns {
-                _ if used == 0 || cells[0].starts_with("sep=") => continue,
                 Some(columns) => columns,
-                None if !is_heading(&cells) => *columns.insert((0, 1, 2)),
+                // A title, or an empty row.
+                None if used < 2 => continue,
+                None if cells.iter().any(|cell| amount(cell).is_some()) => *columns.insert((0, 1, 2)),
                 None => {
-                    let (kind, price) = choose_columns(&cells[..used]).map_err(|why| on_line(line(), &why))?;
+                    let (kind, price) = choose_columns(&cells[..used]).map_err(fault)?;
                     self.currency = currency_in(cells[price]);
                     columns = Some((kind, price, cells.len()));
                     continue;
                 }
             };
             if used > width {
-                let why = format!("expected {width} columns: name them in a heading, and quote a decimal comma");
-                return Err(on_line(line(), &why));
+                return Err(fault(format!(
+                    "expected {width} columns: name them in a heading, and quote a decimal comma"
+                )));
             }
-            let cell = |column: usize| cells.get(column).copied().unwrap_or("");
-            self.add(cell(kind), cell(price)).map_err(|why| on_line(line(), &why))?;
+            self.add(record.get(kind).unwrap_or(""), record.get(price).unwrap_or("")).map_err(fault)?;
         }
         Ok(())
     }
 
-    /// A map from type to price, or a list of objects, either perhaps inside an object.
+    /// A map from type to price, or a list of objects with headings as keys.
     fn read_tree(&mut self, node: &Node) -> Result<(), Error> {
-        let keys: Vec<&str> = node.entries().iter().map(|entry| entry.key.as_str()).collect();
-        if let Some((kind, price)) = type_column(&keys).zip(price_column(&keys))
-            && let [Some(kind), Some(price)] = [kind, price].map(|column| scalar(&node.entries()[column].value))
-        {
-            return self.add(&kind, &price).map_err(|why| on_line(node.at.line, &why));
-        }
         for entry in node.entries() {
-            let keys: Vec<&str> = entry.value.entries().iter().map(|inner| inner.key.as_str()).collect();
-            let inner = price_column(&keys).and_then(|column| scalar(&entry.value.entries()[column].value));
-            match scalar(&entry.value).or(inner) {
-                Some(name) if entry.key.eq_ignore_ascii_case("currency") => self.currency = currency_in(&name),
-                Some(price) => self.add(&entry.key, &price).map_err(|why| on_line(entry.at.line, &why))?,
-                None => self.read_tree(&entry.value)?,
-            }
+            let added = scalar(&entry.value).and_then(|price| self.add(&entry.key, &price));
+            added.map_err(|why| on_line(entry.at.line, &why))?;
         }
-        node.items().iter().try_for_each(|item| self.read_tree(item))
+        for item in node.items() {
+            let keys: Vec<&str> = item.entries().iter().map(|entry| entry.key.as_str()).collect();
+            let cell = |column: usize| scalar(&item.entries()[column].value);
+            let added = choose_columns(&keys).and_then(|(kind, price)| self.add(&cell(kind)?, &cell(price)?));
+            added.map_err(|why| on_line(item.at.line, &why))?;
+        }
+        Ok(())
     }
 
     fn add(&mut self, kind: &str, price: &str) -> Result<(), String> {
@@ -125,63 +116,33 @@ impl Prices {
     }
 }
 
-/// Empties Markdown's fences, and the title rows above a heading. Lines keep their numbers.
-fn without_surroundings(text: &str) -> String {
-    let names_both_columns = |line: &str| {
-        let cells: Vec<&str> = line.split(DELIMITERS).collect();
-        let columns = type_column(&cells).zip(price_column(&cells));
-        is_heading(&cells) && columns.is_some_and(|(kind, price)| kind != price) && !line.contains([':', '{'])
-    };
-    let heading = text.lines().take(MAX_TITLE_ROWS + 1).position(names_both_columns).unwrap_or(0);
-    let kept = |(number, line): (usize, &'_ str)| number >= heading && !line.starts_with("```");
-    text.split('\n').enumerate().map(|line| if kept(line) { line.1 } else { "" }).join("\n")
-}
-
 fn on_line(line: u64, why: &str) -> Error {
     Error::invalid(FIELD, format!("line {line}: {why}"))
 }
 
-fn scalar(node: &Node) -> Option<String> {
+fn scalar(node: &Node) -> Result<String, String> {
     match &node.value {
-        Value::List(_) | Value::Map(_) => None,
-        Value::Null => Some(String::new()),
-        Value::Bool(flag) => Some(flag.to_string()),
-        Value::Number(number) => Some(number.to_string()),
-        Value::String(text) => Some(text.clone()),
+        Value::Null => Ok(String::new()),
+        Value::Number(number) => Ok(number.to_string()),
+        Value::String(text) => Ok(text.clone()),
+        _ => Err(format!("this is not an hourly price: {EXPECTED}")),
     }
 }
 
-fn letters(heading: &str) -> String {
-    heading.to_lowercase().chars().filter(char::is_ascii_alphanumeric).collect()
-}
-
-fn type_column(headings: &[&str]) -> Option<usize> {
-    TYPE_HEADINGS.iter().find_map(|known| headings.iter().position(|heading| letters(heading) == *known))
-}
-
-fn is_hourly(text: &str) -> bool {
-    let text = text.to_lowercase();
-    !OTHER_PERIODS.iter().any(|period| text.contains(period))
-}
-
-fn price_column(headings: &[&str]) -> Option<usize> {
-    PRICE_WORDS.iter().find_map(|word| headings.iter().position(|it| letters(it).contains(word) && is_hourly(it)))
-}
-
-/// A first row with a mistyped price must not pass for one. Instance types and prices have digits.
-fn is_heading(cells: &[&str]) -> bool {
-    let has_digit = |cell: &&str| cell.contains(|c: char| c.is_ascii_digit());
-    !cells.iter().any(|cell| amount(cell).is_some()) && (price_column(cells).is_some() || !cells.iter().any(has_digit))
-}
-
+/// The columns of the type and of the price. A heading may name a currency too.
 fn choose_columns(headings: &[&str]) -> Result<(usize, usize), String> {
-    let pair = headings.len() == 2;
-    let price = price_column(headings).or_else(|| (pair && is_hourly(headings[1])).then_some(1));
-    let kind = type_column(headings).or_else(|| price.filter(|_| pair).map(|price| 1 - price));
-    kind.zip(price).filter(|(kind, price)| kind != price).ok_or_else(|| {
-        let found = words::some_of(headings.iter().map(|heading| format!("{heading:?}")), 6);
-        format!("expected columns for the instance type and the hourly price, and found {found}")
-    })
+    let letters = |heading: &str| without_currency(heading).to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
+    let column = |known: &str, what: &str| {
+        known.split(' ').find_map(|known| headings.iter().position(|it| letters(it) == known)).ok_or_else(|| {
+            let found = words::some_of(headings.iter().map(|heading| format!("{heading:?}")), 6);
+            format!("no column is headed {what:?}: this row has {found}")
+        })
+    };
+    Ok((column(TYPE_HEADINGS, "instance type")?, column(PRICE_HEADINGS, "hourly price")?))
+}
+
+fn without_currency(text: &str) -> String {
+    CURRENCIES.iter().fold(text.to_uppercase(), |text, (word, _)| text.replace(word, ""))
 }
 
 fn currency_in(text: &str) -> Option<&'static str> {
@@ -190,7 +151,7 @@ fn currency_in(text: &str) -> Option<&'static str> {
 
 /// `0.384`, `$0.384 hourly`, `0,384 €/h`, `1,234.5`, `1 234,5`, `¥1,234`.
 fn amount(text: &str) -> Option<f64> {
-    let bare = CURRENCIES.iter().fold(text.to_uppercase(), |text, (word, _)| text.replace(word, ""));
+    let bare = without_currency(text);
     let units = ["HOURLY", "PER HOUR", "/HOUR", "/HR", "/H"];
     let bare = units.iter().find_map(|unit| bare.trim().strip_suffix(unit)).unwrap_or(&bare).trim();
     let bare = bare.replace(['\u{a0}', '\u{202f}'], "");
@@ -210,17 +171,15 @@ mod tests {
         for text in [
             "m5.large,0.096\nc5.xlarge,0.17",
             "\u{feff}instance_type,hourly_price\r\nm5.large,0.096\r\n\r\nc5.xlarge,0.17\r\n,\r\n",
-            "sep=;\nTyp;Preis\nm5.large;0,096 €\nc5.xlarge;0,17 €\n",
+            "sep=;\nType;Price (EUR)\nm5.large;0,096 €\nc5.xlarge;0,17 €\n",
             "Name,API Name,Memory,Monthly cost,On Demand\n\"M5, large\",m5.large,8 GiB,$70,$0.0960 hourly\n\
              C5,c5.xlarge,8 GiB,$124,$0.17 hourly\nMac,mac1.metal,32 GiB,,unavailable",
             "# on demand\nM5.Large\t0.096\nc5.xlarge\t0.17\n",
             "Prices: March\nFrom the console, by hand\n\ntype;price\nm5.large;0,096\nc5.xlarge;0,17\n;0,266\n",
-            "```yaml\nm5.large: 0.096\nc5.xlarge: 0.17\n```\n",
-            "m5.large   0.096\nc5.xlarge  0.17\n",
             "price,type\n0.096,m5.large\n0.17,c5.xlarge",
             "---\n# on demand\nm5.large: 0.096\nc5.xlarge: \"$0.17\"\n",
-            "currency: USD\nprices:\n  - instanceType: m5.large\n    hourly: 0.096\n  - {type: c5.xlarge, price: 0.17}",
-            r#"{"m5.large": {"cpu": 2, "price": 0.096}, "c5.xlarge": 0.17}"#,
+            "- instanceType: m5.large\n  hourly: 0.096\n- {type: c5.xlarge, price: 0.17}",
+            r#"{"m5.large": 0.096, "c5.xlarge": 0.17}"#,
             r#"[{"instance_type": "m5.large", "cost": "0.096"}, {"instance_type": "c5.xlarge", "cost": 0.17}]"#,
         ] {
             let prices = Prices::parse(text).unwrap_or_else(|error| panic!("{text}: {error}"));
@@ -242,7 +201,10 @@ mod tests {
             ("m5.large,tbd\nb,1", "line 1"),
             ("a: 1\nb: .nan", "line 2"),
             ("a,0,096", "line 1: expected 2 columns"),
-            ("type,monthly price\na,70", "hourly price"),
+            ("type,monthly price\na,70", "line 1: no column is headed \"hourly price\": this row has \"type\""),
+            ("Typ;Preis\na;1", "\"Typ\""),
+            ("prices:\n  a: 1", "line 1: this is not an hourly price"),
+            ("m5.large 0.096", "no price"),
             ("a,1\nb,$70 per month", "not an hourly price"),
             ("a,1\nA,2", "both 1 and 2"),
         ] {

@@ -130,7 +130,7 @@ pub struct Request {
 
 impl Request {
     pub fn from_json(name: &str, json: &[u8]) -> Result<Self, Error> {
-        let mut own: Map<String, Value> = from_json(&whatif_load::text::unmarked(json))?;
+        let mut own: Map<String, Value> = from_json(&whatif_load::text::decode(json))?;
         let common: Map<_, _> = Scenario::FIELDS.iter().filter_map(|field| own.shift_remove_entry(*field)).collect();
         let namespace = own.get("namespace").and_then(Value::as_str).map(str::to_owned);
         let [own, common] = [own, common].map(|fields| Value::Object(fields).to_string());

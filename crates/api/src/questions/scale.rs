@@ -2,7 +2,6 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use whatif_model::Warning;
 use whatif_sim::questions::fit::requests_of;
 use whatif_sim::questions::scale::{self as sim, ScaleError, ScaleReport, Target};
 use whatif_sim::report::{Outcome, PodResult};
@@ -41,6 +40,8 @@ pub struct Scale {
     pub from: u32,
     /// Replicas asked for.
     pub to: u32,
+    /// Replicas in the end. It differs from `to` if a HorizontalPodAutoscaler undoes the change.
+    pub ends_at: u32,
     /// The effective request of each new replica.
     pub requests: Vec<Request>,
     pub ceiling: Ceiling,
@@ -83,22 +84,23 @@ impl Ask for ScaleQuestion {
         let named = names::workload(cluster, &self.workload, context.scope(self.namespace.as_deref()));
         let workload = top(cluster, &named.map_err(|error| error.in_field("workload"))?);
         let result = sim::scale(&mut context.world(), &workload, target).map_err(|error| self.refusal(error))?;
-        context.warn(overruled(&result).filter(|_| target != Target::Max));
-        if (result.from + 1..result.to).contains(&result.ceiling.replicas) {
-            let replicas = result.ceiling.replicas;
-            let added = self.add.map(|_| replicas - result.from);
-            context.observations.suggest(whatif_remedy::Change::AskForFewerReplicas { replicas, added });
+        let is_overruled = result.ends_at != result.to;
+        let replicas = result.ends_at.min(result.ceiling.replicas);
+        if (result.from + 1..result.to).contains(&replicas) || (result.to < replicas && replicas != result.from) {
+            let added = self.add.and(replicas.checked_sub(result.from));
+            context.observations.suggest(whatif_remedy::Change::AskForReplicas { replicas, added });
         }
         let report = Scale {
             change: Change::new(context, &result.report),
             workload: workload.to_string(),
             from: result.from,
             to: result.to,
+            ends_at: result.ends_at,
             requests: requests_of(cluster, &result.template).iter().map(Request::from).collect(),
             ceiling: ceiling(&result),
             autoscaler: autoscaler(&result),
         };
-        Ok(Answer::new(result.report.is_ok(), report.headline(target), report))
+        Ok(Answer::new(result.report.is_ok() && !is_overruled, report.headline(target), report))
     }
 }
 
@@ -155,23 +157,18 @@ fn autoscaler(result: &ScaleReport) -> Option<Autoscaler> {
     })
 }
 
-fn overruled(result: &ScaleReport) -> Option<Warning> {
-    let (autoscaler, _) = result.autoscaler.as_ref()?;
-    let (autoscaler, min, max) = (autoscaler.key.clone(), autoscaler.min_replicas, autoscaler.max_replicas);
-    // An autoscaler leaves alone a workload that was scaled to 0.
-    (result.to > 0 && !(min..=max).contains(&result.to)).then_some(Warning::AutoscalerOverrules {
-        autoscaler,
-        min,
-        max,
-    })
-}
-
 impl Scale {
     fn headline(&self, target: Target) -> String {
         let (workload, harms) = (&self.workload, words::clauses(self.change.harms()));
         let step = format!("from {} to {}", thousands(self.from as usize), count(self.to as usize, "replica"));
         let but = if harms.is_empty() { String::new() } else { format!(", but {harms}") };
         match target {
+            _ if self.ends_at != self.to => format!(
+                "{workload} would not stay at {}: its HorizontalPodAutoscaler takes it to {}{}.",
+                count(self.to as usize, "replica"),
+                thousands(self.ends_at as usize),
+                if harms.is_empty() { String::new() } else { format!(", and {harms}") }
+            ),
             _ if self.change.workloads.iter().any(|it| it.workload == *workload && !it.ok) => {
                 format!("{workload} cannot go {step}: {harms}.")
             }

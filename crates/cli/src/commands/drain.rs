@@ -61,7 +61,7 @@ pub struct Args {
 
     /// Evict pods that have an emptyDir, rather than refuse [default: true]
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
-    #[arg(alias = "delete-local-data", hide_possible_values = true)]
+    #[arg(hide_possible_values = true)]
     delete_emptydir_data: Option<bool>,
 
     /// Evict pods that have no controller, rather than refuse [default: true]

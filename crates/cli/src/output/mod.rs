@@ -6,12 +6,12 @@ mod document;
 mod markdown;
 pub mod scenario;
 mod text;
-mod yaml;
 
 use std::io::{self, Write};
 
 pub use document::{Document, Row, Tone};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+use serde_json::Value;
 use whatif_api::Answer;
 
 /// Longer lines are hard to read, however wide the terminal.
@@ -64,7 +64,7 @@ pub fn print_answer<R: Describe + Serialize>(answer: &Answer<R>, format: Format,
         Format::Sarif | Format::Junit | Format::Github => Err(io::Error::other("only `check` has that format")),
         Format::Markdown => print(&markdown::render(&document())),
         Format::Json => print(&(clean::json(serde_json::to_string_pretty(answer)?) + "\n")),
-        Format::Yaml => print(&yaml::render(&serde_json::to_value(answer)?)),
+        Format::Yaml => print(&yaml(&serde_json::to_value(answer)?)),
     }
 }
 
@@ -93,4 +93,24 @@ fn write_all(mut stream: impl Write, text: &str) -> io::Result<()> {
 fn page_width() -> Option<usize> {
     let asked = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok()).filter(|width| *width > 0);
     asked.or_else(|| terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| WIDEST_PAGE.min(width.0.into())))
+}
+
+/// Block YAML that means the same to YAML 1.1 and 1.2 readers.
+fn yaml(value: &Value) -> String {
+    let options = serde_saphyr::ser_options! { prefer_block_scalars: false, compact_list_indent: true };
+    clean::json(serde_saphyr::to_string_with_options(&Quoting(value), options).expect("YAML can hold any JSON value"))
+}
+
+/// Puts strings with unsafe characters in double quotes, the only style in which they can be escaped.
+struct Quoting<'a>(&'a Value);
+
+impl Serialize for Quoting<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Value::String(text) if text.contains(clean::is_unsafe) => serde_saphyr::DoubleQuoted(text).serialize(to),
+            Value::Array(items) => to.collect_seq(items.iter().map(Quoting)),
+            Value::Object(members) => to.collect_map(members.iter().map(|(key, value)| (key, Quoting(value)))),
+            scalar => scalar.serialize(to),
+        }
+    }
 }

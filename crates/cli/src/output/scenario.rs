@@ -80,7 +80,7 @@ fn describe_remedy(label: &str, remedy: &Remedy, document: &mut Document) {
         document.code("", commands);
     }
     let in_file = remedy.steps.iter().filter(|step| document.wide || step.command.is_none());
-    let patches = in_file.filter_map(|step| step.patch.as_ref().map(yaml::render)).join("---\n");
+    let patches = in_file.filter_map(|step| step.patch.as_ref().map(yaml)).join("---\n");
     if !patches.is_empty() {
         document.code("", patches.trim_end());
     }

@@ -87,18 +87,19 @@ fn what_check_calls_invalid_is_refused() {
 }
 
 #[test]
-fn pods_that_an_autoscaler_would_add_at_once_are_said_to_be_unchecked() {
+fn pods_that_an_autoscaler_adds_at_once_must_fit() {
     let target = json!({"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"});
-    let doubt = |least: u32, most: u32| {
+    let outcome = |least: u32, most: u32| {
         let spec = json!({"spec": {"scaleTargetRef": target, "minReplicas": least, "maxReplicas": most}});
         let render = Sketch::default().deployment("web", &["n1"; 2], json!({}));
         let render = render.object("autoscaling/v2", "HorizontalPodAutoscaler", "web", spec);
         let objects = ["Deployment", "HorizontalPodAutoscaler"].map(|kind| object(&render, kind, json!({})));
         let answer = apply(&Sketch::with_nodes(&[8]), "", &objects);
-        let found = answer["warnings"].as_array().unwrap().iter().find(|it| it["code"] == "autoscaler-overrules");
-        found.map(|warning| warning["underminesYes"] == true)
+        let ready = answer["workloads"][0]["ready"].as_u64().unwrap();
+        (answer["ok"] == true, ready, warning_codes(&answer).contains(&"autoscaler-overrules"))
     };
-    assert_eq!([doubt(5, 9), doubt(2, 9), doubt(1, 1)], [Some(true), None, Some(false)]);
+    assert_eq!([outcome(5, 9), outcome(2, 9), outcome(1, 1)], [(true, 5, true), (true, 2, false), (true, 1, true)]);
+    assert_eq!(outcome(20, 30), (false, 8, true));
 }
 
 #[test]

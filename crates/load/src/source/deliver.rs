@@ -9,7 +9,7 @@ use super::header::Header;
 use super::identify::{self, Envelope, Head, ItemType};
 use super::pipeline::{File, Form, Piece};
 use super::scan::{self, Cursor, Malformed};
-use super::{Inventory, Order, Origin, RawObject, Sink, infer};
+use super::{Inventory, Order, Origin, RawObject, Sink, sniff};
 use crate::error::{Error, Problem};
 use crate::limits;
 use crate::yaml::{self, Anchors};
@@ -142,7 +142,7 @@ impl<'a> Delivery<'a> {
         match head.kind.or(listed.map(|listed| listed.kind.as_str())) {
             Some(kind) => self.object(json, kind, api_version, place)?,
             None if may_wait => return Ok(true),
-            None => match infer::kind(json, &self.file.name) {
+            None => match sniff::kind_in_path(&self.file.name).filter(|_| identify::has_metadata(json)) {
                 Some(kind) => self.object(json, kind, api_version, place)?,
                 None => self.stray(json, place)?,
             },

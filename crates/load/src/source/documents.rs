@@ -50,8 +50,8 @@ pub(crate) struct Between {
     pub notes: Vec<(u64, String)>,
     /// The first error message of the tool that wrote the file. It is among the notes too.
     pub failure: Option<(u64, String)>,
-    /// How many lines were prose or log entries, other than the warnings and errors that kubectl logs.
-    pub log_lines: u64,
+    /// How many lines were neither a document nor a known message of a tool.
+    pub stray_lines: u64,
 }
 
 impl Between {
@@ -103,7 +103,7 @@ impl Between {
             if looks_like_yaml(content) {
                 return Ok(true);
             }
-            self.log_lines += 1;
+            self.stray_lines += 1;
             self.note(window.line(), "skipped text that is neither YAML nor JSON".to_owned());
         }
         window.consume(length);
@@ -120,7 +120,6 @@ impl Between {
             self.note(number, text);
         }
         let klog = matches!(line, [b'I' | b'W' | b'E', b'0' | b'1', _, _, b'0'..=b'9', b' ', _, _, b':', ..]);
-        self.log_lines += u64::from(klog && line[0] == b'I');
         let first_word = line.split(|byte| *byte == b' ').next().unwrap_or_default();
         let helm_debug = first_word.ends_with(b":") && first_word.windows(4).any(|part| part == b".go:");
         failure || klog || helm_debug || starts_with_any(line, &CHATTER)

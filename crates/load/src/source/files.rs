@@ -1,4 +1,4 @@
-//! From paths to plain text: folders, compression, tar archives and UTF-16. Content decides, never a name.
+//! From paths to plain text: folders, compression and tar archives. Content decides, never a name.
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
@@ -7,11 +7,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
 use crate::error::{Error, Problem};
-use crate::limits;
+use crate::{limits, text};
 
 #[derive(Clone, Debug)]
 pub enum Source {
@@ -127,23 +124,14 @@ fn unwrap(layer: Layer<'_>, bytes: &mut dyn Read, visitor: &mut Visit<'_>) -> Re
             decompress(&mut zstd::Decoder::new(whole)?)
         }
         _ if head.get(257..262) == Some(b"ustar") && head.contains(&0) => archive(inner, &mut whole, visitor),
-        [b'P', b'K', 3, 4, ..] => unsupported("zip"),
-        [0xfd, b'7', b'z', b'X', b'Z', ..] => unsupported("xz"),
-        [b'B', b'Z', b'h', b'1'..=b'9', b'1', ..] => unsupported("bzip2"),
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => unsupported("UTF-32"),
-        [0xff, 0xfe, ..] | [1..=255, 0, 1..=255, 0, ..] => {
-            visitor(TextFile { name, found, text: &mut decoded(UTF_16LE, whole) })
+        [b'P', b'K', 3, 4, ..] => unsupported("zip files"),
+        [0xfd, b'7', b'z', b'X', b'Z', ..] => unsupported("xz files"),
+        [b'B', b'Z', b'h', b'1'..=b'9', b'1', ..] => unsupported("bzip2 files"),
+        _ if text::decode(&head).contains(&0) => {
+            unsupported("binary files, UTF-32, and UTF-16 with no byte order mark")
         }
-        [0xfe, 0xff, ..] | [0, 1..=255, 0, 1..=255, ..] => {
-            visitor(TextFile { name, found, text: &mut decoded(UTF_16BE, whole) })
-        }
-        _ if head.contains(&0) => unsupported("binary"),
-        _ => visitor(TextFile { name, found, text: &mut whole }),
+        _ => visitor(TextFile { name, found, text: &mut text::decoder(whole) }),
     }
-}
-
-fn decoded(encoding: &'static Encoding, bytes: impl Read) -> impl Read {
-    DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(bytes)
 }
 
 fn archive(layer: Layer<'_>, bytes: &mut dyn Read, visitor: &mut Visit<'_>) -> Result<(), Error> {

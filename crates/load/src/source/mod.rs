@@ -8,7 +8,6 @@ pub(crate) mod documents;
 pub(crate) mod files;
 pub(crate) mod header;
 pub(crate) mod identify;
-mod infer;
 mod pages;
 mod pipeline;
 pub(crate) mod scan;
@@ -82,20 +81,20 @@ fn read_file<'s>(
     let note = |line: u64, text: String| pipeline.findings().note(index, line, text);
     let wanted = |kind: Option<&str>| kind.is_some_and(|kind| sink.wants(kind, None));
     if let Err(error) = window.grow() {
-        file.matters.fetch_or(wanted(infer::kind_in_path(name)), Relaxed);
+        file.matters.fetch_or(wanted(sniff::kind_in_path(name)), Relaxed);
         file.fail(0, error);
         return file;
     }
     if found {
         let head = window.rest();
-        let named_for_wanted = wanted(infer::kind_in_path(name));
+        let named_for_wanted = wanted(sniff::kind_in_path(name));
         if let Some(kind) = collection_error(name).filter(|kind| wanted(Some(kind)) && head.trim_ascii().len() > 4) {
             note(0, format!("{name}: the bundle records errors in collecting {kind} objects, so some may be missing"));
             return file;
         } else if named_for_wanted && head.is_empty() {
             note(0, format!("{name} is empty, so objects may be missing"));
         }
-        if !(sniff::may_hold_objects(head) || named_for_wanted && documents::starts_json(head)) {
+        if !(sniff::may_hold_objects(name, head) || named_for_wanted && documents::starts_json(head)) {
             return file;
         }
         file.matters.store(sniff::first_kind(head).map_or(named_for_wanted, |kind| wanted(Some(kind))), Relaxed);
@@ -116,5 +115,5 @@ fn read_file<'s>(
 
 /// A support bundle lists what it failed to collect in files such as `pods-errors.json`.
 fn collection_error(file: &str) -> Option<&'static str> {
-    infer::kind_of_plural(file.rsplit(['/', '\\']).next()?.strip_suffix("-errors.json")?)
+    sniff::kind_of_plural(file.rsplit(['/', '\\']).next()?.strip_suffix("-errors.json")?)
 }

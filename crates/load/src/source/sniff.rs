@@ -1,37 +1,38 @@
-//! Judges a file in a folder or an archive by its first bytes, so that gigabytes of logs go unread.
+//! What a file in a folder or an archive holds, judged by its name and first bytes so that logs go unread.
 
 use memchr::memmem;
 
-use super::documents::{Between, Syntax};
-use super::identify::members;
-use super::scan::value_length;
+use super::documents::Between;
 use super::window::Window;
+use crate::kinds;
 
 /// Whether a file that starts with `head` may hold Kubernetes objects, or the server's version.
-pub(crate) fn may_hold_objects(head: &[u8]) -> bool {
+pub(crate) fn may_hold_objects(file: &str, head: &[u8]) -> bool {
     let has = |word: &str| memmem::find(head, word.as_bytes()).is_some();
-    if !["apiVersion", "metadata", "List\"", "gitVersion"].into_iter().any(has) {
+    let name = file.rsplit(['/', '\\']).next().unwrap_or(file);
+    let is_log = name == "logs.txt" || name.split('.').skip(1).any(|extension| extension == "log");
+    if is_log || !["apiVersion", "metadata\"", "metadata:", "List\"", "gitVersion"].into_iter().any(has) {
         return false;
     }
+    // A log under another name may print an object too. One stray line may be a prompt, pasted with the output.
     let (mut reader, mut between) = (head, Between::default());
-    let mut window = Window::new(&mut reader);
-    let syntax = between.next_document(&mut window);
-    let document = window.rest();
-    // A log may print an object too, but among lines of its own. One line may be a prompt, pasted with the output.
-    let is_output = ["{\n", "{\r", "apiVersion:"].iter().any(|start| document.starts_with(start.as_bytes()));
-    if between.log_lines > u64::from(is_output) {
-        return false;
-    }
-    match syntax {
-        Ok(Some(Syntax::Json)) => !starts_with_log_entry(document),
-        Ok(None) => false,
-        Ok(Some(Syntax::Yaml)) | Err(_) => ["apiVersion:", "metadata:", "gitVersion:"].into_iter().any(has),
-    }
+    !matches!(between.next_document(&mut Window::new(&mut reader)), Ok(None)) && between.stray_lines <= 1
 }
 
-fn starts_with_log_entry(json: &[u8]) -> bool {
-    const TELLING: [&[u8]; 6] = [b"metadata", b"items", b"apiVersion", b"gitVersion", b"serverVersion", b"info"];
-    json.starts_with(b"{") && value_length(json).is_some() && !members(json).any(|(key, _)| TELLING.contains(&key))
+/// The kind that a file or its folder is named for: `nodes.json`, `pod-disruption-budgets/shop.json`.
+pub(super) fn kind_in_path(file: &str) -> Option<&'static str> {
+    let mut parts = file.rsplit(['/', '\\']);
+    let stem = parts.next()?.split('.').next()?;
+    // The folder comes first, as the file may be named for a namespace called `jobs`.
+    parts.next().filter(|folder| *folder != "namespaces").and_then(kind_of_plural).or_else(|| kind_of_plural(stem))
+}
+
+pub(super) fn kind_of_plural(word: &str) -> Option<&'static str> {
+    match word.replace(['-', '_'], "").as_str() {
+        "pvs" => Some("PersistentVolume"),
+        "pvcs" => Some("PersistentVolumeClaim"),
+        word => kinds::all().iter().find(|kind| kind.plural() == word).map(|kind| kind.name()),
+    }
 }
 
 /// The first kind that `head` names, be it an object's or that of a typed List's items.

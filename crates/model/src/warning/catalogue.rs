@@ -308,12 +308,10 @@ catalogue! {
     "live-fields-kept" LiveFieldsKept { workload: Owner } => Unsure,
         "The live {workload} has template fields that the file omits, and no last-applied annotation. They are kept, \
          as by kubectl apply; Helm or a server-side apply would remove those that it had set";
-    /// An autoscaler would undo the number of replicas asked for
-    "autoscaler-overrules" AutoscalerOverrules { autoscaler: Key, min: u32, max: u32 } => Note,
-        "The autoscaler {autoscaler} keeps between {min} and {max} replicas, so it would undo this.";
-    or AutoscalerRescales { autoscaler: Key, workload: Owner, from: u32, to: u32 } => unsure_if(to > from),
-        "The autoscaler {autoscaler} would then take {workload} from {from} to {}, which was not simulated.",
-        count(*to as usize, "replica");
+    /// A HorizontalPodAutoscaler brings a workload back between its `minReplicas` and `maxReplicas`
+    "autoscaler-overrules" AutoscalerOverrules { autoscaler: Key, workload: Owner, from: u32, to: u32 } => Note,
+        "The HorizontalPodAutoscaler {autoscaler} takes {workload} from {} to its {} of {}.",
+        count(*from as usize, "replica"), if to > from { "minReplicas" } else { "maxReplicas" }, thousands(*to as usize);
 
     // Nodes that come and go
 

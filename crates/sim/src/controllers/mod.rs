@@ -2,6 +2,7 @@
 
 pub mod devices;
 pub mod drain;
+pub mod hpa;
 pub mod kubelet;
 pub mod node_lifecycle;
 pub mod scheduler;
@@ -25,6 +26,7 @@ pub fn all() -> Vec<Slot> {
         Slot::of::<workloads::Workloads>(),
         Slot::of::<scheduler::KubeScheduler>(),
         Slot::of::<kubelet::Kubelets>(),
+        Slot::of::<hpa::HorizontalPodAutoscalers>(),
         Slot::of::<node_lifecycle::NodeLifecycle>(),
         Slot::of::<upgrade::Upgrader>(),
     ]

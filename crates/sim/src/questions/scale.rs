@@ -1,5 +1,6 @@
 //! Can this workload have more replicas, and how many?
 
+use crate::controllers::hpa::HorizontalPodAutoscalers;
 use std::sync::Arc;
 
 use whatif_model::{ControllerSpec, HorizontalPodAutoscaler, Kind, Owner, Pod, Workload, WorkloadKind};
@@ -29,6 +30,8 @@ pub struct ScaleReport {
     pub scaled: Owner,
     pub from: u32,
     pub to: u32,
+    /// Differs from `to` if a HorizontalPodAutoscaler undid the change.
+    pub ends_at: u32,
     pub ceiling: Ceiling,
     /// With whether its maximum is within the ceiling.
     pub autoscaler: Option<(Arc<HorizontalPodAutoscaler>, bool)>,
@@ -91,10 +94,15 @@ pub fn scale(world: &mut World, workload: &Owner, target: Target) -> Result<Scal
     let ceiling = ceiling(world, &scaled, furthest.min(MAX_REPLICAS))?;
 
     let to = if target == Target::Max { ceiling.replicas.max(from) } else { asked };
+    if target == Target::Max {
+        // The question is about room.
+        world.disable::<HorizontalPodAutoscalers>();
+    }
     world.update_workload(resized(&scaled, to));
     world.settle()?;
+    let ends_at = world.cluster.workloads.get(&scaled.key).map_or(to, |workload| workload.replicas());
     let autoscaler = autoscaler.map(|hpa| (hpa.clone(), hpa.max_replicas <= ceiling.replicas));
-    Ok(ScaleReport { report: Report::of(world), scaled: scaled.key, from, to, ceiling, autoscaler, template })
+    Ok(ScaleReport { report: Report::of(world), scaled: scaled.key, from, to, ends_at, ceiling, autoscaler, template })
 }
 
 fn scalable(world: &World, key: &Owner) -> Result<Workload, ScaleError> {
@@ -133,6 +141,7 @@ fn resized(workload: &Workload, replicas: u32) -> Workload {
 fn ceiling(world: &World, workload: &Workload, furthest: u32) -> Result<Ceiling, Halt> {
     let mut world = world.clone();
     forbid_preemption(&mut world);
+    world.disable::<HorizontalPodAutoscalers>();
     let mut workload = workload.clone();
     if let ControllerSpec::StatefulSet(spec) = &mut workload.controller {
         // The same pods in far fewer steps.

@@ -2,13 +2,11 @@
 
 mod rollout;
 
-use std::collections::BTreeSet;
-
 use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use whatif_load::manifest::{self, Mode};
-use whatif_model::{Cluster, Edit, HorizontalPodAutoscaler, Kind, Object, Owner, Warning};
+use whatif_model::{Edit, Kind, Object, Owner, Warning};
 use whatif_sim::World;
 use whatif_sim::controllers::kubelet::never_ready;
 use whatif_sim::drain::DrainOptions;
@@ -115,8 +113,6 @@ impl Ask for ApplyQuestion {
             Some(Rollout::new(workload, object.result, &sim::rollout(&world, workload), &report, peaks.get(workload)))
         });
         let rollouts: Vec<Rollout> = rollouts.unique_by(|rollout| rollout.workload.clone()).collect();
-        let applied = results.iter().filter_map(|(_, workload)| workload.as_ref());
-        context.warn(overruled(world.cluster(), &applied.collect()));
         let objects: Vec<AppliedObject> = results.into_iter().map(|(object, _)| object).collect();
         let drain_completes = (!self.during_drain.is_empty()).then_some(report.completes);
         report.completes &=
@@ -168,23 +164,6 @@ impl ApplyQuestion {
         }
         Ok(results)
     }
-}
-
-/// No autoscaler acts in a simulation, so the pods that one would add at once were not placed.
-fn overruled(cluster: &Cluster, applied: &BTreeSet<&Owner>) -> Vec<Warning> {
-    let warning = |autoscaler: &HorizontalPodAutoscaler| {
-        let HorizontalPodAutoscaler { key, target, min_replicas: least, max_replicas: most } = autoscaler;
-        // An autoscaler leaves alone a workload that was scaled to 0.
-        let replicas = cluster.workloads.get(target).map(|it| it.replicas()).filter(|replicas| *replicas > 0)?;
-        let to = if replicas < *least { *least } else { replicas.min(*most) };
-        (to != replicas).then(|| Warning::AutoscalerRescales {
-            autoscaler: key.clone(),
-            workload: target.clone(),
-            from: replicas,
-            to,
-        })
-    };
-    cluster.autoscalers.iter().filter(|it| applied.contains(&it.target)).filter_map(|it| warning(it)).collect()
 }
 
 impl Apply {

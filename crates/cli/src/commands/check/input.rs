@@ -37,7 +37,7 @@ pub struct Piece {
 
 impl Piece {
     fn parse(name: String, bytes: Vec<u8>, origin: Origin) -> Result<Self, whatif_load::Error> {
-        let text = Text { bytes: whatif_load::text::unmarked(&bytes).into(), origin };
+        let text = Text { bytes: whatif_load::text::decode(&bytes).into(), origin };
         let documents = tree::read(&[Source::Bytes { name: name.clone(), bytes: text.bytes.clone() }])?;
         Ok(Self { name, text, documents })
     }
@@ -175,11 +175,8 @@ fn read_file(File { path, is_named }: &File, settings: &Settings) -> Result<Opti
 
 /// Values files, workflows and schemas may mention these words too, but not as keys at the top.
 fn looks_like_a_manifest(bytes: &[u8]) -> bool {
-    // In UTF-16, every other byte of these keys is zero.
-    let text = String::from_utf8_lossy(bytes);
-    let text =
-        if bytes.iter().take(4).any(|byte| *byte == 0) { text.replace(['\0', '\u{fffd}'], "").into() } else { text };
-    let text = text.trim_start_matches('\u{feff}');
+    let text = whatif_load::text::decode(bytes);
+    let text = String::from_utf8_lossy(&text);
     let is_flow = text
         .lines()
         .find(|line| !line.trim().is_empty() && !line.starts_with(['#', '-']))

@@ -1,5 +1,7 @@
 //! The answer as JUnit XML: a suite for each source, and a case for each finding.
 
+use itertools::Itertools;
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use whatif_api::Answer;
 use whatif_api::questions::check::{Check, CheckFinding, SourceSummary};
 use whatif_api::words::count;
@@ -7,74 +9,58 @@ use whatif_api::words::count;
 use super::texts::show;
 use crate::output::clean;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Verdict {
-    Passed,
-    Failed,
-    Skipped,
-}
-
-struct Case {
-    name: String,
-    class: String,
-    verdict: Verdict,
-    message: String,
-    details: String,
-}
-
 pub fn render(answer: &Answer<Check>) -> String {
-    let suites: Vec<_> = answer.report.sources.iter().map(|source| (source, cases(&answer.report, source))).collect();
-    let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-    xml += &format!("<testsuites name=\"whatif check\" {}>\n", totals(suites.iter().flat_map(|(_, cases)| cases)));
-    let warnings: String = answer.warnings.iter().map(|warning| format!("{}\n", warning.message)).collect();
-    for (source, cases) in &suites {
-        xml += &format!("  <testsuite name=\"{}\" {}>\n", escape(&source.name), totals(cases.iter()));
-        for Case { name, class, verdict, message, details } in cases {
-            let (message, details) = (escape(message), escape(details));
-            let body = match verdict {
-                Verdict::Passed => format!("<system-out>{message}&#10;{details}</system-out>"),
-                Verdict::Failed => format!("<failure message=\"{message}\">{details}</failure>"),
-                Verdict::Skipped => format!("<skipped message=\"{message}\"/>"),
-            };
-            xml +=
-                &format!("    <testcase name=\"{}\" classname=\"{}\">{body}</testcase>\n", escape(name), escape(class));
-        }
-        xml += &format!("    <system-err>{}</system-err>\n  </testsuite>\n", escape(&warnings));
+    let warnings = answer.warnings.iter().map(|warning| &warning.message).join("\n");
+    let mut report = Report::new("whatif check");
+    for source in &answer.report.sources {
+        let mut suite = TestSuite::new(text(&source.name));
+        suite.add_test_cases(cases(&answer.report, source)).set_system_err(text(&warnings));
+        report.add_test_suite(suite);
     }
-    xml + "</testsuites>\n"
+    report.to_string().expect("writing to a string cannot fail")
 }
 
-fn cases(report: &Check, source: &SourceSummary) -> Vec<Case> {
-    let plain = |name: &str, class: &str, verdict, message: String| Case {
-        name: name.to_owned(),
-        class: class.to_owned(),
-        verdict,
-        message,
-        details: String::new(),
-    };
-    let of_finding = |it: &CheckFinding| match &it.reason {
-        Some(reason) => plain(it.rule, &it.object, Verdict::Skipped, format!("ignored: {reason}")),
-        None => {
-            let verdict = if report.fail_on.includes(it.severity) { Verdict::Failed } else { Verdict::Passed };
-            let place = show(&it.place).map(|place| format!("At {place}\n")).unwrap_or_default();
-            let case = plain(it.rule, &it.object, verdict, format!("{}: {}", it.severity.name(), it.message));
-            Case { details: format!("{place}Fix: {}", it.fix), ..case }
+fn cases(report: &Check, source: &SourceSummary) -> Vec<TestCase> {
+    let of_finding = |it: &CheckFinding| {
+        let message = format!("{}: {}", it.severity.name(), it.message);
+        let place = show(&it.place).map(|place| format!("At {place}\n")).unwrap_or_default();
+        let details = format!("{place}Fix: {}", it.fix);
+        match &it.reason {
+            Some(reason) => skipped(it.rule, &it.object, &format!("ignored: {reason}")),
+            None if report.fail_on.includes(it.severity) => {
+                let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+                status.set_message(text(&message)).set_description(text(&details));
+                case(it.rule, &it.object, status)
+            }
+            None => passed(it.rule, &it.object, &format!("{message}\n{details}")),
         }
     };
     let read = format!("{}, {} verified", count(source.objects, "object"), count(source.verified, "selector"));
     let findings = report.findings.iter().chain(&report.ignored).filter(|it| it.source == source.name).map(of_finding);
     let not_checked = report.not_checked.iter().filter(|it| it.source == source.name);
-    let not_checked = not_checked.map(|it| plain("not checked", &it.object, Verdict::Skipped, it.why.clone()));
-    [plain("read", &source.name, Verdict::Passed, read)].into_iter().chain(findings).chain(not_checked).collect()
+    let not_checked = not_checked.map(|it| skipped("not checked", &it.object, &it.why));
+    [passed("read", &source.name, &read)].into_iter().chain(findings).chain(not_checked).collect()
 }
 
-fn totals<'a>(cases: impl Iterator<Item = &'a Case> + Clone) -> String {
-    let [failures, skipped] =
-        [Verdict::Failed, Verdict::Skipped].map(|it| cases.clone().filter(|case| case.verdict == it).count());
-    format!("tests=\"{}\" failures=\"{failures}\" errors=\"0\" skipped=\"{skipped}\"", cases.count())
+fn case(name: &str, class: &str, status: TestCaseStatus) -> TestCase {
+    let mut case = TestCase::new(name, status);
+    case.set_classname(text(class));
+    case
 }
 
-fn escape(text: &str) -> String {
-    let text = clean::lines(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace('\n', "&#10;")
+fn passed(name: &str, class: &str, output: &str) -> TestCase {
+    let mut case = case(name, class, TestCaseStatus::success());
+    case.set_system_out(text(output));
+    case
+}
+
+fn skipped(name: &str, class: &str, why: &str) -> TestCase {
+    let mut status = TestCaseStatus::skipped();
+    status.set_message(text(why));
+    case(name, class, status)
+}
+
+/// XML forbids these two characters, and the writer lets them through.
+fn text(text: &str) -> String {
+    clean::lines(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

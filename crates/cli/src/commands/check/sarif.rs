@@ -2,20 +2,26 @@
 
 use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use serde_json::{Value, json};
+use serde_sarif::sarif::{
+    self, ArtifactLocation, Invocation, Location, LogicalLocation, Message, MultiformatMessageString, Notification,
+    PhysicalLocation, PropertyBag, Region, ReportingConfiguration, ReportingDescriptor, ResultLevel, Run, Sarif,
+    Suppression, ToolComponent,
+};
 use whatif_api::Answer;
+use whatif_api::questions::check::Severity;
 use whatif_api::questions::check::{Check, CheckFinding, SourcePlace};
 use whatif_api::questions::explain::{RuleExplanation, rule_named};
 
 use super::texts::{Spot, Texts};
 use crate::output::clean;
 
+const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
 const NOT_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_');
 
 pub fn render(answer: &Answer<Check>, texts: &Texts) -> String {
     let findings = || answer.report.findings.iter().chain(&answer.report.ignored);
     let rules = findings().map(|finding| finding.rule).sorted().dedup().filter_map(|name| rule_named(name).ok());
-    let notice = |level, text: &str| json!({"level": level, "message": message(text)});
+    let notice = |level, text: &str| Notification::builder().level(level).message(message(text)).build();
     let not_checked = answer
         .report
         .not_checked
@@ -23,67 +29,70 @@ pub fn render(answer: &Answer<Check>, texts: &Texts) -> String {
         .map(|it| notice("note", &format!("{} was not checked: {}", it.object, it.why)));
     let warnings =
         answer.warnings.iter().map(|it| notice(if it.undermines_yes { "warning" } else { "note" }, &it.message));
-    let (rules, notices) = (rules.map(rule).collect_vec(), not_checked.chain(warnings).collect_vec());
-    let driver = json!({"name": "kube-whatif", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
-    let log = json!({
-        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-        "version": "2.1.0",
-        "runs": [{
-            "tool": {"driver": driver},
-            "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": notices}],
-            "results": findings().map(|finding| result(finding, texts)).collect_vec(),
-            "properties": {"objects": answer.report.objects, "verified": answer.report.verified},
-        }],
-    });
-    clean::json(format!("{log:#}\n"))
+    let notices = not_checked.chain(warnings).collect_vec();
+    let driver = ToolComponent::builder().name("kube-whatif").version(env!("CARGO_PKG_VERSION"));
+    let counts = [("objects", answer.report.objects), ("verified", answer.report.verified)];
+    let run = Run::builder()
+        .tool(driver.rules(rules.map(rule).collect_vec()).build())
+        .invocations([Invocation::builder().execution_successful(true).tool_execution_notifications(notices).build()])
+        .results(findings().map(|finding| result(finding, texts)).collect_vec())
+        .properties(
+            PropertyBag::builder().additional_properties(counts.map(|(key, n)| (key.into(), n.into()))).build(),
+        );
+    let log = Sarif::builder().schema(SCHEMA).version("2.1.0").runs([run.build()]).build();
+    clean::json(serde_json::to_string_pretty(&log).expect("SARIF is JSON") + "\n")
 }
 
-fn rule(rule: RuleExplanation) -> Value {
+fn rule(rule: RuleExplanation) -> ReportingDescriptor {
+    let text = |text: &str| MultiformatMessageString::builder().text(text);
     let markdown = format!("{}\n\n```diff\n{}```", rule.explanation, rule.example);
-    json!({
-        "id": rule.name,
-        "shortDescription": {"text": rule.summary},
-        "fullDescription": {"text": rule.explanation},
-        "help": {"text": rule.explanation, "markdown": markdown},
-        "defaultConfiguration": {"level": rule.severity.name()},
-    })
+    ReportingDescriptor::builder()
+        .id(rule.name)
+        .short_description(text(rule.summary).build())
+        .full_description(text(rule.explanation).build())
+        .help(text(rule.explanation).markdown(markdown).build())
+        .default_configuration(ReportingConfiguration::builder().level(rule.severity.name()).build())
+        .build()
 }
 
-fn result(finding: &CheckFinding, texts: &Texts) -> Value {
+fn result(finding: &CheckFinding, texts: &Texts) -> sarif::Result {
     // Code scanning drops a result that has no file, so one from a cluster is put at its source.
     let at_source = || physical(Spot { path: finding.source.clone(), line: 1, end_line: 1 });
-    let location = json!({
-        "physicalLocation": locate(&finding.place, texts).unwrap_or_else(at_source),
-        "logicalLocations": [{"fullyQualifiedName": finding.object, "kind": "resource"}],
+    let location = Location::builder()
+        .physical_location(locate(&finding.place, texts).unwrap_or_else(at_source))
+        .logical_locations([LogicalLocation::builder().fully_qualified_name(&finding.object).kind("resource").build()]);
+    let related = finding.related.iter().filter_map(|it| {
+        Some(Location::builder().physical_location(locate(&it.place, texts)?).message(message(&it.what)).build())
     });
-    let related = finding.related.iter().filter_map(|related| {
-        Some(json!({"physicalLocation": locate(&related.place, texts)?, "message": message(&related.what)}))
-    });
-    let mut result = json!({
-        "ruleId": finding.rule,
-        "level": finding.severity.name(),
-        "message": message(&format!("{}: {} Fix: {}", finding.object, finding.message, finding.fix)),
-        "locations": [location],
-        "relatedLocations": related.collect_vec(),
-    });
-    if let Some(reason) = &finding.reason {
-        result["suppressions"] = json!([{"kind": "external", "justification": reason}]);
-    }
-    result
+    let suppression = |reason| vec![Suppression::builder().kind("external").justification(reason).build()];
+    let result = sarif::Result::builder()
+        .rule_id(finding.rule)
+        .level(match finding.severity {
+            Severity::Error => ResultLevel::Error,
+            Severity::Warning => ResultLevel::Warning,
+            Severity::Note => ResultLevel::Note,
+        })
+        .message(message(&format!("{}: {} Fix: {}", finding.object, finding.message, finding.fix)))
+        .locations([location.build()])
+        .related_locations(related.collect_vec());
+    sarif::Result { suppressions: finding.reason.as_ref().map(suppression), ..result.build() }
 }
 
-fn locate(place: &SourcePlace, texts: &Texts) -> Option<Value> {
+fn locate(place: &SourcePlace, texts: &Texts) -> Option<PhysicalLocation> {
     let as_read = || Some(Spot { path: place.file.clone()?, line: place.line?, end_line: place.end_line? });
     texts.spot(place).or_else(as_read).map(physical)
 }
 
-fn physical(Spot { path, line, end_line }: Spot) -> Value {
+fn physical(Spot { path, line, end_line }: Spot) -> PhysicalLocation {
     let scheme = if path.starts_with('/') { "file://" } else { "" };
     let uri = format!("{scheme}{}", utf8_percent_encode(&path, NOT_IN_A_PATH));
-    json!({"artifactLocation": {"uri": uri}, "region": {"startLine": line, "endLine": end_line}})
+    PhysicalLocation::builder()
+        .artifact_location(ArtifactLocation::builder().uri(uri).build())
+        .region(Region::builder().start_line(line as i64).end_line(end_line as i64).build())
+        .build()
 }
 
 /// In a message, brackets followed by parentheses make a link.
-fn message(text: &str) -> Value {
-    json!({"text": text.replace("](", "] (")})
+fn message(text: &str) -> Message {
+    Message::builder().text(text.replace("](", "] (")).build()
 }

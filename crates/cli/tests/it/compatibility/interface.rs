@@ -1,12 +1,12 @@
 //! The names that scripts rely on, one promise a line.
 
 use std::collections::BTreeSet;
-use std::fs;
 
 use clap::{Arg, ArgAction, Command};
 use itertools::Itertools;
+use whatif_model::Code;
 
-use crate::run::{repository, rust_sources, whatif};
+use crate::run::whatif;
 
 pub fn text() -> String {
     let mut lines = BTreeSet::new();
@@ -21,7 +21,7 @@ pub fn text() -> String {
     lines.extend(
         rules["rules"].as_array().unwrap().iter().map(|rule| format!("rule {}", rule["name"].as_str().unwrap())),
     );
-    lines.extend(warning_codes().iter().map(|code| format!("warning {code}")));
+    lines.extend(Code::ALL.iter().map(|code| format!("warning {}", code.name())));
     lines.iter().map(|line| format!("{line}\n")).collect()
 }
 
@@ -72,15 +72,4 @@ fn traits(argument: &Arg) -> Vec<String> {
         .chain(repeats)
         .chain(bare)
         .collect()
-}
-
-/// Those that the manual lists and the code still has.
-fn warning_codes() -> Vec<String> {
-    let page = fs::read_to_string(repository().join("docs/output.md")).unwrap();
-    let table = page.split("## Warning codes").nth(1).expect("docs/output.md lists the codes").split("\n## ").next();
-    let cells = table.unwrap().lines().filter_map(|row| row.split('|').nth(1));
-    let crates = ["model", "load", "live", "scheduler", "sim", "check", "api", "server", "cli"];
-    let code = crates.iter().flat_map(|name| rust_sources(&format!("{name}/src"))).join("\n");
-    let listed = cells.flat_map(|cell| cell.split('`').skip(1).step_by(2));
-    listed.filter(|name| code.contains(&format!("\"{name}\""))).map(str::to_owned).collect()
 }

@@ -3,6 +3,7 @@
 mod commands;
 mod examples;
 mod links;
+mod warnings;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -104,13 +104,13 @@ fn encodings_and_compression_are_told_by_content() {
         marked.clone().into_bytes(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(&text, u16::to_le_bytes),
         gzip(utf16(&marked, u16::to_le_bytes)),
         [gzip(&text[..9]), gzip(&text[9..])].concat(),
         zstd::encode_all(&gzip(&text)[..], 1).unwrap(),
     ] {
         assert_eq!(read(content).objects[0].value, original);
     }
+    assert!(error(utf16(&text, u16::to_le_bytes)).contains("UTF-16 with no byte order mark cannot be read"));
 }
 
 #[test]
