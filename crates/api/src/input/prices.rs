@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use whatif_load::Problem;
 use whatif_load::tree::{self, Node, Value};
 
 use crate::{Error, words};
@@ -31,7 +32,9 @@ impl Prices {
         let mut prices = Self::default();
         match (tree::value(text), delimiter) {
             (Ok(node), _) if matches!(node.value, Value::Map(_) | Value::List(_)) => prices.read_tree(&node)?,
-            (Err(error), None) => return Err(Error::invalid(FIELD, error.to_string())),
+            (Err(error), _) if delimiter.is_none() || matches!(error.problem, Problem::Limit(_)) => {
+ return Err(Error::invalid(FIELD, error.to_string()));
+}
             (_, delimiter) => prices.read_table(text, delimiter.unwrap_or(b','))?,
         }
         match prices.hourly.is_empty() {

@@ -22,7 +22,7 @@ metadata: {name: web}
 spec:
   maxUnavailable: 1
 -  selector: {matchLabels: {k8s-app: web}}
-+  selector: {matchLabels: {workload: web}}"
++  selector: {matchLabels: {app: web}}"
     )),
     check: Check::Objects(check),
 };

@@ -15,7 +15,7 @@ budget makes it wait.",
 +apiVersion: policy/v1
 +kind: PodDisruptionBudget
 +metadata: {name: web}
-+spec: {maxUnavailable: 1, selector: {matchLabels: {workload: web}}}"
++spec: {maxUnavailable: 1, selector: {matchLabels: {app: web}}}"
     )),
     check: Check::Objects(check),
 };

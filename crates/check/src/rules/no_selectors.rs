@@ -15,7 +15,7 @@ if any of its renders has a selector, so give it a values file that turns on its
 +apiVersion: policy/v1
 +kind: PodDisruptionBudget
 +metadata: {name: web}
-+spec: {maxUnavailable: 1, selector: {matchLabels: {workload: web}}}"
++spec: {maxUnavailable: 1, selector: {matchLabels: {app: web}}}"
     ))
     .on(Prerequisite::RequireSelectors),
     check: Check::Input,

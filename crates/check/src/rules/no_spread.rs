@@ -13,7 +13,7 @@ spread constraint, an anti-affinity to the workload's own pods or a host port sa
 +      - topologyKey: kubernetes.io/hostname
 +        maxSkew: 1
 +        whenUnsatisfiable: ScheduleAnyway
-+        labelSelector: {matchLabels: {workload: web}}
++        labelSelector: {matchLabels: {app: web}}
   replicas: 3",
         service!()
     )),

@@ -17,7 +17,7 @@ The cause is a misspelt or outdated key, or a pool that was added without the la
         "spec:
   nodeName: n1
   topologySpreadConstraints:
-  - {topologyKey: zone, maxSkew: 1, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {workload: web}}}"
+  - {topologyKey: zone, maxSkew: 1, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: web}}}"
     ))
     .on(Prerequisite::Cluster),
     check: Check::Objects(check),

@@ -19,9 +19,9 @@ apiVersion: apps/v1
 kind: Deployment
 metadata: {name: canary}
 spec:
-  selector: {matchLabels: {workload: web, track: canary}}
+  selector: {matchLabels: {app: web, track: canary}}
   template:
-    metadata: {labels: {workload: web, track: canary}}
+    metadata: {labels: {app: web, track: canary}}
     spec:
       containers: [{name: main, image: web}]"
     )),

@@ -20,7 +20,7 @@ constraint the finding is a note.",
         "spec:
   nodeName: n1
   topologySpreadConstraints:
-  - {topologyKey: zone, maxSkew: 1, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {workload: web}}}",
+  - {topologyKey: zone, maxSkew: 1, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: web}}}",
         pod!("web-1"),
         "-spec: {nodeName: n1}\n+spec: {nodeName: n2}"
     ))

@@ -17,7 +17,7 @@ the list by `topologyKey` alone, so an update can merge them.",
 -      - topologyKey: topology.kubernetes.io/zone
 +      - topologyKey: kubernetes.io/hostname
         maxSkew: 2
-        labelSelector: {matchLabels: {workload: web}}
+        labelSelector: {matchLabels: {app: web}}
         whenUnsatisfiable: DoNotSchedule"
     )),
     check: Check::Objects(check),

@@ -16,7 +16,7 @@ For a DaemonSet, or a Job that runs one pod, there is nothing to spread, and the
       - topologyKey: topology.kubernetes.io/zone
         maxSkew: 1
         whenUnsatisfiable: DoNotSchedule
-+        labelSelector: {matchLabels: {workload: web}}
++        labelSelector: {matchLabels: {app: web}}
   replicas: 3"
     )),
     check: Check::Objects(check),

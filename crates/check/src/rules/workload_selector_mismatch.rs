@@ -15,10 +15,10 @@ apiVersion: apps/v1
 kind: Deployment
 metadata: {name: web}
 spec:
-  selector: {matchLabels: {workload: web}}
+  selector: {matchLabels: {app: web}}
   template:
--    metadata: {labels: {workload: website}}
-+    metadata: {labels: {workload: web}}
+-    metadata: {labels: {app: website}}
++    metadata: {labels: {app: web}}
     spec:
       containers: [{name: main, image: web}]",
     ),

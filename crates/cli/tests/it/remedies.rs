@@ -63,7 +63,7 @@ fn every_remedy_gives_a_yes_when_it_is_fed_back() {
         ("drain ip-10-0-1-17", "drain", json!({"nodes": ["ip-10-0-1-17"]})),
         ("drain ip-10-0-2-61", "drain", json!({"nodes": ["ip-10-0-2-61"]})),
         ("scale web --replicas 70", "scale", json!({"workload": "web", "replicas": 70})),
-        ("scale catalog-api --replicas 170", "scale", json!({"workload": "catalog-api", "replicas": 170})),
+        ("scale cart --replicas 170", "scale", json!({"workload": "cart", "replicas": 170})),
         ("fit --cpu 7", "fit", json!({"cpu": "7"})),
         ("fit -f examples/cart-release.yaml", "fit", json!({"manifest": release})),
         ("apply -f examples/cart-release.yaml", "apply", json!({"manifest": release})),

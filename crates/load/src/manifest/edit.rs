@@ -74,7 +74,7 @@ impl Manifest {
         if is_new && lacks_selector && self.document.api_version.as_deref() == Some("apps/v1") {
             return Some("spec.selector: Required value".to_owned());
         }
-        // A patch may state only part of a constraint, so its constraints are not validated.
+        // A patch may omit the optional fields of a constraint, so its constraints are not validated.
         let spreads = field(root, "spec.template.spec.topologySpreadConstraints");
         let spreads = spreads.filter(|_| has_selector || mode == Mode::Apply).into_iter().flat_map(|list| list.items());
         let error = validity::of_strategy(root, workload).or_else(|| spreads.flat_map(validity::of_spread).next())?;

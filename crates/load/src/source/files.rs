@@ -128,7 +128,7 @@ fn unwrap(layer: Layer<'_>, bytes: &mut dyn Read, visitor: &mut Visit<'_>) -> Re
         [0xfd, b'7', b'z', b'X', b'Z', ..] => unsupported("xz files"),
         [b'B', b'Z', b'h', b'1'..=b'9', b'1', ..] => unsupported("bzip2 files"),
         _ if text::decode(&head).contains(&0) => {
-            unsupported("binary files, UTF-32, and UTF-16 with no byte order mark")
+            unsupported("UTF-32, UTF-16 with no byte order mark, and binary files")
         }
         _ => visitor(TextFile { name, found, text: &mut text::decoder(whole) }),
     }

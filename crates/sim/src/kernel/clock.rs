@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use whatif_model::{Seconds, Timestamp};
 
-/// A century stands for any longer wait, and keeps sums of waits from overflowing.
-const MAX_DELAY: Seconds = 100 * 365 * 24 * 3600;
+/// This, 136 years, stands for any longer wait, and keeps sums of waits from overflowing.
+const MAX_DELAY: Seconds = u32::MAX as Seconds;
 
 pub(super) type AnyTimer = Arc<dyn Any + Send + Sync>;
 /// The slot of the controller to call, and its argument. With `None` the clock only stops at that moment.

@@ -10,11 +10,11 @@ use super::texts::show;
 use crate::output::clean;
 
 pub fn render(answer: &Answer<Check>) -> String {
-    let warnings = answer.warnings.iter().map(|warning| &warning.message).join("\n");
+    let warnings = answer.warnings.iter().map(|warning| text(&warning.message)).join("\n");
     let mut report = Report::new("whatif check");
     for source in &answer.report.sources {
         let mut suite = TestSuite::new(text(&source.name));
-        suite.add_test_cases(cases(&answer.report, source)).set_system_err(text(&warnings));
+        suite.add_test_cases(cases(&answer.report, source)).set_system_err(&warnings);
         report.add_test_suite(suite);
     }
     report.to_string().expect("writing to a string cannot fail")
@@ -22,14 +22,14 @@ pub fn render(answer: &Answer<Check>) -> String {
 
 fn cases(report: &Check, source: &SourceSummary) -> Vec<TestCase> {
     let of_finding = |it: &CheckFinding| {
-        let message = format!("{}: {}", it.severity.name(), it.message);
-        let place = show(&it.place).map(|place| format!("At {place}\n")).unwrap_or_default();
-        let details = format!("{place}Fix: {}", it.fix);
+        let message = text(&format!("{}: {}", it.severity.name(), it.message));
+        let place = show(&it.place).map(|place| format!("At {}\n", text(&place))).unwrap_or_default();
+        let details = format!("{place}Fix: {}", text(&it.fix));
         match &it.reason {
             Some(reason) => skipped(it.rule, &it.object, &format!("ignored: {reason}")),
             None if report.fail_on.includes(it.severity) => {
                 let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-                status.set_message(text(&message)).set_description(text(&details));
+                status.set_message(message).set_description(details);
                 case(it.rule, &it.object, status)
             }
             None => passed(it.rule, &it.object, &format!("{message}\n{details}")),
@@ -50,7 +50,7 @@ fn case(name: &str, class: &str, status: TestCaseStatus) -> TestCase {
 
 fn passed(name: &str, class: &str, output: &str) -> TestCase {
     let mut case = case(name, class, TestCaseStatus::success());
-    case.set_system_out(text(output));
+    case.set_system_out(output);
     case
 }
 
@@ -60,7 +60,7 @@ fn skipped(name: &str, class: &str, why: &str) -> TestCase {
     case(name, class, status)
 }
 
-/// XML forbids these two characters, and the writer lets them through.
+/// Users' text on one line. XML forbids these two characters, and the writer lets them through.
 fn text(text: &str) -> String {
-    clean::lines(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+    clean::line(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

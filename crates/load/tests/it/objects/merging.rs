@@ -74,14 +74,16 @@ fn lists_are_merged_by_their_keys_as_by_kubectl() {
         }
     }
 
+    let required = json!({"topologyKey": "k81", "whenUnsatisfiable": "DoNotSchedule"});
+    let spread = |more: Value| json!({"spec": {"topologySpreadConstraints": [merge(more, &required)]}});
     let ports = |ports: Value| json!({"spec": {"containers": [{"name": "main", "ports": ports}]}});
     for template in [
         ports(json!([{"containerPort": 82, "$patch": "delete"}])),
         ports(json!([{"containerPort": 82, "hostPort": null}])),
         ports(json!([{"containerPort": 81, "protocol": "UDP"}])),
         ports(Value::Null),
-        json!({"spec": {"topologySpreadConstraints": [{"topologyKey": "k81", "maxSkew": 2}]}}),
-        json!({"spec": {"topologySpreadConstraints": [{"topologyKey": "k81", "minDomains": 3}]}}),
+        spread(json!({"maxSkew": 2})),
+        spread(json!({"maxSkew": 1, "minDomains": 3})),
     ] {
         let patched = predicted(&live, &deployment(&template).to_string(), Mode::ApplyOrPatch);
         assert_eq!(patched, stored(&patch(&template, "--dry-run=server")), "patch {template}");

@@ -67,7 +67,7 @@ fn conversion_knows_every_field_of_a_pod_spec() {
 fn fields_of_other_versions_are_known_and_those_of_other_kinds_are_not() {
     let lints = |text: &str| only_manifest(text).lints.iter().map(ToString::to_string).collect_vec();
     let old = "apiVersion: autoscaling/v1\nkind: HorizontalPodAutoscaler\nmetadata: {name: x, clusterName: a}
-spec: {maxReplicas: 3, targetCPUUtilizationPercentage: 80}";
+spec: {scaleTargetRef: {kind: Deployment, name: x}, maxReplicas: 3, targetCPUUtilizationPercentage: 80}";
     assert_eq!(lints(old), [""; 0]);
     let spec = "spec: {updateStrategy: {rollingUpdate: {maxSurge: 1}}, template: {spec: {containers: [{name: a}]}}}";
     assert_eq!(lints(&yaml("apps/v1", "DaemonSet", spec)), [""; 0]);

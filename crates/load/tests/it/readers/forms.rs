@@ -110,7 +110,7 @@ fn encodings_and_compression_are_told_by_content() {
     ] {
         assert_eq!(read(content).objects[0].value, original);
     }
-    assert!(error(utf16(&text, u16::to_le_bytes)).contains("UTF-16 with no byte order mark cannot be read"));
+    assert!(error(utf16(&text, u16::to_le_bytes)).contains("UTF-16 with no byte order mark"));
 }
 
 #[test]
