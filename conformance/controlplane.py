@@ -44,6 +44,7 @@ KINDS = {
     "ResourceSlice": ("apis/resource.k8s.io/v1", "resourceslices", False),
     "ResourceClaimTemplate": ("apis/resource.k8s.io/v1", "resourceclaimtemplates", True),
     "ResourceClaim": ("apis/resource.k8s.io/v1", "resourceclaims", True),
+    "HorizontalPodAutoscaler": ("apis/autoscaling/v2", "horizontalpodautoscalers", True),
     "Service": ("api/v1", "services", True),
     "Deployment": ("apis/apps/v1", "deployments", True),
     "ReplicaSet": ("apis/apps/v1", "replicasets", True),
@@ -65,6 +66,7 @@ CONTROLLERS = (
     "taint-eviction",
     "persistentvolume-binder",
     "resourcequota",
+    "horizontal-pod-autoscaler",
 )
 
 

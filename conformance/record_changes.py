@@ -20,7 +20,7 @@ from kubelet import Kubelet
 from scenarios.build import CONTROL_PLANE
 from well_known import HOST
 
-SETS = ("basics", "drains", "scaling", "rollouts", "outages", "upgrades", "random_drains")
+SETS = ("basics", "drains", "scaling", "rollouts", "outages", "upgrades", "random_drains", "hpa")
 ROLLS_OUT = ("Deployment", "StatefulSet", "DaemonSet")
 DRAIN_FLAGS = ("--ignore-daemonsets", "--delete-emptydir-data", "--force")
 EVICTION_RETRY_SECONDS = 5
@@ -77,7 +77,10 @@ class Recorder:
         self.kubelet.dead.clear()
         self.plane.start_scheduler(podMaxBackoffSeconds=1)
         self.plane.start_controllers(
-            "--node-monitor-period=1s", f"--node-monitor-grace-period={node_grace}s", "--node-eviction-rate=100"
+            "--node-monitor-period=1s",
+            f"--node-monitor-grace-period={node_grace}s",
+            "--node-eviction-rate=100",
+            "--horizontal-pod-autoscaler-sync-period=2s",
         )
 
     def remove(self, item: dict) -> None:

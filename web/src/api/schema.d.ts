@@ -1156,6 +1156,7 @@ export interface components {
             workload: string;
             from: number;
             to: number;
+            endsAt: number;
             requests: components["schemas"]["Request"][];
             ceiling: components["schemas"]["Ceiling"];
             autoscaler: components["schemas"]["Autoscaler"] | null;

@@ -91,9 +91,7 @@ fn pods_that_an_autoscaler_adds_at_once_must_fit() {
     let target = json!({"apiVersion": "apps/v1", "kind": "Deployment", "name": "web"});
     let outcome = |least: u32, most: u32| {
         let spec = json!({"spec": {"scaleTargetRef": target, "minReplicas": least, "maxReplicas": most}});
-        let container = json!({"name": "main", "resources": {"requests": {"cpu": 1}}});
-        let template = json!({"template": {"spec": {"containers": [container]}}});
-        let render = Sketch::default().deployment("web", &["n1"; 2], template);
+        let render = Sketch::default().deployment("web", &["n1"; 2], cpu("1"));
         let render = render.object("autoscaling/v2", "HorizontalPodAutoscaler", "web", spec);
         let objects = ["Deployment", "HorizontalPodAutoscaler"].map(|kind| object(&render, kind, json!({})));
         let answer = apply(&Sketch::with_nodes(&[8]), "", &objects);
