@@ -33,5 +33,5 @@ pub fn check(text: &str) {
 
 fn read(text: &str) -> Option<(u32, Node)> {
     let nodes = accepted(NewNodes::parse(text))?;
-    Some((nodes.count(), nodes.blueprint(&CLUSTER).ok()?.node().clone()))
+    Some((nodes.count(), nodes.template(&CLUSTER).ok()?.node().clone()))
 }

@@ -17,7 +17,7 @@ use whatif_load::source::Source;
 use whatif_model::{Cluster, Pod, WorkloadKind};
 use whatif_scheduler::Scheduler;
 
-type Outcome<T> = Result<T, Box<dyn Error>>;
+type Fallible<T> = Result<T, Box<dyn Error>>;
 
 /// As in `whatif`.
 #[global_allocator]
@@ -32,7 +32,7 @@ struct Run {
     is_yes: bool,
 }
 
-fn main() -> Outcome<()> {
+fn main() -> Fallible<()> {
     let mut arguments = std::env::args().skip(1).peekable();
     let limit = match arguments.next_if(|first| first.starts_with("--limit=")) {
         Some(flag) => Duration::try_from_secs_f64(flag.trim_start_matches("--limit=").parse()?)?,
@@ -106,7 +106,7 @@ fn place(cluster: &Cluster) -> Vec<Run> {
     .collect()
 }
 
-fn ask(cluster: &Cluster, name: &str, fields: &Value) -> Outcome<Run> {
+fn ask(cluster: &Cluster, name: &str, fields: &Value) -> Fallible<Run> {
     let options = Options { assume_complete: true, ..Options::default() };
     let question = Question::from_json(name, fields.to_string().as_bytes())?;
     let answer = || whatif_api::answer(cluster, &options, &question, &Arc::default()).map(|answer| answer.ok);
@@ -114,12 +114,12 @@ fn ask(cluster: &Cluster, name: &str, fields: &Value) -> Outcome<Run> {
     Ok(Run { seconds, is_yes: is_yes? })
 }
 
-fn ask_each(cluster: &Cluster, name: &str, all: impl Iterator<Item = Value>, limit: Duration) -> Outcome<Vec<Run>> {
+fn ask_each(cluster: &Cluster, name: &str, all: impl Iterator<Item = Value>, limit: Duration) -> Fallible<Vec<Run>> {
     let start = Instant::now();
     all.take_while(|_| start.elapsed() < limit).map(|fields| ask(cluster, name, &fields)).collect()
 }
 
-fn ask_in_time(cluster: &Cluster, name: &str, limit: Duration) -> Outcome<Run> {
+fn ask_in_time(cluster: &Cluster, name: &str, limit: Duration) -> Fallible<Run> {
     let ((_asking, ended), unfinished) = (mpsc::channel::<()>(), times(name, Vec::new()));
     std::thread::spawn(move || {
         if ended.recv_timeout(limit) == Err(RecvTimeoutError::Timeout) {

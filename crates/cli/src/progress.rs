@@ -13,7 +13,7 @@ use signal_hook::{flag, low_level};
 use whatif_api::Progress;
 
 /// Quicker work shows no bar at all.
-const PATIENCE: Duration = Duration::from_millis(300);
+const SHOW_AFTER: Duration = Duration::from_millis(300);
 const FRAME: Duration = Duration::from_millis(80);
 
 /// Raised by Ctrl-C while a bar may be on the screen.
@@ -53,7 +53,7 @@ pub fn show<T>(label: &'static str, work: impl FnOnce(&Arc<Progress>) -> T) -> T
 
 fn draw(label: &'static str, progress: &Progress, ended: &Receiver<()>) {
     let bar = ProgressBar::no_length().with_message(label);
-    let mut wait = PATIENCE;
+    let mut wait = SHOW_AFTER;
     while ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) && !INTERRUPTED.load(SeqCst) {
         let (done, total) = progress.get();
         let template = if total == 0 { "{spinner} {msg}" } else { "{spinner} {msg} {bar:30} {human_pos}/{human_len}" };

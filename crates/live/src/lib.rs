@@ -21,7 +21,7 @@ use futures::{StreamExt, stream};
 pub use list::List;
 pub use metadata::list_metadata;
 pub use observe::{Change, Observed, Observer};
-pub use watch::{Lag, News, Watch, watch};
+pub use watch::{ClusterUpdate, Lag, Watch, watch};
 use whatif_load::kinds;
 use whatif_load::source::{Inventory, Sink, deliver_pages};
 use whatif_model::Kind;

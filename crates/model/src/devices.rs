@@ -1,7 +1,8 @@
 //! Dynamic resource allocation: devices, and the claims by which pods get them.
 
-use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
+
+use derive_more::Display;
 
 use crate::{Key, NodeTerm, Resources, Shared, Sym, Taint, Toleration};
 
@@ -36,16 +37,11 @@ pub struct DevicePool {
     pub name: Sym,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Display)]
+#[display("{}/{}/{name}", pool.driver, pool.name)]
 pub struct DeviceId {
     pub pool: DevicePool,
     pub name: Sym,
-}
-
-impl fmt::Display for DeviceId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}/{}", self.pool.driver, self.pool.name, self.name)
-    }
 }
 
 /// A ResourceSlice: a part of a pool.

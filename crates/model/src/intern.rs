@@ -7,6 +7,7 @@ use std::hash::BuildHasher;
 use std::ops::Deref;
 use std::sync::LazyLock;
 
+use derive_more::Display;
 use rustc_hash::FxBuildHasher;
 
 /// An interned value. It hashes by address, so the order of a hash map keyed by one must never reach an answer.
@@ -107,7 +108,8 @@ impl fmt::Debug for Sym {
 }
 
 /// The name of a namespaced object. It prints as `namespace/name`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Display)]
+#[display("{namespace}/{name}")]
 pub struct Key {
     pub namespace: Sym,
     pub name: Sym,
@@ -121,12 +123,6 @@ impl Key {
     /// Another object in the same namespace.
     pub fn sibling(&self, name: impl Into<Sym>) -> Self {
         Self { namespace: self.namespace.clone(), name: name.into() }
-    }
-}
-
-impl fmt::Display for Key {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.namespace, self.name)
     }
 }
 

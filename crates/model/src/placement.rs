@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use derive_more::Display;
+
 use crate::{Labels, Requirement, Seconds, Selector, Shared, Sym};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -113,7 +115,8 @@ pub enum Effect {
     NoExecute,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Display)]
+#[display("{key}{}{value}:{effect:?}", if value.is_empty() { "" } else { "=" })]
 pub struct Taint {
     pub key: Sym,
     pub value: Sym,
@@ -131,13 +134,6 @@ impl Taint {
 
     pub fn is_tolerated_by(&self, tolerations: &[Toleration]) -> bool {
         tolerations.iter().any(|toleration| toleration.tolerates(self))
-    }
-}
-
-impl fmt::Display for Taint {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let equals = if self.value.is_empty() { "" } else { "=" };
-        write!(f, "{}{equals}{}:{:?}", self.key, self.value, self.effect)
     }
 }
 

@@ -1,10 +1,11 @@
 //! Controllers that make pods.
 
-use std::fmt;
+use derive_more::Display;
 
 use crate::{ClaimTemplate, Key, Labels, PodTemplate, Seconds, Selector, Shared, Sym, Timestamp};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Display)]
+#[display("{}", self.as_str())]
 pub enum WorkloadKind {
     CronJob,
     DaemonSet,
@@ -57,14 +58,9 @@ impl WorkloadKind {
     }
 }
 
-impl fmt::Display for WorkloadKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.as_str())
-    }
-}
-
 /// It prints as `namespace/Kind/name`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Display)]
+#[display("{namespace}/{kind}/{name}")]
 pub struct WorkloadKey {
     pub namespace: Sym,
     pub kind: WorkloadKind,
@@ -80,16 +76,11 @@ impl WorkloadKey {
     }
 }
 
-impl fmt::Display for WorkloadKey {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}/{}", self.namespace, self.kind, self.name)
-    }
-}
-
 /// An integer or a percentage.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display)]
 pub enum IntOrPercent {
     Count(u32),
+    #[display("{_0}%")]
     Percent(u32),
 }
 
@@ -108,15 +99,6 @@ impl IntOrPercent {
             Self::Percent(percent) => {
                 u32::try_from((u64::from(percent) * u64::from(total) + round) / 100).unwrap_or(u32::MAX)
             }
-        }
-    }
-}
-
-impl fmt::Display for IntOrPercent {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Count(count) => write!(f, "{count}"),
-            Self::Percent(percent) => write!(f, "{percent}%"),
         }
     }
 }

@@ -24,7 +24,7 @@ pub use error::Error;
 pub use fault::FaultKind;
 pub use latency::Latency;
 pub use request::Request;
-pub use run::{CommandRun, Counts, Event, Phase, Run, Verdict, seconds};
+pub use run::{CommandRun, Counts, Event, Phase, Run, RunVerdict, seconds};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use tls::Trust;

@@ -8,7 +8,7 @@ use tokio::time::Instant;
 
 use crate::client::{Client, LANES};
 use crate::fault::{Fault, FaultKind};
-use crate::tally::{Outcome, Tally};
+use crate::tally::{Sample, Tally};
 use crate::{Connections, Error, Phase, Plan, system};
 
 /// Bounds memory and sockets when the service hangs.
@@ -24,8 +24,8 @@ pub(crate) struct Load {
     pub began: Instant,
     pub issued: u64,
     pub tally: Tally,
-    report: UnboundedSender<Outcome>,
-    outcomes: UnboundedReceiver<Outcome>,
+    report: UnboundedSender<Sample>,
+    samples: UnboundedReceiver<Sample>,
 }
 
 impl Load {
@@ -34,9 +34,9 @@ impl Load {
         system::allow_open_files(MAX_IN_FLIGHT + 200);
         let follower = client.clone();
         tokio::spawn(async move { follower.dialer.follow_name().await });
-        let ((report, outcomes), rate) = (unbounded_channel(), plan.rate.get());
+        let ((report, samples), rate) = (unbounded_channel(), plan.rate.get());
         let (connections, timeout, tally) = (plan.connections, plan.timeout, Tally::new(rate));
-        Ok(Self { client, rate, connections, timeout, began: Instant::now(), issued: 0, tally, report, outcomes })
+        Ok(Self { client, rate, connections, timeout, began: Instant::now(), issued: 0, tally, report, samples })
     }
 
     pub fn next_due(&self) -> Duration {
@@ -49,8 +49,8 @@ impl Load {
 
     /// Sends all that are due before `end`, and counts all that have ended.
     pub fn send_until(&mut self, end: Duration, phase: Phase) {
-        while let Ok(outcome) = self.outcomes.try_recv() {
-            self.tally.add(outcome);
+        while let Ok(sample) = self.samples.try_recv() {
+            self.tally.add(sample);
         }
         while self.next_due() < end {
             self.send(phase);
@@ -61,9 +61,9 @@ impl Load {
     /// Waits for every answer, which takes the timeout at most.
     pub async fn drain(&mut self) {
         while self.in_flight() > 0
-            && let Some(outcome) = self.outcomes.recv().await
+            && let Some(sample) = self.samples.recv().await
         {
-            self.tally.add(outcome);
+            self.tally.add(sample);
         }
     }
 
@@ -87,8 +87,7 @@ impl Load {
                 tokio::time::timeout(timeout, client.send(lane)).await.unwrap_or(Err(FaultKind::Timeout.into())).err()
             };
             // Nobody listens after a second interrupt.
-            let _ =
-                report.send(Outcome { second, phase, is_fresh: lane.is_none(), lag, latency: due.elapsed(), fault });
+            let _ = report.send(Sample { second, phase, is_fresh: lane.is_none(), lag, latency: due.elapsed(), fault });
         });
     }
 }

@@ -83,7 +83,8 @@ pub struct Event {
 /// The first that applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub enum Verdict {
+#[schemars(rename = "Verdict")]
+pub enum RunVerdict {
     Interrupted,
     NoLoad,
     /// No request of the baseline succeeded, so the command was not run.
@@ -96,16 +97,16 @@ pub enum Verdict {
 }
 
 impl Run {
-    pub fn verdict(&self) -> Verdict {
+    pub fn verdict(&self) -> RunVerdict {
         let unsent = self.total.of(&FaultKind::Unsent.to_string());
         match &self.command {
-            _ if self.interrupted => Verdict::Interrupted,
-            _ if self.total.requests <= unsent => Verdict::NoLoad,
-            Some(command) if command.started.is_none() => Verdict::BaselineFailed,
-            _ if self.total.failed > unsent => Verdict::RequestsFailed,
-            _ if unsent > 0 => Verdict::LoadIncomplete,
-            Some(command) if command.exit_code != Some(0) => Verdict::CommandFailed,
-            _ => Verdict::Proved,
+            _ if self.interrupted => RunVerdict::Interrupted,
+            _ if self.total.requests <= unsent => RunVerdict::NoLoad,
+            Some(command) if command.started.is_none() => RunVerdict::BaselineFailed,
+            _ if self.total.failed > unsent => RunVerdict::RequestsFailed,
+            _ if unsent > 0 => RunVerdict::LoadIncomplete,
+            Some(command) if command.exit_code != Some(0) => RunVerdict::CommandFailed,
+            _ => RunVerdict::Proved,
         }
     }
 

@@ -1,4 +1,4 @@
-//! Counts outcomes as they come.
+//! Counts samples as they come.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -7,7 +7,7 @@ use crate::fault::{Fault, FaultKind};
 use crate::latency::Histogram;
 use crate::run::{Counts, Phase};
 
-pub(crate) struct Outcome {
+pub(crate) struct Sample {
     pub second: usize,
     pub phase: Phase,
     pub is_fresh: bool,
@@ -24,15 +24,15 @@ pub(crate) struct Counter {
 }
 
 impl Counter {
-    fn add(&mut self, outcome: &Outcome) {
+    fn add(&mut self, sample: &Sample) {
         self.counts.requests += 1;
-        let kind = outcome.fault.as_ref().map(|fault| fault.kind);
+        let kind = sample.fault.as_ref().map(|fault| fault.kind);
         if let Some(kind) = kind {
             self.counts.failed += 1;
             *self.counts.failures.entry(kind.to_string()).or_default() += 1;
         }
         if kind != Some(FaultKind::Unsent) {
-            self.times.add(outcome.latency);
+            self.times.add(sample.latency);
         }
     }
 
@@ -58,19 +58,19 @@ impl Tally {
         Self { rate: rate.into(), ..Self::default() }
     }
 
-    pub fn add(&mut self, outcome: Outcome) {
-        self.total.add(&outcome);
-        if outcome.is_fresh { &mut self.fresh } else { &mut self.keep_alive }.add(&outcome);
-        self.phases.entry(outcome.phase).or_default().add(&outcome);
-        self.timeline.resize_with(self.timeline.len().max(outcome.second + 1), Counter::default);
-        let second = &mut self.timeline[outcome.second];
-        second.add(&outcome);
+    pub fn add(&mut self, sample: Sample) {
+        self.total.add(&sample);
+        if sample.is_fresh { &mut self.fresh } else { &mut self.keep_alive }.add(&sample);
+        self.phases.entry(sample.phase).or_default().add(&sample);
+        self.timeline.resize_with(self.timeline.len().max(sample.second + 1), Counter::default);
+        let second = &mut self.timeline[sample.second];
+        second.add(&sample);
         // A complete second gives up its histogram, or a long run would fill the memory.
         if second.counts.requests == self.rate {
             *second = Counter { counts: second.read(), times: Histogram::default() };
         }
-        self.longest_lag = self.longest_lag.max(outcome.lag);
-        if let Some(Fault { kind, detail: Some(detail) }) = outcome.fault {
+        self.longest_lag = self.longest_lag.max(sample.lag);
+        if let Some(Fault { kind, detail: Some(detail) }) = sample.fault {
             self.details.entry(kind.to_string()).or_insert(detail);
         }
     }

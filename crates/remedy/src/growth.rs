@@ -1,10 +1,10 @@
 //! Which new nodes would take the pods that a change leaves Pending.
 
 use std::collections::BTreeSet;
-use whatif_sim::controllers::scheduler::forbid_preemption;
 
 use whatif_model::{Cluster, Counting, NodeId, Owner, Pod};
-use whatif_sim::hypothetical::Blueprint;
+use whatif_sim::controllers::scheduler::forbid_preemption;
+use whatif_sim::hypothetical::NodeTemplate;
 use whatif_sim::trace::Change;
 use whatif_sim::{Halt, World};
 
@@ -16,7 +16,7 @@ const MAX_TAKEN: u32 = 16;
 /// A node that could be added.
 #[derive(Clone, Debug)]
 pub struct Offer<'a> {
-    pub blueprint: &'a Blueprint,
+    pub template: &'a NodeTemplate,
     /// Above 0, in any unit.
     pub cost: f64,
 }
@@ -30,9 +30,9 @@ pub struct Growth {
 }
 
 /// Whether an empty node of this shape has the labels, taints and size that the pod needs.
-pub fn suits(blueprint: &Blueprint, pod: &Pod) -> bool {
+pub fn suits(template: &NodeTemplate, pod: &Pod) -> bool {
     let mut alone = Cluster::default();
-    let node = blueprint.node();
+    let node = template.node();
     let id: NodeId = alone.put_node(whatif_model::Node {
         name: "".into(),
         labels: node.labels.without(whatif_model::keys::HOSTNAME),
@@ -56,7 +56,7 @@ pub fn grow(mut world: World, workloads: &BTreeSet<Owner>, offers: &[Offer<'_>])
         while was_taken && probe.placed.is_empty() && probe.count < MAX_TAKEN {
             let world = &mut probe.world;
             world.rebase();
-            offers[offer].blueprint.add_to(world);
+            offers[offer].template.add_to(world);
             world.settle()?;
             let placed = || {
                 world

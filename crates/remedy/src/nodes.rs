@@ -7,7 +7,7 @@ use itertools::Itertools;
 use whatif_model::resource::{self, CPU, MEMORY};
 use whatif_model::{Cluster, Counting, Node, Owner, Pod, Quantity, Sym, keys};
 use whatif_sim::Halt;
-use whatif_sim::hypothetical::{Blueprint, is_passing};
+use whatif_sim::hypothetical::{NodeTemplate, is_passing};
 
 use crate::Context;
 use crate::cause::{Cause, Observations};
@@ -34,7 +34,7 @@ struct Candidate {
     shape: NodeShape,
     zone: Option<Sym>,
     hourly_price: Option<f64>,
-    blueprint: Blueprint,
+    template: NodeTemplate,
 }
 
 impl Candidate {
@@ -46,7 +46,7 @@ impl Candidate {
     /// Without prices every node costs the same, but for a small amount by which the smaller wins a tie.
     fn cost(&self) -> f64 {
         const UNPRICED: f64 = 1e6;
-        let allocatable = &self.blueprint.node().allocatable;
+        let allocatable = &self.template.node().allocatable;
         let gpus: i64 =
             allocatable.names().filter(|name| resource::is_gpu(name)).map(|name| allocatable.amount(name)).sum();
         let size = allocatable.amount(CPU) as f64 / 1e3 + allocatable.amount(MEMORY) as f64 / 8e9 + gpus as f64 * 32.0;
@@ -77,19 +77,19 @@ impl Context<'_> {
         let pods: Vec<&Pod> = causes.iter().map(|(_, (pod, _))| &**pod).collect();
         let mut candidates = self.in_each_zone(self.copies(), end);
         if source == NodeSource::Custom {
-            let misfits = pods.iter().filter(|pod| !candidates.iter().any(|it| growth::suits(&it.blueprint, pod)));
+            let misfits = pods.iter().filter(|pod| !candidates.iter().any(|it| growth::suits(&it.template, pod)));
             candidates = self.in_each_zone(misfits.map(|pod| self.sized_for(pod)).collect(), end);
         }
         let candidates = candidates
             .into_iter()
             .filter(|it| !excluded.iter().any(|step| step.overlaps(&it.step(0))))
-            .filter(|it| pods.iter().any(|pod| growth::suits(&it.blueprint, pod)))
+            .filter(|it| pods.iter().any(|pod| growth::suits(&it.template, pod)))
             .unique_by(|it| (it.shape.clone(), it.zone.clone()));
         let candidates = candidates.sorted_by(|a, b| a.cost().total_cmp(&b.cost())).take(MAX_OFFERS).collect_vec();
         if candidates.is_empty() {
             return Ok(Default::default());
         }
-        let offers = candidates.iter().map(|it| Offer { blueprint: &it.blueprint, cost: it.cost() }).collect_vec();
+        let offers = candidates.iter().map(|it| Offer { template: &it.template, cost: it.cost() }).collect_vec();
         self.progress.spend(end.pods.len());
         let world = whatif_sim::simulate(end, self.scheduler.clone()).watched_by(self.progress.clone());
         let growth = growth::grow(world, &pods.iter().map(|pod| end.workloads.of_pod(pod)).collect(), &offers)?;
@@ -107,13 +107,13 @@ impl Context<'_> {
         });
         let copy = |(id, node): (_, &Arc<Node>)| {
             let stands_for_type =
-                |kind: &&Sym| Blueprint::of_type(self.cluster, kind).is_some_and(|it| it.node().name == node.name);
+                |kind: &&Sym| NodeTemplate::of_type(self.cluster, kind).is_some_and(|it| it.node().name == node.name);
             let shape = match node.instance_type().filter(stands_for_type) {
                 Some(kind) => NodeShape::InstanceType(kind.clone()),
                 None => NodeShape::CopyOf(node.name.clone()),
             };
             let hourly_price = node.instance_type().and_then(|kind| (self.price)(kind));
-            Candidate { shape, zone: None, hourly_price, blueprint: Blueprint::copy_of(self.cluster, id) }
+            Candidate { shape, zone: None, hourly_price, template: NodeTemplate::copy_of(self.cluster, id) }
         };
         models.take(4 * MAX_OFFERS).map(copy).collect()
     }
@@ -130,9 +130,9 @@ impl Context<'_> {
         let labels = labels.map(|(key, value)| (key.clone(), value.clone())).collect_vec();
         let amounts = [(CPU.into(), cores), (MEMORY.into(), gibibytes.saturating_mul(GIB))].into_iter();
         let allocatable = amounts.chain(scalars.clone()).map(|(name, it)| (name, Quantity::from_units(it))).collect();
-        let blueprint = Blueprint::custom(self.cluster, allocatable, &labels.iter().cloned().collect(), Vec::new());
+        let template = NodeTemplate::custom(self.cluster, allocatable, &labels.iter().cloned().collect(), Vec::new());
         let shape = NodeShape::Custom { cores, gibibytes, scalars, labels };
-        Candidate { shape, zone: None, hourly_price: None, blueprint }
+        Candidate { shape, zone: None, hourly_price: None, template }
     }
 
     /// No node can be added to a zone that the change has taken down.
@@ -144,7 +144,7 @@ impl Context<'_> {
         }
         let place = |(it, zone): (Candidate, &&Sym)| Candidate {
             zone: Some((*zone).clone()),
-            blueprint: it.blueprint.in_zone(self.cluster, zone),
+            template: it.template.in_zone(self.cluster, zone),
             ..it
         };
         candidates.into_iter().cartesian_product(&zones).map(place).collect()

@@ -71,21 +71,7 @@ impl Default for Profile {
         use Plugin::*;
         Self {
             name: DEFAULT_SCHEDULER.into(),
-            filters: vec![
-                NodeUnschedulable,
-                NodeName,
-                TaintToleration,
-                NodeAffinity,
-                NodePorts,
-                NodeResourcesFit,
-                VolumeRestrictions,
-                NodeVolumeLimits,
-                VolumeBinding,
-                VolumeZone,
-                PodTopologySpread,
-                InterPodAffinity,
-                DynamicResources,
-            ],
+            filters: Plugin::ALL.iter().copied().take_while(|plugin| *plugin != DefaultPreemption).collect(),
             pre_filters_only: Vec::new(),
             post_filters: vec![DynamicResources, DefaultPreemption],
             scores: vec![

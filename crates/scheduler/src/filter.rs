@@ -5,10 +5,9 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 use whatif_model::resource::MAX_TOTAL;
-use whatif_model::{Cluster, NodeId, NodeSet, Pod, PodEntry, Warning};
+use whatif_model::{Cluster, NodeId, NodeSet, Pod, PodEntry, ResourceClaim, Warning};
 
-use crate::plugins::dynamic_resources::Claims;
-use crate::{Behaviour, Plugin, Profile, Reason};
+use crate::{Behaviour, DeviceReason, Plugin, Profile, Reason};
 
 /// What every plugin reads.
 pub(crate) struct Context<'a> {
@@ -22,7 +21,14 @@ pub(crate) struct Context<'a> {
     pub repelling: NodeSet,
     pub warnings: RefCell<Vec<Warning>>,
     /// Set by DynamicResources, whose score and PostFilter read it.
-    pub devices: OnceCell<Rc<Claims<'a>>>,
+    pub devices: OnceCell<Rc<dyn PodDevices + 'a>>,
+}
+
+pub(crate) trait PodDevices {
+    /// The preference that the node meets, if the pod can have its devices there.
+    fn outcome(&self, node: NodeId) -> Result<i64, DeviceReason>;
+    /// The pod's allocated claims that the node cannot use.
+    fn out_of_reach(&self, node: NodeId) -> Vec<&ResourceClaim>;
 }
 
 impl Context<'_> {

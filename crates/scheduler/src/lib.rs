@@ -5,30 +5,31 @@
 mod attempt;
 mod config;
 mod detail;
+mod device_claims;
+mod devices;
 mod domain_counts;
 mod filter;
 mod message;
+mod plugin;
 mod plugins;
 mod preemption;
+mod ranking;
 mod reason;
 mod remembered;
 mod score;
 mod tiers;
 mod version;
 
-use whatif_model::{Cluster, Pod, Version};
-
 pub use attempt::Attempt;
 pub use config::*;
 pub use filter::{Obstacle, Obstacles};
 pub use message::Tally;
-pub use plugins::Plugin;
-pub use plugins::dynamic_resources::{DeviceReason, Shortfall};
-pub use plugins::volumes::VolumeReason;
+pub use plugin::Plugin;
 pub use preemption::{NoPreemption, Preemption, recorded_allowance};
+pub use ranking::Scores;
 pub use reason::*;
-pub use score::Scores;
 pub use version::*;
+use whatif_model::{Cluster, NodeId, Pod, ResourceClaim, Version};
 
 #[derive(Clone, Debug)]
 pub struct Scheduler {
@@ -50,5 +51,11 @@ impl Scheduler {
     /// Does the cluster-wide work for a pod that has been through admission. Asking about a node is then a lookup.
     pub fn attempt<'a>(&'a self, cluster: &'a Cluster, pod: &'a Pod) -> Attempt<'a> {
         Attempt::new(self, cluster, pod)
+    }
+
+    /// The pod's claims as they stand once it is bound to the node: generated, allocated and reserved.
+    /// Claims that cannot be met there, or that could not be checked, are left out.
+    pub fn claim_devices(&self, cluster: &Cluster, pod: &Pod, node: NodeId) -> Vec<ResourceClaim> {
+        plugins::dynamic_resources::claim_devices(&self.behaviour, cluster, pod, node)
     }
 }

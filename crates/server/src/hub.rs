@@ -115,7 +115,7 @@ impl Hub {
         });
     }
 
-    /// News of a source that is no longer shown is dropped.
+    /// ClusterUpdate of a source that is no longer shown is dropped.
     pub fn update(&self, origin: &Arc<Origin>, cluster: Option<Cluster>, lag: Option<Lag>) {
         self.change(|current| {
             Arc::ptr_eq(&current.origin, origin).then(|| {

@@ -23,10 +23,10 @@ const REST_FACTOR: u32 = 9;
 const PATIENCE: Duration = Duration::from_secs(4);
 
 #[derive(Default)]
-pub struct Assessor(watch::Sender<Desk>);
+pub struct Assessor(watch::Sender<Refresher>);
 
 #[derive(Default)]
-struct Desk {
+struct Refresher {
     is_busy: bool,
     last: Option<Assessment>,
 }
@@ -65,7 +65,7 @@ impl Assessor {
         if begins {
             let desk = self.0.clone();
             tokio::task::spawn_blocking(move || {
-                desk.send_replace(Desk { is_busy: false, last: Some(Assessment::of(view)) })
+                desk.send_replace(Refresher { is_busy: false, last: Some(Assessment::of(view)) })
             });
             let _ = tokio::time::timeout(PATIENCE, self.0.subscribe().wait_for(|desk| !desk.is_busy)).await;
         }

@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tokio::sync::{MutexGuard, oneshot};
 use whatif_api::{Options, Progress, near, words};
-use whatif_live::{Connection, News, Watch};
+use whatif_live::{ClusterUpdate, Connection, Watch};
 use whatif_load::demo;
 use whatif_model::Cluster;
 
@@ -167,14 +167,14 @@ impl<'a> Turn<'a> {
         let watch = whatif_live::watch(connection, move |news| {
             let take_first = || tell.lock().unwrap_or_else(PoisonError::into_inner).take();
             match news {
-                News::Listing(_) if is_over.load(Ordering::Relaxed) => {}
-                News::Listing(page) => {
+                ClusterUpdate::Listing(_) if is_over.load(Ordering::Relaxed) => {}
+                ClusterUpdate::Listing(page) => {
                     progress.set(page.objects, page.expected);
                     let [done, all] = [page.objects, page.expected].map(|count| words::thousands(count as usize));
                     hub.set_opening(Some(format!("Reading {name}: {done} of {all} objects")));
                 }
-                News::Failed(error) => drop(take_first().map(|first| first.send(Err(error)))),
-                News::Changed { cluster, lag } => match (take_first(), cluster) {
+                ClusterUpdate::Failed(error) => drop(take_first().map(|first| first.send(Err(error)))),
+                ClusterUpdate::Changed { cluster, lag } => match (take_first(), cluster) {
                     (Some(first), Some(cluster)) if !first.is_closed() => {
                         hub.switch(&origin, *cluster);
                         drop(first.send(Ok(())));

@@ -27,9 +27,9 @@ const PASSING_TAINTS: [&str; 9] = [
 const PLATFORM_LABELS: [&str; 4] =
     ["kubernetes.io/os", "kubernetes.io/arch", "beta.kubernetes.io/os", "beta.kubernetes.io/arch"];
 
-/// What to make new nodes from. One blueprint makes any number, in any fork.
+/// What to make new nodes from. One template makes any number, in any fork.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Blueprint {
+pub struct NodeTemplate {
     /// Named as its model is.
     node: Node,
     /// The node whose drivers and attach limits it has.
@@ -38,7 +38,7 @@ pub struct Blueprint {
     static_pods: Vec<Arc<Pod>>,
 }
 
-impl Blueprint {
+impl NodeTemplate {
     /// The node as it was on its first day: Ready, with no images, and with no mark of its condition or removal.
     pub fn copy_of(cluster: &Cluster, model: NodeId) -> Self {
         let original = &cluster.nodes[model];

@@ -1,8 +1,8 @@
 //! Where a node autoscaler is installed, a Pending pod may still get a node.
 
 use std::sync::Arc;
-use whatif_load::vendors::karpenter::NodePool;
 
+use whatif_load::vendors::karpenter::NodePool;
 use whatif_model::{Cluster, Warning};
 use whatif_remedy::{Context, Observations};
 

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use whatif_load::kinds;
 
 use itertools::Itertools;
 use serde_json::{Map, Value};
 use whatif_load::convert::DEFAULT_NAMESPACE;
+use whatif_load::kinds;
 use whatif_model::{Cluster, Code, Impact, Kind, Owner, Version, Warning};
 use whatif_remedy::{self as remedy, Plan, Search, Step, WORK_LIMIT};
 use whatif_scheduler::{Behaviour, NEWEST, Scheduler};
@@ -132,13 +132,13 @@ impl Runner<'_> {
         let trials = scenario.trials.unwrap_or(if is_doubtful { DEFAULT_TRIALS.min(affordable) } else { 0 });
         if trials > 0 && trial.answer.is_simulated {
             let seeded = |seed| self.run(question, &Scenario { seed: Some(seed), ..scenario.clone() }, true);
-            let luck =
+            let orders =
                 scenario::try_orders(trials, ok, |seed| seeded(seed).map(|(_, it)| (it.ok, it.answer.headline)))?;
-            if let Some(warning) = luck.warning().filter(|_| ok) {
-                headline += &format!(" That takes luck: {}.", luck.text);
+            if let Some(warning) = orders.warning().filter(|_| ok) {
+                headline += &format!(" That takes luck: {}.", orders.text);
                 warnings.push(warning);
             }
-            added.orders = Some(luck).filter(|luck| ok || luck.matters || scenario.trials.is_some());
+            added.orders = Some(orders).filter(|orders| ok || orders.matters || scenario.trials.is_some());
         } else if ok && is_doubtful && scenario.trials.is_none() {
             warnings.push(Warning::OrdersNotTried);
         }

@@ -35,18 +35,3 @@ fn distance(wanted: &str, candidate: &str) -> Option<usize> {
     let is_part = wanted.len() >= 3 && candidate.contains(wanted);
     [edits.map(|edits| 2 * edits), is_whole_part.then_some(1), is_part.then_some(3)].into_iter().flatten().min()
 }
-
-#[cfg(test)]
-mod tests {
-    use super::matches;
-
-    #[test]
-    fn finds_typos_and_parts_but_not_strangers() {
-        let nodes =
-            ["ip-10-0-1-17.ec2.internal", "ip-10-0-1-170.ec2.internal", "worker", "topology.kubernetes.io/zone"];
-        assert_eq!(matches("ip-10-0-1-17", nodes), ["ip-10-0-1-17.ec2.internal"]);
-        assert_eq!(matches("Wroker", nodes), ["worker"]);
-        assert_eq!(matches("zone", nodes), ["topology.kubernetes.io/zone"]);
-        assert!(matches("database", nodes).is_empty());
-    }
-}

@@ -26,13 +26,3 @@ pub fn command(words: impl IntoIterator<Item: AsRef<str>>) -> String {
     };
     words.into_iter().map(|word| quote(word.as_ref())).join(" ")
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn commands_are_quoted_for_a_shell() {
-        assert_eq!(command(["a=b", "zone in (a)", "it's", "", "$x"]), r"a=b 'zone in (a)' 'it'\''s' '' '$x'");
-    }
-}

@@ -1,4 +1,4 @@
-//! The fates of pods and workloads, grouped and worded for a person.
+//! The outcomes of pods and workloads, grouped and worded for a person.
 
 use std::collections::BTreeMap;
 

@@ -10,6 +10,7 @@ mod traffic;
 use schemars::JsonSchema;
 use serde::Serialize;
 use whatif_model::{Seconds, Warning};
+pub use whatif_sim::report::Outcome;
 use whatif_sim::report::{self as sim, Health, PodResult};
 
 pub use self::findings::{Finding, Severity, Topic};
@@ -28,7 +29,7 @@ pub struct Change {
     pub seconds: Seconds,
     /// Until the last pod changes.
     pub settled_seconds: Seconds,
-    /// The pods and workloads in words, gravest first. Replicas with the same fate share one.
+    /// The pods and workloads in words, gravest first. Replicas with the same outcome share one.
     pub findings: Vec<Finding>,
     /// Each workload that the change touched, by name.
     pub workloads: Vec<WorkloadChange>,
@@ -79,27 +80,6 @@ pub struct PodChange {
     pub waited_for: Option<String>,
     /// It is deleted with an emptyDir volume.
     pub loses_local_data: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub enum Outcome {
-    /// The drain waits for it for ever.
-    Blocked,
-    Pending,
-    /// Admission or a quota rejects the new pod.
-    Refused,
-    /// Nothing replaces it.
-    Lost,
-    Preempted,
-    Gated,
-    /// Its replacement is placed.
-    Moves,
-    /// A new pod, or one that was waiting, gets a node.
-    Placed,
-    /// By a rollout or a scale-down, or because it had finished.
-    Removed,
-    Stays,
 }
 
 impl Change {
@@ -157,18 +137,7 @@ pub(crate) fn pod(result: &PodResult, why: Option<&Why>) -> PodChange {
         workload: result.workload.to_string(),
         from: result.from.as_ref().map(Name::from),
         to: result.to.as_ref().map(Name::from),
-        outcome: match result.outcome {
-            sim::Outcome::Blocked => Outcome::Blocked,
-            sim::Outcome::Pending => Outcome::Pending,
-            sim::Outcome::Refused => Outcome::Refused,
-            sim::Outcome::Lost => Outcome::Lost,
-            sim::Outcome::Preempted => Outcome::Preempted,
-            sim::Outcome::Gated => Outcome::Gated,
-            sim::Outcome::Moves => Outcome::Moves,
-            sim::Outcome::Placed => Outcome::Placed,
-            sim::Outcome::Removed => Outcome::Removed,
-            sim::Outcome::Stays => Outcome::Stays,
-        },
+        outcome: result.outcome,
         message: why.map(|why| why.message().to_owned()),
         leaves_at: result.departure.as_ref().map(|(at, _)| *at),
         ready_at: result.ready_at,

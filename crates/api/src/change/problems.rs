@@ -1,4 +1,4 @@
-//! Why a pod met its fate, in words.
+//! Why a pod has its outcome, in words.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use whatif_sim::{Denial, DisruptionStatus, NotStarting, NotStopping, Stall, Unpl
 use super::health_of;
 use crate::words::{self, count};
 
-/// The same for replicas that share a fate.
+/// The same for replicas that share an outcome.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Why {
     pub text: String,

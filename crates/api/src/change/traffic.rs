@@ -82,7 +82,7 @@ impl Watch<'_> {
         mut answer: Answer<R>,
         change: impl FnOnce(&mut R) -> &mut Change,
     ) -> Result<Answer<R>, Error> {
-        let effect = world.traffic(&self.settings.statements()?, self.nodes, self.noticed);
+        let effect = Effect::of(world, &self.settings.statements()?, self.nodes, self.noticed);
         let unseen: Vec<Kind> = KINDS.into_iter().filter(|kind| !context.cluster.provenance.knows(*kind)).collect();
         let downtime = !effect.disrupted.is_empty() || (self.noticed.is_some() && !effect.through_nodes.is_empty());
         let matters = self.fail_on.is_some();

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
+use derive_more::From;
 use rustc_hash::FxHashMap;
-use schemars::{JsonSchema, Schema, SchemaGenerator};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 use whatif_load::manifest;
 use whatif_load::tree::{self, Document, Node};
@@ -12,9 +13,10 @@ use crate::Error;
 
 const FIELD: &str = "manifest";
 
-/// On the wire it is YAML or JSON text. The command line parses its files first, to keep their names.
-#[derive(Clone, Debug, Deserialize)]
+// On the wire it is YAML or JSON text. The command line parses its files first, to keep their names.
+#[derive(Clone, Debug, Deserialize, From, JsonSchema)]
 #[serde(from = "String")]
+#[schemars(with = "String", inline)]
 pub enum Manifest {
     Text(String),
     Parsed(Vec<Document>),
@@ -59,12 +61,6 @@ fn invalid(error: impl ToString) -> Error {
     Error::invalid(FIELD, error.to_string())
 }
 
-impl From<String> for Manifest {
-    fn from(text: String) -> Self {
-        Self::Text(text)
-    }
-}
-
 impl Serialize for Manifest {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
@@ -74,19 +70,5 @@ impl Serialize for Manifest {
                 serializer.serialize_str(&String::from_utf8_lossy(&lines.join(&b'\n')))
             }
         }
-    }
-}
-
-impl JsonSchema for Manifest {
-    fn inline_schema() -> bool {
-        true
-    }
-
-    fn schema_name() -> Cow<'static, str> {
-        String::schema_name()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        String::json_schema(generator)
     }
 }

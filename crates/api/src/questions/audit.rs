@@ -1,16 +1,13 @@
 //! Which workloads would suffer from any one drain, node loss or zone loss?
 
-use itertools::Itertools;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use whatif_model::{Seconds, Warning};
 use whatif_remedy::{Cause, Parameters};
 use whatif_sim::questions::audit::{self as sim, audit};
+pub use whatif_sim::questions::audit::{Event, Harm};
 
 use super::lookup;
 use crate::change::Why;
-use crate::words::{self, count, duration, short, thousands};
-use crate::{Answer, Ask, Context, Error, ErrorKind, Name, names};
+use crate::questions::prelude::*;
 
 /// Each remedy is tried by auditing again, which on more nodes is too slow to do unasked.
 const MAX_NODES_FOR_REMEDIES: usize = 500;
@@ -25,15 +22,6 @@ pub struct AuditQuestion {
     pub only: Vec<Event>,
     /// The cloud deletes the Node objects of machines that are gone.
     pub nodes_deleted: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-#[schemars(rename = "AuditEvent")]
-pub enum Event {
-    Drain,
-    NodeLoss,
-    ZoneLoss,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -79,39 +67,6 @@ pub struct Risk {
     pub why: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub enum Harm {
-    /// It ends with no Ready pod.
-    Down,
-    /// One of its pods cannot be evicted.
-    BlocksDrain,
-    /// It ends with fewer Ready pods, or a running pod is lost.
-    Degraded,
-    /// It has no Ready pod for a time.
-    Interrupted,
-}
-
-impl Event {
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Drain => "drain",
-            Self::NodeLoss => "node loss",
-            Self::ZoneLoss => "zone loss",
-        }
-    }
-}
-
-impl From<sim::Event> for Event {
-    fn from(event: sim::Event) -> Self {
-        match event {
-            sim::Event::Drain => Self::Drain,
-            sim::Event::NodeLoss => Self::NodeLoss,
-            sim::Event::ZoneLoss => Self::ZoneLoss,
-        }
-    }
-}
-
 impl Ask for AuditQuestion {
     type Report = Audit;
 
@@ -133,8 +88,8 @@ impl Ask for AuditQuestion {
             Some(selector) => names::selected_nodes(cluster, selector).map_err(|error| error.in_field("selector"))?,
             None => cluster.nodes.ids().collect(),
         };
-        let is_wanted = |event: &sim::Event| self.only.is_empty() || self.only.contains(&(*event).into());
-        let events: Vec<_> = sim::Event::ALL.into_iter().filter(is_wanted).collect();
+        let is_wanted = |event: &Event| self.only.is_empty() || self.only.contains(event);
+        let events: Vec<_> = Event::ALL.into_iter().filter(is_wanted).collect();
         let result = audit(&mut context.world(), &nodes, &events, self.nodes_deleted)?;
         if result.tallies.iter().all(|tally| tally.tried == 0) {
             let message = "there is nothing to try: virtual nodes are left out, and a zone loss needs zone labels";
@@ -143,14 +98,14 @@ impl Ask for AuditQuestion {
         context.warn(result.warnings.iter().cloned());
         let failing = result.workloads.iter().flat_map(|(_, risks)| risks).filter(|risk| risk.fails_audit());
         context.observations.add(failing.filter_map(|risk| {
-            let needs_survivor = risk.event != sim::Event::Drain;
+            let needs_survivor = risk.event != Event::Drain;
             Some(Cause { weight: risk.places.len(), needs_survivor, ..Cause::of(risk.example.as_ref()?)? })
         }));
         if result.tallies.iter().any(|tally| tally.tried == 0) {
             context.warn([Warning::NoZones]);
         }
         let trials = result.tallies.iter().map(|tally| AuditTrials {
-            event: tally.event.into(),
+            event: tally.event,
             tried: tally.tried,
             failed: tally.failed.iter().map(Name::from).collect(),
         });
@@ -165,25 +120,21 @@ impl Ask for AuditQuestion {
 }
 
 fn risk(risk: &sim::Risk) -> Risk {
-    let (harm, effect) = match risk.harm {
-        sim::Harm::Down => (Harm::Down, "leaves it with no Ready pod, for good".to_owned()),
-        sim::Harm::BlocksDrain => (Harm::BlocksDrain, "hangs on it".to_owned()),
-        sim::Harm::Degraded => {
-            (Harm::Degraded, format!("leaves it with {} of {} Ready", risk.health.ready, risk.health.desired))
-        }
-        sim::Harm::Interrupted => {
-            (Harm::Interrupted, format!("leaves it with no Ready pod for about {}", duration(risk.seconds_at_zero)))
-        }
+    let effect = match risk.harm {
+        Harm::Down => "leaves it with no Ready pod, for good".to_owned(),
+        Harm::BlocksDrain => "hangs on it".to_owned(),
+        Harm::Degraded => format!("leaves it with {} of {} Ready", risk.health.ready, risk.health.desired),
+        Harm::Interrupted => format!("leaves it with no Ready pod for about {}", duration(risk.seconds_at_zero)),
     };
-    let verb = if risk.event == sim::Event::Drain { "draining" } else { "losing" };
+    let verb = if risk.event == Event::Drain { "draining" } else { "losing" };
     let places = match &risk.places[..] {
         places @ ([_] | [_, _]) => words::one_of(places),
-        places if risk.event == sim::Event::ZoneLoss => format!("any of {}", count(places.len(), "zone")),
+        places if risk.event == Event::ZoneLoss => format!("any of {}", count(places.len(), "zone")),
         places => format!("any of {}, such as {},", count(places.len(), "node"), places[0]),
     };
     Risk {
-        event: risk.event.into(),
-        harm,
+        event: risk.event,
+        harm: risk.harm,
         fails: risk.fails_audit(),
         places: risk.places.iter().map(Name::from).collect(),
         seconds_at_zero: risk.seconds_at_zero,

@@ -1,19 +1,17 @@
 //! What would `kubectl drain` do?
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use whatif_model::{Cluster, Seconds, Warning};
 use whatif_remedy::Parameters;
 use whatif_sim::controllers::scheduler::was_tight;
-use whatif_sim::drain::{self as sim, DrainOptions, Flag, NodeDrain};
+pub use whatif_sim::drain::Ending;
+use whatif_sim::drain::{DrainOptions, Flag, NodeDrain};
 use whatif_sim::questions::drain::drain;
 use whatif_sim::report::PodResult;
 
 use super::lookup;
 use crate::change::{Change, ChangeFailOn, Outcome, Watch};
+use crate::questions::prelude::*;
 use crate::timers::TrafficSettings;
-use crate::words::{self, count};
-use crate::{Answer, Ask, Context, Error, Name, names};
 
 /// What would `kubectl drain` do? The fields are its flags.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -67,17 +65,6 @@ pub struct DrainedNode {
     pub seconds: Seconds,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub enum Ending {
-    Drained,
-    /// kubectl would wait for ever. The simulation goes on to the next node, to find every sticking point.
-    Hangs,
-    TimedOut,
-    /// kubectl reports an error.
-    Failed,
-}
-
 impl Ask for DrainQuestion {
     type Report = Drain;
 
@@ -100,7 +87,7 @@ impl Ask for DrainQuestion {
         }
         let mut world = context.world();
         let result = drain(&mut world, &nodes, self.options()?)?;
-        let is_pending = |result: &PodResult| result.outcome == whatif_sim::report::Outcome::Pending;
+        let is_pending = |result: &PodResult| result.outcome == Outcome::Pending;
         context.observations.is_tight =
             was_tight(&world) && (result.report.is_ok() || result.report.pods.iter().any(is_pending));
         context.warn(control_plane_warning(context.cluster, &result.drain.nodes));
@@ -151,13 +138,7 @@ impl DrainQuestion {
 }
 
 fn drained_node(node: &NodeDrain) -> DrainedNode {
-    let (ending, at) = node.ending.unwrap_or((sim::Ending::Hangs, node.started));
-    let ending = match ending {
-        sim::Ending::Drained => Ending::Drained,
-        sim::Ending::Hangs => Ending::Hangs,
-        sim::Ending::TimedOut => Ending::TimedOut,
-        sim::Ending::Failed => Ending::Failed,
-    };
+    let (ending, at) = node.ending.unwrap_or((Ending::Hangs, node.started));
     DrainedNode { name: Name::from(&node.name), ending, seconds: at - node.started }
 }
 

@@ -1,12 +1,10 @@
 //! What does a rule of `check` find, and why does it matter?
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use whatif_check::{Prerequisite, RULES, Rule};
 
 use super::check::Severity;
 use super::lookup;
-use crate::{Answer, Ask, Context, Error, words};
+use crate::questions::prelude::*;
 
 /// What does a rule of `check` find, and why does it matter?
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -56,7 +54,7 @@ impl From<&Rule> for RuleExplanation {
         };
         Self {
             name: rule.name,
-            severity: rule.severity.into(),
+            severity: rule.severity,
             basis: rule.basis(),
             summary: rule.summary,
             explanation: rule.explanation,

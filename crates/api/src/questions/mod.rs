@@ -26,6 +26,16 @@ pub mod upgrade;
 pub mod vitals;
 pub mod volume;
 
+/// What nearly every question uses.
+mod prelude {
+    pub(super) use itertools::Itertools;
+    pub(super) use schemars::JsonSchema;
+    pub(super) use serde::{Deserialize, Serialize};
+
+    pub(super) use crate::words::{self, agree, count, duration, short, thousands};
+    pub(super) use crate::{Answer, Ask, Context, Error, ErrorKind, Manifest, Name, names, near, syntax};
+}
+
 /// The least that a question must be given. The static export and the tests that hold for every question go by it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum About {

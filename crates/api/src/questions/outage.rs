@@ -2,9 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use itertools::Itertools;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use whatif_model::{Cluster, NodeSet, Seconds, Sym, WorkloadKind};
 use whatif_remedy::Parameters;
 use whatif_sim::NotStarting;
@@ -15,9 +12,8 @@ use whatif_sim::storage::inventory;
 
 use super::lookup::{self, find};
 use crate::change::{Change, ChangeFailOn, Watch};
+use crate::questions::prelude::*;
 use crate::timers::TrafficSettings;
-use crate::words::{self, agree, count, duration, short, thousands};
-use crate::{Answer, Ask, Context, Error, Name, names};
 
 /// How many names a headline lists.
 const FEW: usize = 3;

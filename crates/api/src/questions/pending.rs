@@ -1,16 +1,12 @@
 //! Why are pods Pending, and would they fit now?
 
-use itertools::Itertools;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use whatif_model::{Code, Key, Notice, Phase, Pod, PodId, Sym, WarningEvent};
 use whatif_sim::questions::pending::{self as sim, PendingReport};
 use whatif_sim::report::PodResult;
 use whatif_sim::trace::Departure;
 
 use crate::change::{self, Change, Finding, Outcome, Topic};
-use crate::words::{self, agree, count, thousands};
-use crate::{Answer, Ask, Context, Error, ErrorKind, names};
+use crate::questions::prelude::*;
 
 /// How many of a pod's events its finding quotes.
 const FEW_EVENTS: usize = 3;

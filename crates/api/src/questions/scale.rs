@@ -1,7 +1,5 @@
 //! Can this workload have more replicas, and how many?
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use whatif_sim::questions::fit::requests_of;
 use whatif_sim::questions::scale::{self as sim, ScaleError, ScaleReport, Target};
 use whatif_sim::report::{Outcome, PodResult};
@@ -9,8 +7,7 @@ use whatif_sim::report::{Outcome, PodResult};
 use super::fit::Request;
 use super::lookup::top;
 use crate::change::{Change, Finding, Topic, Why};
-use crate::words::{self, count, thousands};
-use crate::{Answer, Ask, Context, Error, ErrorKind, names};
+use crate::questions::prelude::*;
 
 /// Can this workload have more replicas, and how many? With none of `replicas`, `add` and `max`, it doubles.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]

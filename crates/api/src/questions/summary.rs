@@ -2,14 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use whatif_load::kinds;
 use whatif_model::resource::{CPU, EPHEMERAL_STORAGE, MEMORY, PODS};
 use whatif_model::{Cluster, Impact, Kind, Node, NodeId, Phase, Sym, Warning};
 
-use crate::words::{self, count};
-use crate::{Answer, Ask, Context, Error};
+use crate::questions::prelude::*;
 
 /// What is in the cluster, and what was read?
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]

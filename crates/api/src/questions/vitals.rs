@@ -1,12 +1,10 @@
 //! The few figures of a cluster that are worth an alert.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use whatif_model::Cluster;
 
 use crate::questions::audit::{AuditQuestion, Event, Harm};
 use crate::questions::consolidate::ConsolidateQuestion;
-use crate::{Answer, Ask, Context, Error, ErrorKind};
+use crate::questions::prelude::*;
 
 /// An audit and a consolidation, counted.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]

@@ -17,7 +17,7 @@ use crate::prices::Prices;
 use crate::words::{self, count};
 use crate::{Error, Name, near};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Staged {
     pub cluster: Cluster,
     /// Edits to objects that the question itself brings, which are for it to make.
@@ -83,14 +83,7 @@ pub(crate) fn stage(
     let warnings = manifests.iter().flat_map(Manifest::warnings).collect();
     let (amendments, edits): (Vec<_>, Vec<_>) =
         manifests.into_iter().partition(|it| in_manifest.contains(&it.workload()));
-    let mut staged = Staged {
-        cluster: cluster.clone(),
-        amendments,
-        edits: Vec::new(),
-        stuck: Vec::new(),
-        stuck_causes: Vec::new(),
-        warnings,
-    };
+    let mut staged = Staged { cluster: cluster.clone(), amendments, warnings, ..Staged::default() };
     let new_nodes = scenario.new_nodes()?;
     if new_nodes.is_empty() && edits.is_empty() {
         return Ok(staged);
@@ -98,10 +91,10 @@ pub(crate) fn stage(
 
     let mut staging = Staging::new(world().keeping_scenes(true));
     for nodes in new_nodes {
-        let blueprint = nodes.blueprint(cluster).map_err(|error| error.in_field("addNodes"))?;
+        let template = nodes.template(cluster).map_err(|error| error.in_field("addNodes"))?;
         staged.warnings.extend(nodes.zone.as_ref().and_then(|zone| unknown_zone(cluster, zone)));
         for _ in 0..nodes.count() {
-            blueprint.add_to(&mut staging.world);
+            template.add_to(&mut staging.world);
         }
     }
     // The nodes are up, with their DaemonSet pods, before any edit looks for room on them.
@@ -152,14 +145,14 @@ impl Staged {
             self.warnings.push(Warning::EditUnfinished { workload: workload.clone(), ready, desired, pending });
             self.stuck.push(workload.clone());
         }
-        let mut troubled: Vec<_> = report
+        let mut failing: Vec<_> = report
             .pods
             .into_iter()
             .filter(|result| result.problem.is_some() && self.stuck.contains(&result.workload))
             .collect();
-        troubled.dedup_by(|a, b| a.workload == b.workload);
-        diagnose(world, &mut troubled);
-        self.stuck_causes = troubled.iter().filter_map(Cause::of).collect();
+        failing.dedup_by(|a, b| a.workload == b.workload);
+        diagnose(world, &mut failing);
+        self.stuck_causes = failing.iter().filter_map(Cause::of).collect();
         self.warnings.extend(report.warnings);
         Ok(())
     }

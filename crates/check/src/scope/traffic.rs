@@ -1,13 +1,13 @@
 //! How each workload's pods get requests, and how they stop.
 
 use whatif_model::{Role, Sym, Workload};
-use whatif_sim::traffic::{Frontage, Profile, Subject, WayIn};
+use whatif_sim::traffic::{Profile, RouteIndex, Subject, WayIn};
 
 use super::{Resource, Scope};
 
 impl Scope<'_> {
     pub(super) fn traffic_profiles(&self) -> Vec<(usize, Profile)> {
-        let frontage = Frontage::of(&self.cluster);
+        let routes = RouteIndex::of(&self.cluster);
         let profile = |workload: &Workload| {
             // The pods of a manifest's workload are about to be replaced.
             let live = if self[workload].is_manifest() { Vec::new() } else { self.cluster.pods_of(&workload.key) };
@@ -21,7 +21,7 @@ impl Scope<'_> {
                 live: &live,
             };
             let services = self.services_of(workload).filter_map(|service| self.cluster.services.get(&service.key));
-            let ways = services.flat_map(|service| frontage.through(service)).collect();
+            let ways = services.flat_map(|service| routes.through(service)).collect();
             let profile = Profile::new(&self.cluster, self.version(), subject, ways, self.options.timers);
             (self.positions[&workload.id()], profile)
         };

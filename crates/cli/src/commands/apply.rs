@@ -3,15 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use itertools::Itertools;
 use whatif_api::change::Topic;
 use whatif_api::questions::apply::{Apply, ApplyQuestion, ApplyResult, Rollout};
-use whatif_api::words::count;
 
-use crate::failure::Failure;
-use crate::flags::Flags;
-use crate::output::{Describe, Document, Row, Tone, change, scenario};
-use crate::session;
+use crate::commands::prelude::*;
+use crate::output::{change, scenario};
 use crate::timers::DowntimeFlags;
 
 const EXAMPLES: &str = "\

@@ -1,12 +1,8 @@
 //! `whatif audit`.
 
 use whatif_api::questions::audit::{Audit, AuditQuestion, Event, Harm, WorkloadAtRisk};
-use whatif_api::words::{count, thousands};
 
-use crate::failure::Failure;
-use crate::flags::{Flags, one_of};
-use crate::output::{Describe, Document, Row, Tone};
-use crate::session;
+use crate::commands::prelude::*;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -1,8 +1,6 @@
 //! `whatif completion`.
 
-use crate::failure::Failure;
-use crate::flags::{Flags, one_of};
-use crate::output;
+use crate::commands::prelude::*;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -1,17 +1,13 @@
 //! `whatif consolidate`.
 
-use itertools::Itertools;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+
 use whatif_api::questions::consolidate::{
     BlockReason, BlockedNode, ConsolidateQuestion, Consolidation, NodeAutoscaler, PlanStep,
 };
-use whatif_api::words::count;
 
-use crate::failure::Failure;
-use crate::flags::{Flags, one_of};
-use crate::output::{Describe, Document, Row, Tone};
-use crate::session;
+use crate::commands::prelude::*;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -4,11 +4,9 @@ use std::time::Duration;
 
 use whatif_api::questions::drain::{Drain, DrainQuestion, Ending};
 
+use crate::commands::prelude::*;
 use crate::connection::duration;
-use crate::failure::Failure;
-use crate::flags::Flags;
-use crate::output::{Describe, Document, Row, Tone, change};
-use crate::session;
+use crate::output::change;
 use crate::timers::{DowntimeFlags, seconds_rounded_up};
 
 const EXAMPLES: &str = "\

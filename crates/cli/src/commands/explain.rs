@@ -6,9 +6,7 @@ use whatif_api::Options;
 use whatif_api::questions::explain::{ExplainQuestion, Explanation, RuleExplanation};
 use whatif_model::Cluster;
 
-use crate::failure::Failure;
-use crate::flags::Flags;
-use crate::output::{self, Describe, Document, Format, Tone};
+use crate::commands::prelude::*;
 
 const EXAMPLES: &str = "\
 Examples:

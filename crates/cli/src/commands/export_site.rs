@@ -6,14 +6,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use whatif_api::Answer;
 use whatif_api::questions::summary::SummaryQuestion;
-use whatif_api::words::{self, count};
 use whatif_model::resource::show_bytes;
 use whatif_server::export::{self, Site};
 
-use crate::failure::Failure;
-use crate::flags::Flags;
-use crate::output::{self, Describe, Document};
-use crate::{progress, session};
+use crate::commands::prelude::*;
 
 const EXAMPLES: &str = "\
 Examples:

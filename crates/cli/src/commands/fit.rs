@@ -2,14 +2,10 @@
 
 use std::path::PathBuf;
 
-use itertools::Itertools;
-use whatif_api::questions::fit::{Fit, FitQuestion, NodeFit, PodFit, Request, Verdict};
-use whatif_api::words::{agree, count};
+use whatif_api::questions::fit::{Fit, FitQuestion, FitVerdict, NodeFit, PodFit, Request};
+use whatif_api::words::agree;
 
-use crate::failure::Failure;
-use crate::flags::Flags;
-use crate::output::{Describe, Document, Row, Tone};
-use crate::session;
+use crate::commands::prelude::*;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -85,13 +81,13 @@ impl Describe for Fit {
             return describe_pod(only, document);
         }
         let (brief, full): (Vec<_>, Vec<_>) =
-            self.pods.iter().partition(|pod| pod.verdict == Verdict::Fits && !document.wide);
+            self.pods.iter().partition(|pod| pod.verdict == FitVerdict::Fits && !document.wide);
         let row = |pod: &&PodFit| {
             let nodes = count(pod.nodes.iter().filter(|node| node.fits).count(), "node");
             Row::new(Tone::Good, "Fits", format!("on {nodes}")).about(pod.workload.as_ref().unwrap_or(&pod.pod))
         };
         for pod in full {
-            document.headline(Tone::of(pod.verdict == Verdict::Fits), &pod.headline);
+            document.headline(Tone::of(pod.verdict == FitVerdict::Fits), &pod.headline);
             describe_pod(pod, document);
         }
         document.gap();
@@ -106,7 +102,7 @@ pub fn requests_row(label: &str, requests: &[Request]) -> Row {
 }
 
 fn describe_pod(pod: &PodFit, document: &mut Document) {
-    if pod.verdict != Verdict::Refused || !pod.requests.is_empty() {
+    if pod.verdict != FitVerdict::Refused || !pod.requests.is_empty() {
         document.row(requests_row("Requests", &pod.requests));
     }
     if let Some(score) = pod.nodes.iter().filter_map(|node| node.score.as_ref()).map(|score| score.total).max() {
@@ -123,7 +119,7 @@ fn describe_pod(pod: &PodFit, document: &mut Document) {
             document.row(Row::new(Tone::Bad, "Preempts", text));
         }
     }
-    if let Some(message) = pod.message.as_ref().filter(|_| pod.verdict == Verdict::Refused) {
+    if let Some(message) = pod.message.as_ref().filter(|_| pod.verdict == FitVerdict::Refused) {
         document.row(Row::new(Tone::Bad, "Refused", message));
     }
     let diagnosis = &pod.diagnosis;
@@ -139,7 +135,7 @@ fn describe_pod(pod: &PodFit, document: &mut Document) {
         document.rows(rows, "reason");
     }
     if let Some(message) =
-        pod.message.as_ref().filter(|_| matches!(pod.verdict, Verdict::Preempts | Verdict::Unschedulable))
+        pod.message.as_ref().filter(|_| matches!(pod.verdict, FitVerdict::Preempts | FitVerdict::Unschedulable))
     {
         document.row(Row::new(Tone::Plain, "Scheduler", message));
     }

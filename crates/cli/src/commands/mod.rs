@@ -27,6 +27,17 @@ mod traffic;
 mod upgrade;
 mod volume;
 
+/// What nearly every command uses.
+mod prelude {
+    pub(super) use itertools::Itertools;
+    pub(super) use whatif_api::words::{self, count, thousands};
+
+    pub(super) use crate::failure::Failure;
+    pub(super) use crate::flags::{Flags, one_of};
+    pub(super) use crate::output::{self, Describe, Document, Format, Row, Tone};
+    pub(super) use crate::{progress, session};
+}
+
 macro_rules! commands {
     ($($variant:ident($module:ident),)*) => {
         #[derive(clap::Subcommand)]

@@ -1,12 +1,10 @@
 //! `whatif outage`.
 
 use whatif_api::questions::outage::{Outage, OutageQuestion, ZoneResponse};
-use whatif_api::words::{count, duration, thousands};
+use whatif_api::words::duration;
 
-use crate::failure::Failure;
-use crate::flags::Flags;
-use crate::output::{Describe, Document, Row, Tone, change};
-use crate::session;
+use crate::commands::prelude::*;
+use crate::output::change;
 use crate::timers::DowntimeFlags;
 
 const EXAMPLES: &str = "\

@@ -2,10 +2,7 @@
 
 use whatif_api::questions::pending::{Pending, PendingQuestion};
 
-use crate::failure::Failure;
-use crate::flags::Flags;
-use crate::output::{Describe, Document, Tone};
-use crate::session;
+use crate::commands::prelude::*;
 
 const EXAMPLES: &str = "\
 Examples:

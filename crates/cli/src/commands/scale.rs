@@ -2,10 +2,8 @@
 
 use whatif_api::questions::scale::{Scale, ScaleQuestion};
 
-use crate::failure::Failure;
-use crate::flags::Flags;
-use crate::output::{Describe, Document, Row, Tone, change};
-use crate::session;
+use crate::commands::prelude::*;
+use crate::output::change;
 
 const EXAMPLES: &str = "\
 Examples:

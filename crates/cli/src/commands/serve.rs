@@ -7,9 +7,7 @@ use std::path::PathBuf;
 use whatif_model::Cluster;
 use whatif_server::{Access, Server, Settings, Start, Subject};
 
-use crate::failure::Failure;
-use crate::flags::Flags;
-use crate::{output, progress, session};
+use crate::commands::prelude::*;
 
 const TOKEN_VARIABLE: &str = "WHATIF_AUTH_TOKEN";
 const SHORTEST_TOKEN: usize = 16;

@@ -5,17 +5,13 @@ use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use whatif_api::words::{self, count};
 use whatif_api::{Answer, Warning};
 use whatif_load::Problem;
 use whatif_load::snapshot::{Renaming, Writer};
 use whatif_load::source::Inventory;
 use whatif_model::resource::show_bytes;
 
-use crate::failure::Failure;
-use crate::flags::Flags;
-use crate::output::{self, Describe, Document};
-use crate::{progress, session};
+use crate::commands::prelude::*;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -1,14 +1,9 @@
 //! `whatif summary`.
 
-use itertools::Itertools;
 use whatif_api::questions::summary::{NodeGroupSummary, ResourceUse, Summary, SummaryQuestion};
-use whatif_api::words::{self, count, thousands};
 use whatif_model::resource::{CPU, MEMORY, PODS};
 
-use crate::failure::Failure;
-use crate::flags::Flags;
-use crate::output::{Describe, Document, Row, Tone};
-use crate::session;
+use crate::commands::prelude::*;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -3,13 +3,10 @@
 use std::time::Duration;
 
 use whatif_api::questions::upgrade::{NodeCount, NodeResult, OnTimeout, Pace, Provider, Upgrade, UpgradeQuestion};
-use whatif_api::words;
 
+use crate::commands::prelude::*;
 use crate::connection::duration;
-use crate::failure::Failure;
-use crate::flags::{Flags, one_of};
-use crate::output::{Describe, Document, Row, Tone, change};
-use crate::session;
+use crate::output::change;
 use crate::timers::{DowntimeFlags, seconds_rounded_up};
 
 const EXAMPLES: &str = "\

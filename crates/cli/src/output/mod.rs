@@ -51,8 +51,9 @@ pub trait Describe {
 pub fn print_answer<R: Describe + Serialize>(answer: &Answer<R>, format: Format, wide: bool) -> io::Result<()> {
     let document = || {
         let mut document = Document { wide, ..Document::default() };
-        let is_lucky = answer.ok && answer.scenario.orders.as_ref().is_some_and(|luck| luck.matters);
-        document.headline(if is_lucky { Tone::Caution } else { answer.report.tone(answer.ok) }, &answer.headline);
+        let depends_on_order = answer.ok && answer.scenario.orders.as_ref().is_some_and(|orders| orders.matters);
+        document
+            .headline(if depends_on_order { Tone::Caution } else { answer.report.tone(answer.ok) }, &answer.headline);
         answer.report.describe(&mut document);
         scenario::describe(&answer.scenario, &mut document);
         document.warnings(&answer.warnings);

@@ -5,6 +5,7 @@ mod compatibility;
 mod completion;
 mod docs;
 mod fit;
+mod flags;
 mod fleet;
 mod inputs;
 mod interface;

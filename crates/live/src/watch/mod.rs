@@ -30,7 +30,7 @@ const PING_TIMEOUT: Duration = Duration::from_secs(5);
 /// While the server cannot be reached, the kubeconfig is read again this often. That may run a credential plugin.
 const RECONNECT_EVERY: Duration = Duration::from_secs(60);
 
-pub enum News {
+pub enum ClusterUpdate {
     /// The first list is under way.
     Listing(Progress),
     /// The first list failed, and the watch has ended. Later faults are only a [`Lag`].
@@ -45,17 +45,17 @@ pub struct Watch {
 }
 
 /// Starts a thread that tells the news of a cluster, and retries for ever once it has seen all of it.
-pub fn watch(connection: &Connection, tell: impl Fn(News) + Send + Sync + 'static) -> Watch {
+pub fn watch(connection: &Connection, tell: impl Fn(ClusterUpdate) + Send + Sync + 'static) -> Watch {
     let (connection, (stop, stopped)) = (connection.pinned(), oneshot::channel());
     std::thread::spawn(move || {
         let runtime = match tokio::runtime::Builder::new_current_thread().enable_all().build() {
             Ok(runtime) => runtime,
-            Err(error) => return tell(News::Failed(error.into())),
+            Err(error) => return tell(ClusterUpdate::Failed(error.into())),
         };
         runtime.block_on(async {
             tokio::select! {
                 _ = stopped => {}
-                Err(error) = run(&connection, &tell) => tell(News::Failed(error)),
+                Err(error) = run(&connection, &tell) => tell(ClusterUpdate::Failed(error)),
             }
         });
         // Dropping it would wait for a name lookup that hangs.
@@ -64,9 +64,9 @@ pub fn watch(connection: &Connection, tell: impl Fn(News) + Send + Sync + 'stati
     Watch { _stop: stop }
 }
 
-async fn run(connection: &Connection, tell: &(dyn Fn(News) + Sync)) -> Result<Infallible, Error> {
+async fn run(connection: &Connection, tell: &(dyn Fn(ClusterUpdate) + Sync)) -> Result<Infallible, Error> {
     let client = connect(connection).await?;
-    let (cluster, cursors) = list_all(&client, connection, &|progress| tell(News::Listing(progress))).await?;
+    let (cluster, cursors) = list_all(&client, connection, &|progress| tell(ClusterUpdate::Listing(progress))).await?;
     let mirror = RefCell::new(Mirror::new(cluster));
     tokio::select! {
         never = publish(&mirror, tell) => Ok(never),
@@ -81,14 +81,14 @@ async fn connect(connection: &Connection) -> Result<Client, Error> {
     tokio::task::spawn_blocking(move || Client::new(&connection)).await.map_err(std::io::Error::from)?
 }
 
-async fn publish(mirror: &RefCell<Mirror>, tell: &dyn Fn(News)) -> Infallible {
+async fn publish(mirror: &RefCell<Mirror>, tell: &dyn Fn(ClusterUpdate)) -> Infallible {
     let mut told = None;
     loop {
         let cluster = mirror.borrow_mut().take_changes();
         let lag = mirror.borrow().lags.at(Instant::now());
         if cluster.is_some() || lag != told {
             told.clone_from(&lag);
-            tell(News::Changed { cluster: cluster.map(Box::new), lag });
+            tell(ClusterUpdate::Changed { cluster: cluster.map(Box::new), lag });
         }
         sleep(PUBLISH_EVERY).await;
     }

@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use whatif_live::{Connection, Lag, News, Watch};
+use whatif_live::{ClusterUpdate, Connection, Lag, Watch};
 use whatif_model::Cluster;
 use whatif_testkit::proxy::{Fault, Faulty};
 use whatif_testkit::{ControlPlane, PATIENCE, eventually};
@@ -18,7 +18,7 @@ const GONE: &str = "{\"type\":\"ERROR\",\"object\":{\"kind\":\"Status\",\"reason
 const HALF_AN_EVENT: &str = r#"{"type":"DELETED","object":{"metadata":{"name":"n0","#;
 
 struct Watcher {
-    news: Receiver<News>,
+    news: Receiver<ClusterUpdate>,
     _watch: Watch,
 }
 
@@ -32,12 +32,12 @@ impl Watcher {
         let began = Instant::now();
         loop {
             match self.news.recv_timeout(PATIENCE.saturating_sub(began.elapsed())).expect("more news") {
-                News::Changed { cluster, lag } => match holds(cluster, lag) {
+                ClusterUpdate::Changed { cluster, lag } => match holds(cluster, lag) {
                     true => return,
                     false => continue,
                 },
-                News::Failed(error) => panic!("{error}"),
-                News::Listing(_) => {}
+                ClusterUpdate::Failed(error) => panic!("{error}"),
+                ClusterUpdate::Listing(_) => {}
             }
         }
     }

@@ -32,14 +32,13 @@ mod webhook;
 mod wire;
 mod workload;
 
-use serde::Deserialize;
-use serde_path_to_error::Track;
-use whatif_model::{Kind, Object, PodTemplate};
-
 pub use derived::derived_annotations;
 pub use invalid::{Invalid, Step, show_path};
 use meta::{Head, Whole};
 pub(crate) use quoted::unquoted;
+use serde::Deserialize;
+use serde_path_to_error::Track;
+use whatif_model::{Kind, Object, PodTemplate};
 use wire::Fields;
 
 pub const DEFAULT_NAMESPACE: &str = "default";

@@ -11,12 +11,12 @@ mod scene;
 mod shop;
 mod storage;
 
+use scene::Scene;
 use whatif_model::Cluster;
 
 use crate::builder::Builder;
 use crate::error::{Error, Problem};
 use crate::source::{Inventory, Sink};
-use scene::Scene;
 
 pub const NAMES: [&str; 3] = ["shop", "gpu", "storage"];
 

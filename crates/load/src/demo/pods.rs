@@ -12,13 +12,13 @@ const WAITING_SINCE: Timestamp = NOW - 47 * 60;
 
 /// The JSON that all of an app's pods share, with `@WORD@` for what differs. Filling that in is far quicker than
 /// building each pod.
-pub(super) struct Stencil<'a> {
+pub(super) struct PodJsonTemplate<'a> {
     app: &'a App,
     text: String,
     name_prefix: String,
 }
 
-impl<'a> Stencil<'a> {
+impl<'a> PodJsonTemplate<'a> {
     pub fn new(app: &'a App, template: Value, controller: Option<&Value>, labels: Value) -> Self {
         let mut pod = object("v1", "Pod", &app.namespace, "@NAME@", template);
         let metadata = json!({"uid": "@UID@", "creationTimestamp": "@CREATED@", "labels": labels});

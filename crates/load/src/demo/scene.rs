@@ -1,8 +1,7 @@
 //! A demo cluster under construction: it finds each pod a node, and in the end feeds every object to a sink.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Mutex;
-use std::sync::PoisonError;
+use std::sync::{Mutex, PoisonError};
 
 use fastrand::Rng;
 use rayon::prelude::*;
@@ -12,7 +11,7 @@ use whatif_model::WorkloadKind;
 use super::app::App;
 use super::node_group::{Cloud, Machine, NodeGroup};
 use super::objects::{NOW, object};
-use super::pods::Stencil;
+use super::pods::PodJsonTemplate;
 use crate::kinds;
 use crate::source::{Inventory, Order, Origin, RawObject, Sink};
 
@@ -110,7 +109,7 @@ impl Scene {
         self.apps.par_iter().try_for_each(|app| {
             let template = app.template(&self.cloud);
             let (controllers, labels) = app.controllers(&template);
-            let stencil = Stencil::new(app, template, controllers.last(), labels);
+            let stencil = PodJsonTemplate::new(app, template, controllers.last(), labels);
             let events = (0..app.replicas).filter_map(|index| stencil.event(index));
             controllers.into_iter().chain(app.companions()).chain(events).try_for_each(|object| out.object(&object))?;
             (0..app.replicas).try_for_each(|index| out.json("v1", "Pod", &stencil.pod(index)))

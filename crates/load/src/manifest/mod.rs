@@ -8,6 +8,8 @@ pub mod validity;
 
 use std::sync::Arc;
 
+pub use edit::{Mode, in_order};
+pub use lint::{Lint, memory_doubt};
 use whatif_model::{
     Key, Kind, Object, Owner, Pod, PodSpec, PodTemplate, Shared, Warning, WorkloadKey, WorkloadKind, edit,
 };
@@ -17,8 +19,6 @@ use crate::error::{Error, Problem};
 use crate::kinds;
 use crate::source::Source;
 use crate::tree::{self, Document, Node, Value};
-pub use edit::{Mode, in_order};
-pub use lint::{Lint, memory_doubt};
 
 /// Where workloads, built-in and custom, keep their pod template.
 const TEMPLATE_PATHS: [&str; 4] =

@@ -1,8 +1,9 @@
 //! Objects that select pods, found by the pod.
 
 use std::fmt::Debug;
-use std::ops::Deref;
 use std::sync::Arc;
+
+use derive_more::Deref;
 
 use super::index::SelectorIndex;
 use crate::{Key, Labels, PodDisruptionBudget, Selector, Service, Sym, Table};
@@ -32,8 +33,9 @@ impl SelectsPods for Service {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deref)]
 pub struct Selecting<T: Debug> {
+    #[deref]
     table: Table<Key, T>,
     index: SelectorIndex<Arc<T>>,
 }
@@ -63,13 +65,5 @@ impl<T: SelectsPods + Debug + PartialEq> Selecting<T> {
         {
             self.index.insert(Some(&key.namespace), selector, new);
         }
-    }
-}
-
-impl<T: Debug> Deref for Selecting<T> {
-    type Target = Table<Key, T>;
-
-    fn deref(&self) -> &Self::Target {
-        &self.table
     }
 }

@@ -7,6 +7,7 @@ mod quantities;
 mod requests;
 mod selectors;
 mod versions;
+mod words;
 
 use whatif_model::{Labels, Resources};
 

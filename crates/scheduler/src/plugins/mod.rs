@@ -11,50 +11,13 @@ mod node_unschedulable;
 mod pod_topology_spread;
 mod taint_toleration;
 mod virtual_nodes;
-pub(crate) mod volumes;
+mod volumes;
 
 use whatif_model::NodeSet;
 
+use crate::Plugin;
 use crate::filter::{Context, Prepared};
 use crate::score::Scored;
-
-macro_rules! plugins {
-    ($($(#[$doc:meta])* $plugin:ident,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub enum Plugin {
-            $($(#[$doc])* $plugin,)*
-        }
-
-        impl Plugin {
-            pub const ALL: &[Plugin] = &[$(Plugin::$plugin,)*];
-
-            pub fn name(self) -> &'static str {
-                match self { $(Plugin::$plugin => stringify!($plugin),)* }
-            }
-        }
-    };
-}
-
-plugins! {
-    NodeUnschedulable,
-    NodeName,
-    TaintToleration,
-    NodeAffinity,
-    NodePorts,
-    NodeResourcesFit,
-    VolumeRestrictions,
-    NodeVolumeLimits,
-    VolumeBinding,
-    VolumeZone,
-    PodTopologySpread,
-    InterPodAffinity,
-    DynamicResources,
-    DefaultPreemption,
-    NodeResourcesBalancedAllocation,
-    ImageLocality,
-    /// Ours, not upstream's. It runs last, so it changes no message about a node that upstream rejects.
-    VirtualNodes,
-}
 
 impl Plugin {
     pub(crate) fn prepare<'a>(self, context: &Context<'a>) -> Prepared<'a> {

@@ -13,13 +13,10 @@ mod runtime_class;
 mod validation;
 pub(crate) mod webhooks;
 
-use std::fmt;
-
-use whatif_model::{Cluster, Key, Pod, PodSpec, Quantity, Shared, Sym, Warning};
-
-pub use refusal::spell;
-pub use refusal::{Cause, Excess, Refusal};
+use derive_more::Display;
+pub use refusal::{Cause, Excess, Refusal, spell};
 pub use resource_quota::Quotas;
+use whatif_model::{Cluster, Key, Pod, PodSpec, Quantity, Shared, Sym, Warning};
 
 /// A pod as the API server would store it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,26 +38,17 @@ pub struct Defaulted {
     pub source: DefaultSource,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Display)]
 pub enum DefaultSource {
-    /// The limit beside it.
+    #[display("its limit")]
     Limit,
-    /// A pod-level request that is the total of the containers'.
+    #[display("its containers' requests")]
     Containers,
+    #[display("LimitRange {_0}")]
     LimitRange(Key),
     /// The overhead of this class.
+    #[display("RuntimeClass {_0}")]
     RuntimeClass(Sym),
-}
-
-impl fmt::Display for DefaultSource {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Limit => f.write_str("its limit"),
-            Self::Containers => f.write_str("its containers' requests"),
-            Self::LimitRange(range) => write!(f, "LimitRange {range}"),
-            Self::RuntimeClass(class) => write!(f, "RuntimeClass {class}"),
-        }
-    }
 }
 
 /// A pod on its way through admission.

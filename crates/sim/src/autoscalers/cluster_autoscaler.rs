@@ -11,7 +11,7 @@ pub(super) const EXPENDABLE_BELOW: i32 = -10;
 const SCALE_DOWN_DISABLED: &str = "cluster-autoscaler.kubernetes.io/scale-down-disabled";
 const SAFE_TO_EVICT: &str = "cluster-autoscaler.kubernetes.io/safe-to-evict";
 const SAFE_VOLUMES: &str = "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes";
-const SYSTEM_POD_PATIENCE: Seconds = 3600;
+const SYSTEM_POD_GRACE: Seconds = 3600;
 
 pub(super) fn holds(world: &World, node: NodeId, threshold: f64) -> Vec<Hold> {
     let cluster = world.cluster();
@@ -60,7 +60,7 @@ fn rules_against(world: &World, pod: &Pod) -> Vec<Rule> {
     }
     rules.extend(controller.is_none().then_some(Rule::NotReplicated));
     if pod.namespace() == "kube-system" && cluster.budgets.selecting(pod.namespace(), &pod.labels).is_empty() {
-        let left = pod.created.map_or(SYSTEM_POD_PATIENCE, |created| created + SYSTEM_POD_PATIENCE - world.now());
+        let left = pod.created.map_or(SYSTEM_POD_GRACE, |created| created + SYSTEM_POD_GRACE - world.now());
         rules.extend((left > 0).then_some(Rule::YoungSystemPod(left)));
     }
     if let Some(value) = safe_to_evict.filter(|value| *value == "false") {

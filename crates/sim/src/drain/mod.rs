@@ -5,6 +5,8 @@ mod filters;
 use std::sync::Arc;
 
 pub use filters::{DrainOptions, Exemption, Flag};
+use schemars::JsonSchema;
+use serde::Serialize;
 use whatif_model::{Key, NodeId, Pod, PodId, Seconds, Sym};
 
 use crate::eviction::Denial;
@@ -32,13 +34,14 @@ pub struct NodeDrain {
     pub pods: Vec<DrainedPod>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub enum Ending {
     Drained,
     /// kubectl would wait for ever. The simulation goes on to the next node, to find every sticking point.
     Hangs,
     TimedOut,
-    /// kubectl reports an error: a flag is missing, or an eviction failed for good.
+    /// kubectl reports an error.
     Failed,
 }
 

@@ -4,6 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use whatif_model::{Cluster, NodeId, Owner, Seconds, Sym, Warning, WarningSet};
 
 use super::outage::outage_verdict;
@@ -12,23 +14,25 @@ use crate::controllers::scheduler::was_tight;
 use crate::drain::DrainOptions;
 use crate::questions::orders;
 use crate::questions::orders::fails_in_some_order;
-use crate::report::diagnose_to;
-use crate::report::{Health, Outcome, PodResult, Report};
+use crate::report::{Health, Outcome, PodResult, Report, diagnose_to};
 use crate::unschedulable::Depth;
 use crate::{Halt, World};
 
 /// Trials are merged a batch at a time, so that memory follows the number of workloads and not of nodes.
 const BATCH: usize = 256;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(rename = "AuditEvent")]
 pub enum Event {
     Drain,
     NodeLoss,
     ZoneLoss,
 }
 
-/// The worst first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+// The worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub enum Harm {
     /// It ends with no Ready pod.
     Down,
@@ -72,6 +76,14 @@ pub struct AuditReport {
 
 impl Event {
     pub const ALL: [Self; 3] = [Self::Drain, Self::NodeLoss, Self::ZoneLoss];
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Drain => "drain",
+            Self::NodeLoss => "node loss",
+            Self::ZoneLoss => "zone loss",
+        }
+    }
 }
 
 impl Risk {

@@ -11,10 +11,8 @@ use trial::Trial;
 use whatif_model::{Cluster, Key, Node, NodeId, Owner, Pod, Warning, resource};
 
 use crate::autoscalers::Autoscaler;
-use crate::controllers::scheduler::forbid_preemption;
-use crate::controllers::scheduler::was_tight;
-use crate::questions::orders::depends_on_order;
-use crate::questions::orders::fails_in_some_order;
+use crate::controllers::scheduler::{forbid_preemption, was_tight};
+use crate::questions::orders::{depends_on_order, fails_in_some_order};
 use crate::report::{Outcome, PodResult};
 use crate::{Halt, World, node_data};
 

@@ -6,8 +6,7 @@ use whatif_model::{Cluster, NodeId, Sym, Warning};
 use crate::controllers::kubelet::storage_fault;
 use crate::controllers::node_lifecycle::{self, Failure, MAX_WAVES, Response, Stranded, toleration_seconds};
 use crate::drain::Exemption;
-use crate::report::diagnose;
-use crate::report::{Outcome, PodProblem, PodResult, Report};
+use crate::report::{Outcome, PodProblem, PodResult, Report, diagnose};
 use crate::{Halt, World};
 
 #[derive(Clone, Debug)]

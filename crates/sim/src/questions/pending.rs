@@ -8,9 +8,7 @@ use whatif_model::{
 };
 
 use crate::controllers::scheduler::KubeScheduler;
-use crate::report::desired_pods;
-use crate::report::result_of_untouched;
-use crate::report::{PodResult, Report};
+use crate::report::{PodResult, Report, desired_pods, result_of_untouched};
 use crate::trace::Departure;
 use crate::{Halt, MAX_REPLICAS, Stall, World};
 

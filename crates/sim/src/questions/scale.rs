@@ -1,13 +1,12 @@
 //! Can this workload have more replicas, and how many?
 
-use crate::controllers::hpa::HorizontalPodAutoscalers;
 use std::sync::Arc;
 
 use whatif_model::{ControllerSpec, HorizontalPodAutoscaler, Kind, Owner, Pod, Workload, WorkloadKind};
 
+use crate::controllers::hpa::HorizontalPodAutoscalers;
 use crate::controllers::scheduler::forbid_preemption;
-use crate::report::diagnose;
-use crate::report::{Outcome, PodResult, Report};
+use crate::report::{Outcome, PodResult, Report, diagnose};
 use crate::{Halt, MAX_REPLICAS, World, templates};
 
 /// How far past the question the ceiling is looked for, unless the ceiling is the question.

@@ -4,13 +4,13 @@ mod spread;
 
 use std::collections::BTreeMap;
 
-pub use spread::{Lopsided, Skew};
+pub use spread::{Imbalance, Skew};
 use whatif_model::{Cluster, NodeId, Owner, Seconds, Warning};
 
 use crate::autoscalers::movable_pods;
 use crate::controllers::upgrade::{self, Upgrader};
-pub use crate::controllers::upgrade::{NodeUpgrade, Pace, Provider, Verdict};
-use crate::hypothetical::Blueprint;
+pub use crate::controllers::upgrade::{NodeResult, NodeUpgrade, Pace, Provider};
+use crate::hypothetical::NodeTemplate;
 use crate::node_data::{self, NodeData};
 use crate::report::Report;
 use crate::{Halt, World};
@@ -23,7 +23,7 @@ pub struct UpgradeReport {
     pub nodes: Vec<NodeUpgrade>,
     /// Workloads whose grace period is longer than the drain timeout.
     pub long_graces: Vec<(Owner, Seconds)>,
-    pub lopsided: Vec<Lopsided>,
+    pub imbalances: Vec<Imbalance>,
 }
 
 /// Replaces `nodes` in their order, each with a copy of itself, on the machine `to` if there is one. Leaves `world` as
@@ -32,7 +32,7 @@ pub fn upgrade(
     world: &mut World,
     nodes: &[NodeId],
     pace: &Pace,
-    to: Option<&Blueprint>,
+    to: Option<&NodeTemplate>,
 ) -> Result<UpgradeReport, Halt> {
     for (node, data) in node_data::by_node(world.cluster()).iter().filter(|(node, _)| nodes.contains(node)) {
         let is_at_stake = !pace.in_place || data.contains(&NodeData::StorageOwner);
@@ -45,12 +45,12 @@ pub fn upgrade(
     let seconds = world.with(|upgrader: &mut Upgrader, world| upgrader.finished().unwrap_or(world.elapsed()));
 
     let mut report = Report { seconds, ..Report::of(world) };
-    report.completes = nodes.iter().all(|node| node.result == Verdict::Upgraded);
+    report.completes = nodes.iter().all(|node| node.result == NodeResult::Upgraded);
     report.warnings.push(Warning::UpgradeNotChecked);
     let workloads = report.workloads.iter().map(|health| &health.workload);
-    let lopsided =
-        workloads.filter_map(|workload| spread::lopsided(world.start(), world.cluster(), workload)).collect();
-    Ok(UpgradeReport { report, nodes, long_graces, lopsided })
+    let imbalances =
+        workloads.filter_map(|workload| spread::imbalance(world.start(), world.cluster(), workload)).collect();
+    Ok(UpgradeReport { report, nodes, long_graces, imbalances })
 }
 
 fn graces_over(cluster: &Cluster, nodes: &[NodeId], limit: Seconds) -> Vec<(Owner, Seconds)> {

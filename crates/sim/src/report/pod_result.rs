@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use schemars::JsonSchema;
+use serde::Serialize;
 use whatif_model::{Key, Owner, Pod, PodId, Seconds, Sym};
 
 use crate::controllers::kubelet::NotStarting;
@@ -12,16 +14,23 @@ use crate::trace::Departure;
 use crate::unschedulable::Unschedulable;
 use crate::{NotStopping, Stall};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub enum Outcome {
+    /// The drain waits for it for ever.
     Blocked,
     Pending,
+    /// Admission or a quota rejects the new pod.
     Refused,
+    /// Nothing replaces it.
     Lost,
     Preempted,
     Gated,
+    /// Its replacement is placed.
     Moves,
+    /// A new pod, or one that was waiting, gets a node.
     Placed,
+    /// By a rollout or a scale-down, or because it had finished.
     Removed,
     Stays,
 }

@@ -5,10 +5,9 @@ use whatif_model::{
     Quantity, Reach, StorageClass, Sym, Warning,
 };
 
-use super::data_source;
 use super::generic_driver::{PlacementPattern, keys_for};
 use super::inventory::{self, Candidate, Home, Request, Source};
-use super::{Accessibility, Failure, ProvisionerFlags};
+use super::{Accessibility, Failure, ProvisionerFlags, data_source};
 
 /// One attempt to provision a claim. Making it changes nothing.
 #[derive(Clone, Debug)]

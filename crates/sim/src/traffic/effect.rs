@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use whatif_model::{Exposure, Key, Labels, Owner, PodId, PodSpec, Seconds, Service, Shared, Sym, Warning, WarningSet};
 
-use super::{Frontage, IN_CLUSTER_DELAY, Profile, Reading, Source, Statements, Subject, Targets, WayIn};
+use super::{IN_CLUSTER_DELAY, Profile, Reading, RouteIndex, Statements, Subject, Targets, TimerSource, WayIn};
 use crate::World;
 use crate::report::desired_pods;
 use crate::trace::{Change, Event};
@@ -90,7 +90,7 @@ struct Reader<'a> {
     world: &'a World,
     said: &'a Statements,
     noticed: Option<Seconds>,
-    frontage: Frontage<'a>,
+    routes: RouteIndex<'a>,
     backends: Vec<Backends>,
     by_service: FxHashMap<Key, Option<usize>>,
     by_labels: FxHashMap<(Sym, Labels), Arc<[usize]>>,
@@ -100,15 +100,15 @@ struct Reader<'a> {
     warnings: WarningSet,
 }
 
-impl World {
+impl Effect {
     /// For a world that has settled. `nodes` are those that the change empties or loses, and `noticed` is how long the
     /// control plane takes to see that they are dead, if they are.
-    pub fn traffic(&self, said: &Statements, nodes: &[whatif_model::NodeId], noticed: Option<Seconds>) -> Effect {
+    pub fn of(world: &World, said: &Statements, nodes: &[whatif_model::NodeId], noticed: Option<Seconds>) -> Self {
         let mut reader = Reader {
-            world: self,
+            world,
             said,
             noticed,
-            frontage: Frontage::of(&self.start),
+            routes: RouteIndex::of(&world.start),
             backends: Vec::new(),
             by_service: FxHashMap::default(),
             by_labels: FxHashMap::default(),
@@ -117,16 +117,16 @@ impl World {
             uncertain: BTreeSet::new(),
             warnings: WarningSet::default(),
         };
-        self.trace().iter().filter(|event| event.ready_delta != 0).for_each(|event| reader.read(event));
+        world.trace().iter().filter(|event| event.ready_delta != 0).for_each(|event| reader.read(event));
         reader.find_gaps();
 
-        let is_target = |id| self.start.nodes.get(id).is_some_and(|it| it.is_ready() && !it.labels.has(NOT_A_TARGET));
+        let is_target = |id| world.start.nodes.get(id).is_some_and(|it| it.is_ready() && !it.labels.has(NOT_A_TARGET));
         let has_target = nodes.iter().copied().any(is_target);
         let has_node_port =
             |service: &&Arc<Service>| matches!(service.exposure, Exposure::NodePort | Exposure::LoadBalancer);
-        let exposed = self.start.services.iter().filter(|_| has_target).filter(has_node_port);
+        let exposed = world.start.services.iter().filter(|_| has_target).filter(has_node_port);
         let through_nodes =
-            exposed.flat_map(|it| reader.frontage.through(it)).filter(|way| way.targets == Targets::EveryNode);
+            exposed.flat_map(|it| reader.routes.through(it)).filter(|way| way.targets == Targets::EveryNode);
         Effect {
             through_nodes: through_nodes.collect(),
             disrupted: reader.disruptions.into_values().filter(Disruption::is_felt).collect(),
@@ -174,7 +174,7 @@ impl Reader<'_> {
                 Some(deadline) => {
                     let grace = deadline - (self.world.now() - self.world.elapsed() + event.at);
                     let overridden = (grace != event.pod.spec.grace())
-                        .then(|| Profile { grace_period: Reading::new(grace, Source::Stated), ..profile.clone() });
+                        .then(|| Profile { grace_period: Reading::new(grace, TimerSource::Stated), ..profile.clone() });
                     let profile = overridden.as_ref().unwrap_or(profile);
                     if !profile.unknowns().is_empty() {
                         self.uncertain.insert(workload.clone());
@@ -207,11 +207,11 @@ impl Reader<'_> {
     }
 
     fn services_of(&mut self, event: &Event) -> Arc<[usize]> {
-        let Self { world, frontage, backends, by_service, by_labels, .. } = self;
+        let Self { world, routes, backends, by_service, by_labels, .. } = self;
         let found = by_labels.entry((event.pod.namespace().clone(), event.pod.labels.clone()));
         let position = |service: &Arc<Service>| {
             *by_service.entry(service.key.clone()).or_insert_with(|| {
-                let ways = Some(frontage.through(service)).filter(|ways| !ways.is_empty())?;
+                let ways = Some(routes.through(service)).filter(|ways| !ways.is_empty())?;
                 let (joined, answering, ready, losers) = Default::default();
                 backends.push(Backends { service: service.clone(), ways, joined, answering, ready, losers });
                 Some(backends.len() - 1)

@@ -2,7 +2,7 @@
 
 use whatif_model::{Cluster, PodSpec, Sym};
 
-use super::timers::Voices;
+use super::timers::TimerSources;
 use super::{Front, Subject, Targets, WayIn};
 
 /// With the value `enabled`, AWS's controller gives each new pod of the namespace a gate.
@@ -34,7 +34,7 @@ impl Gate {
         subject: &Subject<'_>,
         ways: &[WayIn],
         registers: bool,
-        voices: &Voices<'_>,
+        sources: &TimerSources<'_>,
     ) -> Self {
         let stated = |has_gate| if has_gate { Self::Present } else { Self::Missing };
         let namespace = cluster.namespaces.get(&subject.key.namespace);
@@ -59,10 +59,10 @@ impl Gate {
         };
         let found = match ways.iter().map(of_way).max_by_key(|gate| gate.gravity()).unwrap_or(Self::NotNeeded) {
             Self::NotNeeded if registers => stated(!subject.spec.readiness_gates.is_empty()),
-            Self::Unknown => voices.default_gate().map_or(Self::Unknown, stated),
+            Self::Unknown => sources.default_gate().map_or(Self::Unknown, stated),
             found => found,
         };
-        voices.gate().filter(|_| found != Self::NotNeeded).map_or(found, stated)
+        sources.gate().filter(|_| found != Self::NotNeeded).map_or(found, stated)
     }
 
     fn gravity(self) -> u8 {

@@ -1,7 +1,7 @@
 //! What users would notice when pods stop.
 //!
 //! Two things race when a pod is deleted: traffic stops reaching it, and its process stops. A [`Profile`] has one
-//! workload's side of both, and predicts the result. [`crate::World::traffic`] applies profiles to a change's trace.
+//! workload's side of both, and predicts the result. [`Effect::of`] applies profiles to a change's trace.
 
 mod effect;
 mod gate;
@@ -12,10 +12,10 @@ mod ways;
 
 pub use effect::{Disruption, Effect, Windows};
 pub use gate::{Gate, INJECTION_LABEL};
-pub use prediction::{Cause, Failure, KEEP_ALIVE_MARGIN};
+pub use prediction::{Failure, FailureCause, KEEP_ALIVE_MARGIN};
 pub use profile::{FIRST_MINOR_WITH_SLEEP, Profile, Stop, Subject};
-pub use timers::{MAX_TIMER, Reading, Source, Stated, Statements, Timer};
-pub use ways::{Front, Frontage, IN_CLUSTER_DELAY, Targets, WayIn};
+pub use timers::{MAX_TIMER, Reading, Stated, Statements, Timer, TimerSource};
+pub use ways::{Front, IN_CLUSTER_DELAY, RouteIndex, Targets, WayIn};
 
 /// The built-in kinds without which a way in may be missed.
 pub const KINDS: [whatif_model::Kind; 2] = [whatif_model::Kind::Service, whatif_model::Kind::Ingress];

@@ -1,5 +1,7 @@
 //! Which requests fail when a workload's pods are replaced, and the values with which none would.
 
+use schemars::JsonSchema;
+use serde::Serialize;
 use whatif_model::{ControllerSpec, Seconds, Strategy};
 
 use super::{Gate, Profile, Stop};
@@ -10,11 +12,13 @@ pub const KEEP_ALIVE_MARGIN: Seconds = 15;
 /// What a suggested grace period allows for requests, when nothing says how long they take.
 const USUAL_WORK: Seconds = 30;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cause {
-    NoPreStop,
-    ShortPreStop,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum FailureCause {
+    NoPrestop,
+    ShortPrestop,
     ShortGrace,
+    /// The process does not wait for its requests.
     ShortGracefulTimeout,
     ShortKeepAlive,
     LateRegistration,
@@ -22,9 +26,24 @@ pub enum Cause {
     RolloutStopsAll,
 }
 
+impl FailureCause {
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::NoPrestop => "no preStop",
+            Self::ShortPrestop => "preStop too short",
+            Self::ShortGrace => "grace period too short",
+            Self::ShortGracefulTimeout => "graceful timeout too short",
+            Self::ShortKeepAlive => "keep-alive too short",
+            Self::LateRegistration => "no readiness gate",
+            Self::SingleReplica => "one replica",
+            Self::RolloutStopsAll => "a rollout stops all pods",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Failure {
-    pub cause: Cause,
+    pub cause: FailureCause,
     /// From the deletion of a pod, which for a lack of targets is the last old one. `None` if no pod has to stop.
     pub window: Option<(Seconds, Seconds)>,
 }
@@ -33,14 +52,15 @@ impl Profile {
     pub fn failures(&self) -> Vec<Failure> {
         let during = |cause, window| Failure { cause, window: Some(window) };
         let early = self.stopped_window().map(|window| match self.first().serves_for() {
-            Some(0) => during(Cause::NoPreStop, window),
-            Some(seconds) if seconds < self.routing_delay.or_zero() => during(Cause::ShortPreStop, window),
-            _ => during(Cause::ShortGrace, window),
+            Some(0) => during(FailureCause::NoPrestop, window),
+            Some(seconds) if seconds < self.routing_delay.or_zero() => during(FailureCause::ShortPrestop, window),
+            _ => during(FailureCause::ShortGrace, window),
         });
-        let killed = self.cut_window().map(|window| during(Cause::ShortGrace, window));
-        let dropped = self.dropped_at().map(|at| during(Cause::ShortGracefulTimeout, (at, at)));
-        let idle =
-            self.closes_idle_connections_first().then_some(Failure { cause: Cause::ShortKeepAlive, window: None });
+        let killed = self.cut_window().map(|window| during(FailureCause::ShortGrace, window));
+        let dropped = self.dropped_at().map(|at| during(FailureCause::ShortGracefulTimeout, (at, at)));
+        let idle = self
+            .closes_idle_connections_first()
+            .then_some(Failure { cause: FailureCause::ShortKeepAlive, window: None });
         let empty = self.gap().map(|(cause, window)| during(cause, window));
         [early, killed, dropped, empty, idle].into_iter().flatten().collect()
     }
@@ -105,7 +125,7 @@ impl Profile {
     }
 
     /// The longest time with no target, in an eviction or a rollout.
-    fn gap(&self) -> Option<(Cause, (Seconds, Seconds))> {
+    fn gap(&self) -> Option<(FailureCause, (Seconds, Seconds))> {
         let replicas = self.replicas.filter(|replicas| *replicas > 0)?;
         // These make the new pod only once the old one has gone.
         let waits = matches!(
@@ -115,9 +135,9 @@ impl Profile {
         let created = if waits { self.closes_at(self.last()) } else { 0 };
         let replaced = created + self.startup.or_zero().max(LAUNCH_TIME) + self.blind_time();
         let (cause, back) = match self.rollout_pace()? {
-            _ if replicas == 1 => (Cause::SingleReplica, replaced),
-            (_, unavailable) if unavailable >= replicas => (Cause::RolloutStopsAll, replaced),
-            _ => (Cause::LateRegistration, self.registered_at()?),
+            _ if replicas == 1 => (FailureCause::SingleReplica, replaced),
+            (_, unavailable) if unavailable >= replicas => (FailureCause::RolloutStopsAll, replaced),
+            _ => (FailureCause::LateRegistration, self.registered_at()?),
         };
         (self.answers_for() < back).then_some((cause, (self.answers_for(), back)))
     }

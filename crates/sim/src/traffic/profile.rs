@@ -7,9 +7,9 @@ use whatif_model::{
     TargetPort, Version, Warning,
 };
 
-use super::timers::Voices;
+use super::timers::TimerSources;
 use super::ways::is_for_metrics;
-use super::{Gate, Reading, Source, Statements, Targets, Timer, WayIn};
+use super::{Gate, Reading, Statements, Targets, Timer, TimerSource, WayIn};
 use crate::timing::observed_time;
 
 const BUFFER: Seconds = 10;
@@ -81,40 +81,40 @@ impl Profile {
         said: &Statements,
     ) -> Self {
         ways.sort_by_key(|way| (Reverse(way.routing_delay()), !way.registers()));
-        let voices = said.about(subject.key, subject.annotations);
+        let sources = said.about(subject.key, subject.annotations);
         let assumed =
-            |seconds: Option<Seconds>| seconds.map_or(Reading::UNUSED, |it| Reading::new(it, Source::Assumed));
+            |seconds: Option<Seconds>| seconds.map_or(Reading::UNUSED, |it| Reading::new(it, TimerSource::Assumed));
         let has_native_sleep = version.minor >= FIRST_MINOR_WITH_SLEEP;
         let fronts = fronts(subject.spec, &ways);
         let is_depended_on =
             |it: &&Container| it.server.program.is_some() || fronts.iter().any(|front| front.name == it.name);
         // A native sidecar is only stopped once the main containers have gone.
         let mains = || subject.spec.containers.iter().filter(|container| container.role == Role::Main);
-        let stop = |container| Stop::of(container, &subject, &voices, has_native_sleep);
+        let stop = |container| Stop::of(container, &subject, &sources, has_native_sleep);
         let mut stops: Vec<Stop> = mains().filter(is_depended_on).map(stop).collect();
         if stops.is_empty() {
-            stops.push(Stop::of(mains().next().unwrap_or(&Container::default()), &subject, &voices, has_native_sleep));
+            stops.push(Stop::of(mains().next().unwrap_or(&Container::default()), &subject, &sources, has_native_sleep));
         }
         stops.sort_by_key(|stop| stop.serves_for().unwrap_or(Seconds::MAX));
 
         let front = fronts.iter().min_by_key(|it| it.server.keep_alive.filter(|it| *it > 0).unwrap_or(Seconds::MAX));
         let idle_timeout = ways.iter().filter_map(WayIn::idle_timeout).max_by_key(|timeout| timeout.seconds);
         let registration_delay =
-            voices.read(Timer::RegistrationDelay, assumed(ways.iter().find_map(WayIn::registration_delay)));
+            sources.read(Timer::RegistrationDelay, assumed(ways.iter().find_map(WayIn::registration_delay)));
         Self {
-            routing_delay: voices.read(Timer::RoutingDelay, assumed(ways.first().map(WayIn::routing_delay))),
-            idle_timeout: voices.read(Timer::IdleTimeout, idle_timeout.unwrap_or(Reading::UNUSED)),
-            request_time: voices.read(Timer::RequestTime, Reading::UNKNOWN),
-            grace_period: voices.read(Timer::GracePeriod, Reading::of_spec(Some(subject.spec.grace()))),
-            buffer: voices.read(Timer::Buffer, assumed(Some(BUFFER))),
-            keep_alive: voices.read(Timer::KeepAlive, Reading::of_spec(front.and_then(|it| it.server.keep_alive))),
-            startup: voices.read(Timer::Startup, startup(cluster, &subject)),
+            routing_delay: sources.read(Timer::RoutingDelay, assumed(ways.first().map(WayIn::routing_delay))),
+            idle_timeout: sources.read(Timer::IdleTimeout, idle_timeout.unwrap_or(Reading::UNUSED)),
+            request_time: sources.read(Timer::RequestTime, Reading::UNKNOWN),
+            grace_period: sources.read(Timer::GracePeriod, Reading::of_spec(Some(subject.spec.grace()))),
+            buffer: sources.read(Timer::Buffer, assumed(Some(BUFFER))),
+            keep_alive: sources.read(Timer::KeepAlive, Reading::of_spec(front.and_then(|it| it.server.keep_alive))),
+            startup: sources.read(Timer::Startup, startup(cluster, &subject)),
             front_program: front.and_then(|container| container.server.program),
             has_readiness_probe: subject.written.running_containers().any(|it| it.readiness_probe.is_some()),
-            gate: Gate::of(cluster, &subject, &ways, registration_delay.or_zero() > 0, &voices),
+            gate: Gate::of(cluster, &subject, &ways, registration_delay.or_zero() > 0, &sources),
             replicas: subject.replicas,
             controller: subject.controller.cloned(),
-            warnings: voices.warnings,
+            warnings: sources.warnings,
             registration_delay,
             has_native_sleep,
             stops,
@@ -191,22 +191,24 @@ impl Profile {
 }
 
 impl Stop {
-    fn of(container: &Container, subject: &Subject<'_>, voices: &Voices<'_>, has_native_sleep: bool) -> Self {
+    fn of(container: &Container, subject: &Subject<'_>, sources: &TimerSources<'_>, has_native_sleep: bool) -> Self {
         let pre_stop = match container.pre_stop {
             None => Some(0),
             Some(PreStop::Sleep(_)) if !has_native_sleep => Some(0),
             Some(hook) => hook.seconds(),
         };
         let server = container.server;
-        let delay = server.shutdown_delay.map_or(Reading::new(0, Source::Assumed), |it| Reading::new(it, Source::Spec));
+        let delay = server
+            .shutdown_delay
+            .map_or(Reading::new(0, TimerSource::Assumed), |it| Reading::new(it, TimerSource::Spec));
         Self {
             container: container.name.clone(),
             program: server.program,
             hook: container.pre_stop,
             is_injected: subject.written.containers.iter().all(|written| written.name != container.name),
-            pre_stop: voices.read(Timer::PreStop, Reading::of_spec(pre_stop)),
-            shutdown_delay: voices.read(Timer::ShutdownDelay, delay),
-            graceful_timeout: voices.read(Timer::GracefulTimeout, Reading::of_spec(server.graceful_timeout)),
+            pre_stop: sources.read(Timer::PreStop, Reading::of_spec(pre_stop)),
+            shutdown_delay: sources.read(Timer::ShutdownDelay, delay),
+            graceful_timeout: sources.read(Timer::GracefulTimeout, Reading::of_spec(server.graceful_timeout)),
         }
     }
 
@@ -240,7 +242,7 @@ fn startup(cluster: &Cluster, subject: &Subject<'_>) -> Reading {
     let observed = subject.live.first().and_then(|id| observed_time(cluster, &cluster.pods[*id]));
     let probes = subject.spec.running_containers().flat_map(|it| [it.startup_probe, it.readiness_probe]).flatten();
     match observed {
-        Some(seconds) => Reading::new(seconds, Source::Observed),
-        None => Reading::new(probes.map(|probe| probe.initial_delay).max().unwrap_or(0), Source::Assumed),
+        Some(seconds) => Reading::new(seconds, TimerSource::Observed),
+        None => Reading::new(probes.map(|probe| probe.initial_delay).max().unwrap_or(0), TimerSource::Assumed),
     }
 }

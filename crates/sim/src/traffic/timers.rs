@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
+use serde::Serialize;
 use whatif_model::{Expected, Impact, Labels, Owner, Seconds, Warning, keys, parse_duration};
 
 pub const MAX_TIMER: Seconds = 24 * 3600;
@@ -74,15 +76,18 @@ pub struct Statements {
     pub defaults: Stated,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum TimerSource {
+    /// By the question, a flag or the settings file.
     Stated,
     Annotation,
     Spec,
+    /// From live pods.
     Observed,
     Assumed,
     Unknown,
-    /// The timer plays no part.
+    /// It plays no part for this workload.
     Unused,
 }
 
@@ -91,19 +96,19 @@ pub enum Source {
 pub struct Reading {
     /// `None` if it is unknown or unused.
     pub seconds: Option<Seconds>,
-    pub source: Source,
+    pub source: TimerSource,
 }
 
 impl Reading {
-    pub const UNKNOWN: Self = Self { seconds: None, source: Source::Unknown };
-    pub const UNUSED: Self = Self { seconds: None, source: Source::Unused };
+    pub const UNKNOWN: Self = Self { seconds: None, source: TimerSource::Unknown };
+    pub const UNUSED: Self = Self { seconds: None, source: TimerSource::Unused };
 
-    pub fn new(seconds: Seconds, source: Source) -> Self {
+    pub fn new(seconds: Seconds, source: TimerSource) -> Self {
         Self { seconds: Some(seconds.clamp(0, i32::MAX.into())), source }
     }
 
     pub(super) fn of_spec(seconds: Option<Seconds>) -> Self {
-        seconds.map_or(Self::UNKNOWN, |seconds| Self::new(seconds, Source::Spec))
+        seconds.map_or(Self::UNKNOWN, |seconds| Self::new(seconds, TimerSource::Spec))
     }
 
     pub fn or_zero(self) -> Seconds {
@@ -111,7 +116,7 @@ impl Reading {
     }
 
     pub fn is_in_manifest(self) -> bool {
-        matches!(self.source, Source::Annotation | Source::Spec)
+        matches!(self.source, TimerSource::Annotation | TimerSource::Spec)
     }
 }
 
@@ -145,7 +150,7 @@ impl Stated {
 }
 
 /// What is said of one workload.
-pub(super) struct Voices<'a> {
+pub(super) struct TimerSources<'a> {
     /// The highest in rank first.
     above: Vec<&'a Stated>,
     annotated: Stated,
@@ -159,24 +164,24 @@ impl Statements {
         [workload.to_string(), format!("{}/{}", workload.namespace, workload.name), workload.name.to_string()]
     }
 
-    pub(super) fn about(&self, workload: &Owner, annotations: [&Labels; 2]) -> Voices<'_> {
+    pub(super) fn about(&self, workload: &Owner, annotations: [&Labels; 2]) -> TimerSources<'_> {
         let mut above = vec![&self.overrides];
         if !self.workloads.is_empty() {
             above.extend(Self::names_of(workload).iter().filter_map(|name| self.workloads.get(name)));
         }
         let (annotated, warnings) = Stated::annotated(workload, annotations);
-        Voices { above, annotated, defaults: &self.defaults, warnings }
+        TimerSources { above, annotated, defaults: &self.defaults, warnings }
     }
 }
 
-impl Voices<'_> {
+impl TimerSources<'_> {
     /// `found` is what the cluster shows, or else what we assume.
     pub fn read(&self, timer: Timer, found: Reading) -> Reading {
         let of = |stated: &Stated, source| Some(Reading::new(*stated.timers.get(&timer)?, source));
-        let is_open = matches!(found.source, Source::Assumed | Source::Unknown);
-        (self.above.iter().find_map(|stated| of(stated, Source::Stated)))
-            .or_else(|| of(&self.annotated, Source::Annotation))
-            .or_else(|| of(self.defaults, Source::Stated).filter(|_| is_open))
+        let is_open = matches!(found.source, TimerSource::Assumed | TimerSource::Unknown);
+        (self.above.iter().find_map(|stated| of(stated, TimerSource::Stated)))
+            .or_else(|| of(&self.annotated, TimerSource::Annotation))
+            .or_else(|| of(self.defaults, TimerSource::Stated).filter(|_| is_open))
             .unwrap_or(found)
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use whatif_model::{Cluster, Exposure, Key, Kind, Labels, Route, Seconds, Service, ServicePort, Sym, balancer_keys};
 
-use super::{Reading, Source};
+use super::{Reading, TimerSource};
 
 /// How long kube-proxy, or a proxy that watches endpoints, takes to act on a change.
 pub const IN_CLUSTER_DELAY: Seconds = 2;
@@ -81,9 +81,9 @@ impl WayIn {
         let pairs = attributes.into_iter().flat_map(|list| list.split(',')).filter_map(|pair| pair.split_once('='));
         let mut values = pairs.filter(|(key, _)| key.trim() == "idle_timeout.timeout_seconds");
         match (self.front, values.next_back().and_then(|(_, value)| value.trim().parse().ok())) {
-            (Front::Alb, Some(seconds)) => Some(Reading::new(seconds, Source::Spec)),
-            (Front::Alb | Front::TargetGroup, _) => Some(Reading::new(ALB_IDLE_TIMEOUT, Source::Assumed)),
-            (Front::Google, _) => Some(Reading::new(GOOGLE_IDLE_TIMEOUT, Source::Assumed)),
+            (Front::Alb, Some(seconds)) => Some(Reading::new(seconds, TimerSource::Spec)),
+            (Front::Alb | Front::TargetGroup, _) => Some(Reading::new(ALB_IDLE_TIMEOUT, TimerSource::Assumed)),
+            (Front::Google, _) => Some(Reading::new(GOOGLE_IDLE_TIMEOUT, TimerSource::Assumed)),
             _ => None,
         }
     }
@@ -101,12 +101,12 @@ impl WayIn {
 }
 
 /// A cluster's routes, by the Service that they lead to.
-pub struct Frontage<'a> {
+pub struct RouteIndex<'a> {
     cluster: &'a Cluster,
     routes: FxHashMap<&'a Key, Vec<&'a Arc<Route>>>,
 }
 
-impl<'a> Frontage<'a> {
+impl<'a> RouteIndex<'a> {
     pub fn of(cluster: &'a Cluster) -> Self {
         let mut routes: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for route in cluster.routes.iter() {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use whatif_model::resource::{CPU, MEMORY, PODS};
 use whatif_model::{Cluster, Labels, Quantity, Resources, Sym, Taint, Toleration};
-use whatif_sim::hypothetical::Blueprint;
+use whatif_sim::hypothetical::NodeTemplate;
 
 use super::resources::resources_or;
 use super::scanner::{Scanner, Word};
@@ -25,10 +25,10 @@ pub struct NewNodes {
 }
 
 /// One machine, with no count.
-pub fn node_shape(cluster: &Cluster, text: &str) -> Result<Blueprint, Error> {
+pub fn node_shape(cluster: &Cluster, text: &str) -> Result<NodeTemplate, Error> {
     match NewNodes::parse(text)? {
         NewNodes { count: Some(_), .. } => Err(Word::whole(text).error("give a shape, without a count")),
-        nodes => nodes.blueprint(cluster),
+        nodes => nodes.template(cluster),
     }
 }
 
@@ -56,12 +56,12 @@ impl NewNodes {
         self.count.unwrap_or(1)
     }
 
-    pub fn blueprint(&self, cluster: &Cluster) -> Result<Blueprint, Error> {
-        let blueprint = match &self.model {
+    pub fn template(&self, cluster: &Cluster) -> Result<NodeTemplate, Error> {
+        let template = match &self.model {
             Some(name) => model(cluster, name)?,
-            None => Blueprint::custom(cluster, self.allocatable.clone(), &Labels::default(), Vec::new()),
+            None => NodeTemplate::custom(cluster, self.allocatable.clone(), &Labels::default(), Vec::new()),
         };
-        let placed = self.zone.iter().fold(blueprint, |blueprint, zone| blueprint.in_zone(cluster, zone));
+        let placed = self.zone.iter().fold(template, |template, zone| template.in_zone(cluster, zone));
         Ok(placed.with(&self.allocatable, &self.labels, &self.taints))
     }
 
@@ -139,13 +139,13 @@ fn invalid(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::Invalid, message)
 }
 
-fn model(cluster: &Cluster, name: &str) -> Result<Blueprint, Error> {
+fn model(cluster: &Cluster, name: &str) -> Result<NodeTemplate, Error> {
     let machines = || cluster.nodes.iter().filter(|(_, node)| !node.is_virtual() && !node.hypothetical);
     let copy = || {
         let (id, _) = machines().find(|(_, node)| node.name == name || node.pool().is_some_and(|pool| pool == name))?;
-        Some(Blueprint::copy_of(cluster, id))
+        Some(NodeTemplate::copy_of(cluster, id))
     };
-    Blueprint::of_type(cluster, name).or_else(copy).ok_or_else(|| {
+    NodeTemplate::of_type(cluster, name).or_else(copy).ok_or_else(|| {
         let types: BTreeSet<&str> = machines().filter_map(|(_, node)| Some(node.instance_type()?.as_str())).collect();
         let known = if types.is_empty() {
             "Name a node to copy".to_owned()

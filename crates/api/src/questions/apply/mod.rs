@@ -2,15 +2,11 @@
 
 mod rollout;
 
-use itertools::Itertools;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use whatif_load::manifest::{self, Mode};
 use whatif_model::{Edit, Kind, Object, Owner, Warning};
 use whatif_sim::World;
 use whatif_sim::controllers::kubelet::never_ready;
 use whatif_sim::drain::DrainOptions;
-
 use whatif_sim::questions::apply::{self as sim, Submitted};
 use whatif_sim::report::Report;
 
@@ -18,12 +14,11 @@ pub use self::rollout::Rollout;
 use self::rollout::amounts;
 use super::lookup;
 use crate::change::{Change, ChangeFailOn, Outcome, Watch};
+use crate::questions::prelude::*;
 use crate::scenario::Amount;
 use crate::scenario::applied::title;
 pub use crate::scenario::applied::{AppliedObject, ApplyResult};
 use crate::timers::TrafficSettings;
-use crate::words::{self, count};
-use crate::{Answer, Ask, Context, Error, Manifest, names};
 
 /// What would these objects do to the cluster? Give `manifest`, `restart` or both.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]

@@ -2,16 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
-use serde::Serialize;
 use whatif_model::{Owner, Sym};
-use whatif_sim::questions::apply::{self as sim, Pace, Peak};
+use whatif_sim::questions::apply::{self as sim, Peak, UpdatePolicy};
 use whatif_sim::report::{Outcome, Report};
 
 use super::ApplyResult;
 use crate::change::{self, Why};
+use crate::questions::prelude::*;
 use crate::scenario::Amount;
-use crate::words::count;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -52,26 +50,27 @@ impl Rollout {
         peak: Option<&Peak>,
     ) -> Self {
         let health = report.workloads.iter().find(|health| health.workload == *workload);
-        let sim::Rollout { completes, pace, desired, updated, outdated, available, .. } = *state;
-        let troubled = report.pods.iter().filter(|result| result.workload == *workload && result.problem.is_some());
+        let sim::Rollout { completes, policy, desired, updated, outdated, available, .. } = *state;
+        let failing = report.pods.iter().filter(|result| result.workload == *workload && result.problem.is_some());
         let problem =
-            troubled.filter(|result| result.outcome != Outcome::Blocked).find_map(|result| Why::of(result, report));
-        let is_unschedulable = pace != Pace::Paused && problem.as_ref().is_some_and(|it| it.unschedulable.is_some());
+            failing.filter(|result| result.outcome != Outcome::Blocked).find_map(|result| Why::of(result, report));
+        let is_unschedulable =
+            policy != UpdatePolicy::Paused && problem.as_ref().is_some_and(|it| it.unschedulable.is_some());
         let why = match (problem, health.and_then(|health| health.stall.as_ref())) {
             _ if completes => None,
-            _ if pace == Pace::Paused => Some("the Deployment is paused".to_owned()),
+            _ if policy == UpdatePolicy::Paused => Some("the Deployment is paused".to_owned()),
             (Some(why), _) => Some(why.text),
             (None, Some(stall)) => Some(change::stall(stall)),
             (None, None) => Some("it waits for a pod that was not Ready before, and still is not".to_owned()),
         };
         let old = count(outdated as usize, "old pod");
-        let text = match (result, pace) {
+        let text = match (result, policy) {
             _ if !completes && outdated > 0 => {
                 format!("sticks at {updated} of {desired} updated, with {old} left and {available} Ready")
             }
             _ if !completes => format!("sticks at {available} of {desired} Ready"),
-            (_, Pace::OnDelete) if outdated > 0 => format!("keeps {old} until someone deletes them (OnDelete)"),
-            (_, Pace::Partition(ordinal)) if outdated > 0 => {
+            (_, UpdatePolicy::OnDelete) if outdated > 0 => format!("keeps {old} until someone deletes them (OnDelete)"),
+            (_, UpdatePolicy::Partition(ordinal)) if outdated > 0 => {
                 format!("updates {updated}, and keeps {old} below partition {ordinal}")
             }
             (ApplyResult::NewRevision, _) => format!("rolls out {}", count(updated as usize, "pod")),

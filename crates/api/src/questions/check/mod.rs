@@ -6,16 +6,14 @@ mod silence;
 use std::borrow::Cow;
 
 use rayon::prelude::*;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use whatif_check::{ClusterShape, Options, Report, Target};
 use whatif_load::tree::{self, Document, Node};
 use whatif_model::Warning;
 
 pub use self::report::*;
 pub use self::silence::{IgnoredRule, KnownFinding};
+use crate::questions::prelude::*;
 use crate::scenario::applied::{IN_THE_FILE, refused_edit};
-use crate::{Answer, Ask, Context, Error, Manifest};
 
 const MAX_NODES: u32 = 5000;
 

@@ -2,15 +2,12 @@
 
 use std::collections::HashMap;
 
-use itertools::Itertools;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+pub use whatif_check::Severity;
 use whatif_check::{Location, Report};
 use whatif_model::Sym;
 
 use super::FailOn;
-use crate::Name;
-use crate::words::{self, count};
+use crate::questions::prelude::*;
 
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -28,14 +25,6 @@ pub struct Check {
     pub distributions: Vec<ReplicaDistribution>,
     pub sources: Vec<SourceSummary>,
     pub fail_on: FailOn,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub enum Severity {
-    Note,
-    Warning,
-    Error,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -113,26 +102,6 @@ pub struct SourceSummary {
     pub verified: usize,
 }
 
-impl From<whatif_check::Severity> for Severity {
-    fn from(severity: whatif_check::Severity) -> Self {
-        match severity {
-            whatif_check::Severity::Note => Self::Note,
-            whatif_check::Severity::Warning => Self::Warning,
-            whatif_check::Severity::Error => Self::Error,
-        }
-    }
-}
-
-impl Severity {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Note => "note",
-            Self::Warning => "warning",
-            Self::Error => "error",
-        }
-    }
-}
-
 impl From<Option<Location>> for SourcePlace {
     fn from(location: Option<Location>) -> Self {
         location.map_or_else(Self::default, |Location { file, line, end_line, template }| Self {
@@ -157,7 +126,7 @@ impl Check {
                 let list = if it.ignored.is_some() { &mut self.ignored } else { &mut self.findings };
                 list.push(CheckFinding {
                     rule: it.rule,
-                    severity: it.severity.into(),
+                    severity: it.severity,
                     object: it.object,
                     source: source.to_owned(),
                     place: it.location.into(),

@@ -1,13 +1,10 @@
 //! Findings that the user has chosen to live with.
 
-use itertools::Itertools;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use whatif_model::Warning;
 
 use super::{Check, CheckFinding, Severity};
-use crate::Error;
 use crate::questions::lookup;
+use crate::questions::prelude::*;
 
 /// Sets aside the findings of one rule. In `object` and `source`, `*` stands for any text.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

@@ -1,13 +1,10 @@
 //! What a plan frees, and what that is worth.
 
-use itertools::Itertools;
-use schemars::JsonSchema;
-use serde::Serialize;
 use whatif_model::{Warning, resource};
 use whatif_sim::questions::consolidate::Step;
 
 use crate::prices::Prices;
-use crate::words::{self, count, thousands};
+use crate::questions::prelude::*;
 
 const HOURS_A_MONTH: f64 = 730.0;
 const GIB: f64 = (1 << 30) as f64;

@@ -3,10 +3,9 @@
 mod freed;
 mod reasons;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use whatif_model::{NodeId, Warning};
-use whatif_sim::autoscalers::{self, cluster_autoscaler::DEFAULT_THRESHOLD};
+use whatif_sim::autoscalers::cluster_autoscaler::DEFAULT_THRESHOLD;
+use whatif_sim::autoscalers::{self};
 use whatif_sim::questions::consolidate::{Blocker, Step, consolidate};
 use whatif_sim::report::Outcome;
 
@@ -15,8 +14,7 @@ pub use self::reasons::{BlockReason, BlockedNode};
 use super::lookup;
 use crate::change::{self, PodChange, Why};
 use crate::prices::Prices;
-use crate::words::{self, count, thousands};
-use crate::{Answer, Ask, Context, Error, Name, names};
+use crate::questions::prelude::*;
 
 /// Which nodes could go? With no `nodes` and no `selector`, every node is considered.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]

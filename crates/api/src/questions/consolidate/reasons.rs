@@ -1,18 +1,14 @@
 //! Why a node cannot go, in words.
 
-use itertools::Itertools;
-use schemars::JsonSchema;
-use serde::Serialize;
 use whatif_model::{Cluster, Node};
 use whatif_sim::drain::Block;
 use whatif_sim::node_data::NodeData;
 use whatif_sim::questions::consolidate::Blocker;
 use whatif_sim::report::{Outcome, PodProblem, PodResult};
 
-use crate::Name;
-use crate::change::Why;
 use crate::change::diagnosis::Diagnosis;
-use crate::change::holds;
+use crate::change::{Why, holds};
+use crate::questions::prelude::*;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -24,7 +20,7 @@ pub struct BlockedNode {
     pub reasons: Vec<BlockReason>,
 }
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct BlockReason {
     /// A stable name for the sort of reason, such as `pending`, `budget` or `no-controller`.
@@ -60,15 +56,7 @@ impl BlockedNode {
 
 impl BlockReason {
     fn new(code: &'static str, message: impl Into<String>) -> Self {
-        Self {
-            code,
-            autoscaler_rule: false,
-            pod: None,
-            workload: None,
-            message: message.into(),
-            details: Vec::new(),
-            nearest_miss: None,
-        }
+        Self { code, message: message.into(), ..Self::default() }
     }
 }
 

@@ -6,8 +6,6 @@ mod subjects;
 
 use std::sync::Arc;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use whatif_model::{Cluster, Kind, Pod, Warning};
 use whatif_remedy::Cause;
 use whatif_sim::diagnosis::Diagnosis;
@@ -17,7 +15,7 @@ use whatif_sim::{Stall, admission};
 
 pub use self::report::*;
 use self::shape::Shape;
-use crate::{Answer, Ask, Context, Error, ErrorKind, Manifest};
+use crate::questions::prelude::*;
 
 /// Would one more pod fit, and where?
 ///

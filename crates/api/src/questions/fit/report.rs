@@ -2,18 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use itertools::Itertools;
-use schemars::JsonSchema;
-use serde::{Serialize, Serializer};
+use serde::Serializer;
 use smallvec::SmallVec;
 use whatif_model::{Cluster, Role, Sym, resource};
 use whatif_scheduler::Plugin;
 use whatif_sim::questions::fit as sim;
 
 use super::subjects::Subject;
-use crate::Name;
 use crate::change::diagnosis::{Diagnosis, Reason};
-use crate::words::{self, count, thousands};
+use crate::questions::prelude::*;
 
 const GATED: &str = "Scheduling is blocked due to non-empty scheduling gates";
 
@@ -30,7 +27,7 @@ pub struct PodFit {
     pub pod: String,
     /// `namespace/Kind/name`, if the pod was made from a workload's template.
     pub workload: Option<String>,
-    pub verdict: Verdict,
+    pub verdict: FitVerdict,
     /// The verdict, as one sentence.
     pub headline: String,
     /// kube-scheduler's whole text, or the API server's for a pod that is refused or gated. Null when it fits.
@@ -48,7 +45,8 @@ pub struct PodFit {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub enum Verdict {
+#[schemars(rename = "Verdict")]
+pub enum FitVerdict {
     Fits,
     /// It fits only if other pods are evicted.
     Preempts,
@@ -116,7 +114,7 @@ impl PodFit {
             }),
             reasons: node.obstacles.into_iter().map(Reason::from).collect(),
         };
-        let gated = (verdict == Verdict::Gated).then(|| GATED.to_owned());
+        let gated = (verdict == FitVerdict::Gated).then(|| GATED.to_owned());
         Self {
             pod: subject.name.to_string(),
             workload: subject.workload.as_ref().map(ToString::to_string),
@@ -138,7 +136,7 @@ impl PodFit {
 }
 
 /// The verdict, and the part of a sentence that gives it.
-fn judge(fit: &sim::Fit) -> (Verdict, String) {
+fn judge(fit: &sim::Fit) -> (FitVerdict, String) {
     let (total, fitting) = (fit.nodes.len(), fit.nodes.iter().filter(|node| node.obstacles.is_empty()).count());
     let share = |nodes: usize| match (nodes, total) {
         (0, 2..) => format!("none of the {}", count(total, "node")),
@@ -148,27 +146,27 @@ fn judge(fit: &sim::Fit) -> (Verdict, String) {
         _ => format!("{} of {}", thousands(nodes), count(total, "node")),
     };
     if fit.refusal.is_some() {
-        return (Verdict::Refused, "would be refused by the API server".to_owned());
+        return (FitVerdict::Refused, "would be refused by the API server".to_owned());
     } else if fit.pod.is_gated() {
         let gates = words::all_of(&fit.pod.spec.scheduling_gates);
-        return (Verdict::Gated, format!("is gated by {gates}; once that is lifted it fits on {}", share(fitting)));
+        return (FitVerdict::Gated, format!("is gated by {gates}; once that is lifted it fits on {}", share(fitting)));
     }
     match (&fit.pod.node, &fit.preemption) {
         _ if fit.is_per_node && total == 0 => {
-            (Verdict::Unschedulable, "would run nowhere: no node suits its selector and tolerations".to_owned())
+            (FitVerdict::Unschedulable, "would run nowhere: no node suits its selector and tolerations".to_owned())
         }
         _ if fit.is_per_node && fitting < total => {
-            (Verdict::Unschedulable, format!("does not fit on {} that should run it", share(total - fitting)))
+            (FitVerdict::Unschedulable, format!("does not fit on {} that should run it", share(total - fitting)))
         }
-        _ if fit.is_per_node => (Verdict::Fits, format!("fits on {} that should run it", share(fitting))),
+        _ if fit.is_per_node => (FitVerdict::Fits, format!("fits on {} that should run it", share(fitting))),
         (Some(node), _) if fitting == 0 => {
-            (Verdict::Unschedulable, format!("does not fit on {node}, to which its nodeName binds it"))
+            (FitVerdict::Unschedulable, format!("does not fit on {node}, to which its nodeName binds it"))
         }
         (_, Some(sim::Preempted { node, victims, .. })) => {
-            (Verdict::Preempts, format!("fits only by preempting {} on {node}", count(victims.len(), "pod")))
+            (FitVerdict::Preempts, format!("fits only by preempting {} on {node}", count(victims.len(), "pod")))
         }
-        _ if fitting == 0 => (Verdict::Unschedulable, format!("fits on {}", share(0))),
-        _ => (Verdict::Fits, format!("fits on {}", share(fitting))),
+        _ if fitting == 0 => (FitVerdict::Unschedulable, format!("fits on {}", share(0))),
+        _ => (FitVerdict::Fits, format!("fits on {}", share(fitting))),
     }
 }
 
@@ -205,11 +203,11 @@ impl From<&sim::Request> for Request {
 
 impl Fit {
     pub(super) fn is_ok(&self) -> bool {
-        self.pods.iter().all(|pod| pod.verdict == Verdict::Fits)
+        self.pods.iter().all(|pod| pod.verdict == FitVerdict::Fits)
     }
 
     pub(super) fn headline(&self) -> String {
-        let failing = self.pods.iter().filter(|pod| pod.verdict != Verdict::Fits);
+        let failing = self.pods.iter().filter(|pod| pod.verdict != FitVerdict::Fits);
         let names: Vec<&String> = failing.map(|pod| pod.workload.as_ref().unwrap_or(&pod.pod)).collect();
         match (&self.pods[..], names.len()) {
             ([only], _) => only.headline.clone(),

@@ -8,8 +8,7 @@ use whatif_sim::questions::fit::Origin;
 use whatif_sim::storage;
 
 use super::FitQuestion;
-use crate::words::{self};
-use crate::{Context, Error, names};
+use crate::questions::prelude::*;
 
 pub(super) struct Subject {
     pub name: Key,

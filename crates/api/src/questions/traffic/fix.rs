@@ -1,7 +1,7 @@
 //! The values that close a workload's gaps.
 
 use whatif_model::{Kind, PreStop, Seconds, WorkloadKind};
-use whatif_sim::traffic::{Cause, Gate, INJECTION_LABEL, KEEP_ALIVE_MARGIN, Profile, Stop};
+use whatif_sim::traffic::{FailureCause, Gate, INJECTION_LABEL, KEEP_ALIVE_MARGIN, Profile, Stop};
 
 use super::{App, TrafficFix};
 use crate::timers::Timers;
@@ -10,7 +10,7 @@ use crate::words;
 pub(super) fn of(app: &App, profile: &Profile, kubectl_flags: &[String]) -> Option<TrafficFix> {
     let (mut timers, mut steps, mut hooks) = (Timers::default(), Vec::new(), Vec::new());
     let whole = |seconds: Seconds| u32::try_from(seconds).ok();
-    let causes: Vec<Cause> = profile.failures().iter().map(|failure| failure.cause).collect();
+    let causes: Vec<FailureCause> = profile.failures().iter().map(|failure| failure.cause).collect();
 
     for stop in profile.stops.iter().filter(|stop| stop.pre_stop.seconds.is_some()) {
         let (name, needed) = (&stop.container, profile.sound_pre_stop(stop));
@@ -36,7 +36,7 @@ pub(super) fn of(app: &App, profile: &Profile, kubectl_flags: &[String]) -> Opti
     let grace = if is_tight { profile.sound_grace() } else { profile.grace_period.or_zero() };
     timers.grace_period = whole(grace).filter(|_| grace > profile.grace_period.or_zero());
 
-    if causes.contains(&Cause::ShortGracefulTimeout) {
+    if causes.contains(&FailureCause::ShortGracefulTimeout) {
         let needed = profile.request_time.seconds;
         steps.push(format!(
             "have the process finish its requests after SIGTERM{}",
@@ -59,10 +59,10 @@ pub(super) fn of(app: &App, profile: &Profile, kubectl_flags: &[String]) -> Opti
         timers.readiness_gate = profile.gate.is_absent().then_some(true);
         steps.push(step);
     }
-    if causes.contains(&Cause::SingleReplica) {
+    if causes.contains(&FailureCause::SingleReplica) {
         steps.push("run two or more replicas, with a budget that allows one".to_owned());
     }
-    if causes.contains(&Cause::RolloutStopsAll) {
+    if causes.contains(&FailureCause::RolloutStopsAll) {
         steps.push("use RollingUpdate with maxUnavailable: 0".to_owned());
     }
     let patch = patch(app, Some(grace).filter(|grace| *grace > app.written.spec.grace()), &hooks);

@@ -8,19 +8,15 @@ mod timeline;
 
 use std::collections::BTreeMap;
 
-use itertools::Itertools;
 use rayon::prelude::*;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use whatif_model::{Cluster, Kind, Program, Warning};
-use whatif_sim::traffic::{self as sim, Front, Frontage, Profile, Source, Statements, Targets, Timer};
+use whatif_sim::traffic::{self as sim, Front, Profile, RouteIndex, Statements, Targets, Timer};
 
 pub use self::report::*;
 use self::subjects::App;
 use crate::change::object_of;
+use crate::questions::prelude::*;
 use crate::timers::{self, Timers, TrafficSettings};
-use crate::words::{self, count, short};
-use crate::{Answer, Ask, Context, Error, ErrorKind, Manifest};
 
 /// Would requests fail when pods are evicted or rolled out? With no `workload`, for each one that gets requests.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -58,9 +54,9 @@ impl Ask for TrafficQuestion {
 
     fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Traffic>, Error> {
         let (cluster, apps) = subjects::gather(self, context)?;
-        let (said, frontage, version) = (self.statements()?, Frontage::of(&cluster), context.version());
+        let (said, routes, version) = (self.statements()?, RouteIndex::of(&cluster), context.version());
         let profile = |app: &App, said: &Statements| {
-            Profile::new(&cluster, version, app.subject(), frontage.to_pods(&app.key.namespace, &app.labels), said)
+            Profile::new(&cluster, version, app.subject(), routes.to_pods(&app.key.namespace, &app.labels), said)
         };
         let mut profiles: Vec<(&App, Profile)> = apps.par_iter().map(|app| (app, profile(app, &said))).collect();
         // A routing delay that is given for all does not make a server of each worker beside the real ones.
@@ -162,16 +158,8 @@ fn timer_value(profile: &Profile, timer: Timer) -> TimerValue {
         Timer::KeepAlive => profile.front_program.and_then(Program::default_keep_alive),
         _ => None,
     };
-    let source = match reading.source {
-        Source::Unknown if timer == Timer::KeepAlive && profile.idle_timeout.seconds.is_none() => TimerSource::Unused,
-        Source::Stated => TimerSource::Stated,
-        Source::Annotation => TimerSource::Annotation,
-        Source::Spec => TimerSource::Spec,
-        Source::Observed => TimerSource::Observed,
-        Source::Assumed => TimerSource::Assumed,
-        Source::Unknown => TimerSource::Unknown,
-        Source::Unused => TimerSource::Unused,
-    };
+    let is_unused = timer == Timer::KeepAlive && profile.idle_timeout.seconds.is_none();
+    let source = if is_unused && reading.source == TimerSource::Unknown { TimerSource::Unused } else { reading.source };
     TimerValue {
         name,
         label,
@@ -198,7 +186,7 @@ fn assumptions(profiles: &[(&App, Profile)]) -> Vec<Warning> {
     }
     let assumed = [Timer::RoutingDelay, Timer::RegistrationDelay, Timer::IdleTimeout].into_iter().filter_map(|timer| {
         let readings =
-            profiles.iter().map(|(_, profile)| profile.reading(timer)).filter(|it| it.source == Source::Assumed);
+            profiles.iter().map(|(_, profile)| profile.reading(timer)).filter(|it| it.source == TimerSource::Assumed);
         let values = readings.filter_map(|reading| reading.seconds).sorted().dedup().collect_vec();
         (!values.is_empty()).then_some((timer.key(), values))
     });
@@ -207,22 +195,6 @@ fn assumptions(profiles: &[(&App, Profile)]) -> Vec<Warning> {
         warnings.push(Warning::TimersAssumed { timers: assumed });
     }
     warnings
-}
-
-impl FailureCause {
-    /// A few words.
-    pub fn text(self) -> &'static str {
-        match self {
-            Self::NoPrestop => "no preStop",
-            Self::ShortPrestop => "preStop too short",
-            Self::ShortGrace => "grace period too short",
-            Self::ShortGracefulTimeout => "graceful timeout too short",
-            Self::ShortKeepAlive => "keep-alive too short",
-            Self::LateRegistration => "no readiness gate",
-            Self::SingleReplica => "one replica",
-            Self::RolloutStopsAll => "a rollout stops all pods",
-        }
-    }
 }
 
 /// `answers` has the gravest first.

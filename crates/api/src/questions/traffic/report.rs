@@ -1,8 +1,9 @@
 //! The answer about traffic. Times are in seconds from the moment at which a pod is deleted.
 
-use schemars::JsonSchema;
-use serde::Serialize;
 use whatif_model::Seconds;
+pub use whatif_sim::traffic::{FailureCause, TimerSource};
+
+use crate::questions::prelude::*;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -40,20 +41,6 @@ pub enum TrafficVerdict {
     Clean,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum FailureCause {
-    NoPrestop,
-    ShortPrestop,
-    ShortGrace,
-    /// The process does not wait for its requests.
-    ShortGracefulTimeout,
-    ShortKeepAlive,
-    LateRegistration,
-    SingleReplica,
-    RolloutStopsAll,
-}
-
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct WayIn {
@@ -78,21 +65,6 @@ pub struct TimerValue {
     pub source: TimerSource,
     /// For one that is not known, the default of the program that the container runs.
     pub usual: Option<Seconds>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub enum TimerSource {
-    /// By the question, a flag or the settings file.
-    Stated,
-    Annotation,
-    Spec,
-    /// From live pods.
-    Observed,
-    Assumed,
-    Unknown,
-    /// It plays no part for this workload.
-    Unused,
 }
 
 /// The race between the two tracks, when one pod is deleted.

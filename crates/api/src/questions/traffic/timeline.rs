@@ -1,7 +1,7 @@
 //! The two tracks, and the failures between them in words.
 
 use whatif_model::Seconds;
-use whatif_sim::traffic::{Cause, Failure, Profile, Stop};
+use whatif_sim::traffic::{Failure, Profile, Stop};
 
 use super::{FailureCause, RequestFailure, Span, SpanPhase, Timeline};
 
@@ -44,44 +44,36 @@ pub(super) fn failure(profile: &Profile, Failure { cause, window }: Failure) -> 
     let (from, to) = window.unwrap_or_default();
     let (first, routed) = (process(profile, profile.first()), profile.routing_delay.or_zero());
     let stopped = |when: String| format!("{first} stops taking requests {when}, and they come for {routed} s");
-    let (cause, symptom, text) = match cause {
-        Cause::NoPreStop => (FailureCause::NoPrestop, "502", stopped("at once".to_owned())),
-        Cause::ShortPreStop => (FailureCause::ShortPrestop, "502", stopped(format!("after {from} s"))),
-        Cause::ShortGrace if window == profile.stopped_window() => {
-            (FailureCause::ShortGrace, "502", stopped(format!("after {from} s, for lack of grace")))
+    let (symptom, text) = match cause {
+        FailureCause::NoPrestop => ("502", stopped("at once".to_owned())),
+        FailureCause::ShortPrestop => ("502", stopped(format!("after {from} s"))),
+        FailureCause::ShortGrace if window == profile.stopped_window() => {
+            ("502", stopped(format!("after {from} s, for lack of grace")))
         }
-        Cause::ShortGrace => {
-            (FailureCause::ShortGrace, "cut", format!("SIGKILL comes at {from} s, and requests may run until {to} s"))
+        FailureCause::ShortGrace => ("cut", format!("SIGKILL comes at {from} s, and requests may run until {to} s")),
+        FailureCause::ShortGracefulTimeout => {
+            ("cut", format!("the process exits at {from} s without finishing its requests"))
         }
-        Cause::ShortGracefulTimeout => (
-            FailureCause::ShortGracefulTimeout,
-            "cut",
-            format!("the process exits at {from} s without finishing its requests"),
-        ),
-        Cause::ShortKeepAlive => {
+        FailureCause::ShortKeepAlive => {
             let (own, idle) = (profile.keep_alive.or_zero(), profile.idle_timeout.or_zero());
             let text = format!(
                 "the process closes an idle connection after {own} s, and the load balancer reuses it for {idle} s"
             );
-            (FailureCause::ShortKeepAlive, "502", text)
+            ("502", text)
         }
-        Cause::LateRegistration => {
+        FailureCause::LateRegistration => {
             let delay = profile.registration_delay.or_zero();
             let text = format!(
                 "new pods are Ready {delay} s before the load balancer uses them, so the last old pod goes too soon"
             );
-            (FailureCause::LateRegistration, "503", text)
+            ("503", text)
         }
-        Cause::SingleReplica => (
-            FailureCause::SingleReplica,
-            "503",
-            format!("its only pod is evicted, and the next gets requests at {to} s"),
-        ),
-        Cause::RolloutStopsAll => (
-            FailureCause::RolloutStopsAll,
-            "503",
-            format!("a rollout stops every pod, and the next gets requests at {to} s"),
-        ),
+        FailureCause::SingleReplica => {
+            ("503", format!("its only pod is evicted, and the next gets requests at {to} s"))
+        }
+        FailureCause::RolloutStopsAll => {
+            ("503", format!("a rollout stops every pod, and the next gets requests at {to} s"))
+        }
     };
     RequestFailure { cause, symptom, from: window.map(|_| from), to: window.map(|_| to), text }
 }

@@ -2,15 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use itertools::Itertools;
 use whatif_model::keys;
 use whatif_sim::drain::PodState;
-use whatif_sim::questions::upgrade::{Lopsided, NodeUpgrade, Pace, UpgradeReport, Verdict};
+use whatif_sim::questions::upgrade::{Imbalance, NodeResult, NodeUpgrade, Pace, UpgradeReport};
 use whatif_sim::report::PodResult;
 
-use crate::change::holds;
-use crate::change::{Finding, Topic, Why};
-use crate::words::{self, agree, count, duration, short};
+use crate::change::{Finding, Topic, Why, holds};
+use crate::questions::prelude::*;
 
 const FEW: usize = 3;
 
@@ -21,12 +19,12 @@ pub(super) fn of(result: &UpgradeReport, pace: &Pace) -> Vec<Finding> {
         let text = format!("may take {} to stop, and the drain timeout is {timeout}", duration(*grace));
         Finding::new(Topic::Grace, short(workload), text)
     }));
-    findings.extend(result.lopsided.iter().map(lopsided).chain(moves_again(&result.report.pods)));
+    findings.extend(result.imbalances.iter().map(imbalance).chain(moves_again(&result.report.pods)));
     findings
 }
 
 fn held(node: &NodeUpgrade) -> impl Iterator<Item = Finding> {
-    let topic = if node.result == Verdict::Forced { Topic::Forced } else { Topic::Blocked };
+    let topic = if node.result == NodeResult::Forced { Topic::Forced } else { Topic::Blocked };
     node.holds.iter().map(move |hold| {
         let pod = hold.pod.as_ref().map(|pod| pod.key.to_string());
         let subject = pod.clone().unwrap_or_else(|| node.name.to_string());
@@ -36,7 +34,7 @@ fn held(node: &NodeUpgrade) -> impl Iterator<Item = Finding> {
 
 fn killed(nodes: &[NodeUpgrade]) -> Vec<Finding> {
     let mut groups: BTreeMap<_, Vec<String>> = BTreeMap::new();
-    for drained in nodes.iter().filter(|node| node.result == Verdict::Forced).flat_map(|node| &node.blocked) {
+    for drained in nodes.iter().filter(|node| node.result == NodeResult::Forced).flat_map(|node| &node.blocked) {
         if let PodState::Blocked(block) = &drained.state {
             let why = Why::of_block(block, None);
             groups.entry((&drained.pod.owner, why.text, why.details)).or_default().push(drained.pod.key.to_string());
@@ -50,7 +48,7 @@ fn killed(nodes: &[NodeUpgrade]) -> Vec<Finding> {
     groups.into_iter().map(finding).collect()
 }
 
-fn lopsided(it: &Lopsided) -> Finding {
+fn imbalance(it: &Imbalance) -> Finding {
     let domain = match it.topology_key.as_str() {
         keys::HOSTNAME => "node",
         keys::ZONE | keys::BETA_ZONE => "zone",

@@ -4,20 +4,18 @@ mod findings;
 
 use std::collections::BTreeSet;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use whatif_model::{Cluster, IntOrPercent, NodeId, POOL_LABELS, Seconds, Sym, Warning};
 use whatif_remedy::{Cause, Parameters};
 use whatif_sim::drain::PodState;
 use whatif_sim::questions::upgrade::{self as sim, NodeUpgrade, UpgradeReport, upgrade};
+pub use whatif_sim::questions::upgrade::{NodeResult, Provider};
 use whatif_sim::report::{Outcome, PodProblem};
 
 use super::lookup::{self, find};
 use crate::change::{Change, ChangeFailOn, Topic, Watch};
+use crate::questions::prelude::*;
 use crate::scenario::Amount;
 use crate::timers::TrafficSettings;
-use crate::words::{self, count, duration};
-use crate::{Answer, Ask, Context, Error, ErrorKind, Name, names, syntax};
 
 /// Will replacing these nodes finish? With no `selector` and no `pool` it is about every worker.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -52,16 +50,6 @@ pub struct UpgradeQuestion {
 pub enum NodeCount {
     Number(u32),
     Text(String),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub enum Provider {
-    Eks,
-    Gke,
-    Aks,
-    Karpenter,
-    Kured,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -113,16 +101,6 @@ pub struct UpgradedNode {
     pub seconds: Seconds,
     /// The pods that would not leave, as `namespace/name`.
     pub held_by: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub enum NodeResult {
-    Upgraded,
-    /// Its last pods are killed.
-    Forced,
-    /// The real upgrade stops here. The simulation goes on, to find every sticking point.
-    Stuck,
 }
 
 impl Ask for UpgradeQuestion {
@@ -217,21 +195,14 @@ impl UpgradeQuestion {
     }
 
     fn pace(&self, cluster: &Cluster, nodes: &[NodeId]) -> Result<sim::Pace, Error> {
-        let provider = self.provider.map(|provider| match provider {
-            Provider::Eks => sim::Provider::Eks,
-            Provider::Gke => sim::Provider::Gke,
-            Provider::Aks => sim::Provider::Aks,
-            Provider::Karpenter => sim::Provider::Karpenter,
-            Provider::Kured => sim::Provider::Kured,
-        });
-        let mut pace = provider.map(|provider| provider.pace(cluster, nodes)).unwrap_or_default();
+        let mut pace = self.provider.map(|provider| provider.pace(cluster, nodes)).unwrap_or_default();
         let total = nodes.len() as u32;
         match int_or_percent(&self.max_unavailable, "maxUnavailable")?
             .map(|int_or_percent| int_or_percent.rounded_up(total))
         {
             // To EKS it is how many nodes to drain at once, each after its successor has come.
             Some(most) if self.provider == Some(Provider::Eks) => {
-                (pace.most_drains, pace.max_surge) = (Some(most), pace.max_surge.max(most));
+                (pace.max_drains, pace.max_surge) = (Some(most), pace.max_surge.max(most));
             }
             Some(most) => pace.max_unavailable = most,
             None => {}
@@ -253,7 +224,7 @@ impl From<&sim::Pace> for Pace {
     fn from(pace: &sim::Pace) -> Self {
         let sim::Pace { max_surge, max_unavailable, drain_timeout, boot_time, in_place, .. } = *pace;
         let on_timeout = if pace.forces { OnTimeout::Force } else { OnTimeout::Fail };
-        let max_drains = pace.most_drains.map(|most| most.max(1));
+        let max_drains = pace.max_drains.map(|most| most.max(1));
         Self { max_surge, max_unavailable, max_drains, drain_timeout, on_timeout, boot_time, in_place }
     }
 }
@@ -265,11 +236,7 @@ fn node(node: &NodeUpgrade) -> UpgradedNode {
     UpgradedNode {
         name: Name::from(&node.name),
         successor: node.successor.as_ref().map(Name::from),
-        result: match node.result {
-            sim::Verdict::Upgraded => NodeResult::Upgraded,
-            sim::Verdict::Forced => NodeResult::Forced,
-            sim::Verdict::Stuck => NodeResult::Stuck,
-        },
+        result: node.result,
         starts_at: node.started,
         seconds: node.ended - node.started,
         held_by,

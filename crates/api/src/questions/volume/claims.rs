@@ -2,15 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
-use serde::Serialize;
 use whatif_model::{Cluster, Labels, NodeId};
 use whatif_sim::questions::volume::{self as sim, Located};
 use whatif_sim::storage::inventory::Candidate;
 
 use super::node_names;
-use crate::Name;
-use crate::words::{self, count};
+use crate::questions::prelude::*;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -124,7 +121,7 @@ fn segments(topologies: &[Labels]) -> Vec<Segments> {
 
 impl ClaimReport {
     pub(super) fn new(cluster: &Cluster, result: &sim::ClaimResult, node: Option<NodeId>) -> Self {
-        let placements: Vec<_> = result.landings.iter().map(|it| VolumePlacement::new(cluster, it, node)).collect();
+        let placements: Vec<_> = result.placements.iter().map(|it| VolumePlacement::new(cluster, it, node)).collect();
         let (claim, class) = (&result.claim, result.class.as_ref());
         Self {
             claim: claim.key.to_string(),
@@ -163,14 +160,14 @@ fn headline(claim: &str, placements: &[VolumePlacement]) -> String {
 }
 
 impl VolumePlacement {
-    fn new(cluster: &Cluster, landing: &sim::Landing, node: Option<NodeId>) -> Self {
+    fn new(cluster: &Cluster, placement: &sim::ClaimPlacement, node: Option<NodeId>) -> Self {
         let said = |message: &String| ProvisioningFailure {
             code: None,
             message: Some(message.clone()),
             cause: message.clone(),
         };
-        let used = |verb: &str, at: &Located| format!("{verb} {}{}", place(at), users(cluster, landing, at, node));
-        let (outcome, summary, failure) = match &landing.outcome {
+        let used = |verb: &str, at: &Located| format!("{verb} {}{}", place(at), users(cluster, placement, at, node));
+        let (outcome, summary, failure) = match &placement.outcome {
             sim::ClaimState::Bound(at) => (ClaimOutcome::Bound, used("is", at), None),
             sim::ClaimState::Binds(at) => {
                 (ClaimOutcome::Binds, used(&format!("would be bound to {},", at.volume.name), at), None)
@@ -200,19 +197,21 @@ impl VolumePlacement {
             free_bytes: pool.free,
         };
         Self {
-            ok: landing.is_ok(node),
-            when_pod_on: landing.when_on.as_ref().map(|nodes| node_names(cluster, nodes)),
+            ok: placement.is_ok(node),
+            when_pod_on: placement.when_on.as_ref().map(|nodes| node_names(cluster, nodes)),
             outcome,
             summary,
-            volume: landing.located().map(|at| VolumeLocation::new(cluster, at, outcome != ClaimOutcome::Provisioned)),
+            volume: placement
+                .located()
+                .map(|at| VolumeLocation::new(cluster, at, outcome != ClaimOutcome::Provisioned)),
             failure,
-            scheduler_message: landing.scheduler_message.clone(),
-            accessibility: (landing.accessibility.as_ref()).map(|it| AccessibilityRequirement {
+            scheduler_message: placement.scheduler_message.clone(),
+            accessibility: (placement.accessibility.as_ref()).map(|it| AccessibilityRequirement {
                 requisite: segments(&it.requisite),
                 preferred: segments(&it.preferred),
             }),
-            candidates: landing.candidates.iter().map(candidate).collect(),
-            stranded_pods: landing.stranded.iter().map(|pod| pod.key.to_string()).collect(),
+            candidates: placement.candidates.iter().map(candidate).collect(),
+            stranded_pods: placement.stranded.iter().map(|pod| pod.key.to_string()).collect(),
         }
     }
 }
@@ -223,15 +222,15 @@ fn place(at: &Located) -> String {
 }
 
 /// Who can use it, or else who cannot, as the end of a sentence.
-fn users(cluster: &Cluster, landing: &sim::Landing, at: &Located, node: Option<NodeId>) -> String {
+fn users(cluster: &Cluster, placement: &sim::ClaimPlacement, at: &Located, node: Option<NodeId>) -> String {
     let left_out = node.filter(|node| !at.nodes.contains(*node)).map(|node| cluster.nodes.name(node));
     match node_names(cluster, &at.nodes).as_slice() {
         [] => ", and no node can use it".to_owned(),
         _ if let Some(name) = left_out => format!(", and {name} cannot use it"),
-        _ if !landing.stranded.is_empty() => {
-            format!(", where {} cannot run", words::some_of(landing.stranded.iter().map(|pod| &pod.key), 2))
+        _ if !placement.stranded.is_empty() => {
+            format!(", where {} cannot run", words::some_of(placement.stranded.iter().map(|pod| &pod.key), 2))
         }
-        _ if !landing.is_ok(None) => ", which the pod's node cannot reach".to_owned(),
+        _ if !placement.is_ok(None) => ", which the pod's node cannot reach".to_owned(),
         [only] => format!(", and only {} can use it", only.0),
         all => format!(", and {} can use it", count(all.len(), "node")),
     }

@@ -4,15 +4,13 @@ mod claims;
 mod reachability;
 mod subjects;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use whatif_model::{Cluster, Kind, NodeSet, Warning};
 use whatif_sim::questions::volume as sim;
 use whatif_sim::storage::ProvisionerFlags;
 
 pub use self::claims::*;
 pub use self::reachability::*;
-use crate::{Answer, Ask, Context, Error, ErrorKind, Manifest, Name, names, syntax, words};
+use crate::questions::prelude::*;
 
 /// Where would this claim be provisioned, and which nodes could then use it?
 ///
@@ -127,7 +125,8 @@ impl Ask for VolumeQuestion {
             context.progress.check()?;
             let result = sim::follow(&mut fork, context.scheduler, claim, node, flags);
             warn_of(context, &result)?;
-            if self.describing_field().is_some() && self.name.is_none() && result.landings.iter().any(is_provisioned) {
+            if self.describing_field().is_some() && self.name.is_none() && result.placements.iter().any(is_provisioned)
+            {
                 context.warn(subjects::name_matters(&fork, &result.claim));
             }
             reports.push(ClaimReport::new(&fork, &result, node));
@@ -137,24 +136,24 @@ impl Ask for VolumeQuestion {
         for class in fork.storage.classes.iter().filter(|_| is_described) {
             context.observations.suggest(whatif_remedy::Change::UseStorageClass(class.name.clone()));
         }
-        let troubled = reports.iter().filter(|report| !report.ok).count();
-        let headline = match (reports.as_slice(), troubled) {
+        let failing = reports.iter().filter(|report| !report.ok).count();
+        let headline = match (reports.as_slice(), failing) {
             ([only], _) => only.headline.clone(),
             (all, 0) => format!("All {} can get a volume.", words::count(all.len(), "claim")),
-            (all, _) => format!("{troubled} of {} would have no usable volume.", words::count(all.len(), "claim")),
+            (all, _) => format!("{failing} of {} would have no usable volume.", words::count(all.len(), "claim")),
         };
-        Ok(Answer::new(troubled == 0, headline, Volumes { claims: reports, reachability: None }))
+        Ok(Answer::new(failing == 0, headline, Volumes { claims: reports, reachability: None }))
     }
 }
 
-fn is_provisioned(landing: &sim::Landing) -> bool {
-    matches!(landing.outcome, sim::ClaimState::Provisioned(_))
+fn is_provisioned(placement: &sim::ClaimPlacement) -> bool {
+    matches!(placement.outcome, sim::ClaimState::Provisioned(_))
 }
 
 /// For a claim that the cluster should have provisioned by now, and that nothing we can see holds up.
 fn overdue(cluster: &Cluster, result: &sim::ClaimResult) -> Option<Warning> {
     let is_due = result.claim.selected_node.is_some() || result.class.as_ref().is_some_and(|it| !it.waits_for_consumer);
-    if result.is_new || !is_due || !result.landings.iter().any(is_provisioned) {
+    if result.is_new || !is_due || !result.placements.iter().any(is_provisioned) {
         return None;
     }
     let claim = result.claim.key.clone();
@@ -172,11 +171,11 @@ fn warn_of(context: &mut Context<'_>, result: &sim::ClaimResult) -> Result<(), E
     if result.is_new {
         context.depends_on(&[Kind::ResourceQuota, Kind::LimitRange]);
     }
-    for landing in &result.landings {
-        if let sim::ClaimState::Unknown(kind) = landing.outcome {
+    for placement in &result.placements {
+        if let sim::ClaimState::Unknown(kind) = placement.outcome {
             return Err(unread(kind));
         }
-        let fault = landing.located().and_then(|located| located.owner_fault.as_ref());
+        let fault = placement.located().and_then(|located| located.owner_fault.as_ref());
         context.warn(fault.map(|why| Warning::VolumeOwnerUnwell { claim: result.claim.key.clone(), why: why.clone() }));
     }
     Ok(())

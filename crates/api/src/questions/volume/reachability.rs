@@ -1,13 +1,10 @@
 //! Which nodes can reach which storage, on the wire.
 
-use schemars::JsonSchema;
-use serde::Serialize;
 use whatif_model::{Cluster, Kind, Sym};
 use whatif_sim::questions::volume as sim;
 
 use super::{VolumeLocation, node_names};
-use crate::Name;
-use crate::words::{self, agree, count};
+use crate::questions::prelude::*;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]

@@ -1,6 +1,5 @@
 //! Which claims a question asks about.
 
-use itertools::Itertools;
 use whatif_load::manifest::Manifest;
 use whatif_model::{
     AccessMode, ClaimSpec, Cluster, DataSource, Key, Kind, Object, PersistentVolumeClaim, Sym, Warning,
@@ -9,8 +8,8 @@ use whatif_sim::storage::{self, inventory};
 
 use super::{VolumeQuestion, unread};
 use crate::names::Scope;
+use crate::questions::prelude::*;
 use crate::scenario::applied::{IN_THE_FILE, refused_edit};
-use crate::{Context, Error, ErrorKind, near, syntax, words};
 
 const NEW_CLAIM: &str = "new-claim";
 

@@ -3,11 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use itertools::Itertools;
 use whatif_api::questions::check::{Check, KnownFinding};
 use whatif_load::text;
 
-use crate::failure::Failure;
+use crate::commands::prelude::*;
 use crate::settings::refuse_newer;
 
 fn failure(path: &Path, problem: impl std::fmt::Display, advice: &str) -> Failure {

@@ -1,12 +1,10 @@
 //! The answer for people: what fails the check in full, with excerpts, and the rest by rule.
 
-use itertools::Itertools;
 use serde::Serialize;
 use whatif_api::questions::check::{Check, CheckFinding, DomainPods, Severity};
-use whatif_api::words::count;
 
 use super::texts::{Texts, show};
-use crate::output::{Describe, Document, Row, Tone};
+use crate::commands::prelude::*;
 
 /// Up to this many findings are all shown in full.
 const FEW_FINDINGS: usize = 3;

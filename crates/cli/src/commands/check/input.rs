@@ -3,7 +3,6 @@
 use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use itertools::Itertools;
 use rayon::prelude::*;
 use whatif_api::Manifest;
 use whatif_api::questions::check::CheckSource;
@@ -17,8 +16,7 @@ use super::discover::{self, File};
 use super::grouping::{common_name, groups};
 use super::render;
 use super::texts::{Origin, Text, Texts};
-use crate::failure::Failure;
-use crate::flags::Flags;
+use crate::commands::prelude::*;
 use crate::settings::{Settings, slashed};
 
 #[derive(Default)]

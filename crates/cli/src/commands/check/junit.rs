@@ -1,12 +1,11 @@
 //! The answer as JUnit XML: a suite for each source, and a case for each finding.
 
-use itertools::Itertools;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use whatif_api::Answer;
 use whatif_api::questions::check::{Check, CheckFinding, SourceSummary};
-use whatif_api::words::count;
 
 use super::texts::show;
+use crate::commands::prelude::*;
 use crate::output::clean;
 
 pub fn render(answer: &Answer<Check>) -> String {

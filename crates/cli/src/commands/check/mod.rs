@@ -19,12 +19,8 @@ use whatif_api::questions::check::{CheckQuestion, FailOn};
 use whatif_model::{Cluster, Code, Warning};
 
 use self::describe::Shown;
-
-use crate::failure::Failure;
-use crate::flags::{Flags, one_of};
-use crate::output::{self, Format};
+use crate::commands::prelude::*;
 use crate::settings::Settings;
-use crate::{progress, session};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -8,8 +8,7 @@ use serde_sarif::sarif::{
     Suppression, ToolComponent,
 };
 use whatif_api::Answer;
-use whatif_api::questions::check::Severity;
-use whatif_api::questions::check::{Check, CheckFinding, SourcePlace};
+use whatif_api::questions::check::{Check, CheckFinding, Severity, SourcePlace};
 use whatif_api::questions::explain::{RuleExplanation, rule_named};
 
 use super::texts::{Spot, Texts};

@@ -6,9 +6,8 @@ mod roff;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::failure::Failure;
-use crate::flags::Flags;
-use crate::output::{self, Format, clean};
+use crate::commands::prelude::*;
+use crate::output::clean;
 
 const EXAMPLES: &str = "\
 Examples:

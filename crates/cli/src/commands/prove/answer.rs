@@ -8,14 +8,14 @@ use serde::Serialize;
 use whatif_api::Answer;
 use whatif_api::words::{self, count, thousands};
 use whatif_model::Warning;
-use whatif_prove::{CommandRun, Counts, FaultKind, Phase, Run, Verdict};
+use whatif_prove::{CommandRun, Counts, FaultKind, Phase, Run, RunVerdict};
 
 /// An outage of this many seconds could hide in a pause of the load, or outlast a command that did not wait.
 const NOTICEABLE: f64 = 1.0;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Proof {
-    pub verdict: Verdict,
+    pub verdict: RunVerdict,
     #[serde(flatten)]
     pub run: Run,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -30,7 +30,7 @@ pub fn of(run: Run, before: Option<Run>, gaps: &[String]) -> Answer<Proof> {
     if let Some(before) = &before {
         headline += &format!(" Before, {} failed.", share(&before.total));
     }
-    Answer { warnings, ..Answer::new(verdict == Verdict::Proved, headline, Proof { verdict, run, before }) }
+    Answer { warnings, ..Answer::new(verdict == RunVerdict::Proved, headline, Proof { verdict, run, before }) }
 }
 
 fn headline(run: &Run) -> String {
@@ -41,14 +41,14 @@ fn headline(run: &Run) -> String {
     };
     let (time, command) = (words::duration(run.seconds.ceil().min(1e9) as _), run.command.as_ref());
     match (run.verdict(), command) {
-        (Verdict::Interrupted, _) => format!("Interrupted after {time}, so nothing is proved: {failed}."),
-        (Verdict::NoLoad, _) => "No request was sent, so nothing is proved.".into(),
-        (Verdict::BaselineFailed, _) => format!("The command was not run: {failed} before it."),
-        (Verdict::LoadIncomplete, _) => {
+        (RunVerdict::Interrupted, _) => format!("Interrupted after {time}, so nothing is proved: {failed}."),
+        (RunVerdict::NoLoad, _) => "No request was sent, so nothing is proved.".into(),
+        (RunVerdict::BaselineFailed, _) => format!("The command was not run: {failed} before it."),
+        (RunVerdict::LoadIncomplete, _) => {
             let unsent = thousands(run.total.failed as usize);
             format!("This machine could not send {unsent} of {requests}, so nothing is proved.")
         }
-        (Verdict::CommandFailed, Some(command)) => {
+        (RunVerdict::CommandFailed, Some(command)) => {
             format!("{failed}, but the command {}, so nothing is proved.", ending(command))
         }
         (_, Some(command)) => format!("{failed} around `{}`.", command.name),
@@ -75,7 +75,8 @@ fn warnings(run: &Run, before: Option<&Run>) -> Vec<Warning> {
         warnings.push(Warning::TailTooShort { pods });
     }
     let service_failed = |counts: &&Counts| counts.failed > counts.of(&FaultKind::Unsent.to_string());
-    if run.phases.get(&Phase::Baseline).filter(service_failed).is_some() && run.verdict() != Verdict::BaselineFailed {
+    if run.phases.get(&Phase::Baseline).filter(service_failed).is_some() && run.verdict() != RunVerdict::BaselineFailed
+    {
         warnings.push(Warning::BaselineFailures);
     }
     let differences = before.map(|before| differences(before, run)).unwrap_or_default();

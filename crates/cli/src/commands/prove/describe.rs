@@ -2,13 +2,11 @@
 
 use std::cmp::Reverse;
 
-use itertools::Itertools;
-use whatif_api::words::{count, thousands};
 use whatif_prove::{Connections, Counts, FaultKind, Latency, Phase, Run};
 
 use super::answer::{Proof, ending};
 use super::timeline;
-use crate::output::{Describe, Document, Row, Tone};
+use crate::commands::prelude::*;
 
 type Percentile = (&'static str, fn(Latency) -> f64);
 const PERCENTILES: [Percentile; 5] =

@@ -15,10 +15,8 @@ use whatif_prove::saved::{self, Destination};
 use whatif_prove::{Connections, Event, Plan, Request, Run, Span, Trust};
 
 pub(super) use self::answer::Proof;
+use crate::commands::prelude::*;
 use crate::connection::duration;
-use crate::failure::Failure;
-use crate::flags::{Flags, one_of};
-use crate::{progress, session};
 
 const EXAMPLES: &str = "\
 Examples:

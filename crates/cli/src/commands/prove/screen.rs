@@ -14,18 +14,18 @@ use super::describe::{milliseconds, phase_name, times};
 const ERASE: &[u8] = b"\r\x1b[K";
 const BACKLOG: usize = 4096;
 
-enum News {
+enum ScreenUpdate {
     Progress(Progress),
     Printed(Vec<u8>),
     End,
 }
 
 /// A thread does the writing, so that a slow terminal cannot slow the load.
-struct Terminal(SyncSender<News>);
+struct Terminal(SyncSender<ScreenUpdate>);
 
 /// Erases the line when dropped.
 pub struct Line {
-    news: SyncSender<News>,
+    news: SyncSender<ScreenUpdate>,
     drawing: Option<JoinHandle<()>>,
 }
 
@@ -41,38 +41,38 @@ pub fn open() -> Option<(Arc<dyn Screen>, Line)> {
 
 impl Screen for Terminal {
     fn progress(&self, progress: Progress) {
-        let _ = self.0.try_send(News::Progress(progress));
+        let _ = self.0.try_send(ScreenUpdate::Progress(progress));
     }
 
     fn command_printed(&self, bytes: &[u8]) {
-        let _ = self.0.send(News::Printed(bytes.to_vec()));
+        let _ = self.0.send(ScreenUpdate::Printed(bytes.to_vec()));
     }
 }
 
 impl Drop for Line {
     fn drop(&mut self) {
-        let _ = self.news.send(News::End);
+        let _ = self.news.send(ScreenUpdate::End);
         let _ = self.drawing.take().map(JoinHandle::join);
     }
 }
 
-fn draw(news: &Receiver<News>, mut terminal: impl Write) {
+fn draw(news: &Receiver<ScreenUpdate>, mut terminal: impl Write) {
     // The command's unfinished line may be a prompt, so it is left alone.
     let mut is_mid_line = false;
     for news in news {
         let erase = if is_mid_line { &[] } else { ERASE };
         let bytes = match &news {
-            News::Progress(_) if is_mid_line => continue,
-            News::Progress(progress) => line(progress).into_bytes(),
-            News::Printed(bytes) => {
+            ScreenUpdate::Progress(_) if is_mid_line => continue,
+            ScreenUpdate::Progress(progress) => line(progress).into_bytes(),
+            ScreenUpdate::Printed(bytes) => {
                 is_mid_line = !bytes.ends_with(b"\n");
                 bytes.clone()
             }
-            News::End => b"\n".repeat(is_mid_line.into()),
+            ScreenUpdate::End => b"\n".repeat(is_mid_line.into()),
         };
         // The run goes on without a terminal.
         let _ = terminal.write_all(&[erase, &bytes].concat());
-        if matches!(news, News::End) {
+        if matches!(news, ScreenUpdate::End) {
             return;
         }
     }
@@ -101,10 +101,10 @@ mod tests {
     fn the_line_never_overwrites_a_prompt() {
         let (elapsed, left, counts) = (Duration::from_secs(7), None, Counts::default);
         let progress =
-            || News::Progress(Progress { phase: Phase::Command, elapsed, left, waiting: 0, counts: counts() });
-        let printed = |text: &str| News::Printed(text.into());
+            || ScreenUpdate::Progress(Progress { phase: Phase::Command, elapsed, left, waiting: 0, counts: counts() });
+        let printed = |text: &str| ScreenUpdate::Printed(text.into());
         let (send, news) = sync_channel(8);
-        for news in [progress(), printed("Sure? "), progress(), printed("done\n"), progress(), News::End] {
+        for news in [progress(), printed("Sure? "), progress(), printed("done\n"), progress(), ScreenUpdate::End] {
             send.send(news).unwrap();
         }
         let mut screen = Vec::new();

@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use itertools::Itertools;
-use whatif_api::words::thousands;
 use whatif_prove::Run;
 
 use super::answer::ending;
 use super::describe::{milliseconds, times};
-use crate::output::Document;
+use crate::commands::prelude::*;
 
 const WIDEST_STRIP: usize = 60;
 const BARS: [char; 9] = ['·', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
@@ -26,7 +24,7 @@ pub fn strip(run: &Run) -> String {
 }
 
 /// Seconds that share a row.
-struct Stretch<'a> {
+struct Interval<'a> {
     first: usize,
     last: usize,
     failures: BTreeMap<&'a str, u64>,
@@ -38,7 +36,7 @@ pub fn table(document: &mut Document, run: &Run) {
     if document.wide {
         return every_second(document, run);
     }
-    let mut stretches = Vec::<Stretch<'_>>::new();
+    let mut stretches = Vec::<Interval<'_>>::new();
     for next in seconds(run).filter(|it| !it.failures.is_empty() || !it.happenings.is_empty()) {
         match stretches.last_mut() {
             Some(last) if last.goes_on_in(&next) => last.absorb(next),
@@ -78,7 +76,7 @@ fn add(document: &mut Document, header: &[&str], rows: Vec<Vec<String>>) {
     document.table(&header[..columns], rows.into_iter().map(|row| row[..columns].to_vec()));
 }
 
-fn seconds(run: &Run) -> impl Iterator<Item = Stretch<'_>> {
+fn seconds(run: &Run) -> impl Iterator<Item = Interval<'_>> {
     let command = run.command.iter().flat_map(|it| {
         [(it.started, "the command began".to_owned()), (it.ended, format!("the command {}", ending(it)))]
     });
@@ -87,7 +85,7 @@ fn seconds(run: &Run) -> impl Iterator<Item = Stretch<'_>> {
     let last = run.timeline.len().saturating_sub(1);
     // A dual-stack Service has each endpoint twice.
     let mut happenings = all.map(|(at, text)| ((at as usize).min(last), text)).unique().into_group_map();
-    run.timeline.iter().enumerate().map(move |(second, counts)| Stretch {
+    run.timeline.iter().enumerate().map(move |(second, counts)| Interval {
         first: second,
         last: second,
         failures: counts.failures.iter().map(|(kind, number)| (kind.as_str(), *number)).collect(),
@@ -96,7 +94,7 @@ fn seconds(run: &Run) -> impl Iterator<Item = Stretch<'_>> {
     })
 }
 
-impl Stretch<'_> {
+impl Interval<'_> {
     fn goes_on_in(&self, next: &Self) -> bool {
         self.last + 1 == next.first && next.happenings.is_empty() && self.failures.keys().eq(next.failures.keys())
     }

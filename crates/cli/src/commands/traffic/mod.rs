@@ -4,7 +4,6 @@ mod chart;
 
 use std::path::PathBuf;
 
-use itertools::Itertools;
 use whatif_api::Ask;
 use whatif_api::questions::traffic::{
     ChecklistItem, ItemState, TimerSource, TimerValue, Traffic, TrafficQuestion, TrafficVerdict, WorkloadTraffic,
@@ -12,10 +11,7 @@ use whatif_api::questions::traffic::{
 use whatif_api::timers::{Timers, TrafficSettings};
 use whatif_model::Cluster;
 
-use crate::failure::Failure;
-use crate::flags::Flags;
-use crate::output::{Describe, Document, Row, Tone};
-use crate::session;
+use crate::commands::prelude::*;
 use crate::timers::{RoutingFlags, seconds};
 
 const EXAMPLES: &str = "\

@@ -4,13 +4,9 @@ mod reachability;
 
 use std::path::PathBuf;
 
-use itertools::Itertools;
 use whatif_api::questions::volume::{ClaimReport, Segments, VolumePlacement, VolumeQuestion, Volumes};
 
-use crate::failure::Failure;
-use crate::flags::Flags;
-use crate::output::{Describe, Document, Row, Tone};
-use crate::session;
+use crate::commands::prelude::*;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -1,10 +1,9 @@
 //! What can reach what, for a person.
 
 use whatif_api::questions::volume::{ConfinedVolume, Reachability, StorageDomain, StoragePool};
-use whatif_api::words::{self, count, thousands};
 use whatif_model::resource::show_bytes;
 
-use crate::output::{Document, Row, Tone};
+use crate::commands::prelude::*;
 
 pub fn describe(reachability: &Reachability, document: &mut Document) {
     let problems: Vec<_> = reachability.confined.iter().map(|it| problem(it, document)).collect();

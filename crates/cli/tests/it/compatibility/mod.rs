@@ -9,10 +9,10 @@ mod schema;
 use std::fs;
 
 use itertools::Itertools;
+use schema::{Comparison, Direction};
 use serde_json::{Value, json};
 
 use crate::run::repository;
-use schema::{Comparison, Direction};
 
 const REFRESH: &str = "WHATIF_UPDATE_SCHEMAS=1 cargo test --workspace --test it compatibility";
 const OPENAPI: &str = "openapi.json";

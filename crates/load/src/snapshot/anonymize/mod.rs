@@ -12,14 +12,14 @@ mod text;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use needs::Needs;
+use pseudonyms::{Pseudonyms, Vocabulary};
 use serde_json::Value;
+use text::Rewriter;
 use whatif_model::Version;
 
 use super::{Header, file};
 use crate::error::Error;
-use needs::Needs;
-use pseudonyms::{Pseudonyms, Vocabulary};
-use text::Rewriter;
 
 /// What anonymizing did. It is as private as the cluster itself.
 #[derive(Clone, Debug, Default)]

@@ -1,10 +1,10 @@
 //! The table of API types, against the real API server's OpenAPI. `WHATIF_UPDATE_SCHEMAS=1` rewrites it.
 
 use std::collections::BTreeMap;
-use whatif_load::kinds;
 
 use itertools::Itertools;
 use serde_json::Value;
+use whatif_load::kinds;
 use whatif_model::Kind;
 use whatif_testkit::ControlPlane;
 

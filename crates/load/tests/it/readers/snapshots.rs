@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::io::BufRead;
 use std::path::Path;
-use whatif_model::Kind;
 
 use whatif_load::convert::{self, Input};
 use whatif_load::kinds;
 use whatif_load::snapshot::Writer;
-use whatif_model::{Key, Object};
+use whatif_model::{Key, Kind, Object};
 
 use super::*;
 

@@ -10,8 +10,8 @@ use whatif_model::{
 
 use super::Claims;
 use super::inventory::{Inventory, Offer};
-use super::reason::{DeviceReason, Shortfall};
 use super::selector::Selectors;
+use crate::{DeviceReason, Shortfall};
 
 /// The API's limit for one claim.
 const MAX_DEVICES: usize = 32;

@@ -9,7 +9,7 @@ use cel::{Context, DeclarationError, ExecutionError, Value};
 use semver::{BuildMetadata, Version};
 use whatif_model::Quantity;
 
-type Outcome = Result<Value, ExecutionError>;
+type CelResult = Result<Value, ExecutionError>;
 type Method<From, To> = (&'static str, fn(From) -> To);
 
 #[derive(Debug, PartialEq, Eq)]
@@ -35,13 +35,13 @@ pub(super) fn quantity(amount: Quantity) -> Value {
     Value::Opaque(Arc::new(Amount(amount)))
 }
 
-pub(super) fn version(text: &str) -> Outcome {
+pub(super) fn version(text: &str) -> CelResult {
     let version = Version::parse(text).map_err(|error| ExecutionError::function_error("semver", error))?;
     Ok(Value::Opaque(Arc::new(Release(Version { build: BuildMetadata::EMPTY, ..version }))))
 }
 
 pub(super) fn declare(context: &mut Context<'_, '_>) -> Result<(), DeclarationError> {
-    context.add_function("quantity", |text: Arc<String>| -> Outcome {
+    context.add_function("quantity", |text: Arc<String>| -> CelResult {
         text.parse().map(quantity).map_err(|error| ExecutionError::function_error("quantity", error))
     })?;
     context.add_function("isQuantity", |text: Arc<String>| text.parse::<Quantity>().is_ok())?;
@@ -58,7 +58,7 @@ pub(super) fn declare(context: &mut Context<'_, '_>) -> Result<(), DeclarationEr
     }
 
     for (name, sign) in [("add", 1), ("sub", -1)] {
-        context.add_function(name, move |This(a): This<Value>, b: Value| -> Outcome {
+        context.add_function(name, move |This(a): This<Value>, b: Value| -> CelResult {
             let b = if let Value::Int(units) = b { Quantity::from_units(units) } else { inside::<Amount>(&b)?.0 };
             Ok(quantity(inside::<Amount>(&a)?.0 + b.times(sign)))
         })?;
@@ -72,13 +72,13 @@ pub(super) fn declare(context: &mut Context<'_, '_>) -> Result<(), DeclarationEr
         }),
     ];
     for (name, answer) in of_amount {
-        context.add_function(name, move |This(this): This<Value>| -> Outcome {
+        context.add_function(name, move |This(this): This<Value>| -> CelResult {
             answer(inside::<Amount>(&this)?.0).ok_or_else(|| ExecutionError::function_error(name, "not an integer"))
         })?;
     }
 
     for (i, name) in ["major", "minor", "patch"].into_iter().enumerate() {
-        context.add_function(name, move |This(this): This<Value>| -> Outcome {
+        context.add_function(name, move |This(this): This<Value>| -> CelResult {
             let Release(version) = inside(&this)?;
             Ok(Value::Int([version.major, version.minor, version.patch][i] as i64))
         })?;

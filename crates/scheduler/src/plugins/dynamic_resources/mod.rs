@@ -5,7 +5,6 @@
 mod allocator;
 mod inventory;
 mod library;
-mod reason;
 mod selector;
 
 use std::cell::RefCell;
@@ -14,15 +13,15 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use whatif_model::{Cluster, DeviceSource, DeviceUse, Key, Kind, NodeId, NodeSet, Pod, ResourceClaim, Warning};
+use whatif_model::{Cluster, Kind, NodeId, NodeSet, Pod, ResourceClaim, Warning};
 
 use self::allocator::{Allocator, Solution};
 use self::inventory::Inventory;
-pub use self::reason::{DeviceReason, Shortfall};
 use self::selector::Selectors;
-use crate::filter::{Context, Filter, Findings, Prepared, Trial};
+use crate::device_claims::claim_of;
+use crate::filter::{Context, Filter, Findings, PodDevices, Prepared, Trial};
 use crate::score::{Scored, normalized};
-use crate::{Attempt, Behaviour, Plugin, Reason, Scheduler};
+use crate::{Behaviour, DeviceReason, Reason};
 
 /// The API's limit for `status.reservedFor`.
 const MAX_USERS: usize = 256;
@@ -51,7 +50,11 @@ pub(super) fn prepare<'a>(context: &Context<'a>) -> Prepared<'a> {
         return Prepared::Skip;
     }
     match Claims::new(cluster, pod, behaviour, &|warning| context.warn(warning)) {
-        Ok(claims) => Prepared::ready(context.devices.get_or_init(|| Rc::new(claims)).clone()),
+        Ok(claims) => {
+            let claims = Rc::new(claims);
+            context.devices.get_or_init(|| claims.clone());
+            Prepared::ready(claims)
+        }
         Err(reason) => Prepared::Reject(Reason::Devices(reason)),
     }
 }
@@ -69,31 +72,6 @@ fn warn_of_extended_resources(context: &Context<'_>) {
             |name: &&_| context.pod.spec.containers.iter().any(|one| one.requests.names().contains(name));
         if let Some(name) = class.extended_resource.as_ref().filter(is_requested) {
             context.warn(Warning::DeviceClassSuppliesResource { class: class.name.clone(), resource: name.clone() });
-        }
-    }
-}
-
-/// The claim behind an entry, or else the kind of object that is missing and what the pod then waits for.
-fn claim_of(cluster: &Cluster, pod: &Pod, entry: &DeviceUse) -> Result<Arc<ResourceClaim>, (Kind, String)> {
-    let existing = cluster.devices.claim_for(&pod.key, entry).cloned();
-    match &entry.source {
-        DeviceSource::Claim(name) => existing.ok_or_else(|| {
-            (Kind::ResourceClaim, format!("could not find ResourceClaim \"{}\"", pod.key.sibling(name.clone())))
-        }),
-        DeviceSource::Template(name) => {
-            // A new pod does not inherit the claim of an older one with its name.
-            let is_stored = || cluster.pods.named(&pod.key).is_some_and(|stored| stored.created == pod.created);
-            if let Some(claim) = existing.filter(|_| is_stored()) {
-                return Ok(claim);
-            }
-            let missing = || (Kind::ResourceClaimTemplate, format!("resource claim template {name:?}: not found"));
-            let template = cluster.devices.templates.get(&pod.key.sibling(name.clone())).ok_or_else(missing)?;
-            Ok(Arc::new(ResourceClaim {
-                key: pod.key.sibling(format!("{}-{}", pod.key.name, entry.name)),
-                needs: template.needs.clone(),
-                generated_for: Some((pod.key.name.clone(), entry.name.clone())),
-                ..ResourceClaim::default()
-            }))
         }
     }
 }
@@ -181,7 +159,9 @@ impl<'a> Claims<'a> {
             solution => solution,
         }
     }
+}
 
+impl PodDevices for Claims<'_> {
     fn outcome(&self, node: NodeId) -> Result<i64, DeviceReason> {
         if self.wanted.is_empty() {
             return Ok(0);
@@ -190,14 +170,14 @@ impl<'a> Claims<'a> {
         outcomes.entry(node).or_insert_with(|| self.solve(node).map(|solution| solution.preference)).clone()
     }
 
-    fn out_of_reach(&self, node: NodeId) -> impl Iterator<Item = &Arc<ResourceClaim>> {
-        self.allocated.iter().filter(move |(_, nodes)| !nodes.contains(node)).map(|(claim, _)| claim)
+    fn out_of_reach(&self, node: NodeId) -> Vec<&ResourceClaim> {
+        self.allocated.iter().filter(move |(_, nodes)| !nodes.contains(node)).map(|(claim, _)| &**claim).collect()
     }
 }
 
 impl Filter for Rc<Claims<'_>> {
     fn check(&self, node: NodeId, _: &Trial<'_>, found: &mut Findings<'_>) {
-        let elsewhere = self.out_of_reach(node).map(|claim| DeviceReason::Elsewhere(claim.key.clone()));
+        let elsewhere = self.out_of_reach(node).into_iter().map(|claim| DeviceReason::Elsewhere(claim.key.clone()));
         self.outcome(node).err().into_iter().chain(elsewhere).for_each(|reason| found.add(Reason::Devices(reason)));
     }
 
@@ -207,60 +187,14 @@ impl Filter for Rc<Claims<'_>> {
     }
 }
 
-impl Attempt<'_> {
-    /// The first fault that the real scheduler would meet among `nodes`, which have passed the earlier filters.
-    pub(crate) fn device_fault(&self, nodes: &NodeSet) -> Option<Reason> {
-        let claims = self.context.devices.get()?;
-        let mut unchecked = None;
-        for node in self.cluster().nodes.sorted(nodes) {
-            match claims.outcome(node) {
-                Err(fault @ DeviceReason::Error(_)) => return Some(Reason::Devices(fault)),
-                Err(DeviceReason::NotChecked(why)) => unchecked = unchecked.or(Some(why)),
-                _ => {}
-            }
-        }
-        self.context.warn(Warning::DevicesNotChecked { why: unchecked?.clone() });
-        None
-    }
-
-    /// For a pod that no node can take: an allocated claim that kept it off a node and that no other pod uses.
-    /// The scheduler gives up that allocation, and tries the pod again.
-    pub fn idle_claim(&self) -> Option<&Key> {
-        let claims = self.context.devices.get().filter(|_| self.runs_post_filter(Plugin::DynamicResources))?;
-        let is_idle = |claim: &&Arc<ResourceClaim>| claim.reserved_for.iter().all(|user| *user == self.pod().key.name);
-        let was_the_cause = |node: NodeId| {
-            let obstacles = self.first_obstacles(node);
-            obstacles.iter().any(|obstacle| matches!(obstacle.reason, Reason::Devices(DeviceReason::Elsewhere(_))))
-        };
-        self.cluster().nodes.ids().find_map(|node| {
-            claims.out_of_reach(node).find(is_idle).filter(|_| was_the_cause(node)).map(|claim| &claim.key)
-        })
-    }
-
-    /// This plugin's part of the text that follows a failure.
-    pub(crate) fn deallocation_text(&self) -> Option<&'static str> {
-        let is_wordy = self.context.behaviour.says_nothing_was_deallocated;
-        match self.context.devices.get() {
-            _ if !self.runs_post_filter(Plugin::DynamicResources) => None,
-            Some(_) if self.idle_claim().is_some() => Some("deallocation of ResourceClaim completed"),
-            Some(_) => is_wordy.then_some("still not schedulable"),
-            None => is_wordy.then_some("no new claims to deallocate"),
-        }
-    }
-}
-
-impl Scheduler {
-    /// The pod's claims as they stand once it is bound to the node: generated, allocated and reserved.
-    /// Claims that cannot be met there, or that could not be checked, are left out.
-    pub fn claim_devices(&self, cluster: &Cluster, pod: &Pod, node: NodeId) -> Vec<ResourceClaim> {
-        let Ok(claims) = Claims::new(cluster, pod, &self.behaviour, &drop) else { return Vec::new() };
-        let allocations = claims.solve(node).map(|solution| solution.allocations).unwrap_or_default();
-        let fresh = claims.wanted.iter().zip(allocations.into_iter().map(Some));
-        let kept = claims.allocated.iter().map(|(claim, _)| (claim, claim.allocation.clone()));
-        let reserve = |(claim, allocation): (&Arc<ResourceClaim>, _)| {
-            let reserved_for = claim.reserved_for.iter().chain([&pod.key.name]).unique().cloned().collect();
-            ResourceClaim { allocation, reserved_for, ..ResourceClaim::clone(claim) }
-        };
-        fresh.chain(kept).map(reserve).collect()
-    }
+pub(crate) fn claim_devices(behaviour: &Behaviour, cluster: &Cluster, pod: &Pod, node: NodeId) -> Vec<ResourceClaim> {
+    let Ok(claims) = Claims::new(cluster, pod, behaviour, &drop) else { return Vec::new() };
+    let allocations = claims.solve(node).map(|solution| solution.allocations).unwrap_or_default();
+    let fresh = claims.wanted.iter().zip(allocations.into_iter().map(Some));
+    let kept = claims.allocated.iter().map(|(claim, _)| (claim, claim.allocation.clone()));
+    let reserve = |(claim, allocation): (&Arc<ResourceClaim>, _)| {
+        let reserved_for = claim.reserved_for.iter().chain([&pod.key.name]).unique().cloned().collect();
+        ResourceClaim { allocation, reserved_for, ..ResourceClaim::clone(claim) }
+    };
+    fresh.chain(kept).map(reserve).collect()
 }

@@ -10,7 +10,7 @@ use crate::score::{MAX_SCORE, Scored};
 use crate::tiers::Tiers;
 
 /// What one constraint sees.
-struct Crowds {
+struct ConstraintCounts {
     /// For each node that has any, the matching pods in its domain.
     pods: Tiers<i64>,
     /// How many domains there are to choose from.
@@ -52,15 +52,20 @@ pub(in crate::plugins) fn score(context: &Context<'_>, nodes: &NodeSet) -> Score
 }
 
 /// Upstream counts by node here, even where two have the same hostname.
-fn by_node(context: &Context<'_>, constraint: &Constraint<'_>, ranked: &NodeSet) -> Crowds {
+fn by_node(context: &Context<'_>, constraint: &Constraint<'_>, ranked: &NodeSet) -> ConstraintCounts {
     let labelled = context.cluster.nodes.topology(&constraint.rule.topology_key).labelled();
     let mut counts: FxHashMap<NodeId, i64> = FxHashMap::with_capacity_and_hasher(USUAL_REPLICAS, FxBuildHasher);
     let homes = constraint.counted(context).filter_map(|member| member.node).filter(|node| labelled.contains(*node));
     homes.for_each(|node| *counts.entry(node).or_default() += 1);
-    Crowds { pods: counts.into_iter().collect(), domains: ranked.len() }
+    ConstraintCounts { pods: counts.into_iter().collect(), domains: ranked.len() }
 }
 
-fn by_domain(context: &Context<'_>, constraint: &Constraint<'_>, considered: &NodeSet, ranked: &NodeSet) -> Crowds {
+fn by_domain(
+    context: &Context<'_>,
+    constraint: &Constraint<'_>,
+    considered: &NodeSet,
+    ranked: &NodeSet,
+) -> ConstraintCounts {
     let topology = context.cluster.nodes.topology(&constraint.rule.topology_key);
     // Upstream reads a missing label as the value "".
     let has_unlabelled = !considered.is_within(topology.labelled());
@@ -71,5 +76,5 @@ fn by_domain(context: &Context<'_>, constraint: &Constraint<'_>, considered: &No
     let (eligible, mut counts) = (constraint.eligible(context, considered), DomainCounts::new(topology));
     let domain_of = |node| topology.domain_of(node).or(blank).filter(|_| eligible.contains(node));
     counts.add_by(constraint.counted(context), domain_of, 1);
-    Crowds { pods: counts.tiers(), domains: domains.len() + usize::from(adds_blank) }
+    ConstraintCounts { pods: counts.tiers(), domains: domains.len() + usize::from(adds_blank) }
 }

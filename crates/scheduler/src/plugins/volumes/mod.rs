@@ -2,20 +2,17 @@
 //!
 //! An object that is absent only counts against a pod if its kind was read; otherwise the pod passes with a warning.
 
-mod detail;
 pub(super) mod node_volume_limits;
-mod reason;
 pub(super) mod volume_binding;
 pub(super) mod volume_restrictions;
 pub(super) mod volume_zone;
 
 use std::sync::Arc;
 
-pub use reason::VolumeReason;
 use whatif_model::{Cluster, Key, Kind, NodeId, PersistentVolumeClaim, Pod, PodVolume};
 
 use crate::filter::{Context, Prepared, Trial};
-use crate::{Plugin, Reason};
+use crate::{Plugin, Reason, VolumeReason};
 
 impl<'a> Context<'a> {
     /// Whether every object of the kind was seen. If not, the answer says so.

@@ -5,12 +5,14 @@ mod pace;
 use std::collections::{BTreeMap, VecDeque};
 
 pub use pace::{Pace, Provider};
+use schemars::JsonSchema;
+use serde::Serialize;
 use whatif_model::{Cluster, Node, NodeId, Seconds, Sym};
 
 use crate::Halt;
 use crate::autoscalers::Hold;
 use crate::drain::{DrainId, DrainOptions, DrainedPod, Ending, Exemption, PodState};
-use crate::hypothetical::Blueprint;
+use crate::hypothetical::NodeTemplate;
 use crate::kernel::{Controller, World};
 use crate::trace::Departure;
 
@@ -21,17 +23,18 @@ pub struct NodeUpgrade {
     pub successor: Option<Sym>,
     pub started: Seconds,
     pub ended: Seconds,
-    pub result: Verdict,
+    pub result: NodeResult,
     /// The pods that its drain could not move.
     pub blocked: Vec<DrainedPod>,
     /// The autoscaler's annotations that keep it or its pods from being disrupted.
     pub holds: Vec<Hold>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum NodeResult {
     Upgraded,
-    /// Its last pods were killed.
+    /// Its last pods are killed.
     Forced,
     /// The real upgrade stops here. The simulation goes on, to find every sticking point.
     Stuck,
@@ -49,8 +52,8 @@ pub struct Upgrader {
     pace: Pace,
     ids: Vec<NodeId>,
     /// Taken when the node's successor is asked for.
-    blueprints: Vec<Option<Blueprint>>,
-    booting: BTreeMap<usize, Blueprint>,
+    templates: Vec<Option<NodeTemplate>>,
+    booting: BTreeMap<usize, NodeTemplate>,
     /// Those whose successor is yet to be asked for, the most urgent first. It may hold some that have been.
     wanted: VecDeque<usize>,
     nodes: Vec<NodeUpgrade>,
@@ -68,24 +71,24 @@ pub struct Upgrader {
 }
 
 /// Starts to replace `nodes` in their order, each with a copy of itself, on the machine `to` if there is one.
-pub fn start(world: &mut World, nodes: &[NodeId], pace: &Pace, to: Option<&Blueprint>) {
+pub fn start(world: &mut World, nodes: &[NodeId], pace: &Pace, to: Option<&NodeTemplate>) {
     let mut ids = nodes.to_vec();
     world.ties.reorder(&mut ids);
     world.progress().set(0, ids.len() as u64);
     pace.autoscaler.into_iter().for_each(|autoscaler| autoscaler.note_unread_kinds(world));
-    let copies = ids.iter().map(|id| Blueprint::copy_of(&world.cluster, *id));
+    let copies = ids.iter().map(|id| NodeTemplate::copy_of(&world.cluster, *id));
     let entry = |id: &NodeId| NodeUpgrade {
         name: world.cluster.nodes.name(*id).clone(),
         successor: None,
         started: 0,
         ended: 0,
-        result: Verdict::Stuck,
+        result: NodeResult::Stuck,
         blocked: Vec::new(),
         holds: Vec::new(),
     };
     let new = Upgrader {
         pace: pace.clone(),
-        blueprints: copies.map(|copy| Some(to.into_iter().fold(copy, Blueprint::on_machine))).collect(),
+        templates: copies.map(|copy| Some(to.into_iter().fold(copy, NodeTemplate::on_machine))).collect(),
         wanted: (0..ids.len()).collect(),
         nodes: ids.iter().map(entry).collect(),
         ids,
@@ -158,8 +161,8 @@ impl Upgrader {
             return false;
         }
         let Some(node) = self.wanted.pop_front() else { return false };
-        if let Some(blueprint) = self.blueprints[node].take() {
-            self.booting.insert(node, blueprint);
+        if let Some(template) = self.templates[node].take() {
+            self.booting.insert(node, template);
             self.launched += 1;
             self.plan(world, self.pace.boot_time, Step::Join(node));
         }
@@ -168,7 +171,7 @@ impl Upgrader {
 
     fn start_drain(&mut self, world: &mut World) -> bool {
         let unavailable = self.pace.max_unavailable.max(u32::from(self.pace.max_surge == 0)) as usize;
-        let is_busy = self.pace.most_drains.is_some_and(|most| self.started - self.retired >= most.max(1) as usize);
+        let is_busy = self.pace.max_drains.is_some_and(|most| self.started - self.retired >= most.max(1) as usize);
         if self.started >= self.ids.len().min(self.joined + unavailable) || is_busy {
             return false;
         }
@@ -197,15 +200,15 @@ impl Upgrader {
         entry.blocked = drain.pods().filter(is_blocked).cloned().collect();
         let ending = drain.nodes.first().and_then(|node| node.ending).map(|(ending, _)| ending);
         entry.result = match ending {
-            Some(Ending::Drained) if entry.holds.is_empty() => Verdict::Upgraded,
-            Some(Ending::Drained | Ending::TimedOut | Ending::Failed) if self.pace.forces => Verdict::Forced,
-            _ => Verdict::Stuck,
+            Some(Ending::Drained) if entry.holds.is_empty() => NodeResult::Upgraded,
+            Some(Ending::Drained | Ending::TimedOut | Ending::Failed) if self.pace.forces => NodeResult::Forced,
+            _ => NodeResult::Stuck,
         };
         // Where kubectl gives up at once, a provider tries until its timeout.
         let deadline = self
             .pace
             .drain_timeout
-            .filter(|_| ending.is_some() && entry.result != Verdict::Upgraded)
+            .filter(|_| ending.is_some() && entry.result != NodeResult::Upgraded)
             .map(|t| entry.started + t);
         let remaining = deadline.map_or(0, |deadline| (deadline - world.elapsed()).max(0));
         self.plan(world, remaining + self.pace.pause, Step::Retire(node, id));
@@ -216,8 +219,8 @@ impl Upgrader {
             Step::Join(node) => {
                 self.joined += 1;
                 match self.booting.remove(&node).filter(|_| !self.pace.in_place) {
-                    Some(blueprint) => {
-                        let id = blueprint.add_to(world);
+                    Some(template) => {
+                        let id = template.add_to(world);
                         self.nodes[node].successor = Some(world.cluster().nodes.name(id).clone());
                     }
                     None if world.start().nodes.cordoned().contains(self.ids[node]) => {}
@@ -229,10 +232,10 @@ impl Upgrader {
                 self.wanted.push_front(node);
                 self.nodes[node].ended = world.elapsed();
                 world.progress().advance();
-                if self.nodes[node].result == Verdict::Forced {
+                if self.nodes[node].result == NodeResult::Forced {
                     force(world, drain);
                 }
-                if self.nodes[node].result != Verdict::Stuck && !self.pace.in_place {
+                if self.nodes[node].result != NodeResult::Stuck && !self.pace.in_place {
                     world.remove_node(self.ids[node]);
                 }
                 // With no surge, the successor of a node must be the one that is asked for next.

@@ -1,13 +1,16 @@
 //! How fast nodes are replaced, and what happens when one will not drain.
 
 use itertools::Itertools;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use whatif_model::{Cluster, IntOrPercent, NodeId, Seconds};
 
 use crate::autoscalers::{Autoscaler, karpenter};
 
 const MINUTE: Seconds = 60;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub enum Provider {
     Eks,
     Gke,
@@ -23,7 +26,7 @@ pub struct Pace {
     /// How many old nodes may be drained before new ones are Ready. With no surge it is at least 1.
     pub max_unavailable: u32,
     /// A further limit on the drains that run at once.
-    pub most_drains: Option<u32>,
+    pub max_drains: Option<u32>,
     /// For each node. `None` waits for ever.
     pub drain_timeout: Option<Seconds>,
     /// The pods that are left at the timeout are killed, and the upgrade goes on.
@@ -45,7 +48,7 @@ impl Default for Pace {
         Self {
             max_surge: 1,
             max_unavailable: 0,
-            most_drains: None,
+            max_drains: None,
             drain_timeout: Some(15 * MINUTE),
             forces: false,
             boot_time: 2 * MINUTE,
@@ -65,7 +68,7 @@ impl Provider {
         match self {
             Self::Eks => Pace {
                 max_surge: 2 * each().map(|node| node.zone()).unique().count() as u32,
-                most_drains: Some(1),
+                max_drains: Some(1),
                 pause: MINUTE,
                 cordons_all: true,
                 ..usual

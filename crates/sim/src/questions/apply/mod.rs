@@ -17,7 +17,7 @@ use crate::trace::Change;
 pub struct Rollout {
     /// That command would return. It is also true for a workload that the command does not watch.
     pub completes: bool,
-    pub pace: Pace,
+    pub policy: UpdatePolicy,
     pub desired: u32,
     /// Pods of the present template, and of others. None is terminating.
     pub updated: u32,
@@ -30,7 +30,7 @@ pub struct Rollout {
 
 /// What replaces a workload's old pods.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Pace {
+pub enum UpdatePolicy {
     #[default]
     Rolling,
     Paused,
@@ -107,23 +107,25 @@ fn updated(cluster: &Cluster, workload: &Workload, pods: &[&Pod]) -> u32 {
 
 impl Rollout {
     fn judge(&mut self, cluster: &Cluster, workload: &Workload) {
-        self.pace = match &workload.controller {
-            ControllerSpec::Deployment { paused: true, .. } => Pace::Paused,
-            ControllerSpec::Deployment { .. } => Pace::Rolling,
-            ControllerSpec::StatefulSet(set) if set.on_delete => Pace::OnDelete,
-            ControllerSpec::StatefulSet(set) if set.partition > 0 => Pace::Partition(set.partition),
-            ControllerSpec::StatefulSet(_) => Pace::Rolling,
+        self.policy = match &workload.controller {
+            ControllerSpec::Deployment { paused: true, .. } => UpdatePolicy::Paused,
+            ControllerSpec::Deployment { .. } => UpdatePolicy::Rolling,
+            ControllerSpec::StatefulSet(set) if set.on_delete => UpdatePolicy::OnDelete,
+            ControllerSpec::StatefulSet(set) if set.partition > 0 => UpdatePolicy::Partition(set.partition),
+            ControllerSpec::StatefulSet(_) => UpdatePolicy::Rolling,
             ControllerSpec::DaemonSet { strategy } => {
                 self.desired = daemon_nodes(cluster, &workload.template).len() as u32;
-                if *strategy == Strategy::OnDelete { Pace::OnDelete } else { Pace::Rolling }
+                if *strategy == Strategy::OnDelete { UpdatePolicy::OnDelete } else { UpdatePolicy::Rolling }
             }
             ControllerSpec::ReplicaSet { .. } | ControllerSpec::Job(_) | ControllerSpec::CronJob(_) => return,
         };
         let is_served = self.available >= self.desired;
-        self.completes = match self.pace {
-            Pace::OnDelete => true,
-            Pace::Partition(kept) => is_served && self.updated >= self.desired.saturating_sub(kept),
-            Pace::Rolling | Pace::Paused => is_served && self.updated >= self.desired && self.outdated == 0,
+        self.completes = match self.policy {
+            UpdatePolicy::OnDelete => true,
+            UpdatePolicy::Partition(kept) => is_served && self.updated >= self.desired.saturating_sub(kept),
+            UpdatePolicy::Rolling | UpdatePolicy::Paused => {
+                is_served && self.updated >= self.desired && self.outdated == 0
+            }
         };
     }
 }

@@ -5,9 +5,7 @@ use whatif_model::{NodeId, Owner, Warning};
 use crate::autoscalers::{Autoscaler, Hold};
 use crate::drain::DrainOptions;
 use crate::node_data::NodeData;
-use crate::report::Report;
-use crate::report::diagnose_to;
-use crate::report::{Outcome, PodProblem, PodResult};
+use crate::report::{Outcome, PodProblem, PodResult, Report, diagnose_to};
 use crate::unschedulable::Depth;
 use crate::{Halt, NotStarting, World};
 

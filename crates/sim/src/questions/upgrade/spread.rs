@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use whatif_model::{Cluster, NodeSet, Owner, Pod, PodEntry, Sym, keys};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Lopsided {
+pub struct Imbalance {
     pub workload: Owner,
     pub topology_key: Sym,
     /// The constraint that it now breaks. `None` if it has none, was in several domains, and is now in one.
@@ -22,7 +22,7 @@ pub struct Skew {
     pub occupied: usize,
 }
 
-pub(super) fn lopsided(before: &Cluster, after: &Cluster, workload: &Owner) -> Option<Lopsided> {
+pub(super) fn imbalance(before: &Cluster, after: &Cluster, workload: &Owner) -> Option<Imbalance> {
     let members = |cluster: &Cluster| -> Vec<PodEntry> {
         let family = cluster.workloads.family(workload);
         let members = family.iter().flat_map(|owner| cluster.pods.owned_by(owner));
@@ -40,7 +40,7 @@ pub(super) fn lopsided(before: &Cluster, after: &Cluster, workload: &Owner) -> O
             Some(limit) => after.most - after.fewest > limit.max(before.most - before.fewest),
             None => after.occupied == 1 && before.occupied > 1,
         };
-        is_worse.then(|| Lopsided { workload: workload.clone(), topology_key, max_skew, before, after })
+        is_worse.then(|| Imbalance { workload: workload.clone(), topology_key, max_skew, before, after })
     })
 }
 

@@ -23,11 +23,11 @@ pub struct ClaimResult {
     pub is_new: bool,
     pub class: Option<Arc<StorageClass>>,
     /// One, or for a claim that waits for its pod, one for each group of nodes that the pod might get.
-    pub landings: Vec<Landing>,
+    pub placements: Vec<ClaimPlacement>,
     pub warnings: Vec<Warning>,
 }
 
-pub struct Landing {
+pub struct ClaimPlacement {
     /// The nodes on which its pod would lead to this. `None` where the pod has no say.
     pub when_on: Option<NodeSet>,
     pub outcome: ClaimState,
@@ -52,7 +52,7 @@ pub enum ClaimState {
     Unknown(Kind),
 }
 
-impl Landing {
+impl ClaimPlacement {
     fn of(outcome: ClaimState) -> Self {
         let (accessibility, candidates, scheduler_message, stranded, new) = Default::default();
         Self { when_on: None, outcome, accessibility, candidates, scheduler_message, stranded, new }
@@ -92,21 +92,21 @@ pub fn follow(
         Err(refusal) => (claim, Some(refusal)),
     };
     let class = cluster.storage.class_of(&claim).cloned();
-    let mut result = ClaimResult { claim, is_new, class, landings: Vec::new(), warnings: Vec::new() };
+    let mut result = ClaimResult { claim, is_new, class, placements: Vec::new(), warnings: Vec::new() };
     if let Some(refusal) = refusal {
-        result.landings.push(Landing::of(ClaimState::Refused(refusal)));
+        result.placements.push(ClaimPlacement::of(ClaimState::Refused(refusal)));
         return result;
     }
     cluster.put(result.claim.clone());
     let mut inquiry = Binder { cluster, claim: &result.claim, flags, pools: Pools::of(cluster), warnings: Vec::new() };
-    result.landings = inquiry.landings(scheduler, node);
+    result.placements = inquiry.placements(scheduler, node);
     result.warnings = inquiry.warnings;
-    for landing in &mut result.landings {
-        landing.stranded =
-            landing.located().map(|at| stranded(cluster, &result.claim.key, &at.nodes)).unwrap_or_default();
+    for placement in &mut result.placements {
+        placement.stranded =
+            placement.located().map(|at| stranded(cluster, &result.claim.key, &at.nodes)).unwrap_or_default();
     }
-    if let [landing] = result.landings.as_mut_slice() {
-        match (landing.new.take(), &landing.outcome) {
+    if let [placement] = result.placements.as_mut_slice() {
+        match (placement.new.take(), &placement.outcome) {
             (Some(new), ClaimState::Provisioned(_)) => new.create(cluster, &result.claim),
             (_, ClaimState::Binds(located)) => storage::link(cluster, &result.claim, &located.volume),
             _ => {}
@@ -125,7 +125,7 @@ struct Binder<'a> {
 
 /// All that makes one node differ from another to a claim that waits for its pod.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Prospect {
+struct NodeTraits {
     /// The scheduler's message and our detail.
     obstacle: Option<(String, String)>,
     existing: Option<Sym>,
@@ -134,7 +134,7 @@ struct Prospect {
 }
 
 impl Binder<'_> {
-    fn landings(&mut self, scheduler: &Scheduler, node: Option<NodeId>) -> Vec<Landing> {
+    fn placements(&mut self, scheduler: &Scheduler, node: Option<NodeId>) -> Vec<ClaimPlacement> {
         let (claim, storage) = (self.claim, &self.cluster.storage);
         let fails = |cause: String| ClaimState::Fails(Failure::because(cause));
         let class = storage.class_of(claim);
@@ -171,7 +171,7 @@ impl Binder<'_> {
                 "nothing provisions for it, and no free volume suits it".to_owned(),
             ),
         };
-        vec![Landing::of(outcome)]
+        vec![ClaimPlacement::of(outcome)]
     }
 
     fn unless_unread(&self, kind: Kind, cause: String) -> ClaimState {
@@ -186,7 +186,7 @@ impl Binder<'_> {
         self.pools.locate(self.cluster, volume, None)
     }
 
-    fn provision(&mut self, attempt: Provisioning) -> Landing {
+    fn provision(&mut self, attempt: Provisioning) -> ClaimPlacement {
         let Provisioning { accessibility, candidates, outcome, warnings } = attempt;
         self.warnings.extend(warnings);
         let (new, outcome) = match outcome {
@@ -196,28 +196,28 @@ impl Binder<'_> {
             }
             Err(failure) => (None, ClaimState::Fails(failure)),
         };
-        Landing { accessibility, candidates, new, ..Landing::of(outcome) }
+        ClaimPlacement { accessibility, candidates, new, ..ClaimPlacement::of(outcome) }
     }
 
-    fn by_node(&mut self, scheduler: &Scheduler, class: &StorageClass, only: Option<NodeId>) -> Vec<Landing> {
+    fn by_node(&mut self, scheduler: &Scheduler, class: &StorageClass, only: Option<NodeId>) -> Vec<ClaimPlacement> {
         let Self { cluster, claim, flags, .. } = *self;
         if !class.provisions() && !cluster.provenance.knows(Kind::PersistentVolume) {
-            return vec![Landing::of(ClaimState::Unknown(Kind::PersistentVolume))];
+            return vec![ClaimPlacement::of(ClaimState::Unknown(Kind::PersistentVolume))];
         }
         let volume = PodVolume { name: "data".into(), source: VolumeSource::Claim(claim.key.name.clone()) };
         let spec = Shared::new(PodSpec { volumes: vec![volume], ..PodSpec::default() });
         let pod = Pod { key: claim.key.sibling(""), spec, ..Pod::default() };
         let attempt = scheduler.attempt(cluster, &pod);
         self.warnings.extend(attempt.warnings());
-        let (keys, mut groups) = (storage::topology_keys(cluster, class), BTreeMap::<Prospect, NodeSet>::new());
+        let (keys, mut groups) = (storage::topology_keys(cluster, class), BTreeMap::<NodeTraits, NodeSet>::new());
         for node in cluster.nodes.ids().filter(|node| only.is_none_or(|only| only == *node)) {
             groups.entry(self.prospect(&attempt, class, &keys, node)).or_default().insert(node);
         }
         let is_listed = groups.len() <= MAX_REQUESTS_LISTED;
-        let land = |(prospect, nodes): (Prospect, NodeSet)| {
+        let land = |(prospect, nodes): (NodeTraits, NodeSet)| {
             let node = cluster.nodes.sorted(&nodes).next();
-            let mut landing = match prospect.existing.and_then(|name| cluster.storage.volumes.get(&name)) {
-                Some(volume) => Some(Landing::of(ClaimState::Binds(self.locate(volume)))),
+            let mut placement = match prospect.existing.and_then(|name| cluster.storage.volumes.get(&name)) {
+                Some(volume) => Some(ClaimPlacement::of(ClaimState::Binds(self.locate(volume)))),
                 None if prospect.topology.is_none() => None,
                 None if is_listed => Some(self.provision(Provisioning::new(cluster, claim, class, node, flags))),
                 None => {
@@ -227,16 +227,16 @@ impl Binder<'_> {
             };
             let (scheduler_message, detail) = prospect.obstacle.unzip();
             // The driver's own failure says more than the scheduler's, but the scheduler's comes first.
-            landing.take_if(|landing| detail.is_some() && landing.located().is_some());
-            let barred = || Landing::of(ClaimState::Fails(Failure::because(detail.unwrap_or_default())));
-            Landing { when_on: Some(nodes), scheduler_message, ..landing.unwrap_or_else(barred) }
+            placement.take_if(|placement| detail.is_some() && placement.located().is_some());
+            let barred = || ClaimPlacement::of(ClaimState::Fails(Failure::because(detail.unwrap_or_default())));
+            ClaimPlacement { when_on: Some(nodes), scheduler_message, ..placement.unwrap_or_else(barred) }
         };
-        let mut landings: Vec<_> = groups.into_iter().map(land).collect();
-        landings.sort_by_key(|landing| !landing.is_ok(None));
-        landings
+        let mut placements: Vec<_> = groups.into_iter().map(land).collect();
+        placements.sort_by_key(|placement| !placement.is_ok(None));
+        placements
     }
 
-    fn prospect(&self, attempt: &Attempt<'_>, class: &StorageClass, keys: &[Sym], node: NodeId) -> Prospect {
+    fn prospect(&self, attempt: &Attempt<'_>, class: &StorageClass, keys: &[Sym], node: NodeId) -> NodeTraits {
         let (storage, labels) = (&self.cluster.storage, &self.cluster.nodes[node].labels);
         let is_about_binding = |plugin| matches!(plugin, Plugin::VolumeBinding | Plugin::NodeVolumeLimits);
         let reason = attempt.obstacles(node).into_iter().find(|it| is_about_binding(it.plugin)).map(|it| it.reason);
@@ -247,7 +247,7 @@ impl Binder<'_> {
             Some(reason) => matches!(reason, Reason::Volume(VolumeReason::NoCapacity(_))),
         };
         let has_driver = storage.installation(&class.driver()).is_none_or(|on| on.nodes.contains(node));
-        Prospect {
+        NodeTraits {
             obstacle: reason.map(|reason| (attempt.wording(&reason).into_owned(), attempt.detail(&reason, node))),
             existing: matched.map(|volume| volume.name.clone()),
             topology: asks_driver

@@ -5,7 +5,7 @@ mod reachability;
 
 use std::sync::Arc;
 
-pub use claim::{ClaimResult, ClaimState, Landing, follow};
+pub use claim::{ClaimPlacement, ClaimResult, ClaimState, follow};
 pub use reachability::{Confined, Domain, Reachability, TopologyView, reachability};
 use whatif_model::{Cluster, Key, NodeSet, PersistentVolume, Pod};
 

@@ -1,7 +1,8 @@
 use serde_json::{Value, json};
 use whatif_sim::Denial;
 use whatif_sim::drain::{Block, DrainOptions};
-use whatif_sim::report::{Outcome::*, PodProblem};
+use whatif_sim::report::Outcome::*;
+use whatif_sim::report::PodProblem;
 use whatif_testkit::sketch::{Sketch, cpu};
 
 use super::*;

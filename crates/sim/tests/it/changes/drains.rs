@@ -1,7 +1,8 @@
 use itertools::Itertools;
 use serde_json::json;
 use whatif_sim::drain::{Block, DrainOptions, Ending, Exemption, Flag};
-use whatif_sim::report::{Outcome::*, PodProblem};
+use whatif_sim::report::Outcome::*;
+use whatif_sim::report::PodProblem;
 use whatif_sim::{NotStopping, Stall};
 use whatif_testkit::sketch::{Sketch, cpu};
 

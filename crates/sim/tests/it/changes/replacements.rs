@@ -1,7 +1,7 @@
 use serde_json::json;
 use whatif_sim::Stall;
-use whatif_sim::report::Report;
-use whatif_sim::report::{Outcome::*, PodProblem};
+use whatif_sim::report::Outcome::*;
+use whatif_sim::report::{PodProblem, Report};
 use whatif_testkit::sketch::{Sketch, cpu};
 
 use super::*;

@@ -1,9 +1,9 @@
 use serde_json::json;
 use whatif_model::{Workload, WorkloadKind};
+use whatif_sim::report::Report;
 use whatif_testkit::sketch::{Sketch, apart};
 
 use super::*;
-use whatif_sim::report::Report;
 
 /// The report of a new revision, and the most pods that were not terminating at once.
 fn roll_out(sketch: &Sketch, kind: WorkloadKind, name: &str) -> (Report, i64) {

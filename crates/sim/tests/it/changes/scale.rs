@@ -1,7 +1,8 @@
 use serde_json::json;
 use whatif_model::WorkloadKind;
 use whatif_sim::questions::scale::{ScaleError, ScaleReport, Target, scale};
-use whatif_sim::report::{Outcome::*, PodProblem};
+use whatif_sim::report::Outcome::*;
+use whatif_sim::report::PodProblem;
 use whatif_testkit::sketch::{Sketch, cpu, merge};
 
 use super::*;

@@ -1,5 +1,5 @@
 use whatif_model::Effect;
-use whatif_sim::hypothetical::Blueprint;
+use whatif_sim::hypothetical::NodeTemplate;
 
 use super::*;
 
@@ -22,8 +22,8 @@ fn models() -> Sketch {
 #[test]
 fn a_copy_is_fresh_and_gets_its_drivers_and_daemons() {
     let mut world = world(&models());
-    let blueprint = Blueprint::of_type(world.cluster(), "m5.large").unwrap();
-    let ids: Vec<_> = (0..11).map(|_| blueprint.add_to(&mut world)).collect();
+    let template = NodeTemplate::of_type(world.cluster(), "m5.large").unwrap();
+    let ids: Vec<_> = (0..11).map(|_| template.add_to(&mut world)).collect();
     world.settle().unwrap();
     let (cluster, last) = (world.cluster(), &world.cluster().nodes[ids[10]]);
     assert_eq!((last.name.as_str(), last.unschedulable), ("hypothetical-m5.large-11", false));
@@ -38,9 +38,10 @@ fn a_copy_is_fresh_and_gets_its_drivers_and_daemons() {
 fn every_zone_like_label_follows_the_zone() {
     let world = world(&models());
     let in_zone = |zone: &str| {
-        let blueprint = Blueprint::of_type(world.cluster(), "m5.large").unwrap().in_zone(world.cluster(), &zone.into());
+        let template =
+            NodeTemplate::of_type(world.cluster(), "m5.large").unwrap().in_zone(world.cluster(), &zone.into());
         [keys::ZONE, "topology.ebs.csi.aws.com/zone", "topology.k8s.aws/zone-id"]
-            .map(|key| blueprint.node().labels.value(key).map_or("none".to_owned(), ToString::to_string))
+            .map(|key| template.node().labels.value(key).map_or("none".to_owned(), ToString::to_string))
     };
     assert_eq!([in_zone("b"), in_zone("c")], [["b", "b", "az2"], ["c", "c", "none"]]);
 }

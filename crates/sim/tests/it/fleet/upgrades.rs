@@ -1,6 +1,6 @@
 use whatif_model::{Labels, Quantity};
-use whatif_sim::hypothetical::Blueprint;
-use whatif_sim::questions::upgrade::{Pace, Provider, UpgradeReport, Verdict, upgrade};
+use whatif_sim::hypothetical::NodeTemplate;
+use whatif_sim::questions::upgrade::{NodeResult, Pace, Provider, UpgradeReport, upgrade};
 use whatif_sim::report::Outcome;
 
 use super::*;
@@ -21,7 +21,7 @@ fn by(provider: Provider, sketch: &Sketch) -> UpgradeReport {
     upgraded(sketch, &pace_of(provider, sketch)).1
 }
 
-fn verdicts(report: &UpgradeReport) -> Vec<Verdict> {
+fn verdicts(report: &UpgradeReport) -> Vec<NodeResult> {
     report.nodes.iter().map(|node| node.result).collect()
 }
 
@@ -45,7 +45,7 @@ fn surge_and_unavailable_set_the_pace() {
 #[test]
 fn every_sticking_point_is_found() {
     let (world, report) = upgraded(&guarded(), &Pace::default());
-    assert_eq!(verdicts(&report), [Verdict::Stuck, Verdict::Upgraded, Verdict::Stuck]);
+    assert_eq!(verdicts(&report), [NodeResult::Stuck, NodeResult::Upgraded, NodeResult::Stuck]);
     assert_eq!((report.report.completes, world.cluster().nodes.cordoned().len()), (false, 2));
     assert_eq!(report.nodes[0].ended - report.nodes[0].started, 15 * 60);
 }
@@ -53,7 +53,7 @@ fn every_sticking_point_is_found() {
 #[test]
 fn gke_kills_what_would_not_leave() {
     let report = by(Provider::Gke, &guarded());
-    assert_eq!(report.nodes[0].result, Verdict::Forced);
+    assert_eq!(report.nodes[0].result, NodeResult::Forced);
     assert_eq!((report.nodes[0].ended, report.nodes[0].blocked[0].pod.key.name.as_str()), (120 + 3600, "db-0"));
     assert_eq!((result(&report.report, "db-0").outcome, health(&report.report, "db").ready), (Outcome::Moves, 2));
     assert!(!report.report.completes);
@@ -63,7 +63,7 @@ fn gke_kills_what_would_not_leave() {
 fn a_drain_with_no_timeout_still_ends_the_simulation() {
     let pace = pace_of(Provider::Kured, &guarded());
     let (world, report) = upgraded(&guarded(), &pace);
-    assert_eq!(verdicts(&report), [Verdict::Stuck, Verdict::Upgraded, Verdict::Stuck]);
+    assert_eq!(verdicts(&report), [NodeResult::Stuck, NodeResult::Upgraded, NodeResult::Stuck]);
     let nodes = &world.cluster().nodes;
     assert!(nodes.len() == 3 && nodes.cordoned().is_empty() && nodes.iter().all(|(_, node)| !node.hypothetical));
 }
@@ -94,12 +94,12 @@ fn karpenter_heeds_its_annotation_until_the_pool_has_a_grace_period() {
     let sketch = sketch.deployment("train", &["n1"], json!({}));
     let sketch = sketch.edit("Pod", "train", annotations(json!({"karpenter.sh/do-not-disrupt": "true"})));
     let held = by(Provider::Karpenter, &sketch);
-    assert_eq!((verdicts(&held), held.nodes[0].holds.len(), held.report.is_ok()), (vec![Verdict::Stuck], 1, false));
+    assert_eq!((verdicts(&held), held.nodes[0].holds.len(), held.report.is_ok()), (vec![NodeResult::Stuck], 1, false));
 
     let pool = json!({"spec": {"template": {"spec": {"terminationGracePeriod": "2h"}}}});
     let sketch = sketch.object("karpenter.sh/v1", "NodePool", "main", pool);
     let forced = by(Provider::Karpenter, &sketch);
-    assert_eq!((verdicts(&forced), forced.nodes[0].ended), (vec![Verdict::Forced], 120 + 7200));
+    assert_eq!((verdicts(&forced), forced.nodes[0].ended), (vec![NodeResult::Forced], 120 + 7200));
     assert_eq!(health(&forced.report, "train").ready, 1);
 }
 
@@ -107,7 +107,8 @@ fn karpenter_heeds_its_annotation_until_the_pool_has_a_grace_period() {
 fn a_smaller_shape_leaves_pods_pending() {
     let mut world = world(&zoned("aa").deployment("web", &["n1", "n2"], cpu("3")));
     let room = [("cpu", Quantity::from_units(2)), ("memory", Quantity::from_units(1 << 30))].into_iter().collect();
-    let (small, nodes) = (Blueprint::custom(world.cluster(), room, &Labels::default(), Vec::new()), all_nodes(&world));
+    let (small, nodes) =
+        (NodeTemplate::custom(world.cluster(), room, &Labels::default(), Vec::new()), all_nodes(&world));
     let report = upgrade(&mut world, &nodes, &Pace::default(), Some(&small)).unwrap().report;
     assert_eq!((report.completes, health(&report, "web").pending), (true, 2));
     assert!(world.cluster().nodes.iter().all(|(_, node)| node.zone().is_some_and(|zone| zone == "a")));
@@ -118,9 +119,9 @@ fn long_graces_and_lopsided_spreads_are_reported() {
     let slow = merge(spread("web", keys::HOSTNAME, "ScheduleAnyway"), &json!({"terminationGracePeriodSeconds": 901}));
     let sketch = zoned("aa").deployment("web", &["n1", "n2"], slow);
     let report = upgraded(&sketch, &Pace { max_surge: 0, max_unavailable: 2, boot_time: 0, ..Pace::default() }).1;
-    assert_eq!((report.long_graces[0].1, report.lopsided.len()), (901, 0));
+    assert_eq!((report.long_graces[0].1, report.imbalances.len()), (901, 0));
 
     let report = by(Provider::Kured, &sketch);
-    let lopsided = &report.lopsided[0];
+    let lopsided = &report.imbalances[0];
     assert_eq!((lopsided.max_skew, lopsided.after.most, lopsided.after.fewest), (Some(1), 2, 0));
 }

@@ -2,7 +2,7 @@
 
 use super::*;
 
-fn request(landing: &Landing) -> [String; 2] {
+fn request(landing: &ClaimPlacement) -> [String; 2] {
     let request = landing.accessibility.as_ref().unwrap();
     [&request.requisite, &request.preferred].map(|topologies| {
         let values = topologies.iter().map(|labels| labels.iter().map(|(_, value)| value.as_str()).collect::<String>());
@@ -21,7 +21,7 @@ fn the_request_lists_every_topology_from_the_selected_nodes_on() {
     assert_eq!((request(&landing), place(&landing)), (["a b c", "b c a"].map(String::from), "in b".into()));
     assert_eq!(names(&sketch.cluster(), &landing.located().unwrap().nodes), ["n2", "n4"]);
     let strict = ProvisionerFlags { strict_topology: true, ..ProvisionerFlags::default() };
-    assert_eq!(request(&follow_with(&sketch, "new", Some("n2"), strict).landings[0]), ["b", "b"]);
+    assert_eq!(request(&follow_with(&sketch, "new", Some("n2"), strict).placements[0]), ["b", "b"]);
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn an_immediate_class_sends_replicas_round_the_zones_whatever_their_pods_need() 
     let place_of = |name: &str| {
         let sketch =
             zoned(&["a", "b", "c"]).class("now", DRIVER, "Immediate", json!({})).claim(name, claim_spec("now", "1Gi"));
-        place(&follow_with(&sketch, name, Some("n1"), ProvisionerFlags::default()).landings[0])
+        place(&follow_with(&sketch, name, Some("n1"), ProvisionerFlags::default()).placements[0])
     };
     // FNV-1 of "foobar" is 0x31f0b262, which is 1 modulo 3.
     let claims = ["data-foobar-0", "data-foobar-1", "data-foobar-2", "logs-foobar-2"];
@@ -72,7 +72,7 @@ fn provisioners_that_are_not_csi_drivers_are_known_or_flagged() {
         let sketch = Sketch::with_nodes(&[1, 1]).class("disk", provisioner, WAITS, json!({}));
         let result =
             follow_with(&sketch.claim("new", claim_spec("disk", "1Gi")), "new", Some("n2"), Default::default());
-        (place(&result.landings[0]), result.warnings.first().map(|warning| warning.code().name()))
+        (place(&result.placements[0]), result.warnings.first().map(|warning| warning.code().name()))
     };
     assert_eq!(result("rancher.io/local-path"), ("on n2".into(), None));
     assert_eq!(result("example.com/nfs"), ("reachable from every node".into(), Some("provisioner-not-modelled")));

@@ -10,7 +10,7 @@ mod zfs;
 use serde_json::{Value, json};
 use whatif_model::{Cluster, Key, NodeSet, keys};
 use whatif_scheduler::Scheduler;
-use whatif_sim::questions::volume::{self, ClaimResult, ClaimState, Landing};
+use whatif_sim::questions::volume::{self, ClaimPlacement, ClaimResult, ClaimState};
 use whatif_sim::storage::{Failure, ProvisionerFlags};
 use whatif_testkit::sketch::{Sketch, merge};
 
@@ -101,14 +101,14 @@ fn follow_with(sketch: &Sketch, claim: &str, node: Option<&str>, flags: Provisio
 
 /// The one landing of the claim `new`.
 #[track_caller]
-fn land(sketch: &Sketch, node: Option<&str>) -> Landing {
-    let mut landings = follow_with(sketch, "new", node, ProvisionerFlags::default()).landings;
+fn land(sketch: &Sketch, node: Option<&str>) -> ClaimPlacement {
+    let mut landings = follow_with(sketch, "new", node, ProvisionerFlags::default()).placements;
     assert_eq!(landings.len(), 1);
     landings.remove(0)
 }
 
 #[track_caller]
-fn place(landing: &Landing) -> String {
+fn place(landing: &ClaimPlacement) -> String {
     match &landing.outcome {
         ClaimState::Fails(failure) => panic!("{failure}"),
         _ => landing.located().unwrap().volume.location().to_string(),
@@ -116,7 +116,7 @@ fn place(landing: &Landing) -> String {
 }
 
 #[track_caller]
-fn failure(landing: &Landing) -> &Failure {
+fn failure(landing: &ClaimPlacement) -> &Failure {
     let ClaimState::Fails(failure) = &landing.outcome else { panic!("it lands {}", place(landing)) };
     failure
 }

@@ -2,7 +2,8 @@
 
 use whatif_model::{Kind, WorkloadKind};
 use whatif_sim::questions::scale::{ScaleReport, Target, scale};
-use whatif_sim::report::{Outcome::*, PodProblem, Report};
+use whatif_sim::report::Outcome::*;
+use whatif_sim::report::{PodProblem, Report};
 use whatif_sim::{Stall, Unplaced};
 
 use super::*;

@@ -117,7 +117,7 @@ fn a_full_domain_sends_the_volume_where_the_node_cannot_reach_it_unless_topology
     assert!(!land(&asking("200Gi"), Some("n1")).is_ok(None));
     let strict = ProvisionerFlags { strict_topology: true, ..ProvisionerFlags::default() };
     let result = follow_with(&asking("200Gi"), "new", Some("n1"), strict);
-    assert_eq!(failure(&result.landings[0]).code, Some("ResourceExhausted"));
+    assert_eq!(failure(&result.placements[0]).code, Some("ResourceExhausted"));
 }
 
 #[test]
@@ -211,7 +211,7 @@ fn an_empty_requirement_takes_the_roomiest_owner_and_its_first_domain_by_name() 
     let sketch =
         status(two_domains(), "owner-b", json!({"reachableFrom": ["b", "ab"]})).claim("new", claim_spec("fs", "1Gi"));
     let flags = ProvisionerFlags { no_immediate_topology: true, ..ProvisionerFlags::default() };
-    let landing = &follow_with(&sketch, "new", None, flags).landings[0];
+    let landing = &follow_with(&sketch, "new", None, flags).placements[0];
     assert_eq!(
         (landing.accessibility.clone(), place(landing)),
         (Some(Default::default()), "in network-domain ab".into())
@@ -263,7 +263,7 @@ fn a_copy_must_be_like_its_source() {
 #[test]
 fn nothing_fails_over() {
     let existing =
-        |sketch: Sketch| follow_with(&sketch, "source", None, ProvisionerFlags::default()).landings.remove(0);
+        |sketch: Sketch| follow_with(&sketch, "source", None, ProvisionerFlags::default()).placements.remove(0);
     let source = || status(copying("PersistentVolumeClaim", "source"), "owner-b", json!({"reachableFrom": ["a", "b"]}));
     assert!(existing(source()).is_ok(None));
     let moved = existing(status(source(), "owner-a", json!({"reachableFrom": ["b"]})));
@@ -274,7 +274,7 @@ fn nothing_fails_over() {
 #[test]
 fn without_the_inventory_the_generic_rules_stand_in_and_the_answer_says_so() {
     let result = follow_with(&asking("9Ti").without("StorageNode"), "new", Some("n1"), ProvisionerFlags::default());
-    assert_eq!(place(&result.landings[0]), "in network-domain a");
+    assert_eq!(place(&result.placements[0]), "in network-domain a");
     assert_eq!(
         result.warnings.iter().map(|warning| warning.code().name()).collect::<Vec<_>>(),
         ["no-storage-inventory"]

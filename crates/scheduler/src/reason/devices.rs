@@ -38,7 +38,7 @@ pub struct Shortfall {
 }
 
 impl Shortfall {
-    pub(super) fn is_short(&self) -> bool {
+    pub(crate) fn is_short(&self) -> bool {
         self.free < self.wanted.unwrap_or(self.matching).max(1)
     }
 
@@ -76,7 +76,11 @@ impl DeviceReason {
             Self::UnknownClass { class, .. } => format!("DeviceClass {class} does not exist (its driver installs it)"),
             Self::InUse(claim) => format!("claim {claim} already has the most users that a claim can have"),
             Self::CannotAllocate(options) if options.is_empty() => {
-                let needs = pod.spec.devices.iter().filter_map(|entry| super::claim_of(cluster, pod, entry).ok());
+                let needs = pod
+                    .spec
+                    .devices
+                    .iter()
+                    .filter_map(|entry| crate::device_claims::claim_of(cluster, pod, entry).ok());
                 let needs: Vec<_> = needs.filter(|claim| claim.allocation.is_none()).collect();
                 let rules = needs.iter().flat_map(|claim| &claim.needs.constraints).map(|rule| {
                     format!(" with {} {}", if rule.distinct { "distinct" } else { "the same" }, rule.attribute)

@@ -1,5 +1,9 @@
 //! Why a node cannot take a pod, and kube-scheduler's words for it.
 
+mod devices;
+mod volume_detail;
+mod volumes;
+
 use std::borrow::Cow;
 
 use itertools::Itertools;
@@ -7,7 +11,9 @@ use smallvec::SmallVec;
 use whatif_model::resource::{CPU, MEMORY};
 use whatif_model::{HostPort, PodId, Sym, Taint};
 
-use crate::{Behaviour, DeviceReason, Plugin, VolumeReason};
+pub use self::devices::{DeviceReason, Shortfall};
+pub use self::volumes::VolumeReason;
+use crate::{Behaviour, Plugin};
 
 /// A pod that is named as a cause is `None` when it is only nominated to the node.
 #[derive(Clone, Debug, PartialEq)]
