@@ -26,7 +26,9 @@ SCENARIOS = [
         [*nodes(2), stateful_set("db", 2), hpa("db", 2, 3, "StatefulSet")],
         scale=("statefulset/db", 5),
     ),
-    scenario("hpa-names-another-kind", [*nodes(2), deployment("web", 2), hpa("web", 2, 3, "StatefulSet")], scale=(WEB, 5)),
+    scenario(
+        "hpa-names-another-kind", [*nodes(2), deployment("web", 2), hpa("web", 2, 3, "StatefulSet")], scale=(WEB, 5)
+    ),
     scenario("hpa-manifest-sets-too-few", web(4, 3, 6), apply=[deployment("web", 1)]),
     scenario("hpa-max-is-lowered", web(5, 2, 6), apply=[hpa("web", 2, 3)]),
     scenario("hpa-comes-with-its-workload", nodes(2), apply=[deployment("web", 1), hpa("web", 4, 6)]),

@@ -37,11 +37,13 @@ fn role(workload: Owner, pod: &Pod) -> (Owner, Option<Sym>) {
     (workload, fixed)
 }
 
-/// A StatefulSet's shorter names come first, so that `db-2` comes before `db-10`.
+/// A StatefulSet's shorter names come first, so that `db-2` comes before `db-10`. Elsewhere running pods do.
 pub(super) fn sort(results: &mut [PodResult]) {
-    let length =
-        |result: &PodResult| (result.workload.kind == WorkloadKind::StatefulSet).then_some(result.pod.key.name.len());
-    results.par_sort_by(|a, b| (&a.workload, length(a), &a.pod.key).cmp(&(&b.workload, length(b), &b.pod.key)));
+    let rank = |result: &PodResult| match result.workload.kind {
+        WorkloadKind::StatefulSet => result.pod.key.name.len(),
+        _ => usize::from(result.from.is_none()),
+    };
+    results.par_sort_by(|a, b| (&a.workload, rank(a), &a.pod.key).cmp(&(&b.workload, rank(b), &b.pod.key)));
 }
 
 pub(super) fn results(world: &World) -> Vec<PodResult> {

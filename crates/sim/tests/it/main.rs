@@ -2,4 +2,5 @@ mod admission;
 mod changes;
 mod devices;
 mod fleet;
+mod kernel;
 mod storage;

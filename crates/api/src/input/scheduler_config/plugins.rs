@@ -10,7 +10,7 @@ use whatif_scheduler::{Plugin, Profile};
 use super::Fault;
 
 /// Built-in plugins that have no part in our model.
-const BYSTANDERS: [&str; 8] = [
+const UNMODELLED: [&str; 8] = [
     "SchedulingGates",
     "PrioritySort",
     "DefaultBinder",
@@ -103,7 +103,7 @@ impl Points {
         if !plugins.is_empty() {
             profile.warnings.push(Warning::PluginsUnprepared { profile: profile.name.clone(), plugins });
         }
-        self.warn_of_strangers(profile);
+        self.warn_of_unknown_plugins(profile);
         Ok(())
     }
 
@@ -136,16 +136,16 @@ impl Points {
         Ok(overriding.chain(inherited.clone()).chain(&enabled).copied().unique_by(|(plugin, _)| *plugin).collect())
     }
 
-    fn warn_of_strangers(&self, profile: &mut Profile) {
-        let is_strange = |entry: &&Entry| plugin_named(&entry.name).is_none() && !BYSTANDERS.contains(&&*entry.name);
-        let mut strangers: BTreeMap<&str, bool> = BTreeMap::new();
+    fn warn_of_unknown_plugins(&self, profile: &mut Profile) {
+        let is_unknown = |entry: &&Entry| plugin_named(&entry.name).is_none() && !UNMODELLED.contains(&&*entry.name);
+        let mut unknown: BTreeMap<&str, bool> = BTreeMap::new();
         for (point, changes) in &self.0 {
             let only_ranks = matches!(point, Point::PreScore | Point::Score | Point::QueueSort);
-            changes.enabled.iter().filter(is_strange).for_each(|entry| {
-                *strangers.entry(&entry.name).or_default() |= !only_ranks;
+            changes.enabled.iter().filter(is_unknown).for_each(|entry| {
+                *unknown.entry(&entry.name).or_default() |= !only_ranks;
             });
         }
-        for (name, can_reject) in strangers {
+        for (name, can_reject) in unknown {
             profile.warnings.push(Warning::UnknownPluginEnabled {
                 profile: profile.name.clone(),
                 plugin: name.into(),
@@ -153,7 +153,7 @@ impl Points {
             });
         }
         let disabled = self.0.values().flat_map(|changes| &changes.disabled);
-        for Entry { name, .. } in disabled.filter(is_strange).filter(|entry| entry.name != "*") {
+        for Entry { name, .. } in disabled.filter(is_unknown).filter(|entry| entry.name != "*") {
             profile
                 .warnings
                 .push(Warning::UnknownPluginDisabled { profile: profile.name.clone(), plugin: name.as_str().into() });

@@ -6,7 +6,7 @@ use super::{Page, assert_no_faults, sample};
 use crate::run::{Run, command, whatif};
 
 /// What may come before the program's arguments.
-const PROGRAMS: [&[&str]; 3] = [&["whatif"], &["kubectl", "whatif"], &["cargo", "run", "--release", "--"]];
+const PROGRAMS: [&[&str]; 3] = [&["whatif"], &["kubectl", "whatif"], &["cargo", "run", "--"]];
 /// A shell's operators, and what stands before a command in a prompt or in YAML.
 const SEPARATORS: [&str; 13] = ["|", "&&", "||", ";", ">", ">>", "<", "&", "$", "-", "run:", "script:", "exec"];
 

@@ -62,6 +62,8 @@ impl Pass<'_> {
                 ready_for,
                 Reverse(pod.restarts),
                 age(pod.created),
+                // The name of a new pod is made up, so it must not decide between that and a real one.
+                self.world.start.pods.get(member.pod).is_some(),
                 &pod.key,
             )
         });

@@ -1,7 +1,9 @@
 use whatif_model::{Labels, Quantity};
+use whatif_sim::controllers::node_lifecycle::{self, Failure};
+use whatif_sim::controllers::upgrade::{self as upgrader, Upgrader};
 use whatif_sim::hypothetical::NodeTemplate;
 use whatif_sim::questions::upgrade::{NodeResult, Pace, Provider, UpgradeReport, upgrade};
-use whatif_sim::report::Outcome;
+use whatif_sim::report::{Outcome, Report};
 
 use super::*;
 
@@ -124,4 +126,28 @@ fn long_graces_and_lopsided_spreads_are_reported() {
     let report = by(Provider::Kured, &sketch);
     let lopsided = &report.imbalances[0];
     assert_eq!((lopsided.max_skew, lopsided.after.most, lopsided.after.fewest), (Some(1), 2, 0));
+}
+
+#[test]
+fn a_zone_can_be_lost_in_the_middle_of_an_upgrade() {
+    let sketch = zoned("aabb").deployment("web", &["n1", "n2", "n3", "n4"], json!({}));
+    let sketch = sketch.budget("web", json!({"maxUnavailable": 1}));
+    let run = |lost: &[&str], nodes_deleted| {
+        let mut world = world(&sketch);
+        let nodes = all_nodes(&world);
+        upgrader::start(&mut world, &nodes, &Pace::default(), None);
+        // The first node has been replaced, and the second's successor is booting.
+        world.wait(200).unwrap();
+        let nodes = lost.iter().map(|name| node(&world, name)).collect();
+        node_lifecycle::fail(&mut world, &Failure { nodes, nodes_deleted, ..Failure::default() });
+        world.settle().unwrap();
+        let results = world.controller::<Upgrader>().unwrap().nodes().iter().map(|it| it.result).collect::<Vec<_>>();
+        let web = health(&Report::of(&world), "web").clone();
+        (results, web.lowest_ready, web.ready)
+    };
+    let (upgraded, stuck) = (NodeResult::Upgraded, NodeResult::Stuck);
+    assert_eq!(run(&[], false), (vec![upgraded; 4], 3, 4));
+    // No kubelet confirms that the pods of a dead node have stopped, so its drain times out.
+    assert_eq!(run(&["n3", "n4"], false), (vec![upgraded, upgraded, stuck, stuck], 2, 4));
+    assert_eq!(run(&["n3", "n4"], true), (vec![upgraded; 4], 2, 4));
 }
