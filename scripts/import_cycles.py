@@ -64,7 +64,8 @@ class Crate:
     def circles(self) -> Iterator[list[Module]]:
         graph = self.imports()
         for folder in sorted({module[:-1] for module in self.code} & set(graph)):
-            routes, seen = [[folder]], set()
+            routes = [[folder]]
+            seen: set[Module] = set()
             for route in routes:
                 for step in sorted(graph[route[-1]] - seen):
                     seen.add(step)

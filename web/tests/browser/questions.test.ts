@@ -73,7 +73,7 @@ describe.each(MODES)("in %s", (mode) => {
     await page.sees(page.panel, /Template used.*CPU500m.*Memory768Mi/);
     await page.panel.getByLabel("Add", { exact: true }).fill("200");
     await page.button("Simulate").click();
-    await page.verdict("cannot go from 6 to 206");
+    await page.verdict("would not stay at 206 replicas");
     await commandAgrees(page);
     await page.isAccessible();
 
