@@ -24,10 +24,11 @@ pub mod map;
 pub mod questions;
 pub mod scenario;
 
-pub use ask::{Answer, Ask, AutoNodes, Context, Options, ScenarioReport, ask, refuse_if_undermined};
+pub use ask::{Answer, Ask, AutoNodes, Context, Options, ScenarioReport, Verdict, ask};
+pub use base::accept::Acceptance;
 pub use base::error::{Error, ErrorKind, Pointer};
 pub use base::name::Name;
-pub use base::warnings::Warning;
+pub use base::warnings::{Warning, Weighing};
 pub use base::{near, words};
 pub use input::json::from_json;
 pub use input::manifest::Manifest;

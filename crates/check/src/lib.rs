@@ -17,6 +17,7 @@ pub use rules::{RULES, no_selectors};
 pub use scope::IGNORE_PREFIX;
 use whatif_load::tree::Document;
 use whatif_model::{Kind, Warning};
+use whatif_model::{RELEASE_KINDS, WorkloadKey, WorkloadKind};
 use whatif_sim::Halt;
 
 use crate::rule::{Check, Findings};
@@ -30,14 +31,15 @@ pub fn check(documents: &[&Document], options: Options<'_>) -> Result<Report, Ha
     let checked = scope.sources.iter().filter(|source| source.is_checked);
     let objects = if documents.is_empty() { checked.clone().count() } else { documents.len() };
     let warnings = scope.warnings.iter().cloned().chain(checked.flat_map(unused_ignores)).collect();
-    let mut report = Report { objects, warnings, ..Report::default() };
+    let mut report = Report { objects, workloads: scope.workloads().count(), warnings, ..Report::default() };
+    report.warnings.extend(releases(&scope));
     for rule in RULES {
         options.progress.check()?;
         let findings = &mut Findings::new(rule, &scope, &mut report);
         match (&rule.check, scope.world().filter(|_| documents.is_empty())) {
             (Check::Objects(check), _) => check(&scope, findings),
             (Check::Simulation(check), _) => check(&scope, simulation.as_ref(), findings)?,
-            (Check::LivePods(check), Some(world)) => check(&scope, world, findings),
+            (Check::LivePods(check), Some(world)) => check(&scope, world, findings)?,
             (Check::LivePods(_) | Check::Input, _) => {}
         }
     }
@@ -47,17 +49,36 @@ pub fn check(documents: &[&Document], options: Options<'_>) -> Result<Report, Ha
     }
     report.not_checked.extend(simulation::left_out(&scope));
     if let Some(world) = scope.world() {
-        let kinds = [
-            Kind::Deployment,
-            Kind::StatefulSet,
-            Kind::PodDisruptionBudget,
-            Kind::Service,
-            Kind::HorizontalPodAutoscaler,
-        ];
-        report.warnings.extend(kinds.into_iter().filter_map(|kind| world.cluster().provenance.gap(kind)));
+        let cluster = world.cluster();
+        // Its pods show whether the cluster has workloads of a kind.
+        let has_pods = |kind: WorkloadKind| cluster.pods.owners().any(|owner| owner.kind == kind);
+        for (kind, matters) in [
+            (Kind::Deployment, has_pods(WorkloadKind::ReplicaSet)),
+            (Kind::StatefulSet, has_pods(WorkloadKind::StatefulSet)),
+            (Kind::PodDisruptionBudget, true),
+            (Kind::Service, false),
+            (Kind::HorizontalPodAutoscaler, false),
+        ] {
+            report.warnings.extend(if matters {
+                cluster.provenance.gap(kind)
+            } else {
+                cluster.provenance.assumed_gap(kind)
+            });
+        }
     }
     report.findings.sort_by(|a, b| (&a.location, &a.object).cmp(&(&b.location, &b.object)));
     Ok(report)
+}
+
+/// The manifests that stand for workloads which something else renders.
+fn releases(scope: &Scope<'_>) -> Option<Warning> {
+    let releases =
+        scope.sources.iter().filter(|it| it.is_manifest() && RELEASE_KINDS.contains(&(it.group(), &it.kind)));
+    let name = |it: &Source<'_>| {
+        WorkloadKey::new(it.key.namespace.clone(), WorkloadKind::Other(it.kind.clone()), it.key.name.clone())
+    };
+    let objects: Vec<_> = releases.map(name).collect();
+    (!objects.is_empty()).then_some(Warning::NotRendered { objects })
 }
 
 fn unused_ignores(source: &Source<'_>) -> impl Iterator<Item = Warning> {

@@ -9,6 +9,8 @@ use whatif_model::{Sym, Warning};
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     pub objects: usize,
+    /// Those of them that the rules judged as workloads.
+    pub workloads: usize,
     /// The selectors of budgets and spread constraints that were compared with pods.
     pub verified: usize,
     /// In the order of the input.

@@ -25,7 +25,7 @@ pub(crate) enum Check {
     /// Runs the workloads. With no cluster, it reports what they need of a cluster.
     Simulation(fn(&Scope<'_>, Option<&Simulation>, &mut Findings<'_>) -> Result<(), Halt>),
     /// Looks at where a cluster's pods are now.
-    LivePods(fn(&Scope<'_>, &World, &mut Findings<'_>)),
+    LivePods(fn(&Scope<'_>, &World, &mut Findings<'_>) -> Result<(), Halt>),
     /// Is about the input as a whole, so the caller raises it.
     Input,
 }

@@ -14,7 +14,7 @@ use crate::connection::ConnectionFlags;
 use crate::output::Format;
 
 const DEMO_NODES: RangeInclusive<i64> = demo::MIN_NODES as i64..=100_000;
-const TRYING_A_FIX: &str = "Trying a fix";
+pub const TRYING_A_FIX: &str = "Trying a fix";
 
 #[derive(clap::Args, Debug)]
 #[command(next_help_heading = "Common options", next_display_order = 100)]
@@ -52,9 +52,17 @@ pub struct Flags {
     #[arg(long, global = true)]
     pub assume_complete: bool,
 
-    /// Exit 2 rather than say yes, if something unchecked could change that
+    /// Be unsure, and exit 3, also for the assumptions that are normally let pass
     #[arg(long, global = true)]
     pub strict: bool,
+
+    /// Take this unknown as settled: a warning's code, or CODE=OBJECT for one object; repeatable
+    #[arg(long, global = true, value_name = "CODE", value_delimiter = ',')]
+    pub accept: Vec<String>,
+
+    /// The settings file [default: the nearest .whatif.toml]
+    #[arg(long, global = true, value_name = "FILE", hide_short_help = true)]
+    pub config: Option<PathBuf>,
 
     /// Behave as this Kubernetes version [default: the server's, else the nodes', else the newest modelled]
     #[arg(long, global = true, value_name = "VERSION", hide_short_help = true)]
@@ -90,7 +98,7 @@ pub struct ScenarioFlags {
     #[arg(long, global = true, value_name = "FILE")]
     pub prices: Option<PathBuf>,
 
-    /// Simulate N more times, with evictions and ties in random order, to see whether the verdict is luck
+    /// Simulate N more times, with evictions and ties in random order, to see whether the verdict holds
     #[arg(long, global = true, value_name = "N")]
     pub trials: Option<u32>,
 
@@ -128,27 +136,6 @@ impl Flags {
     pub fn is_live(&self) -> bool {
         self.snapshot.is_empty() && self.demo().is_none()
     }
-}
-
-/// Takes the common flags that a command has no use for out of its help and completion. It still accepts them.
-pub fn hide_unused(parser: clap::Command) -> clap::Command {
-    let common: Vec<clap::Arg> = parser.get_arguments().cloned().collect();
-    parser.mut_subcommands(|command| {
-        let is_unused = |flag: &&clap::Arg| {
-            let is_one_of = |names: &[&str]| names.contains(&flag.get_long().unwrap_or_default());
-            let is_for_simulating = flag.get_help_heading() == Some(TRYING_A_FIX)
-                || is_one_of(&["kube-version", "scheduler-config", "packing", "assume-complete"]);
-            match command.get_name() {
-                "completion" => true,
-                "explain" | "man" => !is_one_of(&["output"]),
-                "prove" => is_for_simulating || is_one_of(&["snapshot", "demo", "synthetic", "demo-nodes"]),
-                "snapshot" => is_for_simulating || is_one_of(&["namespace"]),
-                _ => false,
-            }
-        };
-        let hidden: Vec<_> = common.iter().filter(is_unused).map(|flag| flag.clone().hide(true)).collect();
-        command.args(hidden)
-    })
 }
 
 /// Parses a flag whose words stand for the values of a type that clap does not know.

@@ -4,6 +4,7 @@ mod commands;
 mod completion;
 mod connection;
 mod failure;
+mod flag_rules;
 mod flags;
 mod output;
 mod program;
@@ -17,6 +18,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser};
+use whatif_api::Verdict;
 
 use crate::commands::Command;
 pub use crate::commands::schemas::schemas;
@@ -35,13 +37,11 @@ Examples:
   whatif summary --demo shop                 Try it without a cluster
 
 It never changes a cluster. It reads the current kubectl context, or --snapshot or --demo.
-Exit code: 0 for yes, 1 for no, 2 if it could not answer.";
+Exit code: 0 for yes, 1 for no, 2 if it could not answer, 3 if it is unsure.";
 
 /// Tells you what Kubernetes will do before you do it.
 #[derive(Parser)]
 #[command(name = "whatif", version, after_help = EXAMPLES, max_term_width = 120, arg_required_else_help = true)]
-// The last of a repeated flag counts, as in kubectl, so a remedy's flags can be added to the command that was run.
-#[command(args_override_self = true)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -51,7 +51,7 @@ struct Cli {
 
 /// Every command and flag.
 pub fn parser() -> clap::Command {
-    flags::hide_unused(Cli::command())
+    flag_rules::apply(Cli::command())
 }
 
 /// Runs the program, which help and errors call `name`, unless it was started by one of kubectl's names for it.
@@ -69,14 +69,16 @@ pub fn main(name: &'static str) -> ExitCode {
         parser = program::become_plugin(parser);
     }
     let arguments = command_first(arguments, &parser);
-    let cli = parser.try_get_matches_from_mut(arguments).and_then(|matches| Cli::from_arg_matches(&matches));
-    let cli = match cli {
-        Ok(cli) => cli,
+    let parsed =
+        parser.try_get_matches_from_mut(arguments).and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
+    let (cli, matches) = match parsed {
+        Ok(parsed) => parsed,
         Err(error) => return failure::report_usage(error),
     };
-    match cli.command.run(&cli.flags) {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::from(1),
+    match flag_rules::refuse_idle(&matches).and_then(|()| cli.command.run(&cli.flags)) {
+        Ok(Verdict::Yes) => ExitCode::SUCCESS,
+        Ok(Verdict::No) => ExitCode::from(1),
+        Ok(Verdict::Unsure) => ExitCode::from(3),
         Err(failure) => failure.report(),
     }
 }

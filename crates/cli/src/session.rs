@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::Serialize;
+use whatif_api::{Acceptance, Verdict};
 use whatif_api::{Answer, Ask, Manifest, Options, Scenario, scheduler_config};
 use whatif_load::source::{self, Inventory, Sink, Source};
 use whatif_load::{Builder, demo};
@@ -14,13 +15,21 @@ use crate::failure::Failure;
 use crate::flags::Flags;
 use crate::output::{self, Describe};
 use crate::progress;
+use crate::settings::Settings;
 
 const READING: &str = "Reading the cluster";
 
-/// Says whether the answer was yes.
-pub fn ask<Q: Ask<Report: Describe>>(flags: &Flags, question: &Q) -> Result<bool, Failure> {
+pub fn ask<Q: Ask<Report: Describe>>(flags: &Flags, question: &Q) -> Result<Verdict, Failure> {
+    ask_with(flags, &settings(flags)?, question)
+}
+
+pub fn ask_with<Q: Ask<Report: Describe>>(
+    flags: &Flags,
+    settings: &Settings,
+    question: &Q,
+) -> Result<Verdict, Failure> {
     question.validate()?;
-    let (options, cluster) = (options(flags)?, cluster(flags)?);
+    let (options, cluster) = (options(flags, settings)?, cluster(flags)?);
     let answer = progress::show_until_interrupted("Simulating", |progress| {
         whatif_api::ask(&cluster, &options, question, progress)
     });
@@ -29,13 +38,25 @@ pub fn ask<Q: Ask<Report: Describe>>(flags: &Flags, question: &Q) -> Result<bool
     print(flags, &answer?)
 }
 
-/// Says whether the answer was yes.
-pub fn print<R: Describe + Serialize>(flags: &Flags, answer: &Answer<R>) -> Result<bool, Failure> {
+pub fn print<R: Describe + Serialize>(flags: &Flags, answer: &Answer<R>) -> Result<Verdict, Failure> {
     output::print_answer(answer, flags.output, flags.wide).map_err(Failure::writing)?;
-    Ok(answer.ok)
+    Ok(answer.verdict)
 }
 
-pub fn options(flags: &Flags) -> Result<Options, Failure> {
+/// Those that hold in the current folder.
+pub fn settings(flags: &Flags) -> Result<Settings, Failure> {
+    Settings::find(flags.config.as_deref(), &[])
+}
+
+pub fn accepted<'a>(
+    flags: impl IntoIterator<Item = &'a String>,
+    settings: &Settings,
+) -> Result<Vec<Acceptance>, Failure> {
+    let given = flags.into_iter().map(|text| Acceptance::parse(text));
+    Ok(settings.accept.iter().cloned().map(Ok).chain(given).collect::<Result<_, _>>()?)
+}
+
+pub fn options(flags: &Flags, settings: &Settings) -> Result<Options, Failure> {
     let files = sources(flags.scheduler_config.as_slice(), "--scheduler-config")?;
     let mut scheduler_config = files.first().map(scheduler_config::read).transpose()?.unwrap_or_default();
     if flags.packing {
@@ -45,6 +66,8 @@ pub fn options(flags: &Flags) -> Result<Options, Failure> {
         kube_version: flags.kube_version,
         assume_complete: flags.assume_complete,
         strict: flags.strict,
+        accepted: accepted(&flags.accept, settings)?,
+        warnings: Vec::new(),
         kubectl_flags: flags.connection.kubectl_flags(),
         context_namespace: flags.is_live().then(|| flags.connection.connection().namespace()).flatten(),
         scheduler_config,
@@ -61,6 +84,7 @@ fn scenario(flags: &Flags) -> Result<Scenario, Failure> {
         trials: given.trials,
         seed: given.seed,
         no_remedies: given.no_remedies,
+        accept: Vec::new(),
         namespace: flags.namespace.clone(),
     };
     scenario.validate()?;

@@ -1,6 +1,5 @@
 //! The flags that say what a spec does not show of a shutdown.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use whatif_api::change::ChangeFailOn;
@@ -33,16 +32,12 @@ pub struct RoutingFlags {
     /// How long a load balancer takes to use a new pod [default: 30]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     registration_delay: Option<u32>,
-
-    /// The settings file [default: the nearest .whatif.toml]
-    #[arg(long, value_name = "FILE", hide_short_help = true)]
-    config: Option<PathBuf>,
 }
 
 impl RoutingFlags {
-    /// With those of the settings file, which is looked for near `paths`.
-    pub fn settings(&self, more: Timers, paths: &[PathBuf]) -> Result<TrafficSettings, Failure> {
-        let file = Settings::find(self.config.as_deref(), paths)?.traffic;
+    /// With those of the settings file.
+    pub fn settings(&self, more: Timers, file: &Settings) -> Result<TrafficSettings, Failure> {
+        let file = file.traffic.clone();
         let timers = Timers { routing_delay: self.routing_delay, registration_delay: self.registration_delay, ..more };
         let settings = TrafficSettings { timers: timers.or(file.timers), ..file };
         Ok(settings.validate().map(|()| settings)?)
@@ -62,7 +57,7 @@ pub struct DowntimeFlags {
 }
 
 impl DowntimeFlags {
-    pub fn settings(&self) -> Result<TrafficSettings, Failure> {
-        self.routing.settings(Timers::default(), &[])
+    pub fn settings(&self, flags: &crate::flags::Flags) -> Result<TrafficSettings, Failure> {
+        self.routing.settings(Timers::default(), &Settings::find(flags.config.as_deref(), &[])?)
     }
 }

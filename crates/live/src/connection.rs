@@ -130,9 +130,12 @@ impl Connection {
         paths.retain(|path| path.exists());
         let paths = self.kubeconfig.clone().map_or(paths, |path| vec![path]);
         paths.into_iter().try_fold(Kubeconfig::default(), |merged, path| {
-            Kubeconfig::read_from(&path)
-                .and_then(|next| merged.merge(next))
-                .map_err(|cause| Error::kubeconfig(path, &cause))
+            let merge = |mut next: Kubeconfig| {
+                // kubectl writes `current-context: ""` where there is none, and then takes a later file's.
+                next.current_context.take_if(|name| name.is_empty());
+                merged.merge(next)
+            };
+            Kubeconfig::read_from(&path).and_then(merge).map_err(|cause| Error::kubeconfig(path, &cause))
         })
     }
 

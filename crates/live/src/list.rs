@@ -89,12 +89,15 @@ pub(crate) fn path(kind: Kind, api_version: &str) -> String {
     format!("/{root}/{api_version}/{}", kind.plural())
 }
 
-/// Events can outnumber all else, and only warnings about pods matter: those that exist, and those never created.
+/// Events can outnumber all else, and only warnings matter, and what a node autoscaler says of a Pending pod.
 pub(crate) fn field_selectors(kind: Kind) -> &'static [&'static str] {
     match kind {
-        Kind::Event => {
-            &["type=Warning,involvedObject.kind=Pod", "type=Warning,involvedObject.kind!=Pod,reason=FailedCreate"]
-        }
+        Kind::Event => &[
+            "type=Warning",
+            "type=Normal,reason=NotTriggerScaleUp",
+            "type=Normal,reason=TriggeredScaleUp",
+            "type=Normal,reason=Nominated",
+        ],
         _ => &[""],
     }
 }

@@ -188,7 +188,8 @@ pub fn unknown_node_warning(cluster: &Cluster) -> Option<Warning> {
     }
     let unknown = |node: &&whatif_model::Sym| cluster.nodes.id(node).is_none();
     let unfinished = cluster.pods.iter().map(|(_, pod)| pod).filter(|pod| !pod.is_finished());
-    let pods: Vec<_> =
+    let mut pods: Vec<_> =
         unfinished.filter_map(|pod| Some((pod.key.clone(), pod.node.as_ref().filter(unknown)?.clone()))).collect();
+    pods.sort();
     (!pods.is_empty()).then_some(Warning::UnknownNode { pods })
 }

@@ -49,15 +49,19 @@ impl Pod {
     pub fn request(&self, name: &str, counting: Counting) -> Option<Quantity> {
         let default = if counting.non_zero { token_request(name) } else { None };
         let resizing = self.rare.as_deref().filter(|_| counting.resize);
-        let of_container = |container: &Container| {
-            let wanted = container.requests.get(name);
-            let held = resizing.filter(|_| container.role != Role::Init).and_then(|status| {
-                let (_, held) = status.resizing.iter().find(|(name, _)| *name == container.name)?;
+        let resized = |part: &str, wanted: Option<Quantity>| {
+            let held = resizing.and_then(|status| {
+                let (_, held) = status.resizing.iter().find(|(name, _)| name == part)?;
                 Some(if status.resize_infeasible { held.get(name) } else { held.get(name).max(wanted) })
             });
-            held.unwrap_or(wanted).or(default)
+            held.unwrap_or(wanted)
+        };
+        let of_container = |container: &Container| match container.role {
+            Role::Init => container.requests.get(name).or(default),
+            _ => resized(&container.name, container.requests.get(name)).or(default),
         };
         let pod_level = self.spec.pod_level_request(name).filter(|_| counting.pod_level);
+        let pod_level = pod_level.and_then(|wanted| resized("", Some(wanted)));
         match (pod_level.or_else(|| self.spec.peak(of_container)), self.spec.overhead.get(name)) {
             (None, None) => None,
             (own, overhead) => Some(own.unwrap_or_default() + overhead.unwrap_or_default()),

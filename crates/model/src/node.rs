@@ -35,6 +35,8 @@ pub enum NodeCondition {
 
 impl Node {
     pub const ZONE_KEYS: [&str; 2] = [keys::ZONE, keys::BETA_ZONE];
+    pub const CONTROL_PLANE_KEYS: [&str; 2] =
+        ["node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"];
 
     pub fn is_ready(&self) -> bool {
         self.condition == NodeCondition::Ready
@@ -52,8 +54,16 @@ impl Node {
         self.first_label(&POOL_LABELS)
     }
 
+    pub fn os(&self) -> Option<&Sym> {
+        self.first_label(&["kubernetes.io/os", "beta.kubernetes.io/os"])
+    }
+
+    pub fn architecture(&self) -> Option<&Sym> {
+        self.first_label(&["kubernetes.io/arch", "beta.kubernetes.io/arch"])
+    }
+
     pub fn is_control_plane(&self) -> bool {
-        self.first_label(&["node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"]).is_some()
+        self.first_label(&Self::CONTROL_PLANE_KEYS).is_some()
     }
 
     /// It stands for a service rather than a machine.

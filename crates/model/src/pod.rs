@@ -11,8 +11,10 @@ pub struct Pod {
     /// Only those that an answer reads.
     pub annotations: Labels,
     pub finalizers: Vec<Sym>,
-    /// The owner reference with `controller: true`.
+    /// The owner reference with `controller: true`, or else one to a custom resource.
     pub owner: Option<Owner>,
+    /// Its `owner` is not marked as its controller, so kubectl takes it to have none.
+    pub is_loosely_owned: bool,
     pub spec: Shared<PodSpec>,
     pub node: Option<Sym>,
     pub created: Option<Timestamp>,
@@ -51,6 +53,7 @@ pub struct RareStatus {
     /// Its `DisruptionTarget` condition says that the scheduler preempted it.
     pub preempted: bool,
     /// By container: the larger of its status's requests and `allocatedResources`, where that is not its spec's requests.
+    /// The pod-level requests have the empty name.
     pub resizing: Vec<(Sym, Resources)>,
     pub resize_infeasible: bool,
 }
@@ -62,13 +65,14 @@ pub struct Notice {
     pub message: Sym,
 }
 
-/// An event of type `Warning`.
+/// An event of type `Warning`, or one in which a node autoscaler says what it does for a pod.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct WarningEvent {
     pub key: Key,
     pub about_kind: Sym,
     pub about: Key,
     pub notice: Notice,
+    pub is_from_autoscaler: bool,
     pub count: u32,
     pub last_seen: Option<Timestamp>,
 }
@@ -85,6 +89,7 @@ impl Pod {
             node: template.node.clone(),
             spec: template.spec.clone(),
             // Spelt out, since `..Self::default()` would intern a whole spec only to drop it.
+            is_loosely_owned: false,
             created: None,
             deleted: None,
             phase: Phase::Pending,
@@ -167,6 +172,16 @@ impl Pod {
 
     pub fn waiting(&self) -> Option<&(Sym, Notice)> {
         self.rare.as_ref()?.waiting.as_ref()
+    }
+
+    /// How much more of a resource the scheduler counts for it than the kubelet has granted, during a resize.
+    pub fn ungranted(&self, name: &str) -> i64 {
+        let Some(rare) = self.rare.as_ref().filter(|rare| !rare.resizing.is_empty()) else { return 0 };
+        let granted = Self {
+            rare: Some(Box::new(RareStatus { resize_infeasible: true, ..RareStatus::clone(rare) })),
+            ..self.clone()
+        };
+        self.amount(name, crate::Counting::PLACED) - granted.amount(name, crate::Counting::PLACED)
     }
 
     pub fn rare_mut(&mut self) -> &mut RareStatus {

@@ -62,6 +62,15 @@ impl PodSpec {
         self.containers.iter().filter(|container| container.role != Role::Init)
     }
 
+    /// Whether its first image, or its workload's `name`, is that of a program which needs a majority.
+    pub fn runs_quorum(&self, name: &str) -> bool {
+        // Later containers are often helpers named after other systems.
+        let main = self.containers.iter().find(|container| container.role == Role::Main);
+        let image = main.and_then(|container| container.image.rsplit('/').next()?.split([':', '@']).next());
+        let mut words = image.into_iter().chain([name]).flat_map(|name| name.split(['-', '_', '.']));
+        words.any(|word| crate::QUORUM_SYSTEMS.contains(&word))
+    }
+
     pub fn host_ports(&self) -> impl Iterator<Item = HostPort> {
         self.running_containers().flat_map(Container::host_ports)
     }

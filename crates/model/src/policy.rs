@@ -1,6 +1,6 @@
 //! Objects that admit, limit or protect pods.
 
-use crate::{IntOrPercent, Key, Labels, Owner, Requirement, Resources, Selector, Sym, Toleration};
+use crate::{IntOrPercent, Key, Labels, Requirement, Resources, Selector, Sym, Toleration};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Namespace {
@@ -16,8 +16,7 @@ pub struct Namespace {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PodDisruptionBudget {
     pub key: Key,
-    /// Any owner reference: an operator then manages the budget.
-    pub owner: Option<Owner>,
+    pub manager: Option<crate::Manager>,
     /// Only those that an answer reads.
     pub annotations: Labels,
     /// `None` matches no pod, as does the empty selector of `policy/v1beta1`.
@@ -85,6 +84,7 @@ pub struct LimitItem {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ResourceQuota {
     pub key: Key,
+    pub manager: Option<crate::Manager>,
     pub hard: Resources,
     pub used: Resources,
     /// `scopes` (as `Exists`) and `scopeSelector`, keyed by the scope's name.
@@ -96,6 +96,7 @@ pub struct ResourceQuota {
 pub struct WebhookConfiguration {
     pub name: Sym,
     pub mutating: bool,
+    pub created: Option<crate::Timestamp>,
     pub webhooks: Vec<Webhook>,
 }
 
@@ -107,6 +108,8 @@ pub struct Webhook {
     pub fails_closed: bool,
     pub sees_pod_creation: bool,
     pub sees_eviction: bool,
+    /// Its rules cover some request about pods.
+    pub sees_pods: bool,
     /// It has `matchConditions`, which are not evaluated, so it may skip a request that its rules cover.
     pub is_conditional: bool,
     pub namespace_selector: Selector,

@@ -29,6 +29,11 @@ impl Provenance {
         self.known.contains(&kind)
     }
 
+    /// [`Self::gap`] for a kind whose objects, by the cluster's own evidence, would most likely change nothing.
+    pub fn assumed_gap(&self, kind: Kind) -> Option<Warning> {
+        (!self.knows(kind)).then_some(Warning::KindNotChecked { kind, impact: Impact::Assumed })
+    }
+
     /// The warning for an answer that objects of this kind could have changed, unless all of them were seen.
     pub fn gap(&self, kind: Kind) -> Option<Warning> {
         (!self.knows(kind)).then_some(Warning::KindNotChecked { kind, impact: Impact::Unsure })

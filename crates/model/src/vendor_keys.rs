@@ -48,3 +48,67 @@ pub mod balancer_keys {
     pub const ALL: [&str; 7] =
         [INGRESS_CLASS, ALB_TARGET_TYPE, AWS_TYPE, NLB_TARGET_TYPE, ALB_ATTRIBUTES, NEG, NEG_STATUS];
 }
+
+/// Custom kinds that keep a replica count through a ReplicaSet or ReplicationController for each revision.
+pub const REVISION_OWNERS: [&str; 2] = ["Rollout", "DeploymentConfig"];
+
+/// Custom kinds that stand for a chart or a folder which a controller renders, each with its group.
+pub const RELEASE_KINDS: [(&str, &str); 5] = [
+    ("helm.toolkit.fluxcd.io", "HelmRelease"),
+    ("kustomize.toolkit.fluxcd.io", "Kustomization"),
+    ("argoproj.io", "Application"),
+    ("argoproj.io", "ApplicationSet"),
+    ("helm.cattle.io", "HelmChart"),
+];
+
+/// The labels and annotations by which a tool marks what it deploys, each with its word for a release. Flux comes
+/// first, as it works through Helm.
+pub const MANAGER_KEYS: [(&str, &str); 5] = [
+    ("helm.toolkit.fluxcd.io/name", "Flux HelmRelease"),
+    ("kustomize.toolkit.fluxcd.io/name", "Flux Kustomization"),
+    ("argocd.argoproj.io/tracking-id", "Argo CD Application"),
+    ("argocd.argoproj.io/instance", "Argo CD Application"),
+    ("meta.helm.sh/release-name", "Helm release"),
+];
+
+/// The reasons of the events of type `Normal` in which a node autoscaler says what it does for a Pending pod.
+pub const SCALE_UP_REFUSED: &str = "NotTriggerScaleUp";
+pub const SCALE_UP_EVENTS: [&str; 3] = [SCALE_UP_REFUSED, "TriggeredScaleUp", "Nominated"];
+
+/// The names under which node autoscalers report events.
+pub const NODE_AUTOSCALERS: [&str; 2] = ["cluster-autoscaler", "karpenter"];
+
+/// Taints that keep a node for the cluster's own pods, or for another platform, by the start of their key.
+pub const SYSTEM_TAINTS: [&str; 10] = [
+    "CriticalAddonsOnly",
+    "node-role.kubernetes.io/",
+    "kubernetes.io/arch",
+    "kubernetes.io/os",
+    "components.gke.io/",
+    "sandbox.gke.io/",
+    "eks.amazonaws.com/compute-type",
+    "virtual-kubelet.io/",
+    "node.cilium.io/",
+    "node-restriction.kubernetes.io/",
+];
+
+/// Programs that stop working without a majority of their members.
+pub const QUORUM_SYSTEMS: [&str; 17] = [
+    "cockroach",
+    "cockroachdb",
+    "consul",
+    "etcd",
+    "galera",
+    "kafka",
+    "keeper",
+    "mongo",
+    "mongod",
+    "mongodb",
+    "nats",
+    "openbao",
+    "rabbitmq",
+    "sentinel",
+    "vault",
+    "zk",
+    "zookeeper",
+];

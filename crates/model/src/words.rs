@@ -70,3 +70,18 @@ pub fn duration(seconds: Seconds) -> String {
         (hours, minutes) => format!("{hours} h {minutes} min"),
     }
 }
+
+/// About the most that a headline may have.
+pub const HEADLINE_LENGTH: usize = 120;
+
+/// The first of ever shorter wordings that fits a headline, or else the last.
+pub fn headline(wordings: impl IntoIterator<Item = String>) -> String {
+    let mut last = String::new();
+    for wording in wordings {
+        last = wording;
+        if last.chars().count() <= HEADLINE_LENGTH {
+            break;
+        }
+    }
+    last
+}

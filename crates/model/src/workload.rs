@@ -107,6 +107,7 @@ impl IntOrPercent {
 pub struct Workload {
     pub key: Owner,
     pub owner: Option<Owner>,
+    pub manager: Option<crate::Manager>,
     pub labels: Labels,
     /// Only those that an answer reads.
     pub annotations: Labels,
@@ -173,6 +174,8 @@ pub struct StatefulSet {
     pub parallel: bool,
     pub on_delete: bool,
     pub partition: u32,
+    /// How many pods a rolling update replaces at once. `None` is one.
+    pub max_unavailable: Option<IntOrPercent>,
     pub first_ordinal: u32,
     pub claim_templates: Vec<ClaimTemplate>,
 }
@@ -189,6 +192,11 @@ pub struct Job {
     pub on_disruption: DisruptionAction,
     pub suspended: bool,
     pub finished: bool,
+    /// `status.startTime` and `status.completionTime`.
+    pub started: Option<Timestamp>,
+    pub completed: Option<Timestamp>,
+    /// `activeDeadlineSeconds`, counted from its start.
+    pub deadline: Option<Seconds>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -206,6 +214,7 @@ impl Workload {
             template,
             controller,
             owner: None,
+            manager: None,
             labels: Labels::default(),
             annotations: Labels::default(),
             created: None,
@@ -220,6 +229,17 @@ impl Workload {
         }
     }
 
+    /// The workload of which it is one revision or one run. Any other owner only manages it.
+    pub fn parent(&self) -> Option<&Owner> {
+        self.owner.as_ref().filter(|owner| match (&self.key.kind, &owner.kind) {
+            (WorkloadKind::ReplicaSet, WorkloadKind::Deployment) | (WorkloadKind::Job, WorkloadKind::CronJob) => true,
+            (WorkloadKind::ReplicaSet | WorkloadKind::ReplicationController, WorkloadKind::Other(kind)) => {
+                crate::REVISION_OWNERS.contains(&kind.as_str())
+            }
+            _ => false,
+        })
+    }
+
     pub fn replicas(&self) -> u32 {
         self.replicas.unwrap_or(1)
     }
@@ -232,6 +252,10 @@ pub struct HorizontalPodAutoscaler {
     pub target: Owner,
     pub min_replicas: u32,
     pub max_replicas: u32,
+    /// Its `AbleToScale` condition, when that is false. It then does not even keep to its bounds.
+    pub unable: Option<crate::Notice>,
+    /// Its `ScalingActive` condition, when that is false for want of metrics.
+    pub inactive: Option<crate::Notice>,
 }
 
 /// Enough of a workload to tell what a manifest changes, without keeping the values, which may be secret.
@@ -243,4 +267,9 @@ pub struct Fingerprint {
     pub last_applied: Box<[u32]>,
     /// A digest of a StatefulSet's `serviceName`, which cannot be changed.
     pub service: u32,
+}
+
+impl Fingerprint {
+    /// Stands in a snapshot for the digest of a value that may be secret.
+    pub const WITHHELD: u32 = 0;
 }

@@ -35,6 +35,7 @@ impl WorkloadKind {
 
 impl Workload {
     pub const HELM_HOOK: &str = "helm.sh/hook";
+    const QUORUM: &str = "kube-whatif.io/quorum";
 
     pub fn is(&self, kind: WorkloadKind) -> bool {
         self.key.kind == kind
@@ -113,6 +114,16 @@ impl Workload {
         let is_revision = |key: &Sym| key.ends_with(keys::TEMPLATE_HASH) || key == keys::REVISION_HASH;
         let is_custom = matches!(self.key.kind, WorkloadKind::Other(_));
         label_keys.iter().any(|key| (is_revision(key) && is_custom) || self.generates(key))
+    }
+
+    /// Whether it stops working without a majority of its pods. `None` if nothing tells.
+    pub fn needs_majority(&self) -> Option<bool> {
+        match self.annotations.value(Self::QUORUM) {
+            Some(stated) => Some(stated == "true"),
+            None => {
+                (self.is(WorkloadKind::StatefulSet) && self.template.spec.runs_quorum(&self.key.name)).then_some(true)
+            }
+        }
     }
 
     pub fn spreads(&self) -> impl Iterator<Item = &Spread> {

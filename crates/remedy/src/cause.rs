@@ -21,6 +21,10 @@ pub struct Observations {
     pub placements: Vec<(Sym, Key)>,
     /// Another order of events might end differently.
     pub is_tight: bool,
+    /// The question is one drain, whose evictions all race.
+    pub is_drain: bool,
+    /// The zones that the question takes down.
+    pub lost_zones: std::collections::BTreeSet<Sym>,
 }
 
 pub(crate) type CauseId = (Owner, Category);

@@ -11,8 +11,8 @@ pub struct Step {
     pub risk: Option<Risk>,
     /// The workload whose pods it replaces or adds to.
     pub workload: Option<Owner>,
-    /// The owner of the edited object, which would undo a direct patch.
-    pub managed_by: Option<Owner>,
+    /// What would undo a direct patch to the edited object.
+    pub managed_by: Option<whatif_model::Manager>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -80,6 +80,7 @@ pub enum Change {
         key: Sym,
         value: Sym,
     },
+    SelectOs(Sym),
     DrainFlag(Flag),
     DrainTimeout {
         minutes: i64,

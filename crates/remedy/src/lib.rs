@@ -9,6 +9,7 @@ mod growth;
 mod nodes;
 mod pod_spec;
 mod proposals;
+mod safety;
 mod search;
 
 use std::collections::BTreeSet;
@@ -32,6 +33,8 @@ pub struct Context<'a> {
     /// The objects that the question takes from its own manifest.
     pub in_manifest: &'a BTreeSet<Owner>,
     pub parameters: Parameters,
+    /// The zones that the question takes down.
+    pub lost_zones: BTreeSet<whatif_model::Sym>,
 }
 
 /// The parameters of a question that a remedy may change. `None` where it has no such parameter.

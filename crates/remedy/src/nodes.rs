@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use whatif_model::SCALE_UP_REFUSED;
 use whatif_model::resource::{self, CPU, MEMORY};
 use whatif_model::{Cluster, Counting, Node, Owner, Pod, Quantity, Sym, keys};
 use whatif_sim::Halt;
 use whatif_sim::hypothetical::{NodeTemplate, is_passing};
+use whatif_sim::questions::pending::autoscaler_event;
 
 use crate::Context;
 use crate::cause::{Cause, Observations};
@@ -58,6 +60,11 @@ impl Context<'_> {
     /// The workloads whose Pending pod a copy of an existing node would take, and the others with such a pod.
     pub fn helped_by_copies(&self, observations: &Observations) -> Result<(Vec<Owner>, Vec<Owner>), Halt> {
         let pending = observations.causes.values().filter(|cause| cause.scene().is_some() && !cause.pod.is_daemon());
+        // The autoscaler may have said itself that it adds nothing.
+        let is_refused = |cause: &Cause| {
+            autoscaler_event(self.cluster, &cause.pod.key).is_some_and(|it| it.notice.reason == SCALE_UP_REFUSED)
+        };
+        let pending = pending.filter(|cause| !is_refused(cause));
         let first = pending.clone().next().and_then(Cause::scene_id);
         let pending = pending.filter(|cause| cause.scene_id() == first).collect_vec();
         let (_, helped) = self.add_nodes(&pending, NodeSource::Copies, &[])?;
@@ -77,7 +84,10 @@ impl Context<'_> {
         let pods: Vec<&Pod> = causes.iter().map(|(_, (pod, _))| &**pod).collect();
         let mut candidates = self.in_each_zone(self.copies(), end);
         if source == NodeSource::Custom {
-            let misfits = pods.iter().filter(|pod| !candidates.iter().any(|it| growth::suits(&it.template, pod)));
+            let misfits = pods.iter().filter(|pod| {
+                !crate::safety::needs_control_plane(pod)
+                    && !candidates.iter().any(|it| growth::suits(&it.template, pod))
+            });
             candidates = self.in_each_zone(misfits.map(|pod| self.sized_for(pod)).collect(), end);
         }
         let candidates = candidates
@@ -139,9 +149,10 @@ impl Context<'_> {
     fn in_each_zone(&self, candidates: Vec<Candidate>, end: &Cluster) -> Vec<Candidate> {
         let zones: BTreeSet<&Sym> =
             end.nodes.iter().filter(|(_, node)| node.is_ready()).filter_map(|(_, node)| node.zone()).collect();
-        if zones.is_empty() {
+        if self.cluster.nodes.iter().all(|(_, node)| node.zone().is_none()) {
             return candidates;
         }
+        let zones: Vec<&Sym> = zones.into_iter().filter(|zone| !self.lost_zones.contains(*zone)).collect();
         let place = |(it, zone): (Candidate, &&Sym)| Candidate {
             zone: Some((*zone).clone()),
             template: it.template.in_zone(self.cluster, zone),

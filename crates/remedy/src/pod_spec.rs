@@ -11,6 +11,7 @@ use whatif_sim::diagnosis::{Diagnosis, NodeGroup};
 
 use crate::cause::Cause;
 use crate::edit::{Change, Place, Risk, Step, UpdateStrategy};
+use crate::safety;
 
 /// A lowered request is a multiple of these: millicores, and bytes.
 const GRAIN: [(&str, i64); 2] = [(CPU, 10), (MEMORY, 16 << 20)];
@@ -63,6 +64,19 @@ impl<'a> SpecEdits<'a> {
         if self.cause.is_described { Some(step) } else { self.on_object(step) }
     }
 
+    /// Its rules of placement protect a quorum or the cluster itself.
+    pub fn is_vital(&self) -> bool {
+        safety::guards_quorum(self.cause, self.workload) || safety::is_system(&self.cause.pod)
+    }
+
+    /// Keeps it on the operating system that it runs on now.
+    pub fn select_os(&self, cluster: &Cluster) -> Option<Step> {
+        let running =
+            cluster.pods_of(&self.cause.workload).into_iter().map(|id| &cluster.pods[id]).filter(|pod| pod.ready);
+        let os = running.filter_map(|pod| cluster.nodes[cluster.node_of(pod)?].os()).min()?;
+        self.on_object(Step::new(Change::SelectOs(os.clone())))
+    }
+
     pub fn no_surge(&self) -> Option<Step> {
         self.on_object(no_surge(self.workload?)?)
     }
@@ -100,7 +114,7 @@ impl<'a> SpecEdits<'a> {
         let node = node.filter(|node| group.has_only(Plugin::TaintToleration) && !node.is_control_plane())?;
         let repels = |it: &&Taint| it.forbids_scheduling() && !it.is_tolerated_by(&self.cause.pod.spec.tolerations);
         let taints = node.taints.iter().filter(repels).cloned().collect_vec();
-        if taints.is_empty() || taints.iter().any(whatif_sim::hypothetical::is_passing) {
+        if taints.is_empty() || taints.iter().any(safety::is_system_taint) {
             return None;
         }
         let is_default = |it: &Toleration| {

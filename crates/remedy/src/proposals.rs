@@ -12,6 +12,7 @@ use crate::cause::{Category, Cause, Observations};
 use crate::edit::{BudgetField, Change, Place, Risk, Step};
 use crate::nodes::NodeSource;
 use crate::pod_spec::SpecEdits;
+use crate::safety;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Proposal {
@@ -44,14 +45,16 @@ impl Context<'_> {
                 let is_symptom = *pod_is_ready
                     && pdb_status.desired < pdb_status.expected
                     && (has(Category::Unschedulable) || has(Category::NotCreated));
-                let budget = cluster.budgets.get(budget).filter(|_| !is_symptom).into_iter();
-                proposals(budget.flat_map(|budget| for_budget(budget, pdb_status, *pod_is_ready, workload, cluster)))
+                let budget = cluster.budgets.get(budget).filter(|it| !is_symptom && safety::may_edit(it)).into_iter();
+                proposals(
+                    budget.flat_map(|budget| for_budget(budget, pdb_status, *pod_is_ready, cause, workload, cluster)),
+                )
             }
             PodProblem::Blocked(Block::Denied(Denial::SeveralBudgets(budgets))) => {
                 let delete = Step::new(Change::DeleteBudget).risking(Risk::PodsUnprotected);
-                proposals(
-                    budgets.iter().rev().map(|it| delete.clone().on(Kind::PodDisruptionBudget, it, Place::Cluster)),
-                )
+                let editable =
+                    budgets.iter().rev().filter(|it| cluster.budgets.get(it).is_some_and(|it| safety::may_edit(it)));
+                proposals(editable.map(|it| delete.clone().on(Kind::PodDisruptionBudget, it, Place::Cluster)))
             }
             PodProblem::Blocked(Block::TooSlow) => proposals(self.parameters.drain_timeout.map(|timeout| {
                 let minutes = (cause.pod.spec.grace().max(timeout).saturating_mul(2) / 60 + 1).min(1 << 20);
@@ -63,18 +66,23 @@ impl Context<'_> {
                 let no_surge = refusal.full_quota().and_then(|_| spec.no_surge());
                 proposals(raise_quota(&refusal.cause, cause.weight).into_iter().chain(no_surge))
             }
-            PodProblem::NotCreated(Stall::WebhookDown { service, .. }) => {
+            PodProblem::NotCreated(Stall::WebhookDown { service, .. })
+            | PodProblem::Blocked(Block::Denied(Denial::WebhookDown { service, .. })) => {
                 let selector = cluster.services.get(service).and_then(|it| it.selector.as_ref());
-                let backend = selector.and_then(|selector| cluster.pods.matching(&service.namespace, selector).next());
+                let backend = selector.and_then(|selector| {
+                    cluster.pods.matching(&service.namespace, selector).min_by_key(|it| &cluster.pods[it.pod].key)
+                });
                 let backend = backend
                     .and_then(|member| cluster.workloads.get(&cluster.workloads.of_pod(&cluster.pods[member.pod])));
                 proposals(backend.and_then(|backend| more_replicas(backend, backend.replicas() + 1, cluster)))
             }
             PodProblem::NotStarting(NotStarting::VolumeHeld { .. }) => proposals(spec.recreate()),
-            PodProblem::NoController if cause.pod.owner.is_none() => {
+            PodProblem::NotStarting(NotStarting::WrongOs { .. }) => proposals(spec.select_os(cluster)),
+            PodProblem::NoController if cause.pod.owner.is_none() && safety::may_delete(cause, cluster) => {
                 let delete = Step::new(Change::DeletePod).risking(Risk::PodNotRecreated);
                 proposals([delete.on(Kind::Pod, &cause.pod.key, Place::Cluster)])
             }
+            PodProblem::Stranded(whatif_sim::controllers::node_lifecycle::Stranded::NoControlPlane) => Vec::new(),
             PodProblem::NeverGoes(NotStopping::NodeDown) | PodProblem::Stranded(_)
                 if self.parameters.nodes_deleted == Some(false) =>
             {
@@ -82,7 +90,8 @@ impl Context<'_> {
             }
             _ => Vec::new(),
         };
-        let lone = workload.filter(|it| cause.needs_survivor && it.replicas() == 1);
+        let lone =
+            workload.filter(|it| cause.needs_survivor && it.replicas() == 1 && !safety::guards_quorum(cause, workload));
         all.splice(0..0, proposals(lone.and_then(|it| more_replicas(it, 2, cluster))));
         all
     }
@@ -92,20 +101,22 @@ fn for_unschedulable(spec: &SpecEdits<'_>, diagnosis: &Diagnosis, cluster: &Clus
     let is_cause = |plugin: Plugin| diagnosis.groups.iter().any(|group| group.has_only(plugin));
     let hard_spread =
         || spec.spec.placement.spread.iter().filter(|it| it.required && is_cause(Plugin::PodTopologySpread));
-    let mut mild = Vec::new();
+    let mut mild = Vec::from_iter(uncordon(diagnosis, cluster));
     if spec.is_rolling_out() {
         mild.extend(
             spec.no_surge().into_iter().chain(spec.recreate().filter(|_| is_cause(Plugin::VolumeRestrictions))),
         );
     }
     mild.extend(hard_spread().filter(|rule| !rule.honors_taints).filter_map(|rule| spec.honor_taints(rule)));
-    let mut intrusive = Vec::from_iter(uncordon(diagnosis, cluster));
-    intrusive.extend(spec.lower_requests(diagnosis));
+    let mut intrusive = spec.lower_requests(diagnosis);
     intrusive.extend(diagnosis.groups.iter().filter_map(|group| spec.tolerate(group, cluster)).take(2));
     intrusive.extend(hard_spread().filter_map(|rule| spec.soften_spread(rule)));
     intrusive.extend(spec.soften_anti_affinity().filter(|_| is_cause(Plugin::InterPodAffinity)));
     let selectors = spec.spec.placement.node_selector.iter().filter_map(|(key, _)| spec.drop_selector(key, cluster));
     let [copies, custom] = [NodeSource::Copies, NodeSource::Custom].map(|source| vec![Proposal::Nodes(source)]);
+    if spec.is_vital() {
+        return [proposals(mild), copies, custom].concat();
+    }
     [proposals(mild), copies, proposals(intrusive), custom, proposals(selectors)].concat()
 }
 
@@ -121,13 +132,12 @@ fn for_budget(
     budget: &PodDisruptionBudget,
     status: &DisruptionStatus,
     pod_is_ready: bool,
+    cause: &Cause,
     workload: Option<&Workload>,
     cluster: &Cluster,
 ) -> Vec<Step> {
-    let step = |change, risk| Step {
-        managed_by: budget.owner.clone(),
-        ..Step::new(change).on(Kind::PodDisruptionBudget, &budget.key, Place::Cluster).risking(risk)
-    };
+    let step =
+        |change, risk| Step::new(change).on(Kind::PodDisruptionBudget, &budget.key, Place::Cluster).risking(risk);
     let mut steps = Vec::new();
     if !pod_is_ready && !budget.always_evicts_unhealthy {
         steps.push(step(Change::EvictUnhealthy, Risk::StartingPodEvicted));
@@ -144,11 +154,13 @@ fn for_budget(
         true => (BudgetField::MaxUnavailable, status.expected.saturating_sub(left).max(1)),
         false => (BudgetField::MinAvailable, left),
     };
-    steps.push(step(Change::LoosenBudget { from, to }, Risk::ReadyPodsLeft(left)));
+    let loosens = to != (BudgetField::MinAvailable, 0) && safety::may_loosen(cause, workload, status);
+    steps.extend(loosens.then(|| step(Change::LoosenBudget { from, to }, Risk::ReadyPodsLeft(left))));
+    let scalable = scalable.filter(|_| !safety::guards_quorum(cause, workload));
     if let (Some(IntOrPercent::Count(min)), Some(workload)) = (budget.min_available, scalable) {
         let wanted = workload.replicas().saturating_add(min.saturating_add(1).saturating_sub(status.healthy));
         // For a Deployment with one pod, a second replica keeps it available and a looser budget does not.
-        let position = steps.len() - usize::from(left == 0 && workload.key.kind == WorkloadKind::Deployment);
+        let position = steps.len() - usize::from(loosens && left == 0 && workload.key.kind == WorkloadKind::Deployment);
         steps.splice(position..position, more_replicas(workload, wanted, cluster));
     }
     steps
@@ -172,4 +184,17 @@ fn raise_quota(cause: &admission::Cause, pods: usize) -> Option<Step> {
         excesses.iter().map(|it| (it.resource.clone(), [it.used, it.requested.times(pods as i64)].into_iter().sum()));
     let step = Step::new(Change::RaiseQuota(hard.collect())).on(Kind::ResourceQuota, quota, Place::Cluster);
     Some(step.risking(Risk::QuotaOpenToNamespace(quota.namespace.clone())))
+}
+
+/// Who would undo the step, if it is made to an object of the cluster.
+pub(crate) fn manager_of(step: &Step, cluster: &Cluster) -> Option<whatif_model::Manager> {
+    let crate::edit::Target { kind, key, .. } = step.edit.target.as_ref().filter(|it| it.place == Place::Cluster)?;
+    match kind {
+        Kind::PodDisruptionBudget => cluster.budgets.get(key)?.manager.clone(),
+        Kind::ResourceQuota => cluster.quotas.get(key)?.manager.clone(),
+        _ => {
+            let key = whatif_model::WorkloadKey::new(key.namespace.clone(), kind.as_workload()?, key.name.clone());
+            cluster.workloads.get(&key)?.manager.clone()
+        }
+    }
 }

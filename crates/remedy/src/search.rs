@@ -117,6 +117,7 @@ impl<'a, A> Search<'a, A> {
                 break;
             }
         }
+        plans.sort_by_key(|plan| crate::safety::rank(&plan.steps));
         for alternative in &self.start.clone().observations.alternatives {
             if let Some(plan) = self.simulate(vec![alternative.clone()])?.filter(Plan::works) {
                 // Asking for less is always shown, in place of the last other remedy.
@@ -127,7 +128,10 @@ impl<'a, A> Search<'a, A> {
                 plans.extend((plans.len() < MAX_REMEDIES).then_some(plan));
             }
         }
-        let closest = closest.filter(|_| plans.is_empty());
+        let mut closest = closest.filter(|_| plans.is_empty());
+        for step in plans.iter_mut().chain(&mut closest).flat_map(|plan| &mut plan.steps) {
+            step.managed_by = crate::proposals::manager_of(step, self.context.cluster);
+        }
         Ok(Remedies { plans, closest, simulations: self.cache.len(), was_cut_short: self.was_cut_short })
     }
 

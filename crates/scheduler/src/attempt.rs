@@ -50,7 +50,7 @@ impl<'a> Attempt<'a> {
         };
         context.profile.warnings.iter().for_each(|warning| context.warn(warning.clone()));
         if profile.is_none() {
-            context.warn(Warning::OtherScheduler { name: pod.spec.scheduler_name().to_string() });
+            context.warn(Warning::OtherScheduler { name: pod.spec.scheduler_name().into() });
         }
         if !pod.spec.unknown_fields.is_empty() {
             context.warn(Warning::PodFieldsNotModelled { fields: pod.spec.unknown_fields.clone() });

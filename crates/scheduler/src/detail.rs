@@ -27,7 +27,7 @@ impl Attempt<'_> {
             Reason::PortTaken { port, by } => format!("host port {port} is taken by {}", self.name_of(*by)),
             Reason::TooManyPods { allowed } => format!("all {allowed} pod slots are taken"),
             Reason::Insufficient { resource, wanted, available, allocatable } => {
-                insufficient(resource, *wanted, *available, *allocatable)
+                insufficient(resource, *wanted, *available, *allocatable) + &self.deferred_resize(resource, node)
             }
             Reason::SpreadKeyMissing { key } => format!("the node has no label {key} to spread by"),
             Reason::Skew(skew) => self.skewed(skew, node),
@@ -143,4 +143,16 @@ fn insufficient(name: &str, wanted: i64, available: i64, allocatable: i64) -> St
     }
     let offers_none = if allocatable == 0 { " (the node has none)" } else { "" };
     format!("requires {needs}, available {has}{offers_none}")
+}
+
+impl Attempt<'_> {
+    /// The room on a node that is held for a pod which is yet to get it.
+    fn deferred_resize(&self, name: &str, node: NodeId) -> String {
+        let cluster = self.cluster();
+        let here = cluster.pods.resizing().map(|id| &cluster.pods[id]).filter(|pod| cluster.node_of(pod) == Some(node));
+        let largest = here.map(|pod| (pod.ungranted(name), &pod.key)).max().filter(|(amount, _)| *amount > 0);
+        let word =
+            |(amount, pod)| format!("; {} is held for the deferred resize of {pod}", resource::show(name, amount));
+        largest.map(word).unwrap_or_default()
+    }
 }

@@ -43,6 +43,14 @@ pub struct Behaviour {
     pub scores_change_of_balance: bool,
     /// The message has DynamicResources' words even when it did nothing.
     pub says_nothing_was_deallocated: bool,
+    /// A pod holds the larger of its spec's and its status's pod-level requests.
+    pub has_pod_level_resize: bool,
+    /// The counters of a device that a taint or a constraint rules out are not given back.
+    pub leaks_device_counters: bool,
+    /// A CSIDriver's `preventPodSchedulingIfMissing` counts.
+    pub may_require_csi_driver: bool,
+    /// The API server keeps a StatefulSet's `maxUnavailable` with no feature gate turned on.
+    pub has_stateful_max_unavailable: bool,
 }
 
 impl Behaviour {
@@ -71,6 +79,10 @@ impl Behaviour {
             sorts_device_slices: since(36, 0),
             scores_change_of_balance: since(36, 0),
             says_nothing_was_deallocated: !since(37, 0),
+            has_pod_level_resize: since(36, 0),
+            leaks_device_counters: !since(37, 0),
+            may_require_csi_driver: since(37, 0),
+            has_stateful_max_unavailable: since(37, 0),
         }
     }
 

@@ -92,11 +92,7 @@ impl Page {
         self.add("assessment_age_seconds", age, "How far the assessment is behind the data.");
         self.add("assessment_gaps", gaps, "Warnings of things unchecked that could change the assessment.");
         self.add("undrainable_nodes", report.undrainable_nodes, "Nodes whose drain would hang, or cost a Ready pod.");
-        self.add(
-            "budgets_at_zero",
-            report.budgets_at_zero,
-            "Disruption budgets that cover pods and allow no eviction.",
-        );
+        self.add("budgets_at_zero", report.budgets_at_zero, "PDBs that cover pods and allow no eviction.");
         let help = "Workloads that the loss of some zone would leave with no Ready pod.";
         self.add("zone_loss_workloads_down", report.down_with_a_zone, help);
         self.add("removable_nodes", report.removable_nodes, "Nodes that could all be removed together.");

@@ -88,8 +88,8 @@ impl Diagnosis {
         Self::of_nodes(attempt, &nodes.collect::<Vec<_>>())
     }
 
-    /// [`Self::of`] with only its nearest miss, for which most nodes need no look.
-    pub fn of_nearest_miss(attempt: &Attempt<'_>) -> Self {
+    /// [`Self::of`] with only its nearest miss, for which most nodes need no look. It is none of `except`.
+    pub fn of_nearest_miss(attempt: &Attempt<'_>, except: &whatif_model::NodeSet) -> Self {
         let nodes = &attempt.cluster().nodes;
         let selected = nodes.selected_by(&attempt.pod().spec.placement);
         let candidates = if attempt.runs_filter(Plugin::NodeAffinity) { &selected } else { nodes.all() };
@@ -97,7 +97,12 @@ impl Diagnosis {
             let obstacles = attempt.obstacles(node);
             (!obstacles.is_empty()).then(|| (obstacles.iter().map(distance).sum::<i64>(), nodes.rank(node), node))
         };
-        let nearest = candidates.iter().filter_map(distance_of).min().filter(|(distance, ..)| *distance < WRONG_SORT);
+        let nearest = candidates
+            .difference(except)
+            .iter()
+            .filter_map(distance_of)
+            .min()
+            .filter(|(distance, ..)| *distance < WRONG_SORT);
         let word = |(distance, _, node)| Miss { node, obstacles: &attempt.obstacles(node), distance }.nearest(attempt);
         Self { nearest_miss: nearest.map(word), ..Self::default() }
     }

@@ -11,6 +11,8 @@ pub enum Denial {
     DisruptionBudget { budget: Key, pdb_status: DisruptionStatus, pod_is_ready: bool },
     /// A 500, on which kubectl gives up.
     SeveralBudgets(Vec<Key>),
+    /// A 500 too: a fail-closed webhook that intercepts evictions has no Ready pod.
+    WebhookDown { webhook: whatif_model::Sym, service: Key },
 }
 
 impl Denial {
@@ -20,6 +22,10 @@ impl Denial {
             Self::DisruptionBudget { budget, pdb_status, .. } => format!(
                 "Cannot evict pod as it would violate the pod's disruption budget. The disruption budget {} needs {} healthy pods and has {} currently",
                 budget.name, pdb_status.desired, pdb_status.healthy
+            ),
+            Self::WebhookDown { webhook, service } => format!(
+                "Internal error occurred: failed calling webhook {webhook:?}: no endpoints available for service {:?}",
+                service.name
             ),
             Self::SeveralBudgets(_) => {
                 "This pod has more than one PodDisruptionBudget, which the eviction subresource does not support."

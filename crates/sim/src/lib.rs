@@ -5,6 +5,7 @@
 pub mod admission;
 pub mod autoscalers;
 mod budgets;
+pub mod control_plane;
 pub mod controllers;
 pub mod devices;
 pub mod diagnosis;
@@ -13,6 +14,7 @@ mod eviction;
 pub mod hypothetical;
 pub mod kernel;
 pub mod node_data;
+pub mod platform;
 mod progress;
 pub mod questions;
 pub mod report;

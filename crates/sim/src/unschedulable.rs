@@ -34,11 +34,17 @@ impl Unschedulable {
         world.progress.spend(Diagnosis::WORK_PER_NODE * world.cluster.nodes.len());
         let scene = scene.map(|cluster| (pod.clone(), cluster));
         let attempt = world.scheduler.attempt(&world.cluster, pod);
-        let (preemption, diagnosis) = match depth {
+        // That a node which is being emptied has room is no news.
+        let drained = world.status.drains.iter().flat_map(|drain| &drain.nodes).map(|node| node.node).collect();
+        let (preemption, mut diagnosis) = match depth {
             Depth::Full => (preemption(world, &attempt), Diagnosis::of(&attempt)),
-            Depth::NearestMiss => (Err(NoPreemption::NotRun), Diagnosis::of_nearest_miss(&attempt)),
+            Depth::NearestMiss => (Err(NoPreemption::NotRun), Diagnosis::of_nearest_miss(&attempt, &drained)),
             Depth::Filters => (Err(NoPreemption::NotRun), Diagnosis::default()),
         };
+        let nearest = diagnosis.nearest_miss.as_ref().and_then(|miss| world.cluster.nodes.id(&miss.node));
+        if nearest.is_some_and(|node| drained.contains(node)) {
+            diagnosis.nearest_miss = Diagnosis::of_nearest_miss(&attempt, &drained).nearest_miss;
+        }
         let filter_message = attempt.filter_message();
         Self { message: attempt.with_post_filter(&filter_message, &preemption), filter_message, diagnosis, scene }
     }

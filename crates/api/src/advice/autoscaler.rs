@@ -15,7 +15,8 @@ pub(crate) fn autoscaler_note(context: &Context<'_>, observations: &Observations
 }
 
 fn installed_autoscaler(cluster: &Cluster) -> Option<&'static str> {
-    let runs = |name: &str| cluster.pods.owners().any(|owner| owner.name.contains(name));
+    let runs =
+        |name: &str| cluster.pods.owners().any(|owner| owner.name.contains(name) && !owner.name.contains("-operator"));
     let nodes = || cluster.nodes.iter().map(|(_, node)| node);
     let marks =
         |node: &Arc<whatif_model::Node>| node.taints.iter().any(|taint| taint.key.ends_with("ClusterAutoscaler"));

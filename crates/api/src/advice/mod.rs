@@ -56,7 +56,7 @@ pub struct RemedyStep {
     pub side_effect: Option<String>,
     /// A strategic merge patch, with the kind and name of its object.
     pub patch: Option<Value>,
-    /// The kubectl command that makes the change, quoted for a shell.
+    /// The kubectl command that makes the change, quoted for a shell. Null where something would undo it.
     pub command: Option<String>,
 }
 
@@ -106,8 +106,8 @@ impl Remedy {
                 (Action::Patch(body), Some(target)) => {
                     let document = worded.patch.insert(patch::document(target, &body));
                     *remedy.patch.get_or_insert_default() += &format!("{document}\n");
-                    worded.text = step::on_target(target, &worded.text);
-                    worded.command = patch::command(target, &body, kubectl_flags);
+                    worded.text = step::on_target(target, &worded.text, step.managed_by.as_ref());
+                    worded.command = patch::command(step, target, &body, kubectl_flags);
                 }
                 (Action::Patch(_), None) => unreachable!("only a change to an object is a patch"),
             }

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use serde_json::{Map, Value, json};
 use whatif_model::{Operator, PodTerm, Selector, Sym, Taint, TermKind, Toleration};
+use whatif_remedy::{Change, Step};
 use whatif_remedy::{Place, Target};
 
 use crate::words;
@@ -18,13 +19,23 @@ pub(super) fn document(Target { kind, key, .. }: &Target, body: &Value) -> Value
 }
 
 /// `None` for an edit that kubectl cannot make in place.
-pub(super) fn command(Target { kind, key, place }: &Target, body: &Value, kubectl_flags: &[String]) -> Option<String> {
+pub(super) fn command(
+    step: &Step,
+    Target { kind, key, place }: &Target,
+    body: &Value,
+    kubectl_flags: &[String],
+) -> Option<String> {
+    if step.edit.change == Change::Uncordon {
+        return Some(words::command(
+            ["kubectl", "uncordon", &key.name].into_iter().chain(kubectl_flags.iter().map(String::as_str)),
+        ));
+    }
     let (deletes, resource, body) = (body.get("$patch").is_some(), kind.name().to_lowercase(), body.to_string());
     let mut command = vec!["kubectl", if deletes { "delete" } else { "patch" }, &resource, &key.name];
     command.extend(["-n", &key.namespace].iter().filter(|_| kind.is_namespaced()));
     command.extend(["-p", &body].iter().filter(|_| !deletes));
     command.extend(kubectl_flags.iter().map(String::as_str));
-    (*place == Place::Cluster).then(|| words::command(command))
+    (*place == Place::Cluster && step.managed_by.is_none()).then(|| words::command(command))
 }
 
 pub(super) fn tolerations(kept: &[Toleration], taints: &[Taint]) -> Value {

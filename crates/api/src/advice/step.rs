@@ -98,6 +98,10 @@ pub(super) fn describe(step: &Step, question: &Map<String, Value>) -> (&'static 
             let action = pod_spec(json!({"nodeSelector": {key.as_str(): null}}));
             ("selector", format!("drop the node selector {key}={value}"), action)
         }
+        Change::SelectOs(os) => {
+            let action = pod_spec(json!({"nodeSelector": {"kubernetes.io/os": os.as_str()}}));
+            ("selector", format!("add the node selector kubernetes.io/os={os}"), action)
+        }
         Change::DrainFlag(flag) => {
             let defaults = json!({"ignoreDaemonsets": null, "deleteEmptydirData": null, "force": null});
             ("flags", format!("drain with {}", flag.name()), fields(defaults, &[flag.name()]))
@@ -129,15 +133,20 @@ pub(super) fn describe(step: &Step, question: &Map<String, Value>) -> (&'static 
 }
 
 /// `change`, with the object that it applies to.
-pub(super) fn on_target(Target { kind, key, place }: &Target, change: &str) -> String {
+pub(super) fn on_target(
+    Target { kind, key, place }: &Target,
+    change: &str,
+    manager: Option<&whatif_model::Manager>,
+) -> String {
     let noun = match kind {
-        Kind::PodDisruptionBudget => "budget",
+        Kind::PodDisruptionBudget => "PDB",
         Kind::ResourceQuota => "quota",
         Kind::Node => "node",
         Kind::Pod => "pod",
         other => other.name(),
     };
     let place = match place {
+        Place::Cluster if let Some(manager) = manager => &format!(", through {manager}, which would undo a patch"),
         Place::Cluster => "",
         Place::Manifest => ", in the manifest",
         Place::RecreatedPod => ", and create it again",
@@ -153,12 +162,12 @@ pub(super) fn side_effect(step: &Step) -> Option<String> {
         }
         Risk::CordonedForAReason => "find out first why it was cordoned",
         Risk::PodNotRecreated => "nothing recreates it; if it is needed, give it a controller",
-        Risk::PodsUnprotected => "pods that only this budget selects lose their protection",
+        Risk::PodsUnprotected => "pods that only this PDB selects lose their protection",
         Risk::StartingPodEvicted => "a pod that is still starting may be evicted too",
         Risk::ReadyPodsLeft(0) => "a drain may then leave it with no Ready pod",
         Risk::ReadyPodsLeft(left) => &format!("a drain may then leave it with {}", count(*left as usize, "Ready pod")),
         Risk::MustRunCopies(replicas) => &format!("the application must be able to run {replicas} copies"),
-        Risk::UndoneByHpa(name) => &format!("also raise minReplicas of the autoscaler {name}, which would undo this"),
+        Risk::UndoneByHpa(name) => &format!("also raise minReplicas of the HPA {name}, which would undo this"),
         Risk::QuotaOpenToNamespace(namespace) => &format!("any workload in {namespace} may use the extra room"),
         Risk::RolloutOnePodShort => "it is one pod short during each rollout",
         Risk::RolloutStopsOnlyPod => "it is down during each rollout",
@@ -175,10 +184,7 @@ pub(super) fn side_effect(step: &Step) -> Option<String> {
             "safe only once the machine is known to be off, or two pods may write to one volume"
         }
     };
-    Some(match &step.managed_by {
-        Some(owner) => format!("{text}; make the change in {} {}, which manages the budget", owner.kind, owner.name),
-        None => text.to_owned(),
-    })
+    Some(text.to_owned())
 }
 
 pub(super) fn nodes_text(nodes: &Nodes) -> String {

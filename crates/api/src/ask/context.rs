@@ -22,8 +22,12 @@ pub struct Options {
     pub kube_version: Option<Version>,
     /// A kind that is absent from the input really has no objects.
     pub assume_complete: bool,
-    /// Refuse to say yes if something unchecked could change that.
+    /// The assumptions that are normally let pass make a yes unsure too.
     pub strict: bool,
+    /// Beside those of the scenario.
+    pub accepted: Vec<crate::Acceptance>,
+    /// What the caller met while it read the question's input.
+    pub warnings: Vec<whatif_model::Warning>,
     /// The namespace of the kubeconfig's context, when the cluster is live.
     pub context_namespace: Option<String>,
     pub scheduler_config: Config,
@@ -49,6 +53,11 @@ pub trait Ask: Serialize + DeserializeOwned + JsonSchema {
     /// False where the answer is always yes, or covers so much that keeping what remedies need would cost too much.
     fn has_remedies(&self, _cluster: &Cluster) -> bool {
         true
+    }
+
+    /// It only describes, so no unknown makes it unsure.
+    fn is_description(&self) -> bool {
+        false
     }
 
     /// Those of its fields that a remedy may change.
@@ -86,6 +95,11 @@ impl<'a> Context<'a> {
     /// Says that objects of these kinds could change the answer, which warns of those that were not seen.
     pub fn depends_on(&mut self, kinds: &[Kind]) {
         self.warnings.extend(kinds.iter().filter_map(|kind| self.cluster.provenance.gap(*kind)));
+    }
+
+    /// Like [`Self::depends_on`], for kinds that most clusters have none of.
+    pub fn assumes_none(&mut self, kinds: &[Kind]) {
+        self.warnings.extend(kinds.iter().filter_map(|kind| self.cluster.provenance.assumed_gap(*kind)));
     }
 
     /// Where to look for the names of a question that has this `namespace`.

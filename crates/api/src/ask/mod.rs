@@ -4,6 +4,6 @@ mod answer;
 mod context;
 mod run;
 
-pub use answer::{Answer, AutoNodes, ScenarioReport};
+pub use answer::{Answer, AutoNodes, ScenarioReport, Verdict};
 pub use context::{Ask, Context, Options};
-pub use run::{ask, refuse_if_undermined};
+pub use run::ask;

@@ -41,12 +41,11 @@ pub fn ask<Q: Ask>(
     let objects = manifest.map(|manifest| manifest.objects(namespace)).transpose()?;
     let in_manifest = &objects.iter().flatten().map(|object| object.workload()).collect();
     let runner = Runner { cluster: &prepared, original: cluster, scheduler, options, progress, namespace, in_manifest };
-    let (mut answer, raised) = runner.answer(question)?;
-    answer.warnings = warnings::word(raised, &prepared.provenance);
-    if options.strict && answer.ok {
-        refuse_if_undermined(&answer.warnings)?;
-    }
-    Ok(answer)
+    let (answer, mut raised) = runner.answer(question)?;
+    raised.extend(options.warnings.iter().cloned());
+    let accepted = &[options.accepted.clone(), scenario.accepted()?].concat();
+    let weighing = warnings::Weighing { strict: options.strict, accepted, is_description: question.is_description() };
+    Ok(answer.weighed(warnings::word(raised, &prepared.provenance), weighing))
 }
 
 /// No kubelet may be newer than its server, so the newest of them is the best guess.
@@ -56,8 +55,11 @@ fn version_of(cluster: &Cluster) -> Version {
 
 fn prepare(cluster: &Cluster, options: &Options, version: Version) -> Cluster {
     let mut fork = cluster.clone();
-    if !Behaviour::of(version).has_in_place_resize {
-        cluster.pods.resizing().for_each(|pod| fork.edit_pod(pod, |pod| pod.rare_mut().resizing.clear()));
+    let Behaviour { has_in_place_resize, has_pod_level_resize, .. } = Behaviour::of(version);
+    let counts =
+        |(part, _): &(whatif_model::Sym, _)| if part.is_empty() { has_pod_level_resize } else { has_in_place_resize };
+    if !has_pod_level_resize {
+        cluster.pods.resizing().for_each(|pod| fork.edit_pod(pod, |pod| pod.rare_mut().resizing.retain(counts)));
     }
     let provenance = Arc::make_mut(&mut fork.provenance);
     provenance.server_version = Some(version);
@@ -66,17 +68,6 @@ fn prepare(cluster: &Cluster, options: &Options, version: Version) -> Cluster {
         provenance.known.extend(kinds::all().iter().filter(|kind| !provenance.forbidden.contains(kind)));
     }
     fork
-}
-
-/// What makes an answer strict.
-pub fn refuse_if_undermined(warnings: &[crate::Warning]) -> Result<(), Error> {
-    let undermining = warnings.iter().filter(|warning| warning.undermines_yes);
-    let reasons: String = undermining.map(|warning| format!("\n  - {}", warning.message.replace('\n', " "))).collect();
-    if reasons.is_empty() {
-        return Ok(());
-    }
-    let message = format!("the answer would be yes, but it is strict and not all was checked:{reasons}");
-    Err(Error::new(ErrorKind::Unchecked, message))
 }
 
 struct Runner<'a> {
@@ -110,7 +101,8 @@ impl Runner<'_> {
         let prices = scenario.prices()?;
         let Self { cluster, scheduler, progress, in_manifest, .. } = *self;
         let (price, parameters) = (&|kind: &str| prices.as_ref()?.hourly(kind), question.parameters());
-        let context = remedy::Context { cluster, scheduler, progress, price, in_manifest, parameters };
+        let lost_zones = trial.observations.lost_zones.clone();
+        let context = remedy::Context { cluster, scheduler, progress, price, in_manifest, parameters, lost_zones };
 
         if self.options.scenario.is_auto() {
             let (was_ok, is_searchable) = (trial.ok, trial.observations.is_searchable);
@@ -122,7 +114,7 @@ impl Runner<'_> {
             added.auto_nodes = Some(AutoNodes { add_nodes: scenario.add_nodes[given..].to_vec(), text });
             (report, trial) = self.run(question, &scenario, false)?;
         }
-        let (ok, mut headline, mut warnings) = (trial.ok, trial.answer.headline.clone(), trial.answer.warnings.clone());
+        let (ok, headline, mut warnings) = (trial.ok, trial.answer.headline.clone(), trial.answer.warnings.clone());
         added.hypothetical_nodes =
             scenario::hypothetical_nodes(&trial.cluster, &trial.observations.placements, prices.as_ref());
         added.edits = trial.answer.edits.iter().map(|(_, edit)| edit.clone()).collect();
@@ -134,13 +126,10 @@ impl Runner<'_> {
             let seeded = |seed| self.run(question, &Scenario { seed: Some(seed), ..scenario.clone() }, true);
             let orders =
                 scenario::try_orders(trials, ok, |seed| seeded(seed).map(|(_, it)| (it.ok, it.answer.headline)))?;
-            if let Some(warning) = orders.warning().filter(|_| ok) {
-                headline += &format!(" That takes luck: {}.", orders.text);
-                warnings.push(warning);
-            }
+            warnings.extend(orders.warning().filter(|_| ok));
             added.orders = Some(orders).filter(|orders| ok || orders.matters || scenario.trials.is_some());
         } else if ok && is_doubtful && scenario.trials.is_none() {
-            warnings.push(Warning::OrdersNotTried);
+            warnings.push(Warning::OrdersNotTried { is_drain: trial.observations.is_drain });
         }
 
         if !ok && trial.observations.is_searchable {
@@ -180,7 +169,7 @@ impl Runner<'_> {
         // A question about manifests alone is put to an empty cluster.
         if !context.cluster.nodes.is_empty() {
             context.depends_on(&[Kind::Pod]);
-            context.warn(warnings::one_namespace(context.cluster));
+            context.warn(warnings::one_namespace(context.cluster).filter(|_| !options.assume_complete));
         }
         let Answer { ok, headline, report, .. } = question.ask(&mut context)?;
         progress.check()?;

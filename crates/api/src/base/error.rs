@@ -33,8 +33,6 @@ pub enum ErrorKind {
     Ambiguous,
     /// It makes no sense for the thing that it names, as with scaling a DaemonSet.
     Unanswerable,
-    /// The answer is yes, but it rests on something unchecked and the question was strict.
-    Unchecked,
     Cancelled,
 }
 

@@ -1,5 +1,6 @@
 //! Errors, warnings, names and the small pieces of wording that every other module uses.
 
+pub mod accept;
 pub mod error;
 pub mod name;
 pub mod near;

@@ -35,6 +35,9 @@ pub struct Finding {
     /// For [`Topic::Down`]: no Ready pod comes back.
     #[serde(skip)]
     pub is_lasting: bool,
+    /// For [`Topic::Down`]: how long it lasts otherwise.
+    #[serde(skip)]
+    pub seconds: whatif_model::Seconds,
 }
 
 /// Gravest first.
@@ -120,12 +123,12 @@ impl Topic {
             Self::Down => ("Down", Severity::Warning),
             Self::Traffic => ("Traffic", Severity::Warning),
             Self::Grace => ("Grace", Severity::Warning),
-            Self::Lopsided => ("Lopsided", Severity::Warning),
+            Self::Lopsided => ("Skewed", Severity::Warning),
             Self::MovesAgain => ("Moves again", Severity::Info),
             Self::Gated => ("Gated", Severity::Info),
             Self::LocalData => ("Data", Severity::Info),
             Self::Waits => ("Waits", Severity::Info),
-            Self::Dips => ("Dips", Severity::Info),
+            Self::Dips => ("Fewer Ready", Severity::Info),
             Self::Moves => ("Moves", Severity::Good),
             Self::Placed => ("Placed", Severity::Good),
             Self::Removed => ("Removed", Severity::Info),
@@ -147,6 +150,7 @@ impl Finding {
             pods: Vec::new(),
             diagnosis: None,
             is_lasting: false,
+            seconds: 0,
         }
     }
 
@@ -193,7 +197,11 @@ fn down(health: &Health) -> Option<Finding> {
         0 => "has no Ready pod, for good".to_owned(),
         _ => format!("has no Ready pod for about {}", words::duration(health.seconds_at_zero)),
     };
-    Some(Finding { is_lasting: health.ready == 0, ..Finding::new(Topic::Down, short(&health.workload), text) })
+    Some(Finding {
+        is_lasting: health.ready == 0,
+        seconds: health.seconds_at_zero,
+        ..Finding::new(Topic::Down, short(&health.workload), text)
+    })
 }
 
 struct Finder<'a> {
@@ -252,7 +260,7 @@ impl<'a> Finder<'a> {
             let budget = &results[0].waited_for.as_ref()?.name;
             let last = results.iter().filter_map(|result| Some(result.departure.as_ref()?.0)).max()?;
             let (waits, until) = (agree(results.len(), "waits its", "wait their"), words::duration(last));
-            let text = format!("{waits} turn under budget {budget}, until about {until} in");
+            let text = format!("{waits} turn under PDB {budget}, until about {until} in");
             Some(Finding::new(Topic::Waits, self.subject(results), text).about(results))
         };
         results

@@ -18,7 +18,7 @@ pub(crate) fn word(hold: &Hold) -> (&'static str, String) {
             ("not-replicated", "has no ReplicaSet, StatefulSet or Job, and is not marked safe-to-evict".into())
         }
         Rule::YoungSystemPod(left) => {
-            let text = "is in kube-system with no budget, which holds the node until the pod is an hour old";
+            let text = "is in kube-system with no PDB, which holds the node until the pod is an hour old";
             ("kube-system", format!("{text}, in {}", duration(*left)))
         }
         Rule::LocalStorage(volumes) => {
@@ -29,7 +29,7 @@ pub(crate) fn word(hold: &Hold) -> (&'static str, String) {
             ("budget", Why::budget(&budget.name, pdb_status, true, None).text)
         }
         Rule::SeveralBudgets(budgets) => {
-            ("budget", format!("is under the budgets {}", words::all_of(budgets.iter().map(|it| &it.name))))
+            ("budget", format!("is under the PDBs {}", words::all_of(budgets.iter().map(|it| &it.name))))
         }
         Rule::Unmanaged => ("unmanaged", "is in no Karpenter NodePool".into()),
         Rule::Uninitialized => ("uninitialized", "is not yet labelled karpenter.sh/initialized".into()),
@@ -47,7 +47,7 @@ pub(crate) fn word(hold: &Hold) -> (&'static str, String) {
             ("consolidate-after", format!("arrived lately: consolidateAfter has {} to run", duration(*left)))
         }
         Rule::PoolBudget { pool, budget, unavailable } => {
-            let mut text = format!("is in the NodePool {pool}, whose budget is nodes: \"{}\"", budget.nodes);
+            let mut text = format!("is in the NodePool {pool}, whose disruption budget is nodes: \"{}\"", budget.nodes);
             if let Some((schedule, length)) = &budget.window {
                 text += &format!(" for {} after \"{}\" (UTC)", duration(*length), schedule.text);
             }

@@ -5,6 +5,7 @@ mod findings;
 mod headline;
 pub(crate) mod holds;
 mod problems;
+pub(crate) mod skew;
 mod traffic;
 
 use schemars::JsonSchema;
@@ -14,7 +15,8 @@ pub use whatif_sim::report::Outcome;
 use whatif_sim::report::{self as sim, Health, PodResult};
 
 pub use self::findings::{Finding, Severity, Topic};
-pub(crate) use self::problems::{Why, stall};
+pub(crate) use self::headline::Detail;
+pub(crate) use self::problems::{Why, not_starting, stall, stop};
 pub use self::traffic::{ChangeFailOn, FailingTime, TrafficEffect, WorkloadEffect};
 pub(crate) use self::traffic::{Watch, object_of};
 use crate::{Context, Name};
@@ -45,6 +47,9 @@ pub struct Change {
 pub struct WorkloadChange {
     /// `namespace/Kind/name`.
     pub workload: String,
+    /// The operator's resource, or the Helm, Argo CD or Flux release, that it belongs to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub owner: Option<String>,
     pub desired: u32,
     /// Ready pods at the end, of every revision and not terminating.
     pub ready: u32,
@@ -106,6 +111,13 @@ impl Change {
         self.pods.iter().filter(|pod| pod.outcome == outcome).count()
     }
 
+    /// In a yes, what goes wrong had gone wrong before, as with a pod that was not Ready where it was either.
+    pub(crate) fn match_verdict(&mut self, ok: bool) {
+        for finding in self.findings.iter_mut().filter(|_| ok) {
+            finding.severity = finding.severity.max(Severity::Warning);
+        }
+    }
+
     /// Adds findings of the question's own, each in its place.
     pub fn add_findings(&mut self, findings: impl IntoIterator<Item = Finding>) {
         self.findings.extend(findings);
@@ -120,6 +132,7 @@ fn health_of<'r>(report: &'r sim::Report, result: &PodResult) -> Option<&'r Heal
 fn workload(health: &Health) -> WorkloadChange {
     WorkloadChange {
         workload: health.workload.to_string(),
+        owner: health.manager.as_ref().map(ToString::to_string),
         desired: health.desired,
         ready: health.ready,
         pending: health.pending,

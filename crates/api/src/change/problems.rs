@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use whatif_model::{WorkloadKind, keys};
+use whatif_sim::control_plane::Stop;
 use whatif_sim::controllers::node_lifecycle::Stranded;
 use whatif_sim::drain::{Block, Exemption};
 use whatif_sim::report::{Health, Outcome, PodProblem, PodResult, Report, Unschedulable};
@@ -63,7 +64,7 @@ impl Why {
             {
                 let mut why = Self::of_block(block, health);
                 why.details
-                    .push("it is a Job's pod, so the drain goes on once it finishes, which is not simulated".into());
+                    .push("it is a Job's pod, so the drain goes on once it finishes; no deadline or earlier run shows that it would in time".into());
                 why
             }
             PodProblem::Blocked(block) => Self::of_block(block, health),
@@ -101,8 +102,12 @@ impl Why {
             }
             Block::Denied(Denial::SeveralBudgets(budgets)) => {
                 let names = words::all_of(budgets.iter().map(|budget| &budget.name));
-                format!("the budgets {names} overlap, and the Eviction API refuses a pod that has more than one").into()
+                format!("the PDBs {names} overlap, and the Eviction API refuses a pod that has more than one").into()
             }
+            Block::Denied(Denial::WebhookDown { webhook, service }) => format!(
+                "its eviction fails, as the fail-closed webhook {webhook} has no Ready pod behind the Service {service}"
+            )
+            .into(),
             Block::NeverGoes(why) => format!("is evicted and never goes: {}", not_stopping(why)).into(),
             Block::TooSlow => "is still there when the timeout ends".into(),
             Block::MissingFlag(flag) => flag.error().into(),
@@ -111,7 +116,7 @@ impl Why {
 
     pub fn budget(name: &str, pdb_status: &DisruptionStatus, pod_is_ready: bool, health: Option<&Health>) -> Self {
         if let Some(failure) = &pdb_status.failure {
-            return format!("budget {name} allows no eviction, because its controller fails: {failure}").into();
+            return format!("PDB {name} allows no eviction, because its controller fails: {failure}").into();
         }
         let DisruptionStatus { expected, desired, healthy, .. } = *pdb_status;
         let cause = match health {
@@ -125,7 +130,7 @@ impl Why {
             Some(health) if health.ready < health.desired => Some("it waits for a pod that never turns Ready"),
             _ => None,
         };
-        let text = format!("budget {name} needs {} and has {healthy}", count(desired as usize, "healthy pod"));
+        let text = format!("PDB {name} needs {} and has {healthy}", count(desired as usize, "healthy pod"));
         Self { details: cause.into_iter().map(str::to_owned).collect(), ..text.into() }
     }
 }
@@ -160,6 +165,7 @@ fn stranded(why: Stranded) -> &'static str {
     match why {
         Stranded::Tolerates => "it tolerates node.kubernetes.io/unreachable with no tolerationSeconds",
         Stranded::ZoneMostlyDown => "the node controller stops evicting in a small zone that is mostly down",
+        Stranded::NoControlPlane => "the control plane has stopped",
         Stranded::AllDown => "the node controller stops evicting when no node is Ready",
     }
 }
@@ -173,13 +179,23 @@ fn not_stopping(why: &NotStopping) -> String {
     }
 }
 
-fn not_starting(why: &NotStarting) -> String {
+pub(crate) fn not_starting(why: &NotStarting) -> String {
     match why {
         NotStarting::TemplateFails => "none of the running pods of its template is Ready".to_owned(),
         NotStarting::StorageDown { claim, owner } => {
             format!("the volume of the claim {} is on the storage owner {owner}, which is down", claim.name)
         }
+        NotStarting::WrongOs { image, os } => format!("the node runs {os}, where the image {image} has never run"),
         NotStarting::NodeDown => "its node is down".to_owned(),
         NotStarting::VolumeHeld { claim, by, message } => format!("{by} holds the claim {}. {message}", claim.name),
+    }
+}
+
+/// Why the control plane stops.
+pub(crate) fn stop(stop: Stop) -> String {
+    match stop {
+        Stop::NoQuorum { members: 1, .. } => "etcd has only that one member".to_owned(),
+        Stop::NoQuorum { left, members } => format!("etcd has no quorum with {left} of {members} members"),
+        Stop::NoApiServer => "no API server is left".to_owned(),
     }
 }

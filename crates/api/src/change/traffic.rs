@@ -91,7 +91,9 @@ impl Watch<'_> {
             _ => {}
         }));
         if matters {
-            context.depends_on(&unseen);
+            let (custom, built_in): (Vec<Kind>, Vec<Kind>) = unseen.iter().partition(|kind| kind.is_custom());
+            context.depends_on(&built_in);
+            context.assumes_none(&custom);
             context.warn(uncertainty(&effect));
         }
         if matters && downtime && answer.ok {
@@ -102,11 +104,14 @@ impl Watch<'_> {
             answer.ok = false;
             // The search for remedies knows of room and budgets, and has nothing to offer here.
             context.observations.is_searchable = false;
-            answer.headline =
-                format!("Requests to {} would fail. {}", words::some_of(names.unique(), FEW), answer.headline);
+            let names = names.unique().collect_vec();
+            answer.headline = super::Detail::headline(|detail| {
+                format!("Requests to {} would fail on the way.", detail.list(&names, "workload"))
+            });
         }
         let change = change(&mut answer.report);
         change.add_findings(self.findings(&effect));
+        change.match_verdict(answer.ok);
         let objects = effect.through_nodes.iter().map(object_of);
         change.traffic = Some(TrafficEffect {
             downtime,

@@ -17,10 +17,22 @@ const SHORT_KINDS: [(&str, &str); 7] = [
     ("po", "Pod"),
 ];
 
-/// `NAME` or `node/NAME`.
+/// `NAME` or `node/NAME`. A host name needs no domain if only one node has it.
 pub fn node(cluster: &Cluster, text: &str) -> Result<NodeId, Error> {
     let name = ["node/", "nodes/", "no/"].iter().find_map(|prefix| text.strip_prefix(prefix)).unwrap_or(text);
-    cluster.nodes.id(&name.into()).ok_or_else(|| {
+    if let Some(node) = cluster.nodes.id(&name.into()) {
+        return Ok(node);
+    }
+    let has_host =
+        |node: &NodeId| cluster.nodes.name(*node).strip_prefix(name).is_some_and(|domain| domain.starts_with('.'));
+    // The first part of an IP address is no host name.
+    let hosts =
+        cluster.nodes.ids().filter(has_host).filter(|_| name.contains(|c: char| c.is_ascii_alphabetic())).collect_vec();
+    if hosts.len() > 1 {
+        let error = Error::new(ErrorKind::Ambiguous, format!("{name:?} could be any of {} nodes", hosts.len()));
+        return Err(error.suggesting(hosts.iter().take(5).map(|node| cluster.nodes.name(*node).to_string()).collect()));
+    }
+    hosts.first().copied().ok_or_else(|| {
         let names = || cluster.nodes.iter().map(|(_, node)| node.name.as_str());
         let near = near::matches(name, names());
         let known = match near.is_empty() && !cluster.nodes.is_empty() {

@@ -7,6 +7,7 @@ pub use whatif_sim::questions::audit::{Event, Harm};
 
 use super::lookup;
 use crate::change::Why;
+use crate::change::{self, Detail};
 use crate::questions::prelude::*;
 
 /// Each remedy is tried by auditing again, which on more nodes is too slow to do unasked.
@@ -38,6 +39,15 @@ pub struct AuditTrials {
     pub tried: usize,
     /// The nodes or zones at which the audit fails, by name.
     pub failed: Vec<Name>,
+    /// Those of them whose loss stops the control plane.
+    #[serde(rename = "controlPlaneStops")]
+    pub stops: Vec<ControlPlaneStop>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct ControlPlaneStop {
+    pub place: Name,
+    pub why: String,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -46,6 +56,9 @@ pub struct WorkloadAtRisk {
     pub workload: String,
     /// `namespace/name`.
     pub subject: String,
+    /// The operator's resource, or the Helm, Argo CD or Flux release, that it belongs to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub owner: Option<String>,
     /// The worst first.
     pub risks: Vec<Risk>,
 }
@@ -96,6 +109,7 @@ impl Ask for AuditQuestion {
             return Err(Error::new(ErrorKind::Unanswerable, message));
         }
         context.warn(result.warnings.iter().cloned());
+        context.warn(cluster.autoscalers.iter().filter_map(|hpa| super::scale::stall_of(hpa)));
         let failing = result.workloads.iter().flat_map(|(_, risks)| risks).filter(|risk| risk.fails_audit());
         context.observations.add(failing.filter_map(|risk| {
             let needs_survivor = risk.event != Event::Drain;
@@ -108,14 +122,20 @@ impl Ask for AuditQuestion {
             event: tally.event,
             tried: tally.tried,
             failed: tally.failed.iter().map(Name::from).collect(),
+            stops: tally
+                .stops
+                .iter()
+                .map(|(place, stop)| ControlPlaneStop { place: place.into(), why: change::stop(*stop) })
+                .collect(),
         });
         let workloads = result.workloads.iter().map(|(workload, risks)| WorkloadAtRisk {
             workload: workload.to_string(),
             subject: short(workload),
+            owner: risks[0].health.manager.as_ref().map(ToString::to_string),
             risks: risks.iter().map(risk).collect(),
         });
         let report = Audit { trials: trials.collect(), workloads: workloads.collect() };
-        Ok(Answer::new(result.is_ok(), report.headline(), report))
+        Ok(Answer::new(result.is_ok(), Detail::headline(|detail| report.headline(detail)), report))
     }
 }
 
@@ -144,15 +164,29 @@ fn risk(risk: &sim::Risk) -> Risk {
 }
 
 impl Audit {
-    fn headline(&self) -> String {
+    fn headline(&self, detail: Detail) -> String {
         let tried = || self.trials.iter().filter(|trials| trials.tried > 0);
         let failing = self.workloads.iter().filter(|it| it.risks[0].fails).count();
         if tried().all(|trials| trials.failed.is_empty()) {
             let all = words::all_of(tried().map(|trials| count(trials.tried, trials.event.noun())));
             let dips = self.workloads.iter().filter(|it| it.risks.iter().any(|risk| risk.harm == Harm::Interrupted));
-            return match words::some_of(dips.map(|it| &it.subject), 3) {
+            return match dips.map(|it| &it.subject).collect_vec() {
                 names if names.is_empty() => format!("Every workload survives {all}."),
-                names => format!("Every workload survives {all}, but {names} would have no Ready pod for a time."),
+                names => format!(
+                    "Every workload survives {all}, but {} would be down for a time.",
+                    detail.list(names, "workload")
+                ),
+            };
+        }
+        if let Some(ControlPlaneStop { place, why }) = self.trials.iter().flat_map(|trials| &trials.stops).next() {
+            let place = if detail == Detail::Gravest { "one node or zone" } else { place };
+            return match failing {
+                0 => format!("Losing {place} would stop the control plane: {why}."),
+                _ => format!(
+                    "Losing {place} would stop the control plane, and {} {} at risk.",
+                    count(failing, "workload"),
+                    agree(failing, "is", "are")
+                ),
             };
         }
         let failures = tried().filter(|trials| !trials.failed.is_empty());

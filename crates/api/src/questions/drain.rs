@@ -2,6 +2,7 @@
 
 use whatif_model::{Cluster, Seconds, Warning};
 use whatif_remedy::Parameters;
+use whatif_sim::control_plane::{self, Outlook};
 use whatif_sim::controllers::scheduler::was_tight;
 pub use whatif_sim::drain::Ending;
 use whatif_sim::drain::{DrainOptions, Flag, NodeDrain};
@@ -9,6 +10,7 @@ use whatif_sim::questions::drain::drain;
 use whatif_sim::report::PodResult;
 
 use super::lookup;
+use crate::change::Detail;
 use crate::change::{Change, ChangeFailOn, Outcome, Watch};
 use crate::questions::prelude::*;
 use crate::timers::TrafficSettings;
@@ -90,6 +92,7 @@ impl Ask for DrainQuestion {
         let is_pending = |result: &PodResult| result.outcome == Outcome::Pending;
         context.observations.is_tight =
             was_tight(&world) && (result.report.is_ok() || result.report.pods.iter().any(is_pending));
+        context.observations.is_drain = true;
         context.warn(control_plane_warning(context.cluster, &result.drain.nodes));
         let report = Drain {
             change: Change::new(context, &result.report),
@@ -145,7 +148,8 @@ fn drained_node(node: &NodeDrain) -> DrainedNode {
 fn control_plane_warning(cluster: &Cluster, drained: &[NodeDrain]) -> Option<Warning> {
     let nodes: Vec<_> =
         drained.iter().filter(|it| cluster.nodes[it.node].is_control_plane()).map(|it| it.name.clone()).collect();
-    (!nodes.is_empty()).then_some(Warning::ControlPlaneNode { nodes })
+    let outlook = control_plane::after_losing(cluster, &drained.iter().map(|it| it.node).collect_vec());
+    (!nodes.is_empty() && outlook != Outlook::Works).then_some(Warning::ControlPlaneNode { nodes })
 }
 
 impl Drain {
@@ -155,14 +159,15 @@ impl Drain {
             nodes => format!("The drain of {}", count(nodes, "node")),
         };
         let ends = |ending| self.nodes.iter().any(|node| node.ending == ending);
-        let (harms, time) = (words::clauses(self.change.harms()), words::duration(self.change.seconds));
-        match self.change.count(Outcome::Moves) {
-            _ if ends(Ending::Hangs) => format!("{subject} would hang: {harms}."),
-            _ if ends(Ending::TimedOut) => format!("{subject} would time out: {harms}."),
-            _ if ends(Ending::Failed) => format!("{subject} would fail: {harms}."),
-            _ if !harms.is_empty() => format!("{subject} would finish in about {time}, but {harms}."),
-            0 => format!("{subject} would finish at once: no pod has to move."),
-            moves => format!("{subject} would finish in about {time}: {} would move.", count(moves, "pod")),
-        }
+        let time = words::duration(self.change.seconds);
+        Detail::headline(|detail| match (self.change.harms(detail), self.change.count(Outcome::Moves)) {
+            (harms, _) if ends(Ending::Hangs) => format!("{subject} would hang: {harms}."),
+            (harms, _) if ends(Ending::TimedOut) => format!("{subject} would time out: {harms}."),
+            (harms, _) if ends(Ending::Failed) => format!("{subject} would fail: {harms}."),
+            (harms, _) if !harms.is_empty() => format!("{subject} would finish in about {time}, but {harms}."),
+            (_, 0) if self.change.seconds == 0 => format!("{subject} would finish at once: no pod has to move."),
+            (_, 0) => format!("{subject} would finish in about {time}: no pod has to move."),
+            (_, moves) => format!("{subject} would finish in about {time}: {} would move.", count(moves, "pod")),
+        })
     }
 }

@@ -6,11 +6,13 @@ use whatif_model::{Cluster, NodeSet, Seconds, Sym, WorkloadKind};
 use whatif_remedy::Parameters;
 use whatif_sim::NotStarting;
 use whatif_sim::controllers::node_lifecycle::{Failure, ZoneState, nodes_in_zone};
+use whatif_sim::controllers::scheduler::was_tight;
 use whatif_sim::questions::outage::{OutageReport, outage};
 use whatif_sim::report::{Health, Outcome, PodProblem, PodResult};
 use whatif_sim::storage::inventory;
 
 use super::lookup::{self, find};
+use crate::change::{self, Detail};
 use crate::change::{Change, ChangeFailOn, Watch};
 use crate::questions::prelude::*;
 use crate::timers::TrafficSettings;
@@ -58,6 +60,8 @@ pub struct Outage {
     pub back_seconds: Option<(Seconds, Seconds)>,
     /// How the node controller treats each zone that loses nodes.
     pub zones: Vec<ZoneResponse>,
+    /// Why the control plane stops, so that nothing is rescheduled. Null if it goes on.
+    pub control_plane_stops: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -103,8 +107,14 @@ impl Ask for OutageQuestion {
             back: back.len(),
             back_seconds: back.into_iter().minmax().into_option(),
             zones: response.zones.iter().map(zone_response).collect(),
+            control_plane_stops: response.stop.map(change::stop),
         };
-        let answer = Answer::new(report.is_ok(), outage.headline(&self.subject(&outage), &report.workloads), outage);
+        let down = response.zones.iter().filter(|zone| zone.down == zone.nodes);
+        context.observations.lost_zones = down.filter_map(|zone| zone.zone.clone()).collect();
+        context.observations.is_tight = report.is_ok() && was_tight(&world);
+        let headline =
+            Detail::headline(|detail| outage.headline(&self.subject(&outage, detail), &report.workloads, detail));
+        let answer = Answer::new(report.is_ok(), headline, outage);
         let watch = Watch {
             settings: &self.traffic,
             fail_on: self.fail_on,
@@ -158,11 +168,12 @@ impl OutageQuestion {
         Ok(Failure { nodes: cluster.nodes.sorted(&nodes).collect(), storage_owners, nodes_deleted: self.nodes_deleted })
     }
 
-    fn subject(&self, outage: &Outage) -> String {
+    fn subject(&self, outage: &Outage, detail: Detail) -> String {
         let nodes = count(outage.nodes.len(), "node");
         let only_groups = self.nodes.is_empty() && self.selector.is_none() && self.storage_owners.is_empty();
         match &outage.nodes[..] {
             [] => words::some_of(&outage.storage_owners, FEW),
+            _ if detail == Detail::Gravest => nodes,
             _ if only_groups => {
                 format!("{} ({nodes})", words::some_of(self.zones.iter().chain(&self.storage_domains).unique(), FEW))
             }
@@ -176,9 +187,18 @@ impl OutageQuestion {
 }
 
 impl Outage {
-    fn headline(&self, subject: &str, workloads: &[Health]) -> String {
+    fn headline(&self, subject: &str, workloads: &[Health], detail: Detail) -> String {
+        if let Some(why) = &self.control_plane_stops {
+            return format!("Losing {subject} would stop the control plane: {why}.");
+        }
         let (never, last) = (self.down_at_once - self.back, duration(self.back_seconds.map_or(0, |(_, last)| last)));
-        let pods = count(self.down_at_once, "pod");
+        // The findings also list the pods that were not Ready to begin with.
+        let moved = self
+            .change
+            .pods
+            .iter()
+            .filter(|pod| pod.from.is_some() && !matches!(pod.outcome, Outcome::Stays | Outcome::Removed));
+        let pods = count(self.down_at_once, if moved.count() > self.down_at_once { "Ready pod" } else { "pod" });
         let result = match (self.back, never) {
             (0, 0) => "would stop no workload's pod".to_owned(),
             (0, _) => format!("would stop {pods} for good"),
@@ -189,7 +209,7 @@ impl Outage {
         let at_zero = workloads.iter().filter(|it| it.touches_zero());
         let at_zero = at_zero.sorted_by_key(|it| it.workload.kind == WorkloadKind::Pod);
         let (for_good, for_a_time): (Vec<&Health>, Vec<&Health>) = at_zero.partition(|it| it.ready == 0);
-        let list = |group: &[&Health]| words::some_of(group.iter().map(|it| short(&it.workload)), FEW);
+        let list = |group: &[&Health]| detail.list(group.iter().map(|it| short(&it.workload)), "workload");
         let mut clauses = Vec::new();
         if !for_good.is_empty() {
             clauses.push(format!("{} would stay down", list(&for_good)));
@@ -199,8 +219,9 @@ impl Outage {
             clauses.push(format!("{} would have no Ready pod for {about} {time}", list(&for_a_time)));
         }
         if let Some(it) = workloads.iter().find(|it| !it.is_ok()).filter(|_| for_good.is_empty()) {
-            clauses.push(format!("{} would end with {} of {} Ready", short(&it.workload), it.ready, it.desired));
+            clauses.push(format!("{} would end with {} of {} Ready", list(&[it]), it.ready, it.desired));
         }
+        clauses.truncate(if detail == Detail::Gravest { 1 } else { usize::MAX });
         let colon = if clauses.is_empty() { "" } else { ": " };
         format!("Losing {subject} {result}{colon}{}.", words::clauses(clauses))
     }

@@ -1,10 +1,15 @@
 //! Why are pods Pending, and would they fit now?
 
+use std::collections::BTreeMap;
+
+use whatif_model::resource::{CPU, MEMORY};
+use whatif_model::{Cluster, Warning};
 use whatif_model::{Code, Key, Notice, Phase, Pod, PodId, Sym, WarningEvent};
 use whatif_sim::questions::pending::{self as sim, PendingReport};
 use whatif_sim::report::PodResult;
 use whatif_sim::trace::Departure;
 
+use crate::change::Detail;
 use crate::change::{self, Change, Finding, Outcome, Topic};
 use crate::questions::prelude::*;
 
@@ -77,7 +82,7 @@ impl Ask for PendingQuestion {
             .transpose()?;
         let namespace = scope.namespace.map(|name| names::namespace(cluster, name)).transpose();
         let namespace = namespace.map_err(|error| error.in_field("namespace"))?;
-        let mut result = sim::pending(&mut context.world(), only)?;
+        let mut result = sim::pending_in(&mut context.world(), only, namespace.as_ref())?;
         if let Some(namespace) = &namespace {
             keep_namespace(&mut result, namespace);
         }
@@ -91,12 +96,40 @@ impl Ask for PendingQuestion {
             never_created: result.never_created.iter().map(never_created).collect(),
         };
         report.change.add_findings(report.findings());
-        let headline = match only {
-            Some(id) => report.headline_of(&cluster.pods[id]),
-            None => report.headline(),
-        };
+        quote_autoscaler(&mut report.change, cluster, &result.waiting);
+        report.change.match_verdict(result.all_placed);
+        if only.is_none() {
+            context.warn(deferred_resizes(cluster, namespace.as_ref()));
+        }
+        let headline = Detail::headline(|detail| match only {
+            Some(id) => report.headline_of(&cluster.pods[id], detail),
+            None => report.headline(detail),
+        });
         Ok(Answer::new(result.all_placed, headline, report))
     }
+}
+
+/// Adds to each line about Pending pods what a node autoscaler last said of them.
+fn quote_autoscaler(change: &mut Change, cluster: &Cluster, waiting: &[Key]) {
+    let events =
+        cluster.events.iter().filter(|event| event.is_from_autoscaler && waiting.binary_search(&event.about).is_ok());
+    let latest: BTreeMap<String, _> =
+        events.sorted_by_key(|event| event.last_seen).map(|event| (event.about.to_string(), event)).collect();
+    for finding in change.findings.iter_mut().filter(|finding| finding.topic == Topic::Pending) {
+        let said = finding.pods.iter().find_map(|pod| latest.get(pod));
+        finding.details.extend(said.map(|event| format!("the autoscaler says {}", notice(&event.notice))));
+    }
+}
+
+fn deferred_resizes(cluster: &Cluster, namespace: Option<&Sym>) -> Vec<Warning> {
+    let pods = cluster
+        .pods
+        .resizing()
+        .map(|id| &cluster.pods[id])
+        .filter(|pod| namespace.is_none_or(|it| it == pod.namespace()));
+    let deferred =
+        pods.filter(|pod| [CPU, MEMORY].iter().any(|name| pod.ungranted(name) > 0)).sorted_by_key(|pod| &pod.key);
+    deferred.filter_map(|pod| Some(Warning::ResizeDeferred { pod: pod.key.clone(), node: pod.node.clone()? })).collect()
 }
 
 fn pod_named(context: &Context<'_>, name: &str, scope: names::Scope<'_>) -> Result<PodId, Error> {
@@ -191,8 +224,9 @@ impl Pending {
         fits.chain(not_started).chain(never_created).collect()
     }
 
-    fn headline(&self) -> String {
-        let is_left = |pod: &&change::PodChange| pod.from.is_none() && pod.outcome == Outcome::Pending;
+    fn headline(&self, detail: Detail) -> String {
+        let asked: std::collections::BTreeSet<&String> = self.waiting.iter().collect();
+        let is_left = |pod: &&change::PodChange| pod.outcome == Outcome::Pending && asked.contains(&pod.pod);
         let (waiting, left) = (self.waiting.len(), self.change.pods.iter().filter(is_left).count());
         let mut parts = vec![match (waiting, left) {
             (0, _) => "No pod waits for a node".to_owned(),
@@ -219,15 +253,16 @@ impl Pending {
         let others = others.iter().filter(|(pods, ..)| *pods > 0);
         let mut others: Vec<_> =
             others.map(|(pods, one, many)| format!("{} {}", count(*pods, "pod"), agree(*pods, one, many))).collect();
-        others.extend(self.change.downtime());
+        others.truncate(if detail == Detail::Gravest { 1 } else { usize::MAX });
+        others.extend(self.change.downtime(detail));
         parts.extend((!others.is_empty()).then(|| words::clauses(others)));
         parts.join("; ") + "."
     }
 
-    fn headline_of(&self, pod: &Pod) -> String {
+    fn headline_of(&self, pod: &Pod, detail: Detail) -> String {
         let name = pod.key.to_string();
         let to = self.change.pods.iter().find(|it| it.pod == name).and_then(|it| it.to.as_ref());
-        let harms = words::clauses(self.change.harms());
+        let (name, harms) = (if detail == Detail::Gravest { "It" } else { &name }, self.change.harms(detail));
         match (&pod.node, to) {
             _ if pod.is_finished() => format!("{name} is not Pending: it has finished."),
             _ if pod.is_terminating() => format!("{name} is not waiting: it is being deleted."),

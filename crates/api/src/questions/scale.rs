@@ -1,5 +1,6 @@
 //! Can this workload have more replicas, and how many?
 
+use whatif_model::{Cluster, HorizontalPodAutoscaler, Owner, Warning};
 use whatif_sim::questions::fit::requests_of;
 use whatif_sim::questions::scale::{self as sim, ScaleError, ScaleReport, Target};
 use whatif_sim::report::{Outcome, PodResult};
@@ -7,6 +8,7 @@ use whatif_sim::report::{Outcome, PodResult};
 use super::fit::Request;
 use super::lookup::top;
 use crate::change::{Change, Finding, Topic, Why};
+use crate::change::{Detail, skew};
 use crate::questions::prelude::*;
 
 /// Can this workload have more replicas, and how many? With none of `replicas`, `add` and `max`, it doubles.
@@ -80,14 +82,16 @@ impl Ask for ScaleQuestion {
         let (cluster, target) = (context.cluster, self.target()?);
         let named = names::workload(cluster, &self.workload, context.scope(self.namespace.as_deref()));
         let workload = top(cluster, &named.map_err(|error| error.in_field("workload"))?);
-        let result = sim::scale(&mut context.world(), &workload, target).map_err(|error| self.refusal(error))?;
+        let (workload, mut world) = (scaled_through(cluster, workload)?, context.world());
+        let result = sim::scale(&mut world, &workload, target).map_err(|error| self.refusal(error))?;
+        context.warn(result.autoscaler.as_ref().and_then(|(hpa, _)| stall_of(hpa)));
         let is_overruled = result.ends_at != result.to;
         let replicas = result.ends_at.min(result.ceiling.replicas);
         if (result.from + 1..result.to).contains(&replicas) || (result.to < replicas && replicas != result.from) {
             let added = self.add.and(replicas.checked_sub(result.from));
             context.observations.suggest(whatif_remedy::Change::AskForReplicas { replicas, added });
         }
-        let report = Scale {
+        let mut report = Scale {
             change: Change::new(context, &result.report),
             workload: workload.to_string(),
             from: result.from,
@@ -97,7 +101,10 @@ impl Ask for ScaleQuestion {
             ceiling: ceiling(&result),
             autoscaler: autoscaler(&result),
         };
-        Ok(Answer::new(result.report.is_ok() && !is_overruled, report.headline(target), report))
+        let ok = result.report.is_ok() && !is_overruled;
+        report.change.add_findings(skew::over_max_skew(&world, [&workload].into_iter()));
+        report.change.match_verdict(ok);
+        Ok(Answer::new(ok, Detail::headline(|detail| report.headline(target, detail)), report))
     }
 }
 
@@ -120,6 +127,24 @@ impl ScaleQuestion {
             _ => Error::new(ErrorKind::Unanswerable, error.to_string()).in_field("workload"),
         }
     }
+}
+
+/// An operator's resource stands for the one workload that it owns.
+fn scaled_through(cluster: &Cluster, key: Owner) -> Result<Owner, Error> {
+    let owned = cluster.workloads.children(&key).filter(|child| child.parent().is_none() && child.is_replicated());
+    match &owned.map(|child| &child.key).collect_vec()[..] {
+        [] => Ok(key),
+        [only] => Ok((*only).clone()),
+        several => {
+            let error = Error::new(ErrorKind::Ambiguous, format!("{key} owns {} workloads", several.len()));
+            Err(error.in_field("workload").suggesting(several.iter().take(5).map(ToString::to_string).collect()))
+        }
+    }
+}
+
+pub(super) fn stall_of(hpa: &HorizontalPodAutoscaler) -> Option<Warning> {
+    let why = hpa.unable.clone().or(hpa.inactive.clone())?;
+    Some(Warning::AutoscalerStalled { autoscaler: hpa.key.clone(), why })
 }
 
 fn ceiling(result: &ScaleReport) -> Ceiling {
@@ -155,18 +180,19 @@ fn autoscaler(result: &ScaleReport) -> Option<Autoscaler> {
 }
 
 impl Scale {
-    fn headline(&self, target: Target) -> String {
-        let (workload, harms) = (&self.workload, words::clauses(self.change.harms()));
+    fn headline(&self, target: Target, detail: Detail) -> String {
+        let (workload, harms) =
+            (if detail == Detail::Gravest { "It" } else { &self.workload }, self.change.harms(detail));
         let step = format!("from {} to {}", thousands(self.from as usize), count(self.to as usize, "replica"));
         let but = if harms.is_empty() { String::new() } else { format!(", but {harms}") };
         match target {
             _ if self.ends_at != self.to => format!(
-                "{workload} would not stay at {}: its HorizontalPodAutoscaler takes it to {}{}.",
+                "{workload} would not stay at {}: its HPA takes it to {}{}.",
                 count(self.to as usize, "replica"),
                 thousands(self.ends_at as usize),
                 if harms.is_empty() { String::new() } else { format!(", and {harms}") }
             ),
-            _ if self.change.workloads.iter().any(|it| it.workload == *workload && !it.ok) => {
+            _ if self.change.workloads.iter().any(|it| it.workload == self.workload && !it.ok) => {
                 format!("{workload} cannot go {step}: {harms}.")
             }
             Target::Max if self.to == self.from => {

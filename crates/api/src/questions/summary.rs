@@ -83,6 +83,10 @@ pub struct NodeGroupSummary {
 impl Ask for SummaryQuestion {
     type Report = Summary;
 
+    fn is_description(&self) -> bool {
+        true
+    }
+
     fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Summary>, Error> {
         let (cluster, provenance) = (context.cluster, &context.cluster.provenance);
         let not_read: Vec<Kind> =

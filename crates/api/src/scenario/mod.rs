@@ -35,13 +35,15 @@ pub struct Scenario {
     pub seed: Option<u32>,
     /// Do not search for what would turn a no into a yes.
     pub no_remedies: bool,
+    /// Unknowns to take as settled: the code of a warning, or `CODE=OBJECT` for one of its objects.
+    pub accept: Vec<String>,
     /// For the objects of `with` that name none. On the wire it is the question's.
     #[serde(skip)]
     pub namespace: Option<String>,
 }
 
 impl Scenario {
-    pub const FIELDS: [&str; 6] = ["addNodes", "with", "prices", "trials", "seed", "noRemedies"];
+    pub const FIELDS: [&str; 7] = ["addNodes", "with", "prices", "trials", "seed", "noRemedies", "accept"];
 
     /// Finds the faults that need no cluster to find.
     pub fn validate(&self) -> Result<(), Error> {
@@ -51,7 +53,11 @@ impl Scenario {
         if self.trials.is_some_and(|trials| trials > MAX_TRIALS) {
             return Err(Error::invalid("trials", format!("ask for at most {MAX_TRIALS}")));
         }
-        self.prices().map(drop)
+        self.prices().and(self.accepted()).map(drop)
+    }
+
+    pub fn accepted(&self) -> Result<Vec<crate::Acceptance>, Error> {
+        self.accept.iter().map(|text| crate::Acceptance::parse(text)).collect()
     }
 
     pub fn prices(&self) -> Result<Option<Prices>, Error> {

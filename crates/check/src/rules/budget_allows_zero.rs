@@ -9,9 +9,9 @@ pub(super) static RULE: Rule = Rule {
     explanation: "\
 A drain of any node with one of these pods waits for ever, so node upgrades fail or end by force, and autoscalers \
 cannot remove the node. Both kinds of percentage round up: `minAvailable: 80%` of 4 replicas is all 4. A workload \
-with an autoscaler is judged at its minimum. A budget with neither field allows nothing.
+with an autoscaler is judged at its minimum. A PDB with neither field allows nothing.
 
-On a cluster, this also finds budgets that allow nothing right now because too few of their pods are Ready.",
+On a cluster, this also finds PDBs that allow nothing right now because too few of their pods are Ready.",
     example: Example::of(concat!(web!(), "  replicas: 3", budget!(), "-  minAvailable: 80%\n+  maxUnavailable: 1")),
     check: Check::Objects(check),
 };
@@ -55,7 +55,7 @@ fn by_design(scope: &Scope<'_>, budget: &PodDisruptionBudget, limit: &str) -> Op
     }
     let size = match workloads.clone().find_map(|it| scope.autoscaler_of(it)) {
         Some(autoscaler) => format!("{} at the minimum of {}", count(selected, "pod"), scope[autoscaler].title()),
-        None if selected < scale => format!("{selected} of its {scale} pods in the budget"),
+        None if selected < scale => format!("{selected} of its {scale} pods in the PDB"),
         None => count(selected, "pod"),
     };
     let rounding = match least {
@@ -93,7 +93,7 @@ fn right_now(scope: &Scope<'_>, budget: &PodDisruptionBudget, limit: &str) -> Op
     );
     let fix = match status.healthy < status.expected {
         true => "Get its other pods Ready before any drain; `whatif pending` explains those that have no node.",
-        false => "Run more replicas, or let the budget allow one eviction.",
+        false => "Run more replicas, or let the PDB allow one eviction.",
     };
     Some((message, fix.to_owned()))
 }

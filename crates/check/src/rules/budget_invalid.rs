@@ -6,7 +6,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "The API server would refuse a PodDisruptionBudget.",
     explanation: "\
-A budget has `minAvailable` or `maxUnavailable`, not both. Charts often render both, because setting one value does \
+A PDB has `minAvailable` or `maxUnavailable`, not both. Charts often render both, because setting one value does \
 not remove the other's default. Each is a whole number without quotes, or a percentage up to 100, and the selector \
 must be well formed.",
     example: Example::of(concat!(web!(), "  replicas: 3", budget!(), "-  minAvailable: 1\n  maxUnavailable: 1")),

@@ -3,13 +3,13 @@ use super::prelude::*;
 pub(super) static RULE: Rule = Rule {
     name: "budget-needs-scale",
     severity: Severity::Error,
-    summary: "A budget with a percentage or maxUnavailable covers pods that have no replica count.",
+    summary: "A PDB with a percentage or maxUnavailable covers pods that have no replica count.",
     explanation: "\
-To work out such a budget, Kubernetes asks the controller of each selected pod for its size. Jobs and DaemonSets \
-have none, so the budget fails and allows no eviction for as long as one of their pods exists, even a finished one. \
+To work out such a PDB, Kubernetes asks the controller of each selected pod for its size. Jobs and DaemonSets \
+have none, so the PDB fails and allows no eviction for as long as one of their pods exists, even a finished one. \
 The usual cause is a chart that gives a hook or a CronJob the same labels as the application.
 
-Pods with no controller count for nothing. If they are all that the budget selects it allows no eviction; among \
+Pods with no controller count for nothing. If they are all that the PDB selects it allows no eviction; among \
 other pods they make it too generous, which is a warning.",
     example: Example::of(concat!(web!(), "  replicas: 3", budget!(), "  maxUnavailable: 1", job!())),
     check: Check::Objects(check),
@@ -25,8 +25,8 @@ fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
         let bare = covered.clone().filter(is_bare).collect_vec();
         let has_others = covered.clone().any(Workload::is_replicated);
         let fix = match has_others {
-            true => "Give those pods labels that the budget does not select, or use a whole-number minAvailable.",
-            false => "Use a whole-number minAvailable, or remove the budget.",
+            true => "Give those pods labels that the PDB does not select, or use a whole-number minAvailable.",
+            false => "Use a whole-number minAvailable, or remove the PDB.",
         };
         let names = scope.titles(if culprits.is_empty() { &bare } else { &culprits }.iter().copied());
         let live_failure = || scope.world_checking(budget)?.disruption_status(budget).failure;

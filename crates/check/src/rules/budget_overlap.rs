@@ -7,8 +7,8 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "Two PodDisruptionBudgets select the same pods.",
     explanation: "\
-The API server refuses to evict a pod that has more than one budget, whatever they allow, and `kubectl drain` then \
-fails. It happens when a budget selects only a chart's common labels, or the whole namespace with `{}`.",
+The API server refuses to evict a pod that has more than one PDB, whatever they allow, and `kubectl drain` then \
+fails. It happens when a PDB selects only a chart's common labels, or the whole namespace with `{}`.",
     example: Example::of(concat!(
         web!(),
         "  replicas: 3",
@@ -40,11 +40,11 @@ fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
     for (budget, other, shared) in overlaps.into_values() {
         let (other, names) = (&scope[other], scope.titles(shared));
         let message = format!(
-            "It and {} both select the pods of {names}, and a pod with two budgets cannot be evicted.",
+            "It and {} both select the pods of {names}, and a pod with two PDBs cannot be evicted.",
             other.title()
         );
-        let fix = "Narrow one of the selectors, or remove one of the budgets.";
-        findings.add(budget, "spec.selector", message, fix).see("the other budget", other.locate("spec.selector"));
+        let fix = "Narrow one of the selectors, or remove one of the PDBs.";
+        findings.add(budget, "spec.selector", message, fix).see("the other PDB", other.locate("spec.selector"));
     }
 }
 

@@ -1,4 +1,5 @@
 use whatif_load::tree::Node;
+use whatif_model::Manager;
 
 use super::prelude::*;
 
@@ -7,10 +8,10 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "A PodDisruptionBudget's selector matches no pod.",
     explanation: "\
-Kubernetes accepts such a budget, and it looks like protection, but a drain evicts all the pods at once. The usual \
+Kubernetes accepts such a PDB, and it looks like protection, but a drain evicts all the pods at once. The usual \
 cause is a selector copied from the labels of the Deployment or the Service, where those of the pod template differ.
 
-A budget is listed as not checked when its pods may come from elsewhere: from an operator's custom resource in the \
+A PDB is listed as not checked when its pods may come from elsewhere: from an operator's custom resource in the \
 same input, from a label that the application sets while it runs, or because the input has no workload at all.",
     example: Example::of(concat!(
         web!(),
@@ -94,7 +95,7 @@ fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
                     "It only covers namespace {}, and the pods that it describes are those of {}.",
                     budget.key.namespace, scope[workload]
                 ),
-                format!("Put the budget in namespace {}.", workload.key.namespace),
+                format!("Put the PDB in namespace {}.", workload.key.namespace),
             ),
             Some(workload) => (
                 format!(
@@ -104,7 +105,7 @@ fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
                 ),
                 match &workload.selector {
                     _ if scope.budgets_of(workload).next().is_some() => {
-                        "Those have a budget already. If its own workload is turned off, leave it out too.".to_owned()
+                        "Those have a PDB already. If its own workload is turned off, leave it out too.".to_owned()
                     }
                     Some(own) => format!("If it is meant for them, select {own}, as the {} does.", workload.key.kind),
                     None => "If it is meant for them, select labels of their pod template.".to_owned(),
@@ -112,7 +113,7 @@ fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
             ),
             None => (
                 format!("It selects {selector}, and no pod has any such label."),
-                "Select labels of a pod template, or remove the budget along with its workload.".to_owned(),
+                "Select labels of a pod template, or remove the PDB along with its workload.".to_owned(),
             ),
         };
         let labels = nearest.and_then(|it| scope[it].locate_pod_labels());
@@ -168,8 +169,8 @@ fn doubt(
     if let Some(unread) = neighbours.clone().find(|it| it.error.is_some() && it.field("spec.template").is_some()) {
         return Some(format!("its pods may be those of {}, which could not be read", unread.title()));
     }
-    if let Some(owner) = budget.owner.as_ref().filter(|_| nearest.is_none()) {
-        return Some(format!("it has no pods now, and {} {} manages it", owner.kind, owner.name));
+    if let Some(owner @ Manager::Operator { .. }) = budget.manager.as_ref().filter(|_| nearest.is_none()) {
+        return Some(format!("it has no pods now, and {owner} manages it"));
     }
     if scope.world().is_none() && scope.workloads().next().is_none() {
         return Some("the input has no workload to hold its selector against".to_owned());

@@ -1,5 +1,8 @@
+use whatif_model::Node;
+
 use super::prelude::*;
 use super::replica_ceiling::need_to_run;
+use crate::simulation::fixes::{self, Fix};
 use crate::simulation::trials::BlockedDrain;
 
 pub(super) static RULE: Rule = Rule {
@@ -7,7 +10,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "A drain waits for a replacement pod that can never be placed.",
     explanation: "\
-When a node has more of a workload's pods than its budget lets go at once, the drain waits for the first \
+When a node has more of a workload's pods than its PDB lets go at once, the drain waits for the first \
 replacements to be Ready. A cordoned node still counts in a required spread, with fewer pods than the others, so the \
 replacements may fit nowhere, and the drain never ends. Lack of room does the same.
 
@@ -56,11 +59,11 @@ fn check(scope: &Scope<'_>, sim: Option<&Simulation>, findings: &mut Findings<'_
     let later: Vec<_> = later.collect::<Result<_, Halt>>()?;
     for (workload, BlockedDrain { node, budget, why, .. }) in later.into_iter().flatten() {
         let message = format!(
-            "{}, a drain of {node} ends but leaves a replica Pending, so budget {budget} blocks the next drain \
+            "{}, a drain of {node} ends but leaves a replica Pending, so PDB {budget} blocks the next drain \
              until that node is back: {why}",
             sim.place()
         );
-        let fix = "Uncordon or replace each node before draining the next, or add a node that can take its pods.";
+        let fix = advise(scope, &sim.world, workload, "Uncordon or replace each node before draining the next.")?;
         findings.add(workload, "spec.replicas", message, fix).lower_to(Severity::Warning);
     }
     for workload in running {
@@ -69,37 +72,41 @@ fn check(scope: &Scope<'_>, sim: Option<&Simulation>, findings: &mut Findings<'_
         };
         let nodes = few(blocked.iter().map(|it| &it.node).dedup()).replace(" and ", " or ");
         let message = format!(
-            "{}, a drain of {nodes} hangs, as budget {} waits for a replacement that cannot be placed: {}",
+            "{}, a drain of {nodes} hangs, as PDB {} waits for a replacement that cannot be placed: {}",
             sim.place(),
             blocked[0].budget,
             blocked[0].why
         );
-        let (field, fix) = match scope.spreads(workload).find(|(_, spread)| spread.required && !spread.honors_taints) {
-            Some((path, _)) => {
-                (path, "Set nodeTaintsPolicy: Honor, so that a cordoned node does not count, or use ScheduleAnyway.")
-            }
-            None => (
-                "spec.replicas".to_owned(),
-                "Add a node that can take its pods, or spread them so that no node has more than the budget lets go.",
-            ),
-        };
+        let spread = scope.spreads(workload).find(|(_, spread)| spread.required && !spread.honors_taints);
+        let field = spread.map_or("spec.replicas".to_owned(), |(path, _)| path);
+        let fix =
+            advise(scope, &sim.world, workload, "None of the usual changes cures it; `whatif drain` looks further.")?;
         findings.add(workload, &field, message, fix);
     }
     Ok(())
+}
+
+fn drains(scope: &Scope<'_>, world: &World, workload: &Workload) -> Result<bool, Halt> {
+    let is_blocked = blocked_drains(scope, world, &[workload])?.iter().any(|it| it.workload == workload.key);
+    Ok(!is_blocked && trials::drain_and_look_ahead(world, &workload.key)?.is_none())
+}
+
+fn advise(scope: &Scope<'_>, world: &World, workload: &Workload, otherwise: &str) -> Result<String, Halt> {
+    let zones = world.cluster().nodes.iter().filter_map(|(_, node)| node.zone()).unique().count().max(1) as u32;
+    let by_zone = workload.spreads().any(|spread| Node::ZONE_KEYS.contains(&&*spread.topology_key));
+    let fixes =
+        [Fix::HonorTaints, Fix::AddNodes(if by_zone { zones } else { 1 }), Fix::SoftenSpread, Fix::SoftenAntiAffinity];
+    fixes::advise(world, workload, &fixes, |world| drains(scope, world, workload), otherwise)
 }
 
 fn report_needed_size(scope: &Scope<'_>, findings: &mut Findings<'_>) -> Result<(), Halt> {
     for workload in needs::constrained(scope).filter(|it| scope.budgets_of(it).next().is_some()) {
         // No workload can be drained off a cluster of one node.
         let Some(fewest) = need_to_run(scope, workload)?.map(|need| need.nodes.max(2)) else { continue };
-        let drains = |world: &World| {
-            Ok(blocked_drains(scope, world, &[workload])?.is_empty()
-                && trials::drain_and_look_ahead(world, &workload.key)?.is_none())
-        };
-        let message = match needs::need(scope, workload, fewest, drains)? {
+        let message = match needs::need(scope, workload, fewest, |world| drains(scope, world, workload))? {
             Some(need) if need.nodes > fewest => {
                 format!(
-                    "It needs {need} to be drained; on fewer, a replacement stays Pending and its budget blocks \
+                    "It needs {need} to be drained; on fewer, a replacement stays Pending and its PDB blocks \
                      that drain or the next."
                 )
             }

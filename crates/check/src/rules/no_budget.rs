@@ -6,7 +6,7 @@ pub(super) static RULE: Rule = Rule {
     summary: "A workload with several replicas behind a Service has no PodDisruptionBudget.",
     explanation: "\
 A drain evicts all of a node's pods at once, and the next node's drain does not wait for their replacements. Only a \
-budget makes it wait.",
+PDB makes it wait.",
     example: Example::of(concat!(
         web!(),
         "  replicas: 3",
@@ -23,7 +23,7 @@ budget makes it wait.",
 fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
     for (workload, service) in scope.served().filter(|_| scope.knows(Kind::PodDisruptionBudget)) {
         if scope.min_replicas(workload) > Some(1) && scope.budgets_of(workload).next().is_none() {
-            let message = format!("No budget covers its pods, so drains may leave Service {service} with none.");
+            let message = format!("No PDB covers its pods, so drains may leave Service {service} with none.");
             let fix = "Add a PodDisruptionBudget with maxUnavailable: 1.";
             findings.add(workload, "spec.replicas", message, fix);
         }

@@ -7,7 +7,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A pod behind a load balancer turns Ready before the load balancer uses it.",
     explanation: "\
-A budget or a rollout then lets the old pods go while the new ones are still being registered, and clients get 503. A \
+A PDB or a rollout then lets the old pods go while the new ones are still being registered, and clients get 503. A \
 readiness gate holds the pod back until it is a healthy target.
 
 On AWS a pod gets the gate when it is created, if its namespace has the label \

@@ -5,7 +5,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A workload that gets requests has no readiness probe.",
     explanation: "\
-A pod with no probe is Ready as soon as its containers start. It gets requests before it listens, and budgets and \
+A pod with no probe is Ready as soon as its containers start. It gets requests before it listens, and PDBs and \
 rollouts let the next old pod go.",
     example: Example::of(concat!(
         server!(),

@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::simulation::fixes::{self, Fix};
 use crate::simulation::needs::ClusterSize;
 
 pub(super) static RULE: Rule = Rule {
@@ -43,27 +44,38 @@ fn check(scope: &Scope<'_>, sim: Option<&Simulation>, findings: &mut Findings<'_
             }
             (ceiling, _) => (format!("its {}", count(replicas, "replica")), Severity::Error, ceiling),
         };
-        Ok(ceiling.map(|ceiling| (workload, wanted, severity, ceiling)))
+        let Some((placed, why)) = ceiling else { return Ok(None) };
+        let goal = if severity == Severity::Error {
+            replicas
+        } else {
+            max.unwrap_or(replicas).min(MAX_REPLICAS.max(replicas))
+        };
+        Ok(Some((workload, wanted, severity, placed, why, fix(&sim.world, workload, placed, goal)?)))
     });
-    for (workload, wanted, severity, (placed, why)) in trials.collect::<Result<Vec<_>, Halt>>()?.into_iter().flatten() {
+    for (workload, wanted, severity, placed, why, fix) in
+        trials.collect::<Result<Vec<_>, Halt>>()?.into_iter().flatten()
+    {
         let placed = if placed == 0 { "none".to_owned() } else { format!("only {placed}") };
         let message = format!("{}, {placed} of {wanted} can be placed: {why}", sim.place());
-        findings.add(workload, "spec.replicas", message, fix(workload, &sim.world)).lower_to(severity);
+        findings.add(workload, "spec.replicas", message, fix).lower_to(severity);
     }
     Ok(())
 }
 
-fn fix(workload: &Workload, world: &World) -> &'static str {
-    let (spec, nodes) = (&workload.template.spec, &world.cluster().nodes);
-    let counts_tainted_nodes = spec.placement.spread.iter().any(|spread| spread.required && !spread.honors_taints)
-        && nodes.repelling(&spec.tolerations).overlaps(&nodes.selected_by(&spec.placement));
-    if counts_tainted_nodes {
-        "Set nodeTaintsPolicy: Honor, so that its spread does not count the nodes that it cannot use."
-    } else if workload.keeps_pods_apart() {
-        "Add nodes, run fewer replicas, or keep its pods apart by a preference in place of a requirement."
-    } else {
-        "Add room for it, or ask for less; `whatif scale` shows what each node lacks."
-    }
+fn fix(world: &World, workload: &Workload, placed: u32, wanted: u32) -> Result<String, Halt> {
+    let nodes = if workload.keeps_pods_apart() { wanted - placed } else { 1 };
+    let fixes = [Fix::HonorTaints, Fix::AddNodes(nodes), Fix::SoftenSpread, Fix::SoftenAntiAffinity];
+    let otherwise = match placed {
+        0 => "None of the usual changes cures it; `whatif scale` shows what each node lacks.".to_owned(),
+        _ => format!("Run at most {}; `whatif scale` shows what each node lacks.", count(placed, "replica")),
+    };
+    fixes::advise(
+        world,
+        workload,
+        &fixes,
+        |world| Ok(trials::ceiling(world, &workload.key, wanted)?.is_none()),
+        &otherwise,
+    )
 }
 
 fn report_needed_size(scope: &Scope<'_>, findings: &mut Findings<'_>) -> Result<(), Halt> {

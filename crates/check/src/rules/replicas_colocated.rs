@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::simulation::fixes::{self, Fix};
 use crate::simulation::trials::active_pods;
 
 pub(super) static RULE: Rule = Rule {
@@ -21,20 +22,7 @@ reported.",
     check: Check::LivePods(check),
 };
 
-/// The command that has a workload's pods placed afresh.
-pub(super) fn restart(workload: &Workload) -> String {
-    let is_plain =
-        |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || "-.".contains(c)) && !name.starts_with('-');
-    let WorkloadKey { namespace, kind, name } = &*workload.key;
-    match kind {
-        WorkloadKind::Deployment | WorkloadKind::StatefulSet if is_plain(namespace) && is_plain(name) => {
-            format!("`kubectl rollout restart -n {namespace} {}/{name}`", kind.as_str().to_lowercase())
-        }
-        _ => "deleting them one at a time".to_owned(),
-    }
-}
-
-fn check(scope: &Scope<'_>, world: &World, findings: &mut Findings<'_>) {
+fn check(scope: &Scope<'_>, world: &World, findings: &mut Findings<'_>) -> Result<(), Halt> {
     let cluster = world.cluster();
     for workload in scope.workloads().filter(|it| it.is_replicated() && !it.is_on_one_node()) {
         let pods = active_pods(cluster, &workload.key).filter(|pod| pod.node.is_some()).collect_vec();
@@ -49,12 +37,15 @@ fn check(scope: &Scope<'_>, world: &World, findings: &mut Findings<'_>) {
             .difference(&cluster.nodes.repelling(&pods[0].spec.tolerations));
         if open.iter().any(|other| cluster.nodes.name(other) != node) {
             let message = format!("All its {} pods are on {node}, so one failure takes them all.", pods.len());
-            let fix = format!(
-                "Add a spread constraint on {}, or have its pods placed again by {}.",
-                keys::HOSTNAME,
-                restart(workload)
-            );
-            findings.add(workload, "", message, fix);
+            let is_apart = |world: &World| {
+                let homes = active_pods(world.cluster(), &workload.key).map(|pod| pod.node.as_ref()).collect_vec();
+                Ok(!homes.contains(&None) && !homes.iter().all_equal())
+            };
+            let fixes = [Fix::Restart, Fix::RestartSpreadOverNodes, Fix::DeleteInTurn];
+            let otherwise =
+                "Placed again, they end up together again; `whatif fit` shows what keeps them off other nodes.";
+            findings.add(workload, "", message, fixes::advise(world, workload, &fixes, is_apart, otherwise)?);
         }
     }
+    Ok(())
 }

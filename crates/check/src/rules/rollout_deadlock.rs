@@ -1,6 +1,7 @@
 use super::prelude::*;
 use super::replica_ceiling::need_to_run;
 use super::rollout_volume_deadlock::blocking_claim;
+use crate::simulation::fixes::{self, Fix};
 
 pub(super) static RULE: Rule = Rule {
     name: "rollout-deadlock",
@@ -47,15 +48,18 @@ fn check(scope: &Scope<'_>, sim: Option<&Simulation>, findings: &mut Findings<'_
             stuck.updated,
             stuck.why
         );
-        let (field, fix) = match (workload.is(WorkloadKind::DaemonSet), makes_room_first) {
-            (true, _) => ("spec.updateStrategy", "Use maxSurge: 0 with maxUnavailable: 1."),
-            (false, false) => {
-                ("spec.strategy", "Set strategy.rollingUpdate.maxUnavailable to 1, or add a node for the extra pod.")
+        let (field, fixes) = match workload.is(WorkloadKind::DaemonSet) {
+            true => ("spec.updateStrategy", &[Fix::NoSurge][..]),
+            false if makes_room_first => {
+                ("spec.strategy", &[Fix::MatchLabelKeys, Fix::HonorTaints, Fix::AddNodes(1), Fix::NoSurge][..])
             }
-            (false, true) => {
-                ("spec.strategy", "Add matchLabelKeys: [pod-template-hash] to its rules of placement, or add a node.")
+            false => {
+                ("spec.strategy", &[Fix::MaxUnavailable, Fix::MatchLabelKeys, Fix::AddNodes(1), Fix::HonorTaints][..])
             }
         };
+        let rolls_out = |world: &World| Ok(trials::roll_out(world, &workload.key, false)?.is_none());
+        let otherwise = "None of the usual changes cures it; `whatif apply --restart` looks further.";
+        let fix = fixes::advise(&sim.world, workload, fixes, rolls_out, otherwise)?;
         findings.add(workload, field, message, fix);
     }
     Ok(())

@@ -5,7 +5,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A Deployment's rollout stops all its pods before any new one is Ready.",
     explanation: "\
-That is so with `Recreate`, and when `maxUnavailable` is as large as the number of replicas. Budgets do not apply to \
+That is so with `Recreate`, and when `maxUnavailable` is as large as the number of replicas. PDBs do not apply to \
 rollouts. A Deployment that holds a single-node volume has no choice, so for it the finding is a note, as it is \
 for a cluster's Deployment that is behind no Service.",
     example: Example::of(concat!(web!(), "  replicas: 3\n-  strategy: {type: Recreate}")),

@@ -5,7 +5,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A workload behind a Service runs one replica.",
     explanation: "\
-Each drain and each node failure leaves the Service with no endpoint until the replacement is Ready. No budget can \
+Each drain and each node failure leaves the Service with no endpoint until the replacement is Ready. No PDB can \
 prevent that: it can only block the drain. A workload with an autoscaler is judged at its minimum.",
     example: Example::of(concat!(web!(), "-  replicas: 1\n+  replicas: 2", service!())),
     check: Check::Objects(check),

@@ -1,6 +1,6 @@
 use super::prelude::*;
-use super::replicas_colocated::restart;
 use super::spread_misses_own_pods::own_spreads;
+use crate::simulation::fixes::{self, Fix};
 use crate::simulation::trials::active_pods;
 
 pub(super) static RULE: Rule = Rule {
@@ -28,36 +28,36 @@ constraint the finding is a note.",
     check: Check::LivePods(check),
 };
 
-fn check(scope: &Scope<'_>, world: &World, findings: &mut Findings<'_>) {
-    let cluster = world.cluster();
+fn check(scope: &Scope<'_>, world: &World, findings: &mut Findings<'_>) -> Result<(), Halt> {
     for workload in scope.workloads().filter(|it| it.is_replicated() && it.spreads().next().is_some()) {
-        let pods = active_pods(cluster, &workload.key).filter(|pod| pod.node.is_some());
-        let Some(newest) = pods.min_by_key(|pod| (std::cmp::Reverse(pod.created), &pod.key)) else { continue };
         for (_, spread) in own_spreads(scope, workload) {
-            let counts = counts(cluster, newest, spread);
-            let Some((most, least)) = counts.first().zip(counts.last()) else { continue };
-            if most - least > spread.max_skew.unsigned_abs() {
-                let shown = if counts.len() <= 8 {
-                    counts.iter().join("/")
-                } else {
-                    format!("between {least} and {most} each")
-                };
-                let message = format!(
-                    "Its pods are spread {shown} over {}, a skew of {}, where maxSkew is {}.",
-                    count(counts.len() as u32, &domain(&spread.topology_key)),
-                    most - least,
-                    spread.max_skew
-                );
-                let finding = findings.add(
-                    workload,
-                    "",
-                    message,
-                    format!("Have its pods placed again by {}.", restart(workload)),
-                );
-                finding.lower_to(if spread.required { Severity::Error } else { Severity::Note });
-            }
+            let Some((most, least)) = excess(world.cluster(), workload, spread) else { continue };
+            let message = format!(
+                "One {} has {} and another {least}, where maxSkew is {}.",
+                domain(&spread.topology_key),
+                count(most, "pod"),
+                spread.max_skew
+            );
+            let is_even = |world: &World| {
+                let is_placed = active_pods(world.cluster(), &workload.key).all(|pod| pod.node.is_some());
+                Ok(is_placed && excess(world.cluster(), workload, spread).is_none())
+            };
+            let fixes = [Fix::Restart, Fix::DeleteInTurn, Fix::RestartWithMatchLabelKeys];
+            let otherwise = "Placed again, they stay uneven; `whatif fit` shows what keeps them off other nodes.";
+            let fix = fixes::advise(world, workload, &fixes, is_even, otherwise)?;
+            let finding = findings.add(workload, "", message, fix);
+            finding.lower_to(if spread.required { Severity::Error } else { Severity::Note });
         }
     }
+    Ok(())
+}
+
+/// The pods in the fullest domain and in the emptiest, if they differ by more than `maxSkew`.
+fn excess(cluster: &Cluster, workload: &Workload, spread: &Spread) -> Option<(u32, u32)> {
+    let pods = active_pods(cluster, &workload.key).filter(|pod| pod.node.is_some());
+    let counts = counts(cluster, pods.min_by_key(|pod| (std::cmp::Reverse(pod.created), &pod.key))?, spread);
+    let (most, least) = (*counts.first()?, *counts.last()?);
+    (most - least > spread.max_skew.unsigned_abs()).then_some((most, least))
 }
 
 /// The counted pods in each domain that could take one more, the fullest first.

@@ -1,11 +1,13 @@
 use std::collections::BTreeMap;
 
+use whatif_sim::World;
 use whatif_sim::controllers::node_lifecycle::Failure;
 use whatif_sim::questions::outage::outage_verdict;
 use whatif_sim::report::Health;
 
 use super::prelude::*;
-use super::quorum_budget::needs_majority;
+use crate::simulation::fixes::Fix;
+use crate::simulation::trials;
 
 pub(super) static RULE: Rule = Rule {
     name: "zone-loss",
@@ -48,30 +50,53 @@ fn check(scope: &Scope<'_>, sim: Option<&Simulation>, findings: &mut Findings<'_
         findings.warn((!workloads.is_empty()).then_some(Warning::OneZone));
         return Ok(());
     }
-    let outages = zones.into_par_iter().map(|(zone, nodes)| {
-        let outage = outage_verdict(&mut sim.world.clone(), &Failure { nodes, ..Failure::default() })?;
-        Ok((zone, outage.report.workloads))
-    });
-    let outages: Vec<(&Sym, Vec<Health>)> = outages.collect::<Result<_, Halt>>()?;
-    for workload in workloads {
-        let top = sim.world.cluster().workloads.top(&workload.key);
-        let harms = outages.iter().rev().filter_map(|(zone, healths)| {
-            let health = &healths[healths.binary_search_by(|health| health.workload.cmp(&top)).ok()?];
-            harm(workload, health).map(|(severity, harm)| (severity, harm, zone))
-        });
-        if let Some((severity, harm, zone)) = harms.max_by_key(|(severity, ..)| *severity) {
-            let message = format!("{}, the loss of {zone} leaves it with {harm}.", sim.place());
-            let fix = workload
-                .shared_claims()
-                .next()
-                .filter(|_| severity == Severity::Error)
-                .map_or(FIX.to_owned(), |claim| {
-                    format!("If its claim {claim} ties it to that zone, give each replica a volume of its own.")
-                });
-            findings.add(workload, "spec.replicas", message, fix).lower_to(severity);
-        }
+    let found = worst_harms(&sim.world, &zones, &workloads)?;
+    // One more round for them all, as the loss of a zone is slow to simulate.
+    let harmed: Vec<&Workload> =
+        workloads.iter().zip(&found).filter_map(|(workload, harm)| harm.as_ref().map(|_| *workload)).collect();
+    if harmed.is_empty() {
+        return Ok(());
+    }
+    let spread = Fix::SpreadOverZones.make(&sim.world, &harmed)?;
+    let left = worst_harms(&spread, &zones, &harmed)?;
+    for ((workload, (severity, harm, zone)), left) in harmed.into_iter().zip(found.into_iter().flatten()).zip(left) {
+        let message = format!("{}, the loss of {zone} leaves it with {harm}.", sim.place());
+        let is_cured =
+            left.is_none() && trials::placed(&spread, &workload.key) >= trials::placed(&sim.world, &workload.key);
+        let fix = match workload.shared_claims().next() {
+            _ if is_cured => FIX.to_owned(),
+            Some(claim) => format!(
+                "A spread over zones does not cure it. If its claim {claim} ties it to that zone, give each replica a volume of its own."
+            ),
+            None => "A spread over zones does not cure it: it needs nodes, and any volumes, in more zones.".to_owned(),
+        };
+        findings.add(workload, "spec.replicas", message, fix).lower_to(severity);
     }
     Ok(())
+}
+
+type Harm<'z> = (Severity, String, &'z Sym);
+
+/// For each workload, the worst that the loss of any one zone does to it.
+fn worst_harms<'z>(
+    world: &World,
+    zones: &BTreeMap<&'z Sym, Vec<NodeId>>,
+    workloads: &[&Workload],
+) -> Result<Vec<Option<Harm<'z>>>, Halt> {
+    let outages = zones.into_par_iter().map(|(zone, nodes)| {
+        let outage = outage_verdict(&mut world.clone(), &Failure { nodes: nodes.clone(), ..Failure::default() })?;
+        Ok((*zone, outage.report.workloads))
+    });
+    let outages: Vec<(&Sym, Vec<Health>)> = outages.collect::<Result<_, Halt>>()?;
+    let worst = |workload: &&Workload| {
+        let top = world.cluster().workloads.top(&workload.key);
+        let harms = outages.iter().rev().filter_map(|(zone, healths)| {
+            let health = &healths[healths.binary_search_by(|health| health.workload.cmp(&top)).ok()?];
+            harm(workload, health).map(|(severity, harm)| (severity, harm, *zone))
+        });
+        harms.max_by_key(|(severity, ..)| *severity)
+    };
+    Ok(workloads.iter().map(worst).collect())
 }
 
 fn harm(workload: &Workload, health: &Health) -> Option<(Severity, String)> {
@@ -80,7 +105,7 @@ fn harm(workload: &Workload, health: &Health) -> Option<(Severity, String)> {
         Some((Severity::Error, "no Ready pod until the zone is back".to_owned()))
     } else if health.touches_zero() {
         Some((Severity::Warning, format!("no Ready pod for about {} min", (health.seconds_at_zero + 59) / 60)))
-    } else if needs_majority(workload) == Some(true)
+    } else if workload.needs_majority() == Some(true)
         && has_majority(health.ready_before)
         && !has_majority(health.lowest_ready)
     {

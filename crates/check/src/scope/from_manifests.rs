@@ -146,5 +146,7 @@ fn keda_autoscaler(source: &Source<'_>) -> Option<HorizontalPodAutoscaler> {
         target: WorkloadKey::new(source.key.namespace.clone(), kind, target.get("name")?.as_str()?),
         min_replicas: source.count_at("spec.minReplicaCount").unwrap_or(0),
         max_replicas: source.count_at("spec.maxReplicaCount").unwrap_or(KEDA_MAX_REPLICAS),
+        unable: None,
+        inactive: None,
     })
 }

@@ -1,5 +1,6 @@
 //! A world in which the checked workloads are running, for the rules that simulate.
 
+pub(crate) mod fixes;
 pub(crate) mod imagined;
 pub(crate) mod needs;
 pub(crate) mod trials;

@@ -53,13 +53,17 @@ pub(crate) struct StuckRollout {
     pub why: String,
 }
 
+pub(crate) fn restart(world: &mut World, workload: &Workload) {
+    world.update_workload(Workload { revision: Some(Sym::new(NEXT_REVISION)), ..workload.clone() });
+}
+
 /// Rolls out the same template again. With `first_step_only` it is enough that one new pod gets a node.
 pub(crate) fn roll_out(world: &World, workload: &Owner, first_step_only: bool) -> Result<Option<StuckRollout>, Halt> {
     let Some(current) = world.cluster().workloads.get(workload) else { return Ok(None) };
     let label = if workload.kind == WorkloadKind::Deployment { keys::TEMPLATE_HASH } else { keys::REVISION_HASH };
     let is_new = |pod: &Pod| pod.labels.value(label).is_some_and(|revision| revision == NEXT_REVISION);
     let mut world = world.clone();
-    world.update_workload(Workload { revision: Some(Sym::new(NEXT_REVISION)), ..Workload::clone(current) });
+    restart(&mut world, current);
     let updated =
         |world: &World| active_pods(world.cluster(), workload).filter(|it| is_new(it) && it.node.is_some()).count();
     if world.run_until(|world| first_step_only && updated(world) > 0)? {

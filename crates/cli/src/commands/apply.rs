@@ -43,9 +43,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+    pub fn run(self, flags: &Flags) -> Result<Verdict, Failure> {
         let Self { filename, restart, during_drain, never_ready, downtime } = self;
-        let (fail_on, traffic) = (downtime.fail_on, downtime.settings()?);
+        let (fail_on, traffic) = (downtime.fail_on, downtime.settings(flags)?);
         let manifest = session::manifest(flags, &filename, "-f")?;
         session::ask(
             flags,
@@ -112,7 +112,7 @@ fn row(rollout: &Rollout) -> Row {
     let lowest =
         (rollout.result != ApplyResult::Created).then(|| format!("{} Ready at the lowest", rollout.lowest_ready));
     let places = [(&rollout.zones, "zone"), (&rollout.nodes, "node")].into_iter().filter(|(pods, _)| !pods.is_empty());
-    let end = places.map(|(pods, noun)| spread(pods, noun)).join(", ");
+    let end = places.map(|(pods, noun)| spread(pods, noun)).join(", and ");
     let facts = lowest.into_iter().chain((!end.is_empty()).then(|| format!("ends {end}"))).join("; ");
     // A Pending pod has a row of its own, with the scheduler's words.
     let why = rollout.why.iter().filter(|_| !rollout.is_unschedulable);
@@ -123,10 +123,13 @@ fn row(rollout: &Rollout) -> Row {
 }
 
 fn spread(pods: &BTreeMap<String, u32>, noun: &str) -> String {
-    let places = count(pods.len(), noun);
+    let (places, on) = (count(pods.len(), noun), if noun == "zone" { "in" } else { "on" });
     match pods.values().minmax().into_option() {
-        Some((_, most)) if pods.len() > 6 => format!("at most {most} on each of {places}"),
-        _ if pods.len() == 1 => format!("all {} {}", if noun == "zone" { "in" } else { "on" }, pods.keys().join("")),
-        _ => format!("{} over {places}", pods.values().join("/")),
+        Some((_, most)) if pods.len() > 6 => format!("with at most {most} {on} each of {places}"),
+        _ if pods.len() == 1 => format!("{on} {}", pods.keys().join("")),
+        Some((fewest, most)) if fewest == most => {
+            format!("with {} {on} each of {places}", count(*most as usize, "pod"))
+        }
+        _ => format!("with {} pods {on} {places}", words::all_of(pods.values())),
     }
 }

@@ -1,5 +1,6 @@
 //! `whatif audit`.
 
+use whatif_api::questions::audit::ControlPlaneStop;
 use whatif_api::questions::audit::{Audit, AuditQuestion, Event, Harm, WorkloadAtRisk};
 
 use crate::commands::prelude::*;
@@ -31,7 +32,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+    pub fn run(self, flags: &Flags) -> Result<Verdict, Failure> {
         let Self { selector, only, nodes_deleted } = self;
         session::ask(flags, &AuditQuestion { selector, only, nodes_deleted })
     }
@@ -43,6 +44,12 @@ impl Describe for Audit {
     }
 
     fn describe(&self, document: &mut Document) {
+        let stops = self.trials.iter().flat_map(|trials| &trials.stops);
+        let stop = |it: &ControlPlaneStop| {
+            Row::new(Tone::Bad, "Control plane", format!("stops if {} is lost: {}", it.place, it.why))
+        };
+        document.rows(stops.map(stop), "line");
+        document.gap();
         let rows: Vec<Row> = self.workloads.iter().map(|workload| row(workload, document.wide)).collect();
         rows.chunk_by(|a, b| a.label == b.label).for_each(|rows| document.rows(rows.to_vec(), "workload"));
         let trials = self.trials.iter().map(|trials| {

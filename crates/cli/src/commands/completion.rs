@@ -29,7 +29,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, _: &Flags) -> Result<bool, Failure> {
-        output::print(self.script).map(|()| true).map_err(Failure::writing)
+    pub fn run(self, _: &Flags) -> Result<Verdict, Failure> {
+        output::print(self.script).map(|()| Verdict::Yes).map_err(Failure::writing)
     }
 }

@@ -40,7 +40,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+    pub fn run(self, flags: &Flags) -> Result<Verdict, Failure> {
         let Self { nodes, selector, autoscaler, utilization_threshold } = self;
         session::ask(flags, &ConsolidateQuestion { nodes, selector, autoscaler, utilization_threshold })
     }
@@ -58,8 +58,8 @@ impl Describe for Consolidation {
         document.table(&header[..5 + usize::from(priced)], steps);
         if !self.alone_only.is_empty() {
             let text =
-                format!("{} could each go, but not together with the plan's nodes", document.names(&self.alone_only));
-            document.row(Row::new(Tone::Caution, "Alone only", text));
+                format!("{} could each go, but not as well as the nodes above", document.names(&self.alone_only));
+            document.row(Row::new(Tone::Caution, "Or instead", text));
         }
         match &self.blocked[..] {
             [node] if self.considered() == 1 => every_reason(node).for_each(|row| document.row(row)),
@@ -94,9 +94,9 @@ fn step_row(position: usize, step: &PlanStep, priced: bool) -> Vec<String> {
 
 fn label(reason: &BlockReason) -> &'static str {
     match reason.code {
-        "budget" => "Budget",
+        "budget" => "PDB",
         _ if reason.autoscaler_rule => "Autoscaler",
-        "pending" => "No place",
+        "pending" => "Pending",
         "no-controller" | "lost" => "Would lose",
         _ if reason.pod.is_none() => "Kept",
         _ => "Blocked",

@@ -43,7 +43,7 @@ pub struct Args {
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     timeout: Option<Duration>,
 
-    /// Delete the pods, whatever their budgets say
+    /// Delete the pods, whatever their PDBs say
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     #[arg(hide_possible_values = true)]
     disable_eviction: Option<bool>,
@@ -81,7 +81,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+    pub fn run(self, flags: &Flags) -> Result<Verdict, Failure> {
         let question = DrainQuestion {
             nodes: self.nodes,
             selector: self.selector,
@@ -94,7 +94,7 @@ impl Args {
             delete_emptydir_data: self.delete_emptydir_data,
             force: self.force,
             fail_on: self.downtime.fail_on,
-            traffic: self.downtime.settings()?,
+            traffic: self.downtime.settings(flags)?,
         };
         session::ask(flags, &question)
     }

@@ -34,7 +34,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+    pub fn run(self, flags: &Flags) -> Result<Verdict, Failure> {
         let question = ExplainQuestion { rule: self.rule };
         let answer = whatif_api::ask(&Cluster::default(), &Options::default(), &question, &Arc::default())?;
         let printed = match (flags.output, answer.report.rules.as_slice()) {
@@ -43,7 +43,7 @@ impl Args {
             (Format::Markdown, rules) => output::print(&page(rules)),
             _ => output::print_answer(&answer, flags.output, flags.wide),
         };
-        printed.map(|()| true).map_err(Failure::writing)
+        printed.map(|()| Verdict::Yes).map_err(Failure::writing)
     }
 }
 

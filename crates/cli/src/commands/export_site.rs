@@ -35,7 +35,7 @@ pub(super) struct Exported {
 }
 
 impl Args {
-    pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+    pub fn run(self, flags: &Flags) -> Result<Verdict, Failure> {
         let failed = |error: export::Error| Failure::Other(error.to_string());
         let (site, cluster) = (Site::at(&self.folder).map_err(failed)?, session::cluster(flags)?);
         let subject = super::serve::subject(flags, Some(cluster.clone()))?;
@@ -46,9 +46,9 @@ impl Args {
         let size = show_bytes(bytes.try_into().unwrap_or(i64::MAX));
         let headline =
             format!("Wrote the dashboard and {} to {} ({size}B).", count(answers, "answer"), exported.folder);
-        let answer = Answer { warnings, ..Answer::new(true, headline, exported) };
-        output::print_answer(&answer, flags.output, flags.wide).map_err(Failure::writing)?;
-        Ok(true)
+        let weighing =
+            whatif_api::Weighing { strict: flags.strict, accepted: &subject.options.accepted, is_description: true };
+        session::print(flags, &Answer::new(true, headline, exported).weighed(warnings, weighing))
     }
 }
 

@@ -58,7 +58,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+    pub fn run(self, flags: &Flags) -> Result<Verdict, Failure> {
         let question = FitQuestion {
             manifest: session::manifest(flags, &self.filename, "-f")?,
             like: self.like.map(|words| words.join(" ")),
@@ -114,13 +114,15 @@ fn describe_pod(pod: &PodFit, document: &mut Document) {
         let row = |(victim, priority)| Row::new(Tone::Bad, "Preempts", format!("{victim} (priority {priority})"));
         document.rows(victims.map(row), "pod");
         if preemption.violations > 0 {
-            let text =
-                format!("{} against a disruption budget, which does not stop the scheduler", preemption.violations);
+            let text = format!("{} against a PDB, which does not stop the scheduler", preemption.violations);
             document.row(Row::new(Tone::Bad, "Preempts", text));
         }
     }
     if let Some(message) = pod.message.as_ref().filter(|_| pod.verdict == FitVerdict::Refused) {
         document.row(Row::new(Tone::Bad, "Refused", message));
+    }
+    if let Some(message) = pod.message.as_ref().filter(|_| pod.verdict == FitVerdict::NeverRuns) {
+        document.row(Row::new(Tone::Bad, "Never runs", message));
     }
     let diagnosis = &pod.diagnosis;
     let is_placed = !pod.best.is_empty();

@@ -1,6 +1,8 @@
 //! The subcommands. To add one, write a module with an `Args` that has a `run`, and list it here.
 //!
-//! The doc comment of its `Args` is its help, and `run` says whether the answer was yes.
+//! The doc comment of its `Args` is its help, and `run` gives the verdict.
+
+use whatif_api::Verdict;
 
 use crate::failure::Failure;
 use crate::flags::Flags;
@@ -30,6 +32,7 @@ mod volume;
 /// What nearly every command uses.
 mod prelude {
     pub(super) use itertools::Itertools;
+    pub(super) use whatif_api::Verdict;
     pub(super) use whatif_api::words::{self, count, thousands};
 
     pub(super) use crate::failure::Failure;
@@ -47,7 +50,7 @@ macro_rules! commands {
         }
 
         impl Command {
-            pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+            pub fn run(self, flags: &Flags) -> Result<Verdict, Failure> {
                 if flags.output.is_for_findings() && !matches!(self, Self::Check(_)) {
                     return Err(Failure::usage("only `check` has that format. Use -o text, json, yaml or markdown"));
                 }

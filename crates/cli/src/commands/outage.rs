@@ -47,9 +47,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+    pub fn run(self, flags: &Flags) -> Result<Verdict, Failure> {
         let Self { nodes, zones, selector, storage_domains, storage_owners, nodes_deleted, downtime } = self;
-        let (fail_on, traffic) = (downtime.fail_on, downtime.settings()?);
+        let (fail_on, traffic) = (downtime.fail_on, downtime.settings(flags)?);
         session::ask(
             flags,
             &OutageQuestion {
@@ -72,12 +72,18 @@ impl Describe for Outage {
     }
 
     fn describe(&self, document: &mut Document) {
-        if self.down_at_once > 0 && !self.nodes.is_empty() {
-            let (pods, noticed) = (count(self.down_at_once, "pod"), duration(self.noticed_seconds));
+        if let Some(why) = &self.control_plane_stops {
+            document.row(Row::new(
+                Tone::Bad,
+                "Control plane",
+                format!("stops, as {why}; no pod is replaced until it is back"),
+            ));
+        } else if self.down_at_once > 0 && !self.nodes.is_empty() {
+            let (pods, noticed) = (count(self.down_at_once, "Ready pod"), duration(self.noticed_seconds));
             let text = format!("{pods}; for {noticed} nothing notices, and Services still send traffic there");
             document.row(Row::new(Tone::Caution, "At once", text));
         }
-        document.rows(self.zones.iter().filter_map(zone_row), "zone");
+        document.rows(self.zones.iter().filter(|_| self.control_plane_stops.is_none()).filter_map(zone_row), "zone");
         if let Some((first, last)) = self.back_seconds {
             let [first, last] = [first, last].map(duration);
             let when = if first == last { format!("after about {last}") } else { format!("after {first} to {last}") };

@@ -23,7 +23,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+    pub fn run(self, flags: &Flags) -> Result<Verdict, Failure> {
         session::ask(flags, &PendingQuestion { pod: self.pod, namespace: flags.namespace.clone() })
     }
 }

@@ -35,7 +35,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+    pub fn run(self, flags: &Flags) -> Result<Verdict, Failure> {
         let Self { workload, replicas, add, max } = self;
         let (workload, namespace) = (workload.join(" "), flags.namespace.clone());
         session::ask(flags, &ScaleQuestion { workload, namespace, replicas, add, max })

@@ -3,6 +3,7 @@
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};
 use whatif_api::Answer;
+use whatif_api::Verdict;
 use whatif_api::questions::check::KnownFinding;
 
 use super::{export_site, prove, snapshot};
@@ -11,9 +12,9 @@ use crate::settings::Settings;
 /// Each has a name, under `answers/` for what `-o json` prints and under `formats/` for a stored file.
 pub fn schemas() -> Vec<(&'static str, Schema)> {
     vec![
-        ("answers/export-site", answer::<export_site::Exported>()),
-        ("answers/prove", answer::<prove::Proof>()),
-        ("answers/snapshot", answer::<snapshot::Saved>()),
+        ("answers/export-site", answer::<export_site::Exported, Verdict>()),
+        ("answers/prove", answer::<prove::Proof, whatif_prove::RunVerdict>()),
+        ("answers/snapshot", answer::<snapshot::Saved, Verdict>()),
         ("formats/baseline", schemars::schema_for!(Vec<KnownFinding>)),
         ("formats/config", settings()),
         ("formats/run", whatif_prove::saved::schema()),
@@ -21,8 +22,8 @@ pub fn schemas() -> Vec<(&'static str, Schema)> {
     ]
 }
 
-fn answer<Report: JsonSchema>() -> Schema {
-    SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<Answer<Report>>()
+fn answer<Report: JsonSchema, V: JsonSchema>() -> Schema {
+    SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<Answer<Report, V>>()
 }
 
 /// A timer has a second spelling, `routing-delay`, which a derived schema leaves out.

@@ -55,10 +55,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+    pub fn run(self, flags: &Flags) -> Result<Verdict, Failure> {
         if self.openapi {
             return output::print(&format!("{:#}\n", whatif_server::openapi()))
-                .map(|()| true)
+                .map(|()| Verdict::Yes)
                 .map_err(Failure::writing);
         }
         let (settings, listener) = (self.settings(flags)?, self.bind()?);
@@ -70,7 +70,7 @@ impl Args {
             let _ = writeln!(std::io::stdout(), "Serving on http://{}/", server.address);
             server.wait().map_err(failed)?;
         }
-        Ok(true)
+        Ok(Verdict::Yes)
     }
 
     fn settings(&self, flags: &Flags) -> Result<Settings, Failure> {
@@ -141,9 +141,11 @@ pub fn subject(flags: &Flags, cluster: Option<Cluster>) -> Result<Subject, Failu
     let mut option_flags: Vec<_> =
         switches.iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| (*flag).to_owned()).collect();
     option_flags.extend(flags.kube_version.map(|version| format!("--kube-version={version}")));
-    let files = [("--scheduler-config", &flags.scheduler_config), ("--prices", &scenario.prices)];
+    option_flags.extend(flags.accept.iter().map(|code| format!("--accept={code}")));
+    let files =
+        [("--scheduler-config", &flags.scheduler_config), ("--config", &flags.config), ("--prices", &scenario.prices)];
     option_flags.extend(files.iter().filter_map(|(flag, path)| Some(format!("{flag}={}", path.as_ref()?.display()))));
-    Ok(Subject { start, options: session::options(flags)?, option_flags })
+    Ok(Subject { start, options: session::options(flags, &session::settings(flags)?)?, option_flags })
 }
 
 /// A port alone is on loopback. With a colon before it, it is on every address, as with Kubernetes' own programs.

@@ -44,19 +44,17 @@ pub(super) struct Saved {
 }
 
 impl Args {
-    pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+    pub fn run(self, flags: &Flags) -> Result<Verdict, Failure> {
         self.validate(flags)?;
-        let writer = Writer::new();
+        let (writer, accepted) = (Writer::new(), session::accepted(&flags.accept, &session::settings(flags)?)?);
         let inventory = session::read(flags, &writer)?;
         let mut warnings = Warning::of_inventory(&inventory);
-        if flags.strict {
-            whatif_api::refuse_if_undermined(&warnings)?;
-        }
+        let weighing = whatif_api::Weighing { strict: flags.strict, accepted: &accepted, is_description: true };
         if self.file.as_os_str() == "-" {
             let renaming = self.print(writer, &inventory)?;
             warnings.extend(self.conclude(renaming)?);
             warnings.iter().for_each(|warning| eprintln!("warning: {}", output::clean::line(&warning.message)));
-            return Ok(true);
+            return Ok(Answer::new(true, String::new(), ()).weighed(warnings, weighing).verdict);
         }
         let (saved, renaming) = progress::show("Saving", |_| match self.anonymize {
             true => writer.anonymizing()?.save(&inventory, &self.file).map(|(saved, it)| (saved, Some(it))),
@@ -73,9 +71,7 @@ impl Args {
         let size = show_bytes(saved.bytes.try_into().unwrap_or(i64::MAX));
         let objects = count(saved.objects, if saved.anonymized { "anonymized object" } else { "object" });
         let headline = format!("Saved {objects} to {} ({size}B).", saved.file);
-        let answer = Answer { warnings, ..Answer::new(true, headline, saved) };
-        output::print_answer(&answer, flags.output, flags.wide).map_err(Failure::writing)?;
-        Ok(true)
+        session::print(flags, &Answer::new(true, headline, saved).weighed(warnings, weighing))
     }
 
     fn validate(&self, flags: &Flags) -> Result<(), Failure> {

@@ -17,7 +17,7 @@ Examples:
 pub struct Args {}
 
 impl Args {
-    pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+    pub fn run(self, flags: &Flags) -> Result<Verdict, Failure> {
         session::ask(flags, &SummaryQuestion {})
     }
 }

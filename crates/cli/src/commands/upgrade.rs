@@ -31,9 +31,9 @@ pub struct Args {
     #[arg(short = 'l', long)]
     selector: Option<String>,
 
-    /// Replace the nodes of this pool or node group
+    /// Replace the nodes of this pool or node group; repeatable
     #[arg(long, value_name = "NAME")]
-    pool: Option<String>,
+    pool: Vec<String>,
 
     /// Take this provider's pace, and what it does on a timeout, as the defaults
     #[arg(long, value_parser = one_of(PROVIDERS), ignore_case = true)]
@@ -68,10 +68,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+    pub fn run(self, flags: &Flags) -> Result<Verdict, Failure> {
         let question = UpgradeQuestion {
             selector: self.selector,
-            pool: self.pool,
+            pool: (!self.pool.is_empty()).then(|| self.pool.join(",")),
             provider: self.provider,
             max_surge: self.max_surge.map(NodeCount::Text),
             max_unavailable: self.max_unavailable.map(NodeCount::Text),
@@ -80,7 +80,7 @@ impl Args {
             boot_time: self.boot_time.map(seconds_rounded_up),
             to: self.to,
             fail_on: self.downtime.fail_on,
-            traffic: self.downtime.settings()?,
+            traffic: self.downtime.settings(flags)?,
         };
         session::ask(flags, &question)
     }
@@ -92,10 +92,16 @@ impl Describe for Upgrade {
     }
 
     fn describe(&self, document: &mut Document) {
-        for (result, label) in [(NodeResult::Stuck, "Sticks at"), (NodeResult::Forced, "Forces")] {
-            if let nodes @ [_, ..] = &self.nodes_with(result)[..] {
-                document.row(Row::new(Tone::Bad, label, document.names(nodes)));
-            }
+        if let [first, later @ ..] = &self.nodes_with(NodeResult::Stuck)[..] {
+            let text =
+                format!("{first}, with {} of {} done", thousands(self.replaced), count(self.nodes.len(), "node"));
+            let later = (!later.is_empty()).then(|| format!("once past it, also at {}", document.names(later)));
+            let rest = (self.replaced + 1 < self.nodes.len())
+                .then_some("the lines below cover all the nodes, as if it went on");
+            document.row(Row::new(Tone::Bad, "Sticks at", text).details(later).details(rest));
+        }
+        if let nodes @ [_, ..] = &self.nodes_with(NodeResult::Forced)[..] {
+            document.row(Row::new(Tone::Bad, "Forces", document.names(nodes)));
         }
         change::findings(&self.change.findings, document);
         document.row(Row::new(Tone::Plain, "Pace", pace(&self.pace)));

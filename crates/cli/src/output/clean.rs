@@ -27,14 +27,21 @@ pub fn lines(text: &str) -> String {
     text.lines().map(line).collect::<Vec<_>>().join("\n")
 }
 
-/// A [`line`] that Markdown shows as it is, in a paragraph or a table cell.
+/// A [`line`] that Markdown shows as it is, in a paragraph or a table cell. What stands between backticks is code.
 pub fn markdown(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for (position, c) in line(text).chars().enumerate() {
-        if "\\`*_[]<>|~&$@#".contains(c) || (position == 0 && "-+=".contains(c)) {
+    let (line, mut escaped) = (line(text), String::with_capacity(text.len()));
+    let mut rest = &*line;
+    while let Some(c) = rest.chars().next() {
+        // In a code span nothing has a meaning, except for a bar in a table and more backticks beside it.
+        let span = rest.strip_prefix('`').and_then(|after| after.split_once('`')).filter(|(code, after)| {
+            !code.trim().is_empty() && !code.contains('|') && !after.starts_with('`') && !escaped.ends_with('`')
+        });
+        let taken = span.map_or(c.len_utf8(), |(code, _)| code.len() + 2);
+        if span.is_none() && ("\\`*_[]<>|~&$@#".contains(c) || (escaped.is_empty() && "-+=".contains(c))) {
             escaped.push('\\');
         }
-        escaped.push(c);
+        escaped.push_str(&rest[..taken]);
+        rest = &rest[taken..];
     }
     escaped
 }

@@ -30,6 +30,7 @@ pub enum Tone {
     Good,
     Bad,
     Caution,
+    Unsure,
     #[default]
     Plain,
 }
@@ -135,11 +136,9 @@ impl Document {
         self.blocks.push(Block::Code(introduction.into(), lines.into()));
     }
 
-    pub fn warnings(&mut self, warnings: &[whatif_api::Warning]) {
-        let tone = |warning: &whatif_api::Warning| if warning.undermines_yes { Tone::Caution } else { Tone::Plain };
-        let mut lines: Vec<_> = warnings.iter().map(|warning| (tone(warning), warning.message.clone())).collect();
+    pub fn warnings(&mut self, mut lines: Vec<(Tone, String)>) {
         if let hidden @ 1.. = self.cut(&mut lines, FEW_ROWS) {
-            lines.push((tone(&warnings[FEW_ROWS]), more(hidden, "warning")));
+            lines.push((Tone::Plain, more(hidden, "warning")));
         }
         if !lines.is_empty() {
             self.blocks.push(Block::Warnings(lines));

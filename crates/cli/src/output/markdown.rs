@@ -16,6 +16,7 @@ fn block(block: &Block, is_first: bool) -> String {
                 Tone::Good => "✅ ",
                 Tone::Bad => "❌ ",
                 Tone::Caution => "⚠️ ",
+                Tone::Unsure => "❓ ",
                 Tone::Plain => "",
             };
             format!("{} {mark}{}", if is_first { "###" } else { "####" }, escape(text))

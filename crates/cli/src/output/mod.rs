@@ -6,6 +6,7 @@ mod document;
 mod markdown;
 pub mod scenario;
 mod text;
+mod warnings;
 
 use std::io::{self, Write};
 
@@ -13,6 +14,7 @@ pub use document::{Document, Row, Tone};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 use whatif_api::Answer;
+use whatif_api::Verdict;
 
 /// Longer lines are hard to read, however wide the terminal.
 const WIDEST_PAGE: usize = 140;
@@ -51,21 +53,30 @@ pub trait Describe {
 pub fn print_answer<R: Describe + Serialize>(answer: &Answer<R>, format: Format, wide: bool) -> io::Result<()> {
     let document = || {
         let mut document = Document { wide, ..Document::default() };
-        let depends_on_order = answer.ok && answer.scenario.orders.as_ref().is_some_and(|orders| orders.matters);
-        document
-            .headline(if depends_on_order { Tone::Caution } else { answer.report.tone(answer.ok) }, &answer.headline);
+        let is_unsure = answer.verdict == Verdict::Unsure;
+        document.headline(if is_unsure { Tone::Unsure } else { answer.report.tone(answer.ok) }, &answer.headline);
+        let (unknowns, others): (Vec<_>, Vec<_>) =
+            answer.warnings.iter().partition(|it| is_unsure && it.undermines_yes);
+        warnings::unknowns(&unknowns, answer.otherwise.as_deref(), &mut document);
         answer.report.describe(&mut document);
         scenario::describe(&answer.scenario, &mut document);
-        document.warnings(&answer.warnings);
+        warnings::others(&others, &mut document);
+        warnings::how_to_accept(&unknowns, &mut document);
         document.blocks.retain(|block| !matches!(block, document::Block::Rows(rows) if rows.is_empty()));
         document
     };
     match format {
         Format::Text => print_styled(&text::render(&document(), page_width())),
-        Format::Sarif | Format::Junit | Format::Github => Err(io::Error::other("only `check` has that format")),
         Format::Markdown => print(&markdown::render(&document())),
+        _ => print_data(answer, format),
+    }
+}
+
+pub fn print_data(answer: &impl Serialize, format: Format) -> io::Result<()> {
+    match format {
         Format::Json => print(&(clean::json(serde_json::to_string_pretty(answer)?) + "\n")),
         Format::Yaml => print(&yaml(&serde_json::to_value(answer)?)),
+        _ => Err(io::Error::other("only `check` has that format")),
     }
 }
 

@@ -11,7 +11,7 @@ use super::{Document, Row, Tone, yaml};
 pub fn describe(report: &ScenarioReport, document: &mut Document) {
     document.gap();
     if let Some(auto) = &report.auto_nodes {
-        document.row(Row::new(Tone::Plain, "Auto", &auto.text));
+        document.row(Row::new(Tone::Plain, "Nodes", &auto.text));
     }
     let nodes: Vec<Row> = report.hypothetical_nodes.iter().map(|node| node_row(node, document)).collect();
     document.rows(nodes, "node");
@@ -48,7 +48,7 @@ fn node_row(node: &HypotheticalNode, document: &Document) -> Row {
 }
 
 fn orders_row(orders: &OrderTrials) -> Row {
-    let row = Row::new(if orders.matters { Tone::Caution } else { Tone::Plain }, "Luck", &orders.text);
+    let row = Row::new(if orders.matters { Tone::Caution } else { Tone::Plain }, "Other orders", &orders.text);
     let failure = orders
         .failing_seed
         .zip(orders.failing_headline.as_ref())
@@ -64,7 +64,7 @@ fn describe_advice(advice: &Advice, document: &mut Document) {
         describe_remedy(&label, remedy, document);
     }
     if let Some(closest) = &advice.closest {
-        describe_remedy("In part", closest, document);
+        describe_remedy("Partial fix", closest, document);
     }
 }
 

@@ -38,7 +38,7 @@ fn style(tone: Tone) -> Style {
     match tone {
         Tone::Good => AnsiColor::Green.on_default().bold(),
         Tone::Bad => AnsiColor::Red.on_default().bold(),
-        Tone::Caution => AnsiColor::Yellow.on_default().bold(),
+        Tone::Caution | Tone::Unsure => AnsiColor::Yellow.on_default().bold(),
         Tone::Plain => BOLD,
     }
 }
@@ -68,6 +68,7 @@ impl Page {
                     Tone::Good => "✓ ",
                     Tone::Bad => "✗ ",
                     Tone::Caution => "! ",
+                    Tone::Unsure => "? ",
                     Tone::Plain => "",
                 };
                 self.put(0, style(*tone), mark);

@@ -46,8 +46,12 @@ pub(crate) const DIGESTS: &str = "kube-whatif.io/template-digests";
 /// What a snapshot adds in place of the fields that it drops.
 const DERIVED: [&str; 4] = [PRE_STOP, SERVERS, UNKNOWN_FIELDS, DIGESTS];
 
+fn names_manager(key: &str) -> bool {
+    whatif_model::MANAGER_KEYS.iter().any(|(known, _)| *known == key)
+}
+
 pub(super) fn is_built_in(key: &str) -> bool {
-    KEYS.contains(&key) || balancer_keys::ALL.contains(&key) || key.starts_with(OUR_PREFIX)
+    KEYS.contains(&key) || balancer_keys::ALL.contains(&key) || names_manager(key) || key.starts_with(OUR_PREFIX)
 }
 
 #[derive(Default)]
@@ -55,6 +59,8 @@ pub(crate) struct Annotations<'a> {
     pub kept: Map<'a>,
     /// A snapshot's stand-ins for fields that it dropped.
     pub derived: Map<'a>,
+    /// Those that name the tool which deployed it. A manifest lacks them, and is no different for that.
+    pub managers: Map<'a>,
 }
 
 impl Annotations<'_> {
@@ -67,6 +73,8 @@ impl<'de: 'a, 'a> Fields<'de> for Annotations<'a> {
     fn read<M: MapAccess<'de>>(&mut self, key: &Text<'de>, map: &mut M) -> Result<bool, M::Error> {
         if DERIVED.contains(&&**key) {
             self.derived.read(key, map)
+        } else if names_manager(key) {
+            self.managers.read(key, map)
         } else if keeps_annotation(key) {
             self.kept.read(key, map)
         } else {

@@ -40,7 +40,7 @@ pub(super) fn budget(head: &Head<'_>, Body { spec, status }: Body<'_>) -> PodDis
     PodDisruptionBudget {
         key: head.key(),
         annotations: head.metadata.annotations.labels(),
-        owner: head.controller().or_else(|| Some(head.metadata.owners.first()?.owner(head.namespace()))),
+        manager: head.manager(),
         selector: selector.filter(|selector| !(selector.is_empty() && head.has_version("policy/v1beta1"))),
         min_available: spec.min_available.0,
         max_unavailable: spec.max_unavailable.0,

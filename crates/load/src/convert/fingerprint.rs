@@ -23,6 +23,7 @@ wire! {
 
     struct Annotations<'a> {
         last_applied "kubectl.kubernetes.io/last-applied-configuration": Text<'a>,
+        digests "kube-whatif.io/template-digests": Text<'a>,
     }
 
     struct Spec<'a> {
@@ -198,7 +199,43 @@ pub(super) fn of(head: &Head<'_>, kind: &WorkloadKind) -> Option<Fingerprint> {
     })
 }
 
-/// `1.<service>.<template>.<last applied>`, in words of eight hexadecimal digits.
+/// The paths of the fields that hold free text, and so may hold a secret.
+fn secret_paths(template: &Json<'_>) -> Vec<u32> {
+    let mut paths = Vec::new();
+    walk(template, Path::of("spec.template"), "template", &mut |place, value, _| {
+        let may_be_secret = match (place.parent, place.key) {
+            ("annotations", key) => !super::keeps_annotation(key),
+            ("options" | "volumeAttributes", _) | (_, "value" | "args" | "command" | "httpHeaders" | "repository") => {
+                true
+            }
+            ("httpGet", "path") => value.text().contains('?'),
+            _ => false,
+        };
+        paths.extend(may_be_secret.then_some(place.path.id()));
+    });
+    paths
+}
+
+/// The fingerprint of the object `json` for a snapshot, with no digest against which a guess at a secret could be tested.
+pub(super) fn without_secrets(fingerprint: &Fingerprint, json: &[u8], namespace: &str) -> Fingerprint {
+    let Document { metadata, spec } = serde_json::from_slice(json).unwrap_or_default();
+    let secret = secret_paths(&spec.template);
+    let stated = template_fields(&spec.template, namespace);
+    // A snapshot that has a digest of every value no longer shows which of the dropped fields each is for.
+    let is_known = |path: &u32| {
+        !metadata.annotations.digests.starts_with(EVERY_VALUE)
+            || stated.iter().any(|(own, digest)| own == path && digest.is_some())
+    };
+    let is_safe = |path: &u32| is_known(path) && !secret.contains(path);
+    let field = |&(path, digest): &(u32, u32)| (path, if is_safe(&path) { digest } else { Fingerprint::WITHHELD });
+    Fingerprint { template: sorted(fingerprint.template.iter().map(field).collect()), ..fingerprint.clone() }
+}
+
+/// The first part of the annotation: whether it has a digest of every value, or only of those that are no secret.
+const EVERY_VALUE: &str = "1";
+const NO_SECRETS: &str = "2";
+
+/// `2.<service>.<template>.<last applied>`, in words of eight hexadecimal digits.
 pub(super) fn encode(fingerprint: &Fingerprint) -> String {
     let words = |words: &mut dyn Iterator<Item = u32>| {
         words.fold(String::new(), |mut text, word| {
@@ -207,13 +244,19 @@ pub(super) fn encode(fingerprint: &Fingerprint) -> String {
         })
     };
     let template = words(&mut fingerprint.template.iter().flat_map(|(path, value)| [*path, *value]));
-    format!("1.{:08x}.{template}.{}", fingerprint.service, words(&mut fingerprint.last_applied.iter().copied()))
+    format!(
+        "{NO_SECRETS}.{:08x}.{template}.{}",
+        fingerprint.service,
+        words(&mut fingerprint.last_applied.iter().copied())
+    )
 }
 
 fn decode(text: &str) -> Option<Fingerprint> {
     let word = |digits: &[u8]| u32::from_str_radix(str::from_utf8(digits).ok()?, 16).ok();
     let words = |text: &str| text.as_bytes().chunks(8).map(word).collect::<Option<Vec<u32>>>();
-    let ["1", service, template, last_applied] = text.split('.').collect::<Vec<_>>()[..] else { return None };
+    let [EVERY_VALUE | NO_SECRETS, service, template, last_applied] = text.split('.').collect::<Vec<_>>()[..] else {
+        return None;
+    };
     Some(Fingerprint {
         template: sorted(words(template)?.chunks_exact(2).map(|pair| (pair[0], pair[1])).collect()),
         last_applied: sorted(words(last_applied)?),

@@ -4,6 +4,7 @@ use whatif_model::{ControllerSpec, DisruptionAction, Job, Workload, WorkloadKind
 
 use super::meta::{Condition, Head};
 use super::pod_spec::Template;
+use super::scalars::Time;
 use super::scalars::{Word, words};
 use super::selectors::LabelSelector;
 use super::wire::wire;
@@ -26,6 +27,7 @@ wire! {
         replacement "podReplacementPolicy": Word<Replacement>,
         failure_policy "podFailurePolicy": Option<FailurePolicy<'a>>,
         suspend: bool,
+        deadline "activeDeadlineSeconds": Option<i64>,
         selector: Option<LabelSelector<'a>>,
         template: Template<'a>,
     }
@@ -42,6 +44,8 @@ wire! {
     pub(super) struct Status<'a> {
         succeeded: u32,
         failed: u32,
+        started "startTime": Time,
+        completed "completionTime": Time,
         conditions: Vec<Condition<'a>>,
     }
 
@@ -94,6 +98,9 @@ impl Body<'_> {
             waits_for_failure: spec.replacement.is(Replacement::Failed) || spec.failure_policy.is_some(),
             on_disruption: spec.failure_policy.as_ref().map(FailurePolicy::on_disruption).unwrap_or_default(),
             suspended: spec.suspend,
+            started: status.started.0,
+            completed: status.completed.0,
+            deadline: spec.deadline,
             finished: status.conditions.iter().any(|c| c.is_true() && FINAL_CONDITIONS.contains(&&*c.kind)),
         }
     }

@@ -2,6 +2,7 @@
 
 use serde::de::{Deserialize, Deserializer, MapAccess};
 use whatif_model::{Key, Notice, Owner, Sym, WorkloadKey, WorkloadKind};
+use whatif_model::{MANAGER_KEYS, Manager};
 
 use super::Input;
 use super::annotations::Annotations;
@@ -97,6 +98,27 @@ impl Head<'_> {
             WorkloadKind::Pod => WorkloadKey::new(self.namespace(), WorkloadKind::Other("Pod".into()), &*owner.name),
             _ => owner,
         })
+    }
+
+    /// The custom resource that owns it, whether or not as its controller.
+    pub fn custom_owner(&self) -> Option<Owner> {
+        let is_custom = |it: &&Reference<'_>| it.api_version.contains('.') && !it.api_version.contains(".k8s.io/");
+        let owners = self.metadata.owners.iter().filter(is_custom);
+        Some(owners.min_by_key(|it| !it.controller)?.owner(self.namespace()))
+    }
+
+    pub fn manager(&self) -> Option<Manager> {
+        let Metadata { labels, annotations, .. } = &self.metadata;
+        let release = |(key, what): &(&str, &'static str)| {
+            // Argo CD's tracking id has the object's own name after a colon.
+            let name = annotations.managers.get(key).or(labels.get(key))?.split(':').next()?;
+            Some(Manager::Release { what, name: name.into() })
+        };
+        let helm = || {
+            labels.get("app.kubernetes.io/managed-by").filter(|tool| **tool == "Helm")?;
+            Some(Manager::Release { what: "Helm release", name: labels.get("app.kubernetes.io/instance")?.sym() })
+        };
+        self.custom_owner().map(Manager::Operator).or_else(|| MANAGER_KEYS.iter().find_map(release)).or_else(helm)
     }
 
     pub fn has_version(&self, api_version: &str) -> bool {

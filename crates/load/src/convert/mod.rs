@@ -8,7 +8,7 @@ mod budget;
 mod container;
 mod derived;
 mod devices;
-mod event;
+pub(crate) mod event;
 pub(crate) mod fingerprint;
 mod invalid;
 mod job;

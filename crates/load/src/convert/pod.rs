@@ -24,6 +24,9 @@ wire! {
         containers "containerStatuses": Vec<ContainerStatus<'a>>,
         /// Replaced by the `PodResizePending` condition in 1.33.
         resize: Text<'a>,
+        /// At the level of the pod.
+        resources: Option<Requirements<'a>>,
+        allocated "allocatedResources": Amounts<'a>,
     }
 
     pub(super) struct ContainerStatus<'a> {
@@ -58,12 +61,14 @@ pub(super) fn pod(head: &Head<'_>, Body { spec, status }: Body<'_>) -> Pod {
     let metadata = &head.metadata;
     let ready = condition(&status.conditions, "Ready");
     let scheduled = condition(&status.conditions, "PodScheduled").filter(|scheduled| scheduled.is_true());
+    let controller = head.controller();
     let mut pod = Pod {
         key: head.key(),
         labels: metadata.labels.labels(),
         annotations: metadata.annotations.labels(),
         finalizers: syms(&metadata.finalizers),
-        owner: head.controller(),
+        is_loosely_owned: controller.is_none() && head.custom_owner().is_some(),
+        owner: controller.or_else(|| head.custom_owner()),
         spec: spec.spec(metadata),
         node: spec.node.optional_sym(),
         created: metadata.created.0,
@@ -85,6 +90,13 @@ impl<'a> Status<'a> {
         self.init_containers.iter().chain(&self.containers)
     }
 
+    fn resizing(&self, pod: &Pod) -> Option<(Sym, Resources)> {
+        let requests = Some(&pod.spec.requests).filter(|requests| requests.names().next().is_some())?;
+        let held = held(&self.resources.as_ref()?.requests, &self.allocated, requests)?;
+        // The status has totals too for what only the containers request.
+        requests.iter().any(|(name, wanted)| held.get(name) != Some(wanted)).then(|| (Sym::default(), held))
+    }
+
     fn rare(&self, pod: &Pod) -> RareStatus {
         let condition = |kind| condition(&self.conditions, kind);
         RareStatus {
@@ -96,7 +108,11 @@ impl<'a> Status<'a> {
             }),
             preempted: condition("DisruptionTarget")
                 .is_some_and(|c| c.is_true() && c.reason == "PreemptionByScheduler"),
-            resizing: self.all_containers().filter_map(|container| container.resizing(pod)).collect(),
+            resizing: self
+                .all_containers()
+                .filter_map(|container| container.resizing(pod))
+                .chain(self.resizing(pod))
+                .collect(),
             resize_infeasible: self.resize == "Infeasible"
                 || condition("PodResizePending").is_some_and(|pending| pending.reason == "Infeasible"),
         }
@@ -107,11 +123,16 @@ impl ContainerStatus<'_> {
     fn resizing(&self, pod: &Pod) -> Option<(Sym, Resources)> {
         let requests = &self.resources.as_ref()?.requests;
         let container = pod.spec.containers.iter().find(|c| c.role != Role::Init && c.name == *self.name)?;
-        let held = |name: &str| [requests, &self.allocated].iter().filter_map(|list| Some(list.get(name)?.0)).max();
-        let names = || requests.0.iter().chain(&self.allocated.0).map(|(name, _)| &**name);
-        let mut all_names = names().chain(container.requests.names().map(Sym::as_str));
-        all_names
-            .any(|name| held(name) != container.requests.get(name))
-            .then(|| (container.name.clone(), names().filter_map(|name| Some((name, held(name)?))).collect()))
+        Some((container.name.clone(), held(requests, &self.allocated, &container.requests)?))
     }
+}
+
+/// The larger of a status's two lists. `None` if that is what the spec has `wanted`.
+fn held(requests: &Amounts<'_>, allocated: &Amounts<'_>, wanted: &Resources) -> Option<Resources> {
+    let held = |name: &str| [requests, allocated].iter().filter_map(|list| Some(list.get(name)?.0)).max();
+    let names = || requests.0.iter().chain(&allocated.0).map(|(name, _)| &**name);
+    let mut all_names = names().chain(wanted.names().map(Sym::as_str));
+    all_names
+        .any(|name| held(name) != wanted.get(name))
+        .then(|| names().filter_map(|name| Some((name, held(name)?))).collect())
 }

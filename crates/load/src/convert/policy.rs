@@ -162,6 +162,7 @@ pub(super) fn quota(head: &Head<'_>, QuotaBody { spec, status }: QuotaBody<'_>) 
     });
     ResourceQuota {
         key: head.key(),
+        manager: head.manager(),
         hard: spec.hard.resources(),
         used: status.used.resources(),
         scopes: named.chain(selected).collect(),

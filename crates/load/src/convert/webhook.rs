@@ -55,6 +55,7 @@ pub(super) fn configuration(head: &Head<'_>, body: Body<'_>) -> WebhookConfigura
         fails_closed: hook.failure_policy.0.map_or(fails_closed_by_default, |policy| policy == FailurePolicy::Fail),
         sees_pod_creation: hook.rules.iter().any(|rule| rule.covers_creating_pod("")),
         sees_eviction: hook.rules.iter().any(|rule| rule.covers_creating_pod("eviction")),
+        sees_pods: hook.rules.iter().any(|rule| rule.covers_pods(|_| true)),
         is_conditional: hook.conditions.iter().any(|condition| !condition.name.is_empty()),
         namespace_selector: hook.namespace_selector.selector(),
         object_selector: hook.object_selector.selector(),
@@ -62,19 +63,27 @@ pub(super) fn configuration(head: &Head<'_>, body: Body<'_>) -> WebhookConfigura
     WebhookConfiguration {
         name: head.name(),
         mutating: head.input.kind == Kind::MutatingWebhookConfiguration,
+        created: head.metadata.created.0,
         webhooks: webhooks.collect(),
     }
 }
 
+fn covers(pattern: &str, word: &str) -> bool {
+    pattern == "*" || pattern == word
+}
+
 impl Rule<'_> {
     fn covers_creating_pod(&self, subresource: &str) -> bool {
-        let covers = |pattern: &str, word: &str| pattern == "*" || pattern == word;
+        self.operations.iter().any(|operation| covers(operation, "CREATE"))
+            && self.covers_pods(|below| covers(below, subresource))
+    }
+
+    fn covers_pods(&self, is_meant_subresource: impl Fn(&str) -> bool) -> bool {
         self.scope != "Cluster"
-            && self.operations.iter().any(|operation| covers(operation, "CREATE"))
             && self.groups.iter().any(|group| covers(group, ""))
             && self.resources.iter().any(|pattern| {
                 let (resource, below) = pattern.split_once('/').unwrap_or((pattern, ""));
-                covers(resource, "pods") && covers(below, subresource)
+                covers(resource, "pods") && is_meant_subresource(below)
             })
     }
 }

@@ -74,6 +74,7 @@ wire! {
 
     pub(super) struct AutoscalerBody<'a> where check_autoscaler {
         spec: AutoscalerSpec<'a>,
+        status: Status<'a>,
     }
 
     pub(super) struct AutoscalerSpec<'a> {
@@ -99,6 +100,7 @@ pub(super) fn workload(
     let metadata = &head.metadata;
     Workload {
         owner: head.controller(),
+        manager: head.manager(),
         labels: metadata.labels.labels(),
         annotations: metadata.annotations.labels(),
         created: metadata.created.0,
@@ -169,6 +171,7 @@ pub(super) fn stateful_set(head: &Head<'_>, body: Body<'_>) -> Workload {
         parallel: spec.management.is(Management::Parallel),
         on_delete: spec.update_strategy.is_on_delete(head, "apps/v1beta1"),
         partition: spec.update_strategy.rolling.partition,
+        max_unavailable: spec.update_strategy.rolling.max_unavailable.0,
         first_ordinal: spec.ordinals.start,
         claim_templates: spec.claim_templates.iter().map(ClaimTemplate::template).collect(),
     };
@@ -201,7 +204,7 @@ pub(super) fn replication_controller(
     }
 }
 
-fn check_autoscaler(AutoscalerBody { spec }: &AutoscalerBody<'_>) -> Checked {
+fn check_autoscaler(AutoscalerBody { spec, .. }: &AutoscalerBody<'_>) -> Checked {
     require(
         !spec.target.kind.is_empty() && !spec.target.name.is_empty(),
         "spec.scaleTargetRef needs a kind and a name",
@@ -209,11 +212,19 @@ fn check_autoscaler(AutoscalerBody { spec }: &AutoscalerBody<'_>) -> Checked {
     require(spec.max_replicas > 0, "spec.maxReplicas must be 1 or more")
 }
 
-pub(super) fn autoscaler(head: &Head<'_>, AutoscalerBody { spec }: AutoscalerBody<'_>) -> HorizontalPodAutoscaler {
+pub(super) fn autoscaler(
+    head: &Head<'_>,
+    AutoscalerBody { spec, status }: AutoscalerBody<'_>,
+) -> HorizontalPodAutoscaler {
+    // A workload that is scaled to 0 has turned its autoscaler off on purpose.
+    let fault =
+        |kind| condition(&status.conditions, kind).filter(|it| it.status == "False" && it.reason != "ScalingDisabled");
     HorizontalPodAutoscaler {
         key: head.key(),
         target: spec.target.owner(head.namespace()),
         min_replicas: spec.min_replicas.unwrap_or(1),
         max_replicas: spec.max_replicas,
+        unable: fault("AbleToScale").map(Condition::notice),
+        inactive: fault("ScalingActive").map(Condition::notice),
     }
 }

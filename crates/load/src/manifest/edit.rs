@@ -97,6 +97,20 @@ impl Manifest {
         };
     }
 
+    /// The live workload as if it had this manifest's values, where a snapshot has withheld its own. `None` if the
+    /// manifest states no such value.
+    pub fn with_withheld_values(&self, cluster: &Cluster) -> Option<Workload> {
+        let Some(Object::Workload(new)) = &self.object else { return None };
+        let live = cluster.workloads.get(&new.key)?;
+        let (known, stated) = (live.fingerprint.as_deref()?, digests(new)?);
+        let fill = |field: &(u32, u32)| {
+            let own = stated.iter().find(|(path, _)| *path == field.0);
+            *own.filter(|_| field.1 == Fingerprint::WITHHELD).unwrap_or(field)
+        };
+        let filled = Fingerprint { template: known.template.iter().map(fill).collect(), ..known.clone() };
+        (filled != *known).then(|| Workload { fingerprint: Some(Arc::new(filled)), ..Workload::clone(live) })
+    }
+
     /// Says so if the live workload keeps fields that this manifest omits, because nothing records who set them.
     pub fn keeps_live_fields(&self, cluster: &Cluster) -> Option<Warning> {
         let Some(Object::Workload(new)) = &self.object else { return None };
@@ -138,7 +152,7 @@ impl Submission<'_> {
                 let budget = match cluster.budgets.get(&new.key) {
                     Some(live) if self.is_patch() => merge_budget(root.at("spec"), live, new),
                     Some(live) => PodDisruptionBudget {
-                        owner: live.owner.clone(),
+                        manager: live.manager.clone(),
                         status: live.status.clone(),
                         ..PodDisruptionBudget::clone(new)
                     },
@@ -151,6 +165,7 @@ impl Submission<'_> {
                 Some(live) if self.is_patch() => merge_quota(root, live, new),
                 live => ResourceQuota {
                     used: live.map(|live| live.used.clone()).unwrap_or_default(),
+                    manager: live.map_or(&new.manager, |live| &live.manager).clone(),
                     ..ResourceQuota::clone(new)
                 },
             }),
@@ -178,6 +193,10 @@ impl Submission<'_> {
             }
             Object::PersistentVolumeClaim(new) if let Some(live) = cluster.storage.claims.get(&new.key) => {
                 immutable::claim_update(live, new).and(put(Object::PersistentVolumeClaim(live.clone())))
+            }
+            Object::HorizontalPodAutoscaler(new) if let Some(live) = cluster.autoscalers.get(&new.key) => {
+                let (unable, inactive) = (live.unable.clone(), live.inactive.clone());
+                put(whatif_model::HorizontalPodAutoscaler { unable, inactive, ..Clone::clone(&**new) })
             }
             _ => put(object.clone()),
         }
@@ -212,7 +231,7 @@ impl Submission<'_> {
                 fingerprint: Some(Arc::new(fingerprint)),
                 ..new.clone()
             };
-            created.revision = rolls_out(new).then(|| revision(&created));
+            created.revision = rolls_out(new).then(|| revision(&created, self.cluster));
             return immutable::workload(&created).and(put(created));
         };
         let known = live.fingerprint.as_deref();
@@ -227,11 +246,12 @@ impl Submission<'_> {
             digests(live) != digests(&merged) || (!trusts_digests && differs(&live.template, &merged.template));
         if is_changed {
             (merged.assumed, merged.failure) = (false, None);
-            merged.revision = Some(self.earlier_revision(&merged).unwrap_or_else(|| revision(&merged)));
+            merged.revision = Some(self.earlier_revision(&merged).unwrap_or_else(|| revision(&merged, self.cluster)));
         } else {
             merged.template = live.template.clone();
         }
-        immutable::workload_update(live, &merged).and(immutable::workload(&merged))?;
+        immutable::workload_update(live, &merged, self.cluster.provenance.server_version)
+            .and(immutable::workload(&merged))?;
         if !rolls_out(live) {
             merged.revision = None;
         }
@@ -287,9 +307,10 @@ fn differs(a: &PodTemplate, b: &PodTemplate) -> bool {
     a != b && plain(a) != plain(b)
 }
 
-/// A name for the template, in the style of a `pod-template-hash`.
-fn revision(workload: &Workload) -> Sym {
-    format!("{:08x}", Path::ROOT.at(&format!("{:?}{:?}", digests(workload), workload.template)).id()).into()
+/// A name for the template, in the style of a `pod-template-hash`. It shows in answers, so no digest goes into it.
+fn revision(workload: &Workload, cluster: &Cluster) -> Sym {
+    let earlier = (&workload.revision, cluster.workloads.family(&workload.key).len());
+    format!("{:08x}", Path::ROOT.at(&format!("{earlier:?}{:?}", workload.template)).id()).into()
 }
 
 fn merge_budget(spec: Field<'_>, live: &PodDisruptionBudget, new: &PodDisruptionBudget) -> PodDisruptionBudget {

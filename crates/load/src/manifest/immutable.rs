@@ -21,7 +21,11 @@ pub(super) fn workload(new: &Workload) -> Validation {
 }
 
 /// `merged` has a new revision if its template differs.
-pub(super) fn workload_update(live: &Workload, merged: &Workload) -> Validation {
+pub(super) fn workload_update(
+    live: &Workload,
+    merged: &Workload,
+    version: Option<whatif_model::Version>,
+) -> Validation {
     let is_fixed = live.key.kind != WorkloadKind::ReplicationController;
     refuse_if(is_fixed && live.selector != merged.selector, "spec.selector: field is immutable")?;
     match (&live.controller, &merged.controller) {
@@ -35,8 +39,17 @@ pub(super) fn workload_update(live: &Workload, merged: &Workload) -> Validation 
             )
         }
         (ControllerSpec::Job(old), ControllerSpec::Job(_)) => {
-            // A Job that has not started may still be told where to run.
-            let only_moves = old.suspended && live.template.spec.containers == merged.template.spec.containers;
+            // A suspended Job may still be told where to run, and from 1.36 with what resources.
+            let may_resize = version.is_none_or(|version| version.minor >= 36);
+            let fixed = |job: &Workload| {
+                let mut containers = job.template.spec.containers.to_vec();
+                containers
+                    .iter_mut()
+                    .filter(|_| may_resize)
+                    .for_each(|it| (it.requests, it.limits) = Default::default());
+                containers
+            };
+            let only_moves = old.suspended && fixed(live) == fixed(merged);
             refuse_if(live.revision != merged.revision && !only_moves, "spec.template: field is immutable")
         }
         _ => Ok(()),

@@ -42,7 +42,7 @@ const PLACES: [(&str, &str); 32] = [
     ("JobSpec", "in a Job's `spec`"),
     ("CronJobSpec", "in a CronJob's `spec`"),
     ("JobTemplateSpec", "under `jobTemplate`"),
-    ("PodDisruptionBudgetSpec", "in a budget's `spec`"),
+    ("PodDisruptionBudgetSpec", "in a PDB's `spec`"),
 ];
 
 /// Something in a manifest that is unlikely to do what its writer meant.

@@ -160,6 +160,11 @@ fn controller(spec: Field<'_>, live: &ControllerSpec, new: &ControllerSpec) -> C
             parallel: spec.pick("podManagementPolicy", &a.parallel, &b.parallel),
             on_delete: spec.pick("updateStrategy.type", &a.on_delete, &b.on_delete),
             partition: spec.pick("updateStrategy.rollingUpdate.partition", &a.partition, &b.partition),
+            max_unavailable: spec.pick(
+                "updateStrategy.rollingUpdate.maxUnavailable",
+                &a.max_unavailable,
+                &b.max_unavailable,
+            ),
             first_ordinal: spec.pick("ordinals.start", &a.first_ordinal, &b.first_ordinal),
             claim_templates: spec.pick("volumeClaimTemplates", &a.claim_templates, &b.claim_templates),
         }),

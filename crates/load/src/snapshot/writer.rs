@@ -47,7 +47,8 @@ impl Sink for Writer {
         let Some(kind) = kinds::of(object.api_version, object.kind) else { return Ok(()) };
         let mut kept =
             ALLOWED.kinds[&kind].keep(object.json).map_err(|error| format!("invalid {}: {error}", object.kind))?;
-        if kind == Kind::Event && kept["type"] != "Warning" {
+        let field = |name: &str| kept[name].as_str().unwrap_or_default();
+        if kind == Kind::Event && !crate::convert::event::is_kept(field("type"), field("reason")) {
             return Ok(());
         }
         let text = |field: &str| kept["metadata"][field].as_str().map(str::to_owned);

@@ -208,7 +208,8 @@ impl<'a> Delivery<'a> {
         if let Some(version) = identify::server_version(json) {
             self.findings.server_version = Some((self.order, version));
             self.findings.fruitful.insert(self.file.index);
-        } else if identify::has_metadata(json) {
+        } else if identify::has_metadata(json) && (!self.file.found || identify::has_api_version(json)) {
+            // A folder may hold other programs' files, which also have a `metadata`.
             return Err(Error::on_line(place.line, Problem::NoKind));
         } else if !self.file.found && json != b"{}" {
             self.note(place.line, "skipped a document that is not a Kubernetes object");

@@ -99,6 +99,10 @@ pub(super) fn members(json: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
     std::iter::from_fn(move || Some((cursor.key().ok()??, cursor.value().ok()?)))
 }
 
+pub(super) fn has_api_version(json: &[u8]) -> bool {
+    members(json).any(|(key, _)| key == b"apiVersion")
+}
+
 pub(super) fn has_metadata(json: &[u8]) -> bool {
     members(json).any(|(key, value)| key == b"metadata" && value.starts_with(b"{"))
 }

@@ -159,6 +159,23 @@ impl Cluster {
         family
     }
 
+    /// The first few of these pods, by the name of their node and then by their own. Ids would not do: in a watched
+    /// cluster they are in the order of arrival.
+    pub fn sample<'a>(&self, members: impl Iterator<Item = &'a PodEntry>, most: usize) -> Vec<&Arc<Pod>> {
+        let rank = |member: &PodEntry| member.node.map_or(u32::MAX, |node| self.nodes.rank(node));
+        let order = |a: &&PodEntry, b: &&PodEntry| {
+            rank(a).cmp(&rank(b)).then_with(|| self.pods[a.pod].key.cmp(&self.pods[b.pod].key))
+        };
+        itertools::Itertools::k_smallest_by(members, most, order).map(|member| &self.pods[member.pod]).collect()
+    }
+
+    /// The pods on a node, by name.
+    pub fn residents(&self, node: NodeId) -> Vec<PodId> {
+        let mut ids: Vec<PodId> = self.pods.on_node(node).iter().map(|member| member.pod).collect();
+        ids.sort_by_key(|id| &self.pods[*id].key);
+        ids
+    }
+
     /// The pods of a workload, of every revision and in any state.
     pub fn pods_of(&self, workload: &Owner) -> Vec<PodId> {
         if workload.kind == WorkloadKind::Pod {

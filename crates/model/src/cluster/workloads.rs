@@ -6,9 +6,6 @@ use super::index::{ForkMap, Lists};
 use super::overlay::OverlaidMap;
 use crate::{Owner, Pod, Workload, WorkloadKey, WorkloadKind, keys};
 
-/// Ends the walk up owner references even if they form a loop.
-const MAX_OWNER_DEPTH: usize = 8;
-
 #[derive(Clone, Debug, Default)]
 pub struct Workloads {
     all: OverlaidMap<Owner, Arc<Workload>>,
@@ -50,21 +47,15 @@ impl Workloads {
         self.children.get(owner).iter().filter_map(|child| self.get(child))
     }
 
-    /// `key` and every workload below it.
+    /// `key`, and its ReplicaSets or Jobs.
     pub fn family(&self, key: &Owner) -> Vec<Owner> {
-        let mut family = vec![key.clone()];
-        let mut next = 0;
-        while let Some(parent) = family.get(next).cloned() {
-            family.extend(self.children.get(&parent).iter().filter(|child| *child != key).cloned());
-            next += 1;
-        }
-        family
+        let members = self.children(key).filter(|child| child.parent().is_some()).map(|child| &child.key);
+        std::iter::once(key).chain(members).cloned().collect()
     }
 
-    /// The workload that people know a controller by: a ReplicaSet's Deployment, a Job's CronJob.
+    /// The workload that keeps a controller's replica count: a ReplicaSet's Deployment, a Job's CronJob, or itself.
     pub fn top(&self, key: &Owner) -> Owner {
-        let chain = std::iter::successors(Some(key), |key| self.get(key)?.owner.as_ref());
-        chain.take(MAX_OWNER_DEPTH).last().unwrap_or(key).clone()
+        self.get(key).and_then(|controller| controller.parent()).unwrap_or(key).clone()
     }
 
     /// The workload of a pod. A pod without a controller is its own, as is a static pod.
@@ -72,7 +63,7 @@ impl Workloads {
         match pod.owner.as_ref().filter(|owner| owner.kind != WorkloadKind::Node) {
             None => WorkloadKey::new(pod.namespace().clone(), WorkloadKind::Pod, pod.key.name.clone()),
             Some(owner) if self.get(owner).is_some() => self.top(owner),
-            Some(owner) => implied_deployment(pod, owner).map_or_else(|| owner.clone(), |parent| self.top(&parent)),
+            Some(owner) => implied_deployment(pod, owner).unwrap_or_else(|| owner.clone()),
         }
     }
 

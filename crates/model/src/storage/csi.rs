@@ -8,6 +8,8 @@ pub struct CsiDriver {
     pub attach_required: bool,
     /// `storageCapacity`: the scheduler holds new volumes to its [`StorageCapacity`] objects.
     pub publishes_capacity: bool,
+    /// `preventPodSchedulingIfMissing`.
+    pub is_required_on_node: bool,
 }
 
 /// The drivers that have registered on the node of the same name.

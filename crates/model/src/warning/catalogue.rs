@@ -7,48 +7,54 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::Impact::{self, Note, Unsure};
+use super::Impact::{self, Assumed, Caveat, Note, Routine, Unsure};
 use super::{Expected, TinyAmount, UnknownField, UnmetLabel};
 use crate::words::{agree, all_of, count, duration, one_of, plural, some_of, thousands};
-use crate::{HostPort, Key, Kind, Labels, Owner, Reach, Seconds, Sym, Version, keys};
+use crate::{HostPort, Key, Kind, Labels, Notice, Owner, Reach, Seconds, Sym, Version, keys};
 
 catalogue! {
     // The input
 
     /// The input lacks kinds that could have changed this answer
-    "kind-not-checked" KindNotChecked { kind: Kind, impact: Impact } => *impact, "{} not checked", plural(kind.name());
+    "kind-not-checked" ["the input lacks objects that could change the answer"]
+    KindNotChecked { kind: Kind, impact: Impact } => *impact, "{} not checked", plural(kind.name());
     or KindsNotInInput { kinds: Vec<Kind>, impact: Impact } => *impact,
         "{} not checked: the input has none. `whatif snapshot cluster.json.gz` dumps everything; if there really are \
          none, pass --assume-complete.", plurals(kinds);
     or KindsNotListed { kinds: Vec<Kind>, impact: Impact } => *impact,
         "{} not checked: the API server did not list them.", plurals(kinds);
     /// The user may not list such kinds
-    "kind-forbidden" KindsForbidden { kinds: Vec<Kind>, impact: Impact } => *impact,
+    "kind-forbidden" ["this user may not list objects that could change the answer"]
+    KindsForbidden { kinds: Vec<Kind>, impact: Impact } => *impact,
         "{} not checked: this user may not list them.", plurals(kinds);
     /// Part of the input could not be read
-    "input-skipped" InputSkipped { why: String, impact: Impact } => *impact, "{why}";
+    "input-skipped" ["part of the input could not be read"]
+    InputSkipped { why: String, impact: Impact } => *impact, "{why}";
     or KindUnreadable { kind: Kind, why: String, impact: Impact } => *impact,
         "{} objects could not be read: {why}", kind.name();
     or ChangeSkipped { why: String } => Unsure, "A change was left out: {why}";
     /// The input has differing copies of an object, and the last counts
-    "duplicate-objects" DuplicateObjects { objects: Vec<String> } => Note,
+    "duplicate-objects" ["the input defines an object twice"]
+    DuplicateObjects { objects: Vec<String> } => Assumed,
         "The input has differing copies of {}. The last copy counts.", few(objects);
     or DuplicateManifests { objects: Vec<String> } => Unsure,
         "Only the last definition of {} was checked; check each set of files on its own.", few(objects);
     /// All pods are in one namespace, as in a dump taken without `-A`
-    "one-namespace" OneNamespace { namespace: Sym } => Unsure,
+    "one-namespace" ["the dump seems to hold only one namespace"]
+    OneNamespace { namespace: Sym } => Unsure,
         "Every pod in the input is in the namespace {namespace}. If it was dumped without -A, the room that other pods \
          take looks free.";
     /// Pods are on nodes that the input lacks
-    "unknown-node" UnknownNode { pods: Vec<(Key, Sym)> } => Note,
+    "unknown-node" UnknownNode { pods: Vec<(Key, Sym)> } => Assumed,
         "{} {} not in the input: {}.", pods.len(),
         agree(pods.len(), "pod is on a node that is", "pods are on nodes that are"),
         few(pods.iter().map(|(pod, node)| format!("{pod} (on {node})")));
     /// No pod says whether it is Ready, so those with a node are taken to be
-    "readiness-assumed" ReadinessAssumed => Note,
+    "readiness-assumed" ReadinessAssumed => Caveat,
         "no pod in the input says whether it is Ready, so those that have a node are taken to be";
     /// The [server](server.md#a-live-cluster) may have missed changes to the live cluster
-    "stale-data" StaleData { age: Seconds, why: String } => Unsure,
+    "stale-data" ["the cluster may have changed since it was read"]
+    StaleData { age: Seconds, why: String } => Unsure,
         "The cluster may have changed in the last {}: {why}", duration(*age);
     /// `snapshot --anonymize` had to [leave these words](snapshots.md#anonymizing) as they are
     "words-kept" WordsKept { words: Vec<String> } => Note,
@@ -57,19 +63,23 @@ catalogue! {
     // Manifests and flags
 
     /// A field is misspelt, or newer than those modelled
-    "unknown-field" UnknownField { field: UnknownField } => Unsure,
+    "unknown-field" ["a field is misspelt or not modelled"]
+    UnknownField { field: UnknownField } => Unsure,
         "{}, so it was ignored.{}", field.problem(), field.advice().map_or(String::new(), |advice| format!(" {advice}"));
     or PodFieldsNotModelled { fields: Vec<Sym> } => Unsure, "pod fields that are not modelled: {}", commas(fields);
     /// The API server of this version drops a field
-    "field-dropped" FieldDropped { fields: &'static str, since_minor: u32 } => Unsure,
+    "field-dropped" ["this version of Kubernetes may drop a field"]
+    FieldDropped { fields: &'static str, since_minor: u32 } => Unsure,
         "Before 1.{since_minor} the API server drops {fields} unless a feature gate is on; assumed off.";
     /// A pod template has no container
-    "no-containers" NoContainers => Unsure, "it has no containers, so Kubernetes would refuse it.";
+    "no-containers" ["a pod template has no containers"]
+    NoContainers => Unsure, "it has no containers, so Kubernetes would refuse it.";
     /// A manifest came from a live pod, so its node was ignored
     "copied-pod" CopiedPod { node: Sym } => Note,
         "it was copied from a cluster, so its place there ({node}) is ignored.";
     /// An amount such as `512m` of memory is valid and unlikely
-    "suspicious-quantity" SuspiciousQuantity { amount: TinyAmount } => Unsure,
+    "suspicious-quantity" ["an amount looks mistyped"]
+    SuspiciousQuantity { amount: TinyAmount } => Unsure,
         "{}. {}", amount.problem(), amount.advice();
     or SuspiciousFlag { resource: Sym, amount: TinyAmount } => Unsure,
         "{resource} {}. {}", amount.problem(), amount.advice();
@@ -83,22 +93,25 @@ catalogue! {
     or TaintOnNoNode { key: Sym, near: Vec<String> } => Note,
         "the toleration of {key} matches no node's taint{}", did_you_mean(near);
     /// `--add-nodes` names a zone that has no node
-    "new-zone" NewZone { zone: Sym, near: Vec<String> } => Unsure,
+    "new-zone" ["the added nodes are in a zone that the cluster does not use"]
+    NewZone { zone: Sym, near: Vec<String> } => Unsure,
         "No node is in the zone {zone} yet{}", did_you_mean(near);
     /// A rollout that `--with` starts does not finish
-    "edit-unfinished" EditUnfinished { workload: Owner, ready: u32, desired: u32, pending: u32 } => Unsure,
+    "edit-unfinished" ["a rollout that the edits start does not finish"]
+    EditUnfinished { workload: Owner, ready: u32, desired: u32, pending: u32 } => Unsure,
         "The edits leave {workload} unfinished, with {ready} of {desired} Ready and {pending} Pending; the question \
          starts from there. `whatif apply` says why";
 
     // Scheduling
 
     /// The version has no recordings, or the nearest modelled one stands in
-    "version-not-modelled" VersionNotModelled { version: Version, nearest: Version } => Note,
+    "version-not-modelled" VersionNotModelled { version: Version, nearest: Version } => Assumed,
         "Kubernetes {version} is not modelled, so the answer follows {nearest}.";
-    or VersionNotRecorded { version: Version, recorded: Version } => Note,
+    or VersionNotRecorded { version: Version, recorded: Version } => Assumed,
         "What Kubernetes {version} changes since {recorded} is modelled from its source, not from recordings.";
     /// A setting of `--scheduler-config` is not modelled
-    "scheduler-config" NodesSampled { profile: Sym, percentage: i64 } => Note,
+    "scheduler-config" ["a part of the scheduler is not modelled"]
+    NodesSampled { profile: Sym, percentage: i64 } => Assumed,
         "every node is scored here, but with over 100 nodes the profile {profile} stops at {percentage}% of them \
          (percentageOfNodesToScore), so it may choose another node that fits";
     or ExtendersNotCalled { can_reject: bool } => unsure_if(*can_reject),
@@ -111,7 +124,8 @@ catalogue! {
     or UnknownPluginDisabled { profile: Sym, plugin: Sym } => Note,
         "the profile {profile} disables {plugin}, which is not a default plugin";
     /// The default scheduler's rules stand in for another's
-    "other-scheduler" OtherScheduler { name: String } => Unsure,
+    "other-scheduler" ["another scheduler places a pod"]
+    OtherScheduler { name: Sym } => Unsure,
         "the scheduler {name:?} is not modelled, so the default scheduler's rules stand in for it; if it is a \
          kube-scheduler profile, pass its --scheduler-config";
     /// `spec.nodeName` takes the pod of `fit` past the scheduler
@@ -119,28 +133,33 @@ catalogue! {
         "{pod} has spec.nodeName {node}, so it would bypass the scheduler, and only the kubelet could refuse it. \
          Remove that field to ask about every node.";
     /// `spec.nodeName` takes a workload's pods past the scheduler
-    "bypasses-scheduler" BypassesScheduler { workload: Owner, node: Sym } => Unsure,
+    "bypasses-scheduler" ["a pod bypasses the scheduler"]
+    BypassesScheduler { workload: Owner, node: Sym } => Unsure,
         "{workload} sets nodeName, so its pods skip the scheduler; whether the kubelet on {node} has room was not checked";
     /// On over 100 nodes the real scheduler may pick other victims
-    "preemption-sampled" PreemptionSampled => Note,
+    "preemption-sampled" PreemptionSampled => Assumed,
         "on over 100 nodes kube-scheduler looks for victims on a random sample, so it may choose others";
     /// A pod could only preempt one that [returns at once](limits.md#steps), so it is taken to stay Pending
-    "comes-straight-back" ComesStraightBack { workload: Owner, victim: Owner } => Unsure,
+    "comes-straight-back" ["two workloads would race for the same room"]
+    ComesStraightBack { workload: Owner, victim: Owner } => Unsure,
         "a pod of {workload} can only get room by preempting {victim}, which sets nodeName and so comes straight back; \
          it is taken to stay Pending";
     /// The real scheduler has probably lost track of a host port
-    "port-forgotten" PortForgotten { port: HostPort, holder: Key } => Unsure,
+    "port-forgotten" ["the kubelet may reject a pod for its host port"]
+    PortForgotten { port: HostPort, holder: Key } => Unsure,
         "kube-scheduler has probably lost track of host port {port}, which {holder} still holds: a later pod had it on \
          the same node and has finished. The kubelet would reject a pod placed there";
     /// Some [devices](devices.md) could not be checked
-    "devices-not-checked" DevicesNotChecked { why: Sym } => Unsure,
+    "devices-not-checked" ["some devices could not be checked"]
+    DevicesNotChecked { why: Sym } => Unsure,
         "some nodes' devices were not checked, and count as unavailable: {why}";
     or ResourceClaimsNotChecked => Unsure,
         "resourceClaims were not checked: before 1.34 they need a feature gate, and no DeviceClass was seen";
     or DeviceClassSuppliesResource { class: Sym, resource: Sym } => Unsure,
         "DeviceClass {class} can also supply {resource}, which is not modelled: only nodes' allocatable was counted";
     /// A pod fits here, although the real scheduler turned it, or another pod of its controller, away
-    "pending-there" PendingThere => Unsure,
+    "pending-there" ["the real scheduler has turned away a pod that fits here"]
+    PendingThere => Unsure,
         "some pods fit here although the real scheduler turned them away: the cluster has changed since, or something \
          that is not in the input holds them";
     or SiblingPendingThere { workload: Owner } => Unsure,
@@ -151,55 +170,67 @@ catalogue! {
         "One pod stands for the {}. To place them all, use `whatif apply -f` or `whatif scale`.",
         some_of(workloads.iter().map(|(key, replicas)| format!("{} of {key}", count(*replicas as usize, "replica"))), 2);
     /// Pods that already wait would get the nodes of `--add-nodes` before the pod of `fit`
-    "waiting-pods-first" WaitingPodsFirst { pods: Vec<Key> } => Unsure,
+    "waiting-pods-first" ["pods that already wait may take the new nodes"]
+    WaitingPodsFirst { pods: Vec<Key> } => Unsure,
         "The new nodes would first be offered to {}, already waiting", few(pods);
 
     // Admission
 
-    /// The pod's namespace is assumed to be created first
-    "namespace-missing" NamespaceMissing { namespace: Sym } => Note,
-        "Namespace {namespace} does not exist; assumed to be created first.";
+    /// The namespace does not exist, so the API server would refuse what is put in it, unless it is created first
+    "namespace-missing" ["the namespace does not exist"]
+    NamespaceMissing { namespace: Sym, near: Vec<String> } => Unsure,
+        "The namespace {namespace} does not exist, so the API server would refuse this unless it is created first{}",
+        did_you_mean(near);
     /// A namespace's annotation is taken to add a node selector, or not to
-    "namespace-node-selector" NodeSelectorAdded { namespace: Sym, annotation: &'static str, selector: Labels } => Note,
+    "namespace-node-selector" NodeSelectorAdded { namespace: Sym, annotation: &'static str, selector: Labels } => Assumed,
         "The annotation {annotation} of namespace {namespace} is taken to add the node selector {selector}.";
-    or NodeSelectorNotAdded { namespace: Sym, annotation: &'static str, selector: Labels } => Unsure,
+    or NodeSelectorNotAdded { namespace: Sym, annotation: &'static str, selector: Labels } => Assumed,
         "The annotation {annotation} of namespace {namespace} is taken to have no effect, as its newest pod lacks \
          {selector}.";
     /// A PriorityClass is not in the input, and was taken from a live pod
-    "priority-class-inferred" PriorityClassInferred { class: Sym, priority: i32, pod: Key } => Note,
+    "priority-class-inferred" PriorityClassInferred { class: Sym, priority: i32, pod: Key } => Assumed,
         "PriorityClasses are not in the input; {class} is taken to be {priority}, as in pod {pod}.";
-    or DefaultPriorityClassInferred { class: Sym, pod: Key } => Note,
+    or DefaultPriorityClassInferred { class: Sym, pod: Key } => Assumed,
         "PriorityClasses are not in the input; {class} is taken to be the default, as in pod {pod}.";
     /// A PriorityClass is not in the input, and is assumed to exist
-    "priority-class-assumed" PriorityClassAssumed { class: Sym } => Unsure,
+    "priority-class-assumed" ["a PriorityClass is not in the input"]
+    PriorityClassAssumed { class: Sym } => Unsure,
         "PriorityClasses are not in the input; {class} is assumed to exist, with priority 0.";
     /// A RuntimeClass is not in the input, and was taken from a live pod or assumed
-    "runtime-class-assumed" RuntimeClassAssumed { class: Sym } => Unsure,
+    "runtime-class-assumed" ["a RuntimeClass is not in the input"]
+    RuntimeClassAssumed { class: Sym } => Unsure,
         "RuntimeClasses are not in the input; {class} is assumed to exist, with no overhead or node selector.";
-    or RuntimeClassOverheadInferred { class: Sym, pod: Key } => Unsure,
+    or RuntimeClassOverheadInferred { class: Sym, pod: Key } => Assumed,
         "RuntimeClasses are not in the input; {class} is taken to have the overhead of pod {pod}, and no node selector.";
-    or RuntimeClassInferred { class: Sym, pod: Key } => Unsure,
+    or RuntimeClassInferred { class: Sym, pod: Key } => Assumed,
         "RuntimeClasses are not in the input; {class} is taken to add what it added to pod {pod}.";
     /// An admission plugin that adds tolerations may be on or off
-    "extended-resource-toleration" TolerationAdded { resources: Vec<Sym>, pod: Key } => Note,
+    "extended-resource-toleration" TolerationAdded { resources: Vec<Sym>, pod: Key } => Assumed,
         "Admission is taken to add a toleration for {}, as it did to pod {pod}.", commas(resources);
     or TolerationNotAdded { resources: Vec<Sym> } => Note,
         "No live pod shows that the ExtendedResourceToleration admission plugin is on. If it is, a pod that requests \
          {} tolerates the taint of that name.", commas(resources);
-    /// Admission webhooks see the new pods, and are assumed to accept them
-    "webhooks-assumed" WebhooksAssumed => Note,
-        "admission webhooks see new pods; they are assumed to accept them, and to change them as they did the live ones";
-    or WebhooksSeePod { webhooks: Vec<Sym>, has_live_siblings: bool } => unsure_if(!has_live_siblings),
-        "admission webhooks may change or refuse the pod: {}", commas(webhooks);
-    /// A webhook intercepts evictions, and is assumed to allow them
-    "eviction-webhook" EvictionWebhook { webhook: Sym } => Unsure,
-        "the webhook {webhook} intercepts evictions and may refuse or delay them; it is assumed to allow them";
-    /// A fail-closed webhook is left with no Ready pod for a time
-    "webhook-loses-backend" WebhookLosesBackend { webhook: Sym, service: Key } => Unsure,
-        "the fail-closed webhook {webhook} loses its last Ready backend (Service {service}); every request that it \
-         covers fails until one is back";
+    /// Admission webhooks see the new pods. One that is older than a live pod of the workload is assumed to accept them
+    "webhooks-assumed" ["an admission webhook may change or refuse a pod"]
+    WebhooksAssumed => Assumed,
+        "Admission webhooks see the new pods. They admitted the live ones, and are assumed to do the same again.";
+    or WebhookSeesPod { webhook: Sym } => Unsure,
+        "The admission webhook {webhook} may change or refuse a new pod. It has admitted no live pod of that workload; \
+         `kubectl run --dry-run=server` shows what it does.";
+    /// A webhook intercepts the eviction of a pod, and what it would answer cannot be known
+    "eviction-webhook" ["a webhook may refuse an eviction"]
+    EvictionWebhook { webhook: Sym } => Unsure,
+        "The webhook {webhook} intercepts evictions, and may refuse or delay them. `kubectl drain --dry-run=server` \
+         shows what it answers now.";
+    /// A fail-closed webhook is left with no Ready pod. That makes a yes unsure if it sees pods
+    "webhook-loses-backend" ["a fail-closed webhook loses its last Ready pod"]
+    WebhookLosesBackend { webhook: Sym, service: Key, sees_pods: bool } =>
+        if *sees_pods { Unsure } else { Note },
+        "The fail-closed webhook {webhook} loses its last Ready pod (Service {service}). Every request that it covers \
+         fails until one is back; a second replica on another node prevents that.";
     /// A fail-closed webhook has no Ready pod, but its pods may be missing from the input, or its `matchConditions` may skip the new pod
-    "webhook-may-refuse" WebhookHasNoPod { webhook: Sym, service: Key } => Unsure,
+    "webhook-may-refuse" ["a fail-closed webhook may have no Ready pod"]
+    WebhookHasNoPod { webhook: Sym, service: Key } => Unsure,
         "the fail-closed webhook {webhook} has no pod in the input behind the Service {service}; if there is none, it \
          refuses new pods";
     or ConditionalWebhookDown { webhook: Sym, service: Key } => Unsure,
@@ -208,19 +239,23 @@ catalogue! {
 
     // Storage
 
-    /// The scheduler would accept the pod, but its volume cannot be made
-    "provisioning-fails" ProvisioningFails { pod: Key, why: String } => Unsure,
-        "The scheduler would accept {pod}, but it would stay Pending: {why}.";
+    /// The cluster has failed to provision another claim of the same StorageClass
+    "provisioning-fails" ["the StorageClass has failed another claim"]
+    ProvisioningFails { class: Sym, claim: Key, why: String } => Unsure,
+        "The StorageClass {class} has failed to provision {claim}, and may fail a new claim too: {why}";
     /// The scheduler would accept the pod, but its volume is attached elsewhere
-    "volume-held" VolumeHeld { holder: Key, claim: Sym, node: Sym } => Unsure,
+    "volume-held" ["another pod holds a ReadWriteOnce volume"]
+    VolumeHeld { holder: Key, claim: Sym, node: Sym } => Unsure,
         "{holder} has the ReadWriteOnce claim {claim} on {node}. On any other node, the new pod is scheduled and does \
          not start until that pod is gone (Multi-Attach).";
     /// A manifest's claim would be refused
-    "claim-refused" ClaimRefused { why: String } => Unsure, "{why}";
+    "claim-refused" ["a claim would be refused"]
+    ClaimRefused { why: String } => Unsure, "{why}";
     /// A manifest's claim is in the cluster already
     "claim-exists" ClaimExists { claim: Key } => Note, "The cluster already has {claim}, so the answer is about that.";
     /// A claim could be provisioned, although the cluster has not done so
-    "claim-still-pending" ClaimStillPending { claim: Key } => Unsure,
+    "claim-still-pending" ["the claim is still Pending in the cluster"]
+    ClaimStillPending { claim: Key } => Unsure,
         "{claim} is still Pending in the cluster. If that lasts, look at the provisioner's log.";
     or ClaimPendingWithEvent { claim: Key, reason: Sym, why: String } => Unsure,
         "{claim} is still Pending in the cluster. The cluster says {reason}: {why}";
@@ -228,86 +263,120 @@ catalogue! {
     "claim-name-assumed" ClaimNameAssumed { class: Sym } => Note,
         "The class {class} binds at once, and spreads claims by their names: pass --name, as another may land elsewhere.";
     /// A CSI driver is not registered on the chosen node, or on any
-    "driver-not-on-node" DriverNotOnNode { driver: Sym, node: Sym } => Unsure,
+    "driver-not-on-node" ["a CSI driver is not registered where it is needed"]
+    DriverNotOnNode { driver: Sym, node: Sym } => Unsure,
         "The CSI driver {driver} is not registered on {node}: a pod placed there cannot mount its volumes until it is.";
     or DriverOnNoNode { driver: Sym, class: Sym, topology_keys: Vec<Sym> } => Unsure,
         "The CSI driver {driver} of the class {class} is registered on no node, so it may not be installed. Its new \
          volumes are taken to be {}.", placed_by(topology_keys);
     /// Where a provisioner puts a volume is a guess
-    "provisioner-not-modelled" ProvisionerNotModelled { driver: Sym, topology_keys: Vec<Sym> } => Unsure,
+    "provisioner-not-modelled" ["a provisioner is not modelled"]
+    ProvisionerNotModelled { driver: Sym, topology_keys: Vec<Sym> } => Unsure,
         "The provisioner {driver} is not modelled: its new volumes are taken to be {}.", placed_by(topology_keys);
     or PopulatorNotModelled { kind: Sym } => Unsure,
         "A volume populator for {kind} fills the claim, and is not modelled.";
     /// A clone is requested where its source is not
-    "clone-across-topologies" CloneAcrossTopologies { source: Reach, clone: Reach } => Unsure,
+    "clone-across-topologies" ["the driver may refuse to clone across topologies"]
+    CloneAcrossTopologies { source: Reach, clone: Reach } => Unsure,
         "The source is {source} and the clone is requested {clone}: the driver may refuse, or keep it with its source.";
     /// A storage driver is in use and its own inventory is empty, so the generic CSI rules stand in
-    "no-storage-inventory" NoStorageInventory { driver: &'static str, kind: &'static str } => Unsure,
+    "no-storage-inventory" ["a storage driver's pools are not in the input"]
+    NoStorageInventory { driver: &'static str, kind: &'static str } => Unsure,
         "{driver} has no {kind} here, so its volumes are placed by the generic CSI rules.";
     /// The machine that serves a volume is stale, not Ready or gone
-    "volume-owner-unwell" VolumeOwnerUnwell { claim: Key, why: String } => Unsure,
+    "volume-owner-unwell" ["the machine that serves a volume is unwell"]
+    VolumeOwnerUnwell { claim: Key, why: String } => Unsure,
         "{claim} may be out of service, as nothing fails over: {why}.";
     /// A node that an upgrade or an autoscaler would delete serves volumes, or has an unmounted local one
-    "node-holds-data" NodeServesVolumes { node: Sym } => Unsure,
+    "node-holds-data" ["a node that goes holds data"]
+    NodeServesVolumes { node: Sym } => Unsure,
         "{node} is a storage owner: its volumes go with it, which `whatif outage {node}` simulates.";
     or NodeHoldsIdleVolume { node: Sym, claim: Key } => Unsure,
         "The local volume of {claim}, which no pod mounts now, goes with {node}.";
 
     // Controllers and evictions
 
-    /// An operator manages a budget, and may change it during a drain
-    "operator-budget" OperatorBudget { budget: Key, owner: Owner } => Unsure,
-        "the budget {budget} is managed by {} {}, which may change it during a drain; it is taken as it stands",
+    /// An operator manages a PDB, and may change it during a drain
+    "operator-budget" OperatorBudget { budget: Key, owner: Owner } => Assumed,
+        "The PDB {budget} is managed by {} {}, which may change it during a drain. It is taken as it stands.",
         owner.kind, owner.name;
-    /// A budget's size or its healthy pods come from its status or a count, for want of the controller or of pods
-    "budget-estimated" BudgetEstimated { budget: Key, has_status: bool } => unsure_if(!has_status),
-        "the budget {budget} covers pods whose controller is not in the input, so its size comes from {}",
+    /// A PDB's size or its healthy pods come from its status or a count, for want of the controller or of pods
+    "budget-estimated" ["a PDB covers pods or controllers that the input lacks"]
+    BudgetEstimated { budget: Key, has_status: bool } => unsure_if(!has_status),
+        "The PDB {budget} covers pods whose controller is not in the input, so its size comes from {}",
         if *has_status { "its recorded status" } else { "a count of its pods" };
     or BudgetCountsUnseenPods { budget: Key, pods: u32 } => Unsure,
-        "the status of the budget {budget} counts {pods} more healthy pods than the input has; they are assumed to \
+        "The status of the PDB {budget} counts {pods} more healthy pods than the input has; they are assumed to \
          stay healthy";
     /// A controller is not in the input, and is assumed to recreate its pods
-    "controller-missing" ControllerMissing { controller: Owner } => Unsure,
+    "controller-missing" ControllerMissing { controller: Owner } => Assumed,
         "{controller} is not in the input; it is assumed to exist, and to recreate its pods as they are";
     /// A controller is not built in: it is assumed to recreate its pods, and the pods of its manifests are left out
-    "controller-unknown" ControllerUnknown { controller: Owner } => Unsure,
-        "{controller} is not a built-in controller; it is assumed to recreate its pods as they are";
+    "controller-unknown" ["an operator decides whether a pod is replaced"]
+    ControllerUnknown { controller: Owner } => Unsure,
+        "{controller} is not a built-in controller, and the answer holds only if it recreates its pods as they are";
     or ControllerNotSimulated { object: String } => Unsure,
         "{object} is for a controller that is not simulated, so its pods were left out";
     /// No pod of a workload is Ready, so its new ones are assumed never to be
-    "never-ready" NeverReady { workload: Owner } => Note,
+    "never-ready" NeverReady { workload: Owner } => Assumed,
         "no pod of {workload} is Ready now, so its new pods are assumed never to be";
     /// Start and stop times are estimates
-    "timing-assumed" TimingAssumed => Note,
+    "timing-assumed" TimingAssumed => Routine,
         "Times assume that pods start as fast as their siblings did, and stop soon after preStop.";
+    /// A drain waits for a Job's pod, which is taken to end as [earlier runs or its deadline](drain.md#jobs) say
+    "job-awaited" JobAwaited { pod: Key, seconds: Seconds, is_deadline: bool } => if *is_deadline { Note } else { Caveat },
+        "The drain waits for {pod}, whose Job ends in {} {}.", duration(*seconds),
+        if *is_deadline { "by its activeDeadlineSeconds" } else { "if it takes no longer than its earlier runs" };
+    or JobEnds { pod: Key } => Assumed, "{pod} is taken to finish before its node is drained, as its earlier runs did.";
+    /// A pod lands on an operating system or architecture on which its image has not been seen to run
+    "image-platform" ["an image may not run on the node that it gets"]
+    ImagePlatform { image: Sym, platform: Sym, seen: Vec<Sym> } => Unsure,
+        "A pod with the image {image} would land on {platform}, {}. `docker manifest inspect` lists its platforms; \
+         a nodeSelector keeps it off the others.",
+        if seen.is_empty() { "where no pod runs that image".into() } else { format!("and that image has only run on {}", all_of(seen)) };
     /// A replacement tolerates the cordon
     "returns-to-drained-node" ReturnsToDrainedNode { workload: Owner, node: Sym } => Note,
         "a pod of {workload} lands on {node} despite the cordon, so that node does not end up empty";
-    /// The control plane's own health is not simulated
+    /// The drained nodes hold etcd's quorum, so they must not all be shut down
     "control-plane-node" ControlPlaneNode { nodes: Vec<Sym> } => Note,
-        "{} {} part of the control plane, whose own health and quorum are not simulated.",
-        few(nodes), agree(nodes.len(), "is", "are");
+        "The drain leaves the control plane running, but shutting down {} would stop it.", few(nodes);
     /// A yes fails in some random order of evictions
-    "depends-on-order" DependsOnOrder { nodes: Vec<Sym> } => Unsure,
+    "depends-on-order" ["it fails in some orders of evictions"]
+    DependsOnOrder { nodes: Vec<Sym> } => Unsure,
         "Real evictions race, and room is tight: in some orders a pod from {} would stay Pending", few(nodes);
     or FailsInSomeOrders { passed: u32, trials: u32, seed: u32 } => Unsure,
         "Real evictions race, and the answer is yes in {} of {}. Seed {seed} gives a no",
         thousands(*passed as usize), count(*trials as usize, "random order");
     /// Room is tight, and trials would take too long to run unasked
-    "orders-not-tried" OrdersNotTried => Unsure,
+    "orders-not-tried" ["room is tight, and other orders of evictions were not tried"]
+    OrdersNotTried { is_drain: bool } => unsure_if(*is_drain),
         "Room is tight, so another order of evictions may leave a pod Pending; --trials tries some.";
 
     // apply and scale
 
     /// The new pods of [`apply`](apply.md) are assumed to turn Ready
-    "assumed-ready" AssumedReady => Note, "New pods are assumed to turn Ready; --never-ready shows a bad release.";
+    "assumed-ready" AssumedReady => Routine, "New pods are assumed to turn Ready; --never-ready shows a bad release.";
     /// No pod of a workload is Ready, and its new template is assumed to cure that
-    "assumed-cured" AssumedCured { workload: Owner } => Unsure,
+    "assumed-cured" ["no pod of the workload is Ready now"]
+    AssumedCured { workload: Owner } => Unsure,
         "no pod of {workload} is Ready now; its new template is assumed to cure that";
     /// Live fields that the file omits are kept, though Helm or a server-side apply might remove them
-    "live-fields-kept" LiveFieldsKept { workload: Owner } => Unsure,
+    "live-fields-kept" ["the applier decides whether some live fields are kept"]
+    LiveFieldsKept { workload: Owner } => Unsure,
         "The live {workload} has template fields that the file omits, and no last-applied annotation. They are kept, \
          as by kubectl apply; Helm or a server-side apply would remove those that it had set";
+    /// A [snapshot](snapshots.md#what-it-holds) cannot tell whether a manifest changes `env`, `args` or an annotation
+    "values-withheld" ["the snapshot cannot tell whether a rollout starts, and one would fail"]
+    ValuesWithheld { workload: Owner } => Caveat,
+        "The snapshot holds no env, args or annotations of {workload}, so the manifest is taken to change them.";
+    or FailsIfValuesDiffer { workloads: Vec<Owner>, why: String } => Unsure,
+        "The snapshot holds no env, args or annotations of {}. If the manifest changes them: {why}", few(workloads);
+    /// A HorizontalPodAutoscaler reports that it cannot scale
+    "autoscaler-stalled" AutoscalerStalled { autoscaler: Key, why: Notice } => Note,
+        "The HorizontalPodAutoscaler {autoscaler} cannot scale ({}): {}", why.reason, why.message;
+    /// A pod waits for a resize, and the scheduler counts its new size already
+    "resize-deferred" ResizeDeferred { pod: Key, node: Sym } => Note,
+        "{pod} waits for room to be resized, and the scheduler already counts its new size on {node}.";
     /// A HorizontalPodAutoscaler brings a workload back between its `minReplicas` and `maxReplicas`
     "autoscaler-overrules" AutoscalerOverrules { autoscaler: Key, workload: Owner, from: u32, to: u32 } => Note,
         "The HorizontalPodAutoscaler {autoscaler} takes {workload} from {} to its {} of {}.",
@@ -324,13 +393,17 @@ catalogue! {
             _ => format!("A copy of an existing node would take {}, and not {}", names(helped), names(left)),
         };
     /// What `consolidate --autoscaler` cannot see of that program
-    "autoscaler-assumed" ClusterAutoscalerAssumed => Unsure,
+    "autoscaler-assumed" ClusterAutoscalerAssumed => Caveat,
         "cluster-autoscaler is taken to manage every worker, with its default flags. Its node groups' minimum sizes \
          were not checked, and it first waits for a node to be unneeded for 10 min.";
-    or KarpenterMayReplace => Note, "Karpenter may also replace a node with a cheaper one, which is not simulated.";
+    or KarpenterMayReplace => Routine, "Karpenter may also replace a node with a cheaper one, which is not simulated.";
     /// A consolidation leaves a workload with no Ready pod for a time
     "plan-interrupts" PlanInterrupts { workloads: Vec<String> } => Note,
         "On the way, {} would have no Ready pod for a time.", few(workloads);
+    /// Load balancers send requests through the nodes that a consolidation removes
+    "plan-removes-targets" PlanRemovesTargets { services: Vec<Key> } => Note,
+        "Requests to {} pass through these nodes, wherever the pods are, so the load balancer must drop each node \
+         before it is shut down.", few(services);
     /// An autoscaler would evict a pod that is not replaced
     "plan-loses-pods" PlanLosesPods { pods: Vec<Key> } => Note,
         "The autoscaler would evict {} although no replacement would run.", few(pods);
@@ -340,7 +413,7 @@ catalogue! {
         some_of(BTreeSet::from_iter(instance_types.iter().map(|it| it.as_deref().unwrap_or("nodes with no instance type"))), 5),
         count(instance_types.len(), "node");
     /// An upgrade does not check subnet addresses, cloud capacity or removed APIs
-    "upgrade-not-checked" UpgradeNotChecked => Note,
+    "upgrade-not-checked" UpgradeNotChecked => Routine,
         "Not checked: free subnet addresses, the cloud's capacity and quotas for new nodes, and APIs that the new \
          version removes.";
     /// An upgrade leaves out virtual nodes
@@ -351,26 +424,28 @@ catalogue! {
 
     /// An audit finds no zone to lose
     "no-zones" NoZones => Note, "No node has a zone label, so no zone loss was tried.";
-    /// An outage takes half of the control-plane nodes or more
-    "control-plane-lost" ControlPlaneLost { left: usize, members: usize } => Unsure,
-        "Only {left} of {members} control-plane nodes would be left. If etcd runs on them it loses its quorum, and no \
-         pod is replaced; the answer assumes that the control plane keeps working.";
+    /// An outage takes half of the control-plane nodes or more, and the input does not show where etcd runs
+    "control-plane-lost" ["etcd may lose its quorum"]
+    ControlPlaneLost { left: usize, members: usize } => Unsure,
+        "Only {left} of {members} control-plane nodes would be left, and the input shows no etcd pod. If etcd runs on \
+         those nodes it loses its quorum, and no pod is replaced.";
     /// All the nodes of an [outage](outage.md) are taken to be noticed at once
-    "noticed-at-once" NoticedAtOnce => Note,
+    "noticed-at-once" NoticedAtOnce => Routine,
         "All the nodes are taken to be noticed at once. In a real outage the first one or two may lose their pods \
          before the node controller stops evicting.";
     /// The nodes of a large zone are tainted in batches, so a pod may be back sooner than shown
-    "evictions-batched" EvictionsBatched { batches: usize } => Note,
+    "evictions-batched" EvictionsBatched { batches: usize } => Routine,
         "A zone's nodes are tainted in {batches} batches, each at the time of its last node, so a pod may be back \
          sooner than shown.";
     /// A pod is assumed to stop being Ready when the machine that serves its volume is down
-    "storage-stops-pods" StorageStopsPods => Note,
+    "storage-stops-pods" StorageStopsPods => Routine,
         "A pod is assumed to stop being Ready when the storage owner of one of its volumes is down.";
 
     // traffic
 
     /// The spec does not show one of the [timers](traffic.md#timers)
-    "timers-unknown" TimersUnknown { timers: Vec<&'static str>, workloads: Vec<Owner> } => Unsure,
+    "timers-unknown" ["a shutdown timer is not known"]
+    TimersUnknown { timers: Vec<&'static str>, workloads: Vec<Owner> } => Unsure,
         "The spec does not show the {} of {}. State {} with a flag (--{3}), an annotation ({4}{3}) or .whatif.toml",
         one_of(timers), names(workloads), agree(timers.len(), "it", "them"), timers.first().unwrap_or(&""),
         keys::TRAFFIC_PREFIX;
@@ -381,10 +456,12 @@ catalogue! {
         "Assumed, in seconds: {}. `whatif prove` measures the real thing",
         commas(timers.iter().map(|(flag, values)| format!("--{flag} {}", one_of(values))));
     /// A new pod gets requests at once, as it has no readiness probe
-    "no-readiness-probe" NoReadinessProbe { workloads: Vec<Owner> } => Unsure,
+    "no-readiness-probe" ["a pod has no readiness probe"]
+    NoReadinessProbe { workloads: Vec<Owner> } => Unsure,
         "With no readiness probe, requests to a new pod of {} fail unless it listens at once", names(workloads);
     /// An annotation that states a timer has a wrong name or value
-    "annotation-unused" AnnotationUnused { workload: Owner, key: Sym, expected: Expected, impact: Impact } => *impact,
+    "annotation-unused" ["an annotation that states a timer has no effect"]
+    AnnotationUnused { workload: Owner, key: Sym, expected: Expected, impact: Impact } => *impact,
         "{workload}: {key} has no effect: {}",
         match expected {
             Expected::Seconds => "give seconds, such as \"20\"".into(),
@@ -395,14 +472,25 @@ catalogue! {
     // check
 
     /// `check` could not judge an object
-    "not-checked" NotChecked { objects: Vec<String> } => Unsure, "Not all could be checked of {}.", few(objects);
+    "not-checked" NotChecked { objects: Vec<String> } => Caveat, "Not all could be checked of {}.", few(objects);
+    /// `check` found no workload or PDB to judge
+    "nothing-checked" ["nothing was checked"]
+    NothingChecked { kinds: Vec<Sym> } => Unsure,
+        "No workload or PDB could be judged{}.",
+        if kinds.is_empty() { String::new() } else { format!(": the input has only {}", some_of(kinds, 4)) };
+    /// An object stands for a chart or a folder that Flux or Argo CD renders, and `check` does not
+    "not-rendered" ["a release was not rendered, so its workloads were not checked"]
+    NotRendered { objects: Vec<Owner> } => Unsure,
+        "What {} {} was not checked. Render it, as with `helm template`, and check that.", few(objects),
+        agree(objects.len(), "deploys", "deploy");
     /// The cluster would refuse a manifest, so it was not simulated
-    "apply-refused" ApplyRefused { workload: Owner, why: String } => Unsure,
+    "apply-refused" ["the cluster would refuse a manifest"]
+    ApplyRefused { workload: Owner, why: String } => Unsure,
         "{workload} was not simulated, as the cluster would refuse it: {why}";
     /// A chart does not render with its defaults
-    "render-failed" RenderFailed { why: String } => Unsure, "{why}";
+    "render-failed" RenderFailed { why: String } => Caveat, "{why}";
     /// A chart or overlay has no objects
-    "render-empty" RenderEmpty { source: String } => Unsure, "{source} renders no objects, so it was not checked.";
+    "render-empty" RenderEmpty { source: String } => Caveat, "{source} renders no objects, so it was not checked.";
     /// `check` used `--workers`
     "cluster-imagined" ClusterImagined { shape: String } => Note,
         "The cluster of {shape} is imagined: it has room for any pod, and volumes are left out.";
@@ -425,14 +513,16 @@ catalogue! {
     // prove
 
     /// The load of [`prove`](prove.md#warnings) fell behind its rate
-    "load-uneven" LoadUneven { lag: Duration } => Unsure,
+    "load-uneven" ["the load fell behind its rate"]
+    LoadUneven { lag: Duration } => Unsure,
         "This machine fell {:.1} s behind the rate, and a short outage could hide there.", lag.as_secs_f64();
     /// The command did not wait for what it began
-    "command-returned-at-once" CommandReturnedAtOnce => Unsure,
+    "command-returned-at-once" CommandReturnedAtOnce => Caveat,
         "The command returned at once, so what it began may have outlasted the load. Use one that waits, such as \
          `kubectl rollout status`, or a longer --tail.";
     /// Pods were still terminating when the load ended
-    "tail-too-short" TailTooShort { pods: Vec<String> } => Unsure,
+    "tail-too-short" ["the load ended before the pods had stopped"]
+    TailTooShort { pods: Vec<String> } => Unsure,
         "The load ended before {} had stopped. Run it for longer, as with --tail.", some_of(pods, 2);
     /// Requests failed before the command began
     "baseline-failures" BaselineFailures => Note, "Requests failed before the command began, too.";
@@ -443,7 +533,7 @@ catalogue! {
 }
 
 fn unsure_if(condition: bool) -> Impact {
-    if condition { Unsure } else { Note }
+    if condition { Unsure } else { Assumed }
 }
 
 fn few(items: impl IntoIterator<Item: Display>) -> String {

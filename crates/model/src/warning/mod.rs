@@ -6,14 +6,15 @@ use rustc_hash::FxHashSet;
 ///
 /// ```text
 /// /// The code's line in the manual
-/// "code" Variant { fact: Type } => impact, "Text with {fact}", further format arguments;
+/// "code" ["why a yes is unsure"] Variant { fact: Type } => impact, "Text with {fact}", further format arguments;
 /// ```
 ///
-/// and `or Variant …;` adds another variant with the same code. The impact and the text can read the facts.
+/// and `or Variant …;` adds another variant with the same code. The impact and the text can read the facts. The first
+/// fact is what the warning is about. The part in brackets is for a code that can be [`Impact::Unsure`].
 macro_rules! catalogue {
     ($(
         #[doc = $meaning:literal]
-        $name:literal $code:ident $({ $($facts:tt)* })? => $($rest:expr),+;
+        $name:literal $([$doubt:literal])? $code:ident $({ $($facts:tt)* })? => $($rest:expr),+;
         $(or $other:ident $({ $($other_facts:tt)* })? => $($other_rest:expr),+;)*
     )*) => {
         /// The stable name of a sort of warning.
@@ -29,6 +30,11 @@ macro_rules! catalogue {
                 match self { $(Self::$code => $name,)* }
             }
 
+            /// A clause for the headline of an answer that it makes unsure.
+            pub fn doubt(self) -> Option<&'static str> {
+                match self { $(Self::$code => [$($doubt)?].first().copied(),)* }
+            }
+
             /// Its line in the manual, in Markdown.
             pub fn meaning(self) -> &'static str {
                 match self { $(Self::$code => $meaning.trim_ascii(),)* }
@@ -40,6 +46,8 @@ macro_rules! catalogue {
             $($code $other $({ $($other_facts)* })? => $($other_rest),+;)*
         )*);
     };
+    (@subject) => { Vec::new() };
+    (@subject $first:ident $($others:ident)*) => { super::subject::Subject::names($first) };
     (@variants $($code:ident $variant:ident $({ $($fact:ident: $type:ty),* })? => $impact:expr, $($text:expr),+;)*) => {
         /// Something that an answer assumed or could not check, as facts. `Display` words it.
         #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -64,6 +72,15 @@ macro_rules! catalogue {
                     Self::InManifest { warning, .. } => warning.impact(),
                 }
             }
+
+            /// The objects that it is about, by which a user can accept it.
+            #[allow(unused_variables)]
+            pub fn objects(&self) -> Vec<String> {
+                match self {
+                    $(Self::$variant $({ $($fact),* })? => catalogue!(@subject $($($fact)*)?),)*
+                    Self::InManifest { object, .. } => vec![object.clone()],
+                }
+            }
         }
 
         impl std::fmt::Display for Warning {
@@ -82,6 +99,7 @@ macro_rules! catalogue {
 
 mod catalogue;
 mod facts;
+mod subject;
 
 pub use catalogue::{Code, Warning};
 pub use facts::*;
@@ -89,10 +107,16 @@ pub use facts::*;
 /// What a warning does to the verdict, gravest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Impact {
-    /// What is unknown could turn a yes into a no, so `--strict` refuses to say yes.
+    /// A named unknown bears on the change, so a yes is unsure.
     Unsure,
-    /// A yes stands.
+    /// An assumption that is let pass, and that the reader should know of. `--strict` does not let it pass.
+    Caveat,
+    /// An assumption that the cluster's own evidence supports. Only `--wide` shows it. `--strict` does not let it pass.
+    Assumed,
+    /// A fact that the reader should know of.
     Note,
+    /// An assumption of every simulation of this sort.
+    Routine,
 }
 
 /// Warnings without repeats. They are listed alphabetically, so the order in which they arose does not show.

@@ -31,6 +31,9 @@ impl VolumeReason {
             Self::OutsideAffinity { claim, volume } | Self::OutsideZone { claim, volume } => {
                 whereabouts(cluster, claim, volume, Some(node))
             }
+            Self::DriverMissing(driver) => {
+                format!("{driver} is not registered there, and has preventPodSchedulingIfMissing")
+            }
             Self::NothingToBind(claim) => nothing_to_bind(cluster, claim),
             Self::NoCapacity(claim) => no_capacity(cluster, claim, node),
         }

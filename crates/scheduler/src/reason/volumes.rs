@@ -40,6 +40,8 @@ pub enum VolumeReason {
         attached: i64,
         new: i64,
     },
+    /// Its CSIDriver has `preventPodSchedulingIfMissing`.
+    DriverMissing(Sym),
     OutsideAffinity {
         claim: Sym,
         volume: Arc<PersistentVolume>,
@@ -87,6 +89,7 @@ impl VolumeReason {
                 "node(s) had volume node affinity conflict".into()
             }
             Self::OutsideAffinity { .. } => "node(s) didn't match PersistentVolume's node affinity".into(),
+            Self::DriverMissing(driver) => format!("{driver} CSI driver is not installed on the node").into(),
             Self::OutsideZone { .. } => "node(s) had no available volume zone".into(),
             Self::NothingToBind(_) => "node(s) didn't find available persistent volumes to bind".into(),
             Self::NoCapacity(_) => "node(s) did not have enough free storage".into(),
@@ -94,6 +97,9 @@ impl VolumeReason {
     }
 
     pub(crate) fn is_resolvable(&self) -> bool {
-        matches!(self, Self::DiskInUse { .. } | Self::ClaimInUse { .. } | Self::TooManyVolumes { .. })
+        matches!(
+            self,
+            Self::DiskInUse { .. } | Self::ClaimInUse { .. } | Self::TooManyVolumes { .. } | Self::DriverMissing(_)
+        )
     }
 }

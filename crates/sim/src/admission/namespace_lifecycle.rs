@@ -11,12 +11,13 @@ pub(super) fn admit(review: &mut Review<'_>) -> Result<(), Refusal> {
             Cause::NamespaceTerminating(name.clone()),
             format!("unable to create new content in namespace {name} because it is being terminated"),
         )),
-        // A namespace is usually created along with its first workloads, so its absence is no reason to say no.
+        // A namespace is usually created along with its first workloads, so its absence is no reason to say no outright.
         None if cluster.provenance.knows(Kind::Namespace)
+            && name != "default"
             && !cluster.namespaces.is_empty()
             && cluster.pods.namespaces().all(|used| used != name) =>
         {
-            review.warnings.push(Warning::NamespaceMissing { namespace: name.clone() });
+            review.warnings.push(Warning::NamespaceMissing { namespace: name.clone(), near: Vec::new() });
             Ok(())
         }
         _ => Ok(()),

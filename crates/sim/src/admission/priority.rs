@@ -59,7 +59,7 @@ fn named_class(review: &mut Review<'_>, name: Sym) -> Result<PriorityClass, Refu
         return Err(review.forbid(Cause::UnknownPriorityClass(name), why));
     }
     let is_of_class = |pod: &&Pod| pod.spec.priority_class.as_ref() == Some(&name) && pod.spec.priority.is_some();
-    let (class, warning) = match live_pods(cluster).find(is_of_class) {
+    let (class, warning) = match first_pod(cluster, is_of_class) {
         Some(pod) => (
             class_in(&pod.spec),
             Warning::PriorityClassInferred { class: name.clone(), priority: pod.priority(), pod: pod.key.clone() },
@@ -85,7 +85,7 @@ fn default_class(review: &mut Review<'_>) -> PriorityClass {
             || cluster.workloads.get(pod.owner.as_ref().filter(|_| pod.is_owned_by(&WorkloadKind::ReplicaSet))?);
         pod.spec.priority_class.is_none() || workload().is_some_and(|set| set.template.spec.priority_class.is_none())
     };
-    match live_pods(cluster).find(named_none) {
+    match first_pod(cluster, named_none) {
         Some(pod) if review.spec.priority.is_none() && pod.spec.priority_class.is_some() => {
             let class = class_in(&pod.spec);
             review
@@ -97,8 +97,10 @@ fn default_class(review: &mut Review<'_>) -> PriorityClass {
     }
 }
 
-fn live_pods(cluster: &Cluster) -> impl Iterator<Item = &Pod> {
-    cluster.pods.iter().map(|(_, pod)| &**pod).filter(|pod| !pod.is_static())
+/// The first by name, so that the order in which pods arrived does not matter.
+fn first_pod<'c>(cluster: &'c Cluster, is_wanted: impl Fn(&&'c Pod) -> bool) -> Option<&'c Pod> {
+    let pods = cluster.pods.iter().map(|(_, pod)| &**pod).filter(|pod| !pod.is_static());
+    pods.filter(is_wanted).min_by_key(|pod| &pod.key)
 }
 
 /// The class that would explain a spec.

@@ -1,6 +1,7 @@
 //! Admission webhooks. What one would answer cannot be known; that it has no backend left to answer can.
 
 use whatif_model::{Cluster, Key, Kind, Pod, PodEntry, Sym, Warning, Webhook};
+use whatif_model::{Labels, Owner, PodId, Timestamp};
 
 pub(crate) fn webhooks(cluster: &Cluster) -> impl Iterator<Item = &Webhook> {
     cluster.webhooks.iter().flat_map(|configuration| &configuration.webhooks)
@@ -20,11 +21,41 @@ pub(crate) fn backends<'a>(cluster: &'a Cluster, service: &'a Key) -> impl Itera
 /// webhook and its Service.
 pub(crate) fn call(start: &Cluster, cluster: &Cluster, pod: &Pod) -> Result<Vec<Warning>, (Sym, Key)> {
     let mut warnings = Vec::new();
-    for webhook in webhooks(cluster).filter(|hook| hook.sees_pod_creation && covers(cluster, hook, pod)) {
-        warnings.extend(call_one(start, cluster, webhook)?);
-        warnings.push(Warning::WebhooksAssumed);
+    for configuration in cluster.webhooks.iter() {
+        for webhook in configuration.webhooks.iter().filter(|hook| hook.sees_pod_creation && covers(cluster, hook, pod))
+        {
+            warnings.extend(call_one(start, cluster, webhook)?);
+            warnings.push(match has_admitted(start, configuration.created, &cluster.workloads.of_pod(pod)) {
+                true => Warning::WebhooksAssumed,
+                false => Warning::WebhookSeesPod { webhook: webhook.name.clone() },
+            });
+        }
     }
     Ok(warnings)
+}
+
+/// Whether a pod of the workload was created after the webhook's configuration was.
+fn has_admitted(start: &Cluster, configured: Option<Timestamp>, workload: &Owner) -> bool {
+    let family = start.workloads.family(workload);
+    let mut pods = family.iter().flat_map(|owner| start.pods.resolve(start.pods.owned_by(owner)));
+    pods.any(|(_, pod)| pod.created.is_none() || pod.created >= configured)
+}
+
+/// A fail-closed webhook that the pod's eviction would call in vain, with its Service.
+pub(crate) fn fails_eviction(
+    start: &Cluster,
+    cluster: &Cluster,
+    pod: &Pod,
+    still_answers: impl Fn(PodId) -> bool,
+) -> Option<(Sym, Key)> {
+    // An Eviction has no labels.
+    let is_called = |hook: &&Webhook| {
+        hook.sees_eviction
+            && hook.object_selector.matches(&Labels::default())
+            && hook.namespace_selector.matches(&cluster.namespace_labels(pod.namespace()))
+    };
+    let mut failed = webhooks(cluster).filter(is_called).filter_map(|hook| call_one(start, cluster, hook).err());
+    failed.find(|(_, service)| !backends(cluster, service).any(|backend| still_answers(backend.pod)))
 }
 
 /// A warning where the call may fail, and we cannot be sure that it does.

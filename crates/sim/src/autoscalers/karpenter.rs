@@ -23,7 +23,7 @@ pub(super) fn holds(world: &World, id: NodeId) -> Vec<Hold> {
     holds.extend(node.deleting.then(|| Rule::BeingDeleted.on_node()));
     holds.extend(is_starting(cluster, id).then(|| Rule::Uninitialized.on_node()));
     let nominated = cluster.pods.nominated().filter(|(_, pod)| pod.nominated_node() == Some(&node.name));
-    holds.extend(nominated.map(|(_, pod)| Rule::Nominated.on(pod)));
+    holds.extend(nominated.sorted_by_key(|(_, pod)| &pod.key).map(|(_, pod)| Rule::Nominated.on(pod)));
     match pool_named(cluster, name) {
         Some(pool) => holds.extend(pool_holds(world, id, &pool)),
         None => holds.push(Rule::PoolMissing(name.clone()).on_node()),
@@ -73,8 +73,8 @@ pub(super) fn annotations(world: &World, id: NodeId) -> Vec<Hold> {
     let cluster = world.cluster();
     let rule = |value: &Sym| Rule::Annotated { key: DO_NOT_DISRUPT, value: value.clone() };
     let on_node = cluster.nodes[id].annotations.value(DO_NOT_DISRUPT).filter(|value| *value == "true");
-    let pods = cluster.pods.resolve(cluster.pods.on_node(id)).filter(|(_, pod)| pod.is_active());
-    let on_pods = pods.filter_map(|(_, pod)| {
+    let pods = cluster.residents(id).into_iter().map(|id| &cluster.pods[id]).filter(|pod| pod.is_active());
+    let on_pods = pods.filter_map(|pod| {
         let value = pod.annotations.value(DO_NOT_DISRUPT)?;
         let is_running = |length| pod.started.is_none_or(|started| world.now() < started + length);
         (value == "true" || parse_duration(value).is_some_and(is_running)).then(|| rule(value).on(pod))

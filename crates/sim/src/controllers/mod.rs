@@ -3,6 +3,7 @@
 pub mod devices;
 pub mod drain;
 pub mod hpa;
+pub mod jobs;
 pub mod kubelet;
 pub mod node_lifecycle;
 pub mod scheduler;
@@ -26,6 +27,7 @@ pub fn all() -> Vec<Slot> {
         Slot::of::<workloads::Workloads>(),
         Slot::of::<scheduler::KubeScheduler>(),
         Slot::of::<kubelet::Kubelets>(),
+        Slot::of::<jobs::JobRuns>(),
         Slot::of::<hpa::HorizontalPodAutoscalers>(),
         Slot::of::<node_lifecycle::NodeLifecycle>(),
         Slot::of::<upgrade::Upgrader>(),

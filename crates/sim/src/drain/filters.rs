@@ -90,7 +90,7 @@ impl DrainOptions {
             let has_empty_dir =
                 pod.spec.volumes.iter().any(|volume| matches!(volume.source, VolumeSource::EmptyDir { .. }));
             flags.extend(has_empty_dir.then_some(Flag::DeleteEmptyDirData));
-            flags.extend(pod.owner.is_none().then_some(Flag::Force));
+            flags.extend((pod.owner.is_none() || pod.is_loosely_owned).then_some(Flag::Force));
         }
         (None, flags)
     }

@@ -66,6 +66,8 @@ pub enum WatchEvent {
     },
     /// An object of another kind was stored or deleted.
     Object,
+    /// Someone waits for this pod to end by itself.
+    Awaited(whatif_model::PodId),
     /// These machines stopped. Some may be storage servers that are not nodes.
     MachinesDown(Vec<Sym>),
 }

@@ -107,7 +107,7 @@ impl World {
         &self.scheduler
     }
 
-    pub fn progress(&self) -> &Progress {
+    pub fn progress(&self) -> &Arc<Progress> {
         &self.progress
     }
 
@@ -140,6 +140,11 @@ impl World {
     /// Says that the answer depends on this kind, if the input does not have it.
     pub fn rely_on(&mut self, kind: Kind) {
         self.warnings.extend(self.cluster.provenance.gap(kind));
+    }
+
+    /// Like [`Self::rely_on`], where the cluster's own evidence says that such objects would change nothing.
+    pub fn assume_none(&mut self, kind: Kind) {
+        self.warnings.extend(self.cluster.provenance.assumed_gap(kind));
     }
 
     /// Makes the present the start, so that the next report is of what follows, and forks stay cheap.

@@ -32,8 +32,8 @@ impl World {
     /// Deletes the Node object, and at once the pods still bound to it.
     pub fn remove_node(&mut self, id: NodeId) {
         self.delete_node(id);
-        for member in self.cluster.pods.on_node(id).to_vec() {
-            self.kill_pod(member.pod, Departure::NodeLost);
+        for pod in self.cluster.residents(id) {
+            self.kill_pod(pod, Departure::NodeLost);
         }
     }
 
@@ -55,6 +55,11 @@ impl World {
         self.cluster.put(Object::Workload(new.clone()));
         self.status.goals.insert(self.cluster.workloads.top(&new.key));
         self.publish(WatchEvent::Workload { old, new });
+    }
+
+    /// Changes what is known of a workload, and not the workload itself, so no controller is told.
+    pub fn amend(&mut self, workload: Workload) {
+        self.cluster.put(workload);
     }
 
     /// The scale subresource.

@@ -15,14 +15,7 @@ use crate::trace::{Change, Departure, Event};
 impl World {
     /// Passes a new pod through the admission chain, and stores it.
     pub fn create_pod(&mut self, pod: Pod) -> Result<PodId, Stall> {
-        for kind in [
-            Kind::LimitRange,
-            Kind::ResourceQuota,
-            Kind::ValidatingWebhookConfiguration,
-            Kind::MutatingWebhookConfiguration,
-        ] {
-            self.rely_on(kind);
-        }
+        self.note_unread_admission(&pod);
         let admitted = admission::admit_without_quota(&self.cluster, pod).map_err(Stall::Refused)?;
         self.warn(admitted.warnings);
         let pod = Pod { created: Some(self.now()), ..admitted.pod };
@@ -68,7 +61,7 @@ impl World {
 
     /// The Eviction API.
     pub fn evict(&mut self, id: PodId, grace: Option<Seconds>) -> Result<(), Denial> {
-        if let Some(denial) = self.eviction_denial(id) {
+        if let Some(denial) = self.webhook_denial(id).or_else(|| self.eviction_denial(id)) {
             return Err(denial);
         }
         self.delete_pod(id, Departure::Evicted, grace);
@@ -87,6 +80,30 @@ impl World {
     /// For a terminating pod, what keeps it from ever going.
     pub fn not_stopping(&self, pod: &Pod) -> Option<NotStopping> {
         termination::not_stopping(&self.start, &self.cluster, pod)
+    }
+
+    /// A live pod of the same template has passed admission, and a replacement adds nothing to a quota.
+    fn note_unread_admission(&mut self, pod: &Pod) {
+        let has_precedent = pod.owner.as_ref().is_some_and(|owner| !self.start.pods.owned_by(owner).is_empty());
+        let adds = !self.cluster.provenance.knows(Kind::ResourceQuota)
+            && self.status.goals.contains(&self.cluster.workloads.of_pod(pod));
+        for (kind, may_refuse) in [
+            (Kind::ResourceQuota, adds || !has_precedent),
+            (Kind::LimitRange, !has_precedent),
+            (Kind::ValidatingWebhookConfiguration, !has_precedent),
+            (Kind::MutatingWebhookConfiguration, !has_precedent),
+        ] {
+            if may_refuse { self.rely_on(kind) } else { self.assume_none(kind) }
+        }
+    }
+
+    /// kubectl sends a node's evictions together, so a backend that is evicted at this very moment still answers.
+    fn webhook_denial(&self, id: PodId) -> Option<Denial> {
+        let this_moment = || self.trace.iter().rev().take_while(|event| event.at == self.elapsed());
+        let is_leaving_now = |pod: PodId| this_moment().any(|event| event.id == pod && event.ready_delta < 0);
+        let (webhook, service) =
+            webhooks::fails_eviction(&self.start, &self.cluster, self.cluster.pods.get(id)?, is_leaving_now)?;
+        Some(Denial::WebhookDown { webhook, service })
     }
 
     pub(crate) fn mark_not_ready(&mut self, id: PodId) {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use whatif_model::resource::{CPU, MEMORY};
-use whatif_model::{Counting, NodeId, Nodes, PodId, Pods};
+use whatif_model::{Cluster, Counting, NodeId, Nodes, PodId};
 
 /// Without a seed every choice is fixed, so that answers repeat.
 #[derive(Clone, Debug, Default)]
@@ -20,11 +20,18 @@ impl TieBreaker {
 
     /// Who wins a race: higher priority, then the biggest pod, then by name. With a seed, anyone: real replacements
     /// reach the scheduler one by one, so its own ordering by priority seldom comes into play.
-    pub fn order(&mut self, pods: &Pods, racers: &mut [PodId]) {
+    pub fn order(&mut self, start: &Cluster, cluster: &Cluster, racers: &mut [PodId]) {
         racers.sort_by_cached_key(|id| {
-            let pod = &pods[*id];
+            let pod = &cluster.pods[*id];
             let size = [CPU, MEMORY].map(|name| pod.amount(name, Counting::INCOMING));
-            (Reverse((pod.priority(), size)), &pod.key)
+            // A made-up name must not decide between a new pod and another workload's, or one of the input.
+            (
+                Reverse((pod.priority(), size)),
+                pod.namespace(),
+                cluster.workloads.of_pod(pod).name.clone(),
+                start.pods.get(*id).is_none(),
+                &pod.key,
+            )
         });
         if let Some(rng) = &mut self.0 {
             rng.shuffle(racers);

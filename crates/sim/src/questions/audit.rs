@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use whatif_model::{Cluster, NodeId, Owner, Seconds, Sym, Warning, WarningSet};
 
 use super::outage::outage_verdict;
+use crate::control_plane::Stop;
 use crate::controllers::node_lifecycle::Failure;
 use crate::controllers::scheduler::was_tight;
 use crate::drain::DrainOptions;
@@ -64,6 +65,8 @@ pub struct Tally {
     pub tried: usize,
     /// The nodes or zones at which the audit fails, by name.
     pub failed: Vec<Sym>,
+    /// Those of them whose loss stops the control plane.
+    pub stops: Vec<(Sym, Stop)>,
 }
 
 #[derive(Clone, Debug)]
@@ -106,6 +109,7 @@ impl AuditReport {
 
 struct Findings {
     is_ok: bool,
+    stop: Option<Stop>,
     depends_on_order: bool,
     risks: Vec<Risk>,
     warnings: Vec<Warning>,
@@ -136,7 +140,7 @@ struct Sweep {
 }
 
 fn sweep(world: &World, event: Event, places: &[(Sym, Vec<NodeId>)], nodes_deleted: bool) -> Result<Sweep, Halt> {
-    let mut tally = Tally { event, tried: places.len(), failed: Vec::new() };
+    let mut tally = Tally { event, tried: places.len(), failed: Vec::new(), stops: Vec::new() };
     let (mut risks, mut warnings) = (BTreeMap::<_, Risk>::new(), WarningSet::default());
     let mut order_dependent = Vec::new();
     for batch in places.chunks(BATCH) {
@@ -148,6 +152,7 @@ fn sweep(world: &World, event: Event, places: &[(Sym, Vec<NodeId>)], nodes_delet
         let results: Vec<Findings> = batch.par_iter().map(run).collect::<Result<_, _>>()?;
         for ((place, _), findings) in batch.iter().zip(results) {
             tally.failed.extend((!findings.is_ok).then(|| place.clone()));
+            tally.stops.extend(findings.stop.map(|stop| (place.clone(), stop)));
             order_dependent.extend(findings.depends_on_order.then(|| place.clone()));
             warnings.extend(findings.warnings);
             for risk in findings.risks {
@@ -191,16 +196,20 @@ fn try_one(
         fork.settle().map(|()| Report::undiagnosed(fork))
     };
     let mut fork = world.clone();
-    let report = if event == Event::Drain { drain(&mut fork)? } else { outage_verdict(&mut fork, failure)?.report };
+    let (report, stop) = match event {
+        Event::Drain => (drain(&mut fork)?, None),
+        _ => outage_verdict(&mut fork, failure).map(|outage| (outage.report, outage.response.stop))?,
+    };
     let mut risks = risks_in(&report, event, place);
     for risk in risks.iter_mut().filter(|risk| !is_known(risk)) {
         diagnose_to(&fork, risk.example.as_mut_slice(), Depth::Filters);
     }
-    let is_ok = if event == Event::Drain { report.is_ok() } else { !risks.iter().any(Risk::fails_audit) };
+    let is_ok =
+        if event == Event::Drain { report.is_ok() } else { stop.is_none() && !risks.iter().any(Risk::fails_audit) };
     let is_doubtful = event == Event::Drain && is_ok && was_tight(&fork);
     let depends_on_order = is_doubtful && fails_in_some_order(world, |mut fork| Ok(drain(&mut fork)?.is_ok()))?;
     failure.nodes.iter().for_each(|_| world.progress().advance());
-    Ok(Findings { is_ok, depends_on_order, risks, warnings: report.warnings })
+    Ok(Findings { is_ok, stop, depends_on_order, risks, warnings: report.warnings })
 }
 
 fn risks_in(report: &Report, event: Event, place: &Sym) -> Vec<Risk> {

@@ -57,8 +57,7 @@ pub fn consolidate(
 
     let (mut report, mut candidates) = (ConsolidateReport::default(), Vec::new());
     let mut data = node_data::by_node(&start);
-    for (&node, (mut blockers, raised)) in nodes.iter().zip(alone) {
-        warnings.extend(raised);
+    for (&node, mut blockers) in nodes.iter().zip(alone) {
         let data = data.remove(&node).unwrap_or_default();
         // An autoscaler knows nothing of it.
         match autoscaler {
@@ -122,16 +121,15 @@ pub fn is_paid_for(name: &str) -> bool {
     name == resource::CPU || name == resource::MEMORY || resource::is_gpu(name)
 }
 
-fn try_alone(world: &World, id: NodeId, autoscaler: Option<Autoscaler>) -> Result<(Vec<Blocker>, Vec<Warning>), Halt> {
+fn try_alone(world: &World, id: NodeId, autoscaler: Option<Autoscaler>) -> Result<Vec<Blocker>, Halt> {
     let node = &world.cluster().nodes[id];
     world.progress().advance();
     if node.is_virtual() || node.hypothetical {
-        return Ok((vec![if node.hypothetical { Blocker::Hypothetical } else { Blocker::Virtual }], Vec::new()));
+        return Ok(vec![if node.hypothetical { Blocker::Hypothetical } else { Blocker::Virtual }]);
     }
     let mut blockers = Vec::from_iter(node.is_control_plane().then_some(Blocker::ControlPlane));
     blockers.extend(autoscaler.iter().flat_map(|autoscaler| autoscaler.holds(world, id)).map(Blocker::Autoscaler));
     let mut trial = Trial::run(world, id, autoscaler, false)?;
-    let warnings = std::mem::take(&mut trial.warnings);
     // A pod that a budget holds may also have nowhere to go.
     if trial.blocking.iter().any(|result| result.outcome == Outcome::Blocked) {
         let mut forced = Trial::run(world, id, autoscaler, true)?;
@@ -143,7 +141,7 @@ fn try_alone(world: &World, id: NodeId, autoscaler: Option<Autoscaler>) -> Resul
     } else {
         blockers.extend(trial.into_blockers());
     }
-    Ok((blockers, warnings))
+    Ok(blockers)
 }
 
 /// `None` if, after the earlier steps, something blocks the node.

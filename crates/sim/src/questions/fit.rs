@@ -12,7 +12,10 @@ pub use self::candidates::{Candidate, Origin};
 pub use self::requests::{Part, Request, Source};
 use crate::admission::{self, webhooks};
 use crate::diagnosis::{Diagnosis, Worded};
+use crate::platform::{Mismatch, Platforms};
+use crate::report::PodProblem;
 use crate::storage;
+use crate::{NotStarting, Unplaced};
 
 pub struct Fit {
     /// As admitted, or as submitted if it was refused.
@@ -31,6 +34,8 @@ pub struct Fit {
     /// kube-scheduler's text, if it would leave a pod Pending.
     pub message: Option<String>,
     pub preemption: Option<Preempted>,
+    /// Why it would not run, although the scheduler takes it.
+    pub fault: Option<PodProblem>,
     pub diagnosis: Diagnosis,
     pub warnings: Vec<Warning>,
 }
@@ -75,7 +80,12 @@ pub fn fit(cluster: &mut Cluster, scheduler: &Scheduler, candidate: Candidate) -
         }
     }
     if fit.refusal.is_none() {
-        fit.warnings.extend(webhook_warning(cluster, &fit.pod));
+        match webhooks::call(cluster, cluster, &fit.pod) {
+            Ok(assumed) => fit.warnings.extend(assumed),
+            Err((webhook, service)) => fit.refusal = Some(crate::Denial::WebhookDown { webhook, service }.message()),
+        }
+    }
+    if fit.refusal.is_none() {
         let pod = fit.pod.clone();
         let attempt = scheduler.attempt(cluster, &pod);
         match pinned {
@@ -84,18 +94,12 @@ pub fn fit(cluster: &mut Cluster, scheduler: &Scheduler, candidate: Candidate) -
         }
         fit.warnings.extend(attempt.warnings());
         let best: Vec<_> = fit.best.iter().take(2).filter_map(|name| cluster.nodes.id(name)).collect();
-        fit.warnings.extend(storage::after_scheduling(cluster, scheduler, &pod, &best));
+        match storage::after_scheduling(cluster, scheduler, &pod, &best) {
+            Ok(doubts) => fit.warnings.extend(doubts),
+            Err(why) => fit.fault = Some(PodProblem::Unplaced(Unplaced::Provisioning(why))),
+        }
     }
     fit
-}
-
-/// The live pods of a workload show what webhooks do to its next one. Of any other pod, nothing does.
-fn webhook_warning(cluster: &Cluster, pod: &Pod) -> Option<Warning> {
-    let hooks =
-        webhooks::webhooks(cluster).filter(|hook| hook.sees_pod_creation && webhooks::covers(cluster, hook, pod));
-    let webhooks: Vec<Sym> = hooks.map(|hook| hook.name.clone()).collect();
-    let has_live_siblings = pod.owner.is_some() && !cluster.pods_of(&cluster.workloads.of_pod(pod)).is_empty();
-    (!webhooks.is_empty()).then_some(Warning::WebhooksSeePod { webhooks, has_live_siblings })
 }
 
 impl Fit {
@@ -110,8 +114,24 @@ impl Fit {
             best: Vec::new(),
             message: None,
             preemption: None,
+            fault: None,
             diagnosis: Diagnosis::default(),
             warnings: Vec::new(),
+        }
+    }
+
+    /// Looks at the nodes that it may get: any of the best, or for a DaemonSet each.
+    pub fn check_platforms(&mut self, cluster: &Cluster, platforms: &Platforms) {
+        let each = self.nodes.iter().filter(|_| self.is_per_node).map(|node| &cluster.nodes[node.id]);
+        let nodes = self.best.iter().filter_map(|name| cluster.nodes.named(name)).chain(each);
+        for node in itertools::Itertools::unique_by(nodes, |node| (node.os(), node.architecture())) {
+            match platforms.mismatch(&self.pod, node) {
+                Some(Mismatch::Os { image, os }) => {
+                    self.fault = Some(PodProblem::NotStarting(NotStarting::WrongOs { image, os }))
+                }
+                Some(Mismatch::Unknown(warning)) => self.warnings.push(warning),
+                None => {}
+            }
         }
     }
 

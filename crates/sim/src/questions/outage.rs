@@ -1,7 +1,7 @@
 //! What if these machines died?
 
 use rustc_hash::FxHashMap;
-use whatif_model::{Cluster, NodeId, Sym, Warning};
+use whatif_model::{NodeId, Sym, Warning};
 
 use crate::controllers::kubelet::storage_fault;
 use crate::controllers::node_lifecycle::{self, Failure, MAX_WAVES, Response, Stranded, toleration_seconds};
@@ -26,12 +26,12 @@ pub fn outage(world: &mut World, failure: &Failure) -> Result<OutageReport, Halt
 
 /// [`outage`] without the scheduler's messages.
 pub fn outage_verdict(world: &mut World, failure: &Failure) -> Result<OutageReport, Halt> {
-    let quorum = control_plane_warning(world.cluster(), &failure.nodes);
     let response = node_lifecycle::fail(world, failure);
     world.settle()?;
     let mut report = Report::undiagnosed(world);
     explain_pods_that_stay(world, &response, &mut report.pods);
-    report.warnings.extend(quorum.into_iter().chain(assumptions(world, failure, &response)));
+    report.completes &= response.stop.is_none();
+    report.warnings.extend(assumptions(world, failure, &response));
     Ok(OutageReport { report, response, storage_owners: world.status.offline_owners.iter().cloned().collect() })
 }
 
@@ -45,22 +45,13 @@ fn explain_pods_that_stay(world: &World, response: &Response, results: &mut [Pod
                 None
             }
             Some(halt) => {
-                let halt = halt.filter(|_| toleration_seconds(&result.pod).is_some());
+                let halt =
+                    halt.filter(|halt| *halt == Stranded::NoControlPlane || toleration_seconds(&result.pod).is_some());
                 Some(PodProblem::Stranded(halt.unwrap_or(Stranded::Tolerates)))
             }
             None => storage_fault(world, &result.pod).map(PodProblem::NotStarting),
         };
     }
-}
-
-fn control_plane_warning(cluster: &Cluster, lost: &[NodeId]) -> Option<Warning> {
-    if !lost.iter().any(|node| cluster.nodes[*node].is_control_plane()) {
-        return None;
-    }
-    let members: Vec<_> = cluster.nodes.iter().filter(|(_, node)| node.is_control_plane()).collect();
-    let left = members.iter().filter(|(id, node)| node.is_ready() && !lost.contains(id)).count();
-
-    (left * 2 <= members.len()).then_some(Warning::ControlPlaneLost { left, members: members.len() })
 }
 
 fn assumptions(world: &World, failure: &Failure, response: &Response) -> Vec<Warning> {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use whatif_model::Sym;
 use whatif_model::{
     Cluster, ControllerSpec, Impact, Key, Kind, Notice, Owner, Phase, Pod, PodId, Warning, WarningEvent, Workload,
 };
@@ -47,10 +48,20 @@ pub struct NeverCreated {
 
 /// With `only`, the other waiting pods still compete for room, but are left out of the report.
 pub fn pending(world: &mut World, only: Option<PodId>) -> Result<PendingReport, Halt> {
+    pending_in(world, only, None)
+}
+
+/// [`pending`], with no warning about a pod outside `namespace`.
+pub fn pending_in(world: &mut World, only: Option<PodId>, namespace: Option<&Sym>) -> Result<PendingReport, Halt> {
     let start = world.start.clone();
     let is_asked = |id: PodId| only.is_none_or(|only| only == id);
     let never_created = if only.is_none() { never_created(world)? } else { Vec::new() };
-    let held = world.with(|scheduler: &mut KubeScheduler, _| scheduler.release_held_pods());
+    let held = world.with(|scheduler: &mut KubeScheduler, _| {
+        let asked =
+            start.pods.unplaced().filter(|(id, pod)| is_asked(*id) && namespace.is_none_or(|it| it == pod.namespace()));
+        scheduler.asked_about = asked.map(|(id, _)| id).collect();
+        scheduler.release_held_pods()
+    });
     world.settle()?;
 
     let mut asked: Vec<_> = start.pods.unplaced().filter(|(id, pod)| is_asked(*id) && pod.is_active()).collect();
@@ -87,6 +98,11 @@ fn events_about(cluster: &Cluster, kind: &str, about: &Key) -> Vec<Arc<WarningEv
     events.sorted_by_key(|event| std::cmp::Reverse(event.last_seen)).cloned().collect()
 }
 
+/// What a node autoscaler last said of a pod.
+pub fn autoscaler_event(cluster: &Cluster, pod: &Key) -> Option<Arc<WarningEvent>> {
+    events_about(cluster, "Pod", pod).into_iter().find(|event| event.is_from_autoscaler)
+}
+
 fn not_started(cluster: &Cluster, only: Option<PodId>) -> Vec<NotStarted> {
     let asked = cluster.pods.unsettled().filter(|(id, _)| only.is_none_or(|only| only == *id));
     let pods = asked.map(|(_, pod)| pod).filter(|pod| pod.is_active() && pod.phase == Phase::Pending);
@@ -94,7 +110,7 @@ fn not_started(cluster: &Cluster, only: Option<PodId>) -> Vec<NotStarted> {
     pods.map(|pod| {
         let mut events = events_about(cluster, "Pod", &pod.key);
         // It has a node now, so these are history.
-        events.retain(|event| event.notice.reason != "FailedScheduling");
+        events.retain(|event| event.notice.reason != "FailedScheduling" && !event.is_from_autoscaler);
         NotStarted { pod: pod.clone(), events }
     })
     .collect()

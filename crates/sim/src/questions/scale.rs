@@ -85,8 +85,9 @@ pub fn scale(world: &mut World, workload: &Owner, target: Target) -> Result<Scal
     let asked = u32::try_from(asked).ok().filter(|asked| *asked <= MAX_REPLICAS).ok_or(ScaleError::TooMany(asked))?;
 
     world.rely_on(Kind::HorizontalPodAutoscaler);
-    let is_ours =
-        |autoscaler: &&Arc<HorizontalPodAutoscaler>| autoscaler.target == scaled.key || autoscaler.target == *workload;
+    let is_ours = |autoscaler: &&Arc<HorizontalPodAutoscaler>| {
+        autoscaler.target == scaled.key || Some(&autoscaler.target) == scaled.owner.as_ref()
+    };
     let autoscaler = world.cluster.autoscalers.in_namespace(&workload.namespace).find(is_ours).cloned();
     let furthest =
         asked.max(from).saturating_add(LOOK_AHEAD).max(autoscaler.as_ref().map_or(0, |hpa| hpa.max_replicas));

@@ -1,10 +1,7 @@
 //! Will replacing these nodes finish, and at what cost to the workloads?
 
-mod spread;
-
 use std::collections::BTreeMap;
 
-pub use spread::{Imbalance, Skew};
 use whatif_model::{Cluster, NodeId, Owner, Seconds, Warning};
 
 use crate::autoscalers::movable_pods;
@@ -13,6 +10,7 @@ pub use crate::controllers::upgrade::{NodeResult, NodeUpgrade, Pace, Provider};
 use crate::hypothetical::NodeTemplate;
 use crate::node_data::{self, NodeData};
 use crate::report::Report;
+use crate::report::{Imbalance, imbalance};
 use crate::{Halt, World};
 
 #[derive(Clone, Debug)]
@@ -39,6 +37,7 @@ pub fn upgrade(
         world.warn(node_data::warning(world.cluster(), *node, data).filter(|_| is_at_stake));
     }
     let long_graces = pace.drain_timeout.map_or_else(Vec::new, |limit| graces_over(world.cluster(), nodes, limit));
+    crate::controllers::jobs::run_out(world, nodes);
     upgrade::start(world, nodes, pace, to);
     world.settle()?;
     let nodes = world.with(|upgrader: &mut Upgrader, _| upgrader.nodes().to_vec());
@@ -48,8 +47,7 @@ pub fn upgrade(
     report.completes = nodes.iter().all(|node| node.result == NodeResult::Upgraded);
     report.warnings.push(Warning::UpgradeNotChecked);
     let workloads = report.workloads.iter().map(|health| &health.workload);
-    let imbalances =
-        workloads.filter_map(|workload| spread::imbalance(world.start(), world.cluster(), workload)).collect();
+    let imbalances = workloads.filter_map(|workload| imbalance(world.start(), world.cluster(), workload)).collect();
     Ok(UpgradeReport { report, nodes, long_graces, imbalances })
 }
 

@@ -3,6 +3,7 @@
 mod messages;
 mod pod_result;
 mod results;
+mod spread;
 mod webhooks;
 mod workloads;
 
@@ -13,6 +14,7 @@ pub use messages::diagnose;
 pub(crate) use messages::diagnose_to;
 pub use pod_result::{Outcome, PodProblem, PodResult};
 pub(crate) use results::result_of_untouched;
+pub use spread::{Imbalance, Skew, imbalance};
 use whatif_model::{Owner, Pod, Seconds, Warning};
 pub use workloads::{Health, desired_pods};
 

@@ -22,7 +22,11 @@ pub(crate) fn webhook_outages(world: &World) -> Vec<Warning> {
     let fail_closed = webhooks(&world.start).filter(|hook| hook.fails_closed);
     fail_closed
         .filter_map(|hook| Some((hook, hook.service.as_ref().filter(|service| loses_all(service))?)))
-        .map(|(hook, service)| Warning::WebhookLosesBackend { webhook: hook.name.clone(), service: service.clone() })
+        .map(|(hook, service)| Warning::WebhookLosesBackend {
+            webhook: hook.name.clone(),
+            service: service.clone(),
+            sees_pods: hook.sees_pods,
+        })
         .collect()
 }
 

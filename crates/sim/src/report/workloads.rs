@@ -15,6 +15,7 @@ use crate::templates::{daemon_nodes, wanted_by_job};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Health {
     pub workload: Owner,
+    pub manager: Option<whatif_model::Manager>,
     pub desired: u32,
     pub ready_before: u32,
     /// At the end: of every revision, and not terminating.
@@ -100,6 +101,7 @@ fn health_of(world: &World, workload: Owner, changes: &[(Seconds, i8)]) -> Healt
         lowest_ready,
         seconds_at_zero,
         history,
+        manager: world.cluster.workloads.get(&workload).and_then(|it| it.manager.clone()),
         is_goal: world.status.goals.contains(&workload),
         stall: world.stall_of_workload(&workload).cloned(),
         workload,
@@ -123,12 +125,8 @@ fn desired(world: &World, key: &Owner, before: &[PodEntry], after: &[PodEntry]) 
         Some((_, ControllerSpec::DaemonSet { .. })) => count(before, on_live_node).max(count(after, on_live_node)),
         Some((job, ControllerSpec::Job(spec))) => wanted_by_job(job, spec, count(before, |member| member.is_active())),
         Some((_, ControllerSpec::CronJob(_))) | None if world.cluster.workloads.family(key).len() > 1 => {
-            let children = world.cluster.workloads.children(key).filter(|child| child.key != *key);
-            let of_child = |child: &std::sync::Arc<whatif_model::Workload>| match child.controller {
-                ControllerSpec::CronJob(_) => 0,
-                _ => desired_pods(world, &child.key),
-            };
-            children.map(of_child).fold(0, u32::saturating_add)
+            let children = world.cluster.workloads.children(key).filter(|child| child.parent().is_some());
+            children.map(|child| desired_pods(world, &child.key)).fold(0, u32::saturating_add)
         }
         Some((_, ControllerSpec::CronJob(_))) => 0,
         Some((workload, _)) => workload.replicas(),

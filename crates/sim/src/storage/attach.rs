@@ -51,11 +51,13 @@ fn is_attached(cluster: &Cluster, volume: &PersistentVolume) -> bool {
 
 /// The pod that has the claim's volume, unless that is on this node. One that runs has it; else the first placed.
 fn holder_elsewhere(cluster: &Cluster, pod: &Pod, node: NodeId, claim: &Key) -> Option<PodId> {
-    let seniority = |pod: &Pod, id: PodId| (pod.phase == Phase::Pending, pod.scheduled.unwrap_or(Timestamp::MAX), id);
+    let seniority = |pod: &Pod, id: PodId| {
+        (pod.phase == Phase::Pending, pod.scheduled.unwrap_or(Timestamp::MAX), pod.key.clone(), id)
+    };
     let own_id = cluster.pods.id(&pod.key).unwrap_or(cluster.pods.next_id());
     let others = cluster.pods.using_claim(claim).iter().filter(|member| member.pod != own_id);
     let placed = others.filter_map(|member| Some((seniority(&cluster.pods[member.pod], member.pod), member.node?)));
-    let ((_, _, holder), home) = placed.chain([(seniority(pod, own_id), node)]).min()?;
+    let ((.., holder), home) = placed.chain([(seniority(pod, own_id), node)]).min()?;
     (home != node).then_some(holder)
 }
 

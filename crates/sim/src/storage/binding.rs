@@ -98,13 +98,15 @@ fn next_best(cluster: &Cluster, scheduler: &Scheduler, pod: &Pod, tried: &[NodeI
     untried.min_by_key(|node| (Reverse(scores.total(*node)), nodes.rank(*node)))
 }
 
-/// What a pod's volumes would meet once the scheduler had picked one of its `best` nodes.
-pub(crate) fn after_scheduling(cluster: &Cluster, scheduler: &Scheduler, pod: &Pod, best: &[NodeId]) -> Vec<Warning> {
-    let Some(&first) = best.first().filter(|_| pod.claims().next().is_some()) else { return Vec::new() };
-    let mut warnings = match bind(&mut cluster.clone(), scheduler, pod, first) {
-        Ok((_, warnings)) => warnings,
-        Err(why) => return vec![Warning::ProvisioningFails { pod: pod.key.clone(), why }],
-    };
+/// What a pod's volumes would meet once the scheduler had picked one of its `best` nodes. The error is why one cannot be made.
+pub(crate) fn after_scheduling(
+    cluster: &Cluster,
+    scheduler: &Scheduler,
+    pod: &Pod,
+    best: &[NodeId],
+) -> Result<Vec<Warning>, String> {
+    let Some(&first) = best.first().filter(|_| pod.claims().next().is_some()) else { return Ok(Vec::new()) };
+    let (_, mut warnings) = bind(&mut cluster.clone(), scheduler, pod, first)?;
     // Of two nodes, one is not the holder's.
     warnings.extend(best.iter().take(2).find_map(|node| {
         let Attach::HeldBy { claim, pod: holder, .. } = attach_wait(cluster, pod, *node) else { return None };
@@ -115,5 +117,5 @@ pub(crate) fn after_scheduling(cluster: &Cluster, scheduler: &Scheduler, pod: &P
             node: holder.node.clone().unwrap_or_default(),
         })
     }));
-    warnings
+    Ok(warnings)
 }

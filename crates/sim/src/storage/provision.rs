@@ -78,6 +78,7 @@ impl Attempt<'_> {
             let cause = "a claim with a selector can only be bound to an existing volume, and none matches";
             return Err(Failure::said("claim Selector is not supported".to_owned(), cause));
         }
+        self.heed_events()?;
         let driver = class.driver();
         let source = data_source::resolve(cluster, claim, &driver, &mut self.warnings)?;
         let keys = keys_for(cluster, class, node, &mut self.warnings)?;
@@ -104,6 +105,26 @@ impl Attempt<'_> {
         let volume = self.volume(name.clone(), name, reach);
         has_room(cluster, &volume)?;
         Ok(NewVolume { volume, home: None, record: None })
+    }
+
+    /// What the provisioner has said of this claim settles it. What it has said of another of the class is a doubt.
+    fn heed_events(&mut self) -> Result<(), Failure> {
+        let Self { cluster, claim, class, .. } = *self;
+        let failures = cluster.events.iter().filter(|event| event.notice.reason == "ProvisioningFailed");
+        let unbound = failures.filter_map(|event| {
+            Some((cluster.storage.claims.get(&event.about).filter(|it| it.spec.volume.is_none())?, event))
+        });
+        let of_class = unbound.filter(|(other, _)| other.class() == Some(&class.name));
+        let Some((other, event)) = of_class.max_by_key(|(other, event)| (other.key == claim.key, event.last_seen))
+        else {
+            return Ok(());
+        };
+        let why = event.notice.message.to_string();
+        if other.key == claim.key {
+            return Err(Failure::said(why.clone(), format!("its provisioner has already failed: {why}")));
+        }
+        self.warnings.push(Warning::ProvisioningFails { class: class.name.clone(), claim: other.key.clone(), why });
+        Ok(())
     }
 
     fn volume(&self, name: Sym, handle: Sym, reach: Reach) -> PersistentVolume {

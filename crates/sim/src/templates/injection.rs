@@ -47,9 +47,12 @@ fn samples<'a>(cluster: &'a Cluster, controller: &Workload) -> Option<(&'a Workl
     let siblings = parent.flat_map(|parent| cluster.workloads.children(parent));
     cluster.workloads.get(&controller.key).into_iter().chain(siblings).filter(|source| !source.assumed).find_map(
         |source| {
-            let pods = cluster.pods.resolve(cluster.pods.owned_by(&source.key)).map(|(_, pod)| pod);
-            let mut pods: Vec<_> =
-                pods.filter(|pod| pod.is_active() && super::is_current(source, pod)).take(PODS_TO_SAMPLE).collect();
+            let is_current = |member: &&whatif_model::PodEntry| {
+                source.revision.is_none() || super::is_current(source, &cluster.pods[member.pod])
+            };
+            let members =
+                cluster.pods.owned_by(&source.key).iter().filter(|member| member.is_active()).filter(is_current);
+            let mut pods = cluster.sample(members, PODS_TO_SAMPLE);
             pods.sort_by_key(|pod| std::cmp::Reverse(pod.created));
             (!pods.is_empty()).then_some((&**source, pods))
         },

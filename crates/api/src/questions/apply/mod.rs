@@ -2,10 +2,13 @@
 
 mod rollout;
 
+use whatif_load::convert::DEFAULT_NAMESPACE;
 use whatif_load::manifest::{self, Mode};
+use whatif_model::{Cluster, Code, Sym, Workload};
 use whatif_model::{Edit, Kind, Object, Owner, Warning};
 use whatif_sim::World;
 use whatif_sim::controllers::kubelet::never_ready;
+use whatif_sim::controllers::scheduler::was_tight;
 use whatif_sim::drain::DrainOptions;
 use whatif_sim::questions::apply::{self as sim, Submitted};
 use whatif_sim::report::Report;
@@ -14,6 +17,7 @@ pub use self::rollout::Rollout;
 use self::rollout::amounts;
 use super::lookup;
 use crate::change::{Change, ChangeFailOn, Outcome, Watch};
+use crate::change::{Detail, skew};
 use crate::questions::prelude::*;
 use crate::scenario::Amount;
 use crate::scenario::applied::title;
@@ -74,8 +78,68 @@ impl Ask for ApplyQuestion {
     }
 
     fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Apply>, Error> {
+        let objects = self.objects(context)?;
+        context.warn(missing_namespaces(context.cluster, &objects));
+        let (withheld, warned) = (perhaps_unchanged(context.cluster, &objects), context.warnings.len());
+        let changed = self.simulate(context, context.world(), &objects)?;
+        let workloads = withheld.iter().map(|workload| workload.key.clone()).collect_vec();
+        if changed.ok || withheld.is_empty() {
+            context.warn(workloads.into_iter().map(|workload| Warning::ValuesWithheld { workload }));
+            return Ok(changed);
+        }
+        // The no may come from a rollout that would not start.
+        context.warnings.truncate(warned);
+        context.observations = Default::default();
         let mut world = context.world();
-        let mut results = self.submit_manifest(context, &mut world)?;
+        withheld.into_iter().for_each(|workload| world.amend(workload));
+        let unchanged = self.simulate(context, world, &objects)?;
+        context.warn(unchanged.ok.then_some(Warning::FailsIfValuesDiffer { workloads, why: changed.headline }));
+        Ok(unchanged)
+    }
+}
+
+/// The namespaces that the objects need, and that neither they nor the cluster have.
+fn missing_namespaces(cluster: &Cluster, objects: &[manifest::Manifest]) -> Vec<Warning> {
+    // An object of an unknown kind that names no namespace may well have none.
+    let needed = objects.iter().filter(|it| it.has_namespace || it.object.is_some()).map(|it| &it.key.namespace);
+    let is_created =
+        |name: &Sym| objects.iter().any(|it| matches!(&it.object, Some(Object::Namespace(it)) if it.name == *name));
+    let needed = needed.unique().filter(|name| !name.is_empty() && *name != DEFAULT_NAMESPACE && !is_created(name));
+    let warning = |name: &Sym| {
+        let near = names::namespace(cluster, name).err()?.suggestions;
+        // With no Namespace in the input, only a near miss is a sign of anything.
+        (!cluster.namespaces.is_empty() || !near.is_empty())
+            .then(|| Warning::NamespaceMissing { namespace: name.clone(), near })
+    };
+    needed.filter_map(warning).collect()
+}
+
+/// The live workloads whose templates the objects would change only in values that a snapshot withholds, each as it
+/// would be if it had those values already.
+fn perhaps_unchanged(cluster: &Cluster, objects: &[manifest::Manifest]) -> Vec<Workload> {
+    let filled = |object: &manifest::Manifest| {
+        let (live, mut fork) = (object.with_withheld_values(cluster)?, cluster.clone());
+        fork.put(live.clone());
+        let edit = object.edit(&fork, Mode::Apply);
+        matches!(edit, Edit::Put { object: Object::Workload(new), .. } if new.revision == live.revision).then_some(live)
+    };
+    objects.iter().filter_map(filled).collect()
+}
+
+impl ApplyQuestion {
+    fn objects(&self, context: &Context<'_>) -> Result<Vec<manifest::Manifest>, Error> {
+        let Some(manifest) = &self.manifest else { return Ok(Vec::new()) };
+        let objects = manifest.objects(context.default_namespace(self.namespace.as_deref()))?;
+        if objects.is_empty() { Err(Error::invalid("manifest", "the manifest has no objects")) } else { Ok(objects) }
+    }
+
+    fn simulate(
+        &self,
+        context: &mut Context<'_>,
+        mut world: World,
+        objects: &[manifest::Manifest],
+    ) -> Result<Answer<Apply>, Error> {
+        let mut results = Self::submit(context, &mut world, objects);
         for name in &self.restart {
             let found = names::workload(world.cluster(), name, context.scope(self.namespace.as_deref()));
             let workload = lookup::top(world.cluster(), &found.map_err(|error| error.in_field("restart"))?);
@@ -101,6 +165,8 @@ impl Ask for ApplyQuestion {
         world.settle()?;
 
         let (mut report, (peaks, peak)) = (Report::of(&world), sim::peaks(&world));
+        report.warnings.retain(|warning| warning.code() != Code::NamespaceMissing);
+        let skews = skew::over_max_skew(&world, renewed.into_iter());
         let accepted =
             results.iter().filter(|(object, _)| !matches!(object.result, ApplyResult::Refused | ApplyResult::Ignored));
         let rollouts = accepted.filter_map(|(object, workload)| {
@@ -113,23 +179,19 @@ impl Ask for ApplyQuestion {
         report.completes &=
             rollouts.iter().all(|it| it.completes) && objects.iter().all(|it| it.result != ApplyResult::Refused);
         report.seconds = report.settled_seconds;
-        let apply =
+        let mut apply =
             Apply { change: Change::new(context, &report), objects, rollouts, peak: amounts(&peak), drain_completes };
-        let answer = Answer::new(report.is_ok(), apply.headline(self.manifest.is_some()), apply);
+        apply.change.add_findings(skews);
+        context.observations.is_tight = drain_completes.is_some() && report.is_ok() && was_tight(&world);
+        let headline = Detail::headline(|detail| apply.headline(self.manifest.is_some(), detail));
+        let answer = Answer::new(report.is_ok(), headline, apply);
         let watch = Watch { settings: &self.traffic, fail_on: self.fail_on, nodes: &[], noticed: None };
         watch.complete(context, &world, answer, |report| &mut report.change)
     }
-}
 
-impl ApplyQuestion {
-    fn submit_manifest(&self, context: &mut Context<'_>, world: &mut World) -> Result<Results, Error> {
-        let Some(manifest) = &self.manifest else { return Ok(Vec::new()) };
-        let objects = manifest.objects(context.default_namespace(self.namespace.as_deref()))?;
-        if objects.is_empty() {
-            return Err(Error::invalid("manifest", "the manifest has no objects"));
-        }
+    fn submit(context: &mut Context<'_>, world: &mut World, objects: &[manifest::Manifest]) -> Results {
         let mut results = Vec::new();
-        for object in manifest::in_order(&objects) {
+        for object in manifest::in_order(objects) {
             context.warn(object.warnings().into_iter().chain(object.keeps_live_fields(world.cluster())));
             let makes_pods = matches!(object.object, Some(Object::Workload(_) | Object::Pod(_)));
             if makes_pods {
@@ -157,7 +219,7 @@ impl ApplyQuestion {
             }
             results.push((AppliedObject::new(object, &submitted), makes_pods.then(|| object.workload())));
         }
-        Ok(results)
+        results
     }
 }
 
@@ -166,17 +228,19 @@ impl Apply {
         self.objects.iter().filter(|it| it.result == result).map(|it| &it.object).collect()
     }
 
-    fn headline(&self, has_manifest: bool) -> String {
+    fn headline(&self, has_manifest: bool, detail: Detail) -> String {
         let subject = if has_manifest { "The apply" } else { "The restart" };
         let stuck: Vec<&String> = self.rollouts.iter().filter(|it| !it.completes).map(|it| &it.workload).collect();
-        let (refused, harms) = (self.with_result(ApplyResult::Refused), words::clauses(self.change.harms()));
+        let (refused, harms) = (self.with_result(ApplyResult::Refused), self.change.harms(detail));
         let mut failures = Vec::new();
         failures.extend(
-            (!refused.is_empty()).then(|| format!("the API server would refuse {}", words::some_of(&refused, 2))),
+            (!refused.is_empty()).then(|| format!("the API server would refuse {}", detail.list(&refused, "object"))),
         );
-        failures
-            .extend((!stuck.is_empty()).then(|| format!("the rollout of {} would stick", words::some_of(&stuck, 2))));
+        failures.extend(
+            (!stuck.is_empty()).then(|| format!("the rollout of {} would stick", detail.list(&stuck, "workload"))),
+        );
         failures.extend((self.drain_completes == Some(false)).then(|| "the drain would hang".to_owned()));
+        failures.truncate(if detail == Detail::Gravest { 1 } else { usize::MAX });
         let time = words::duration(self.change.seconds);
         let subject =
             if self.drain_completes.is_some() { format!("{subject} and the drain") } else { subject.to_owned() };

@@ -110,6 +110,10 @@ impl Ask for CheckQuestion {
         self.ignore.iter().try_for_each(IgnoredRule::validate)
     }
 
+    fn is_description(&self) -> bool {
+        self.fail_on == FailOn::Never
+    }
+
     fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Check>, Error> {
         if self.workers.is_some() && !context.options.scenario.add_nodes.is_empty() {
             return Err(Error::invalid("addNodes", "an imagined cluster takes no added nodes: give it more workers"));
@@ -138,9 +142,15 @@ impl Ask for CheckQuestion {
         let outcomes = inputs.par_iter().map(|input| input.judge(setting)).collect::<Result<Vec<_>, Error>>()?;
         if outcomes.iter().flatten().all(|outcome| outcome.objects == 0) {
             let place = self.namespace.as_ref().map_or("the cluster".to_owned(), |name| format!("namespace {name}"));
-            return Err(Error::not_found(format!("{place} has no workloads or budgets to check")));
+            return Err(Error::not_found(format!("{place} has no workloads or PDBs to check")));
         }
 
+        if outcomes.iter().flatten().all(|outcome| outcome.workloads + outcome.verified + outcome.findings.len() == 0) {
+            let documents = inputs.iter().flat_map(|input| &input.renders).flat_map(|render| render.iter());
+            let kinds =
+                documents.map(|document| words::plural(&document.kind)).sorted().dedup().map(|kind| (*kind).into());
+            context.warn([Warning::NothingChecked { kinds: kinds.collect() }]);
+        }
         let mut report = Check { fail_on: self.fail_on, ..Check::default() };
         for (input, mut outcomes) in inputs.iter().zip(outcomes) {
             if input.requires_selectors && outcomes.iter().all(|outcome| outcome.verified == 0) {

@@ -173,7 +173,7 @@ impl Check {
             all => format!(" from {} sources", all.len()),
         };
         let verified = match self.verified {
-            0 => "no budget or spread selector was verified".to_owned(),
+            0 => "no PDB or spread selector was verified".to_owned(),
             verified => format!("{} verified", count(verified, "selector")),
         };
         let unchecked = self.not_checked.iter().map(|it| (&it.source, &it.object)).unique().count();
@@ -182,6 +182,11 @@ impl Check {
             (self.ignored.len(), format!("{} ignored", count(self.ignored.len(), "finding"))),
         ];
         let rest: String = rest.iter().filter(|(number, _)| *number > 0).map(|(_, text)| format!(", {text}")).collect();
-        format!("{} in {}{within}; {verified}{rest}.", words::all_of(found), count(self.objects, "object"))
+        let lead = format!("{} in {}", words::all_of(found), count(self.objects, "object"));
+        words::headline([
+            format!("{lead}{within}; {verified}{rest}."),
+            format!("{lead}; {verified}{rest}."),
+            format!("{lead}{rest}."),
+        ])
     }
 }

@@ -8,6 +8,7 @@ use whatif_sim::autoscalers::cluster_autoscaler::DEFAULT_THRESHOLD;
 use whatif_sim::autoscalers::{self};
 use whatif_sim::questions::consolidate::{Blocker, Step, consolidate};
 use whatif_sim::report::Outcome;
+use whatif_sim::traffic::{Effect, Statements};
 
 pub use self::freed::{Freed, Savings};
 pub use self::reasons::{BlockReason, BlockedNode};
@@ -111,7 +112,12 @@ impl Ask for ConsolidateQuestion {
             NodeAutoscaler::ClusterAutoscaler => autoscalers::Autoscaler::Cluster { threshold },
             NodeAutoscaler::Karpenter => autoscalers::Autoscaler::Karpenter,
         });
-        let result = consolidate(&mut context.world(), &nodes, autoscaler)?;
+        let start = context.world();
+        let result = consolidate(&mut start.clone(), &nodes, autoscaler)?;
+        let going = result.plan.iter().filter_map(|step| cluster.nodes.id(&step.node.name)).collect_vec();
+        let ways = Effect::of(&start, &Statements::default(), &going, None).through_nodes;
+        let services = ways.iter().map(|way| way.service.key.clone()).dedup().collect_vec();
+        context.warn((!services.is_empty()).then_some(Warning::PlanRemovesTargets { services }));
         let blockers = result.blocked.iter().flat_map(|(_, blockers)| blockers).filter(|_| !self.nodes.is_empty());
         context
             .observations
@@ -185,7 +191,14 @@ impl Consolidation {
                 };
                 match blocked.iter().filter(|node| node.fits_elsewhere == Some(true)).count() {
                     0 => verdict,
-                    kept => format!("{verdict} It would keep {} whose pods fit elsewhere.", thousands(kept)),
+                    kept => words::headline([
+                        format!(
+                            "{}; it would keep {} whose pods fit elsewhere.",
+                            verdict.trim_end_matches('.'),
+                            thousands(kept)
+                        ),
+                        verdict,
+                    ]),
                 }
             }
         }

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use whatif_model::{Cluster, Kind, Pod, Warning};
 use whatif_remedy::Cause;
 use whatif_sim::diagnosis::Diagnosis;
+use whatif_sim::platform::Platforms;
 use whatif_sim::questions::fit as sim;
 use whatif_sim::report::{PodProblem, Unschedulable};
 use whatif_sim::{Stall, admission};
@@ -67,7 +68,7 @@ impl Ask for FitQuestion {
         let (cluster, subjects) = subjects::gather(self, context)?;
         context.warn(rivals(context));
         context.progress.set(0, subjects.len() as u64);
-        let mut report = Fit { pods: Vec::new() };
+        let (mut report, platforms) = (Fit { pods: Vec::new() }, Platforms::of(Arc::new(context.cluster.clone())));
         for subject in &subjects {
             context.progress.check()?;
             let mut fork = cluster.clone();
@@ -77,6 +78,7 @@ impl Ask for FitQuestion {
                     Error::new(ErrorKind::Unanswerable, message).in_field("like")
                 })?;
             let mut fit = sim::fit(&mut fork, context.scheduler, candidate);
+            fit.check_platforms(&fork, &platforms);
             context.warn(std::mem::take(&mut fit.warnings));
             warn_of_gaps(context, &fit);
             context.progress.spend(2 * Diagnosis::WORK_PER_NODE * fork.nodes.len());
@@ -95,8 +97,9 @@ fn rivals(context: &Context<'_>) -> Option<Warning> {
     let (cluster, is_new) = (context.cluster, |node| context.cluster.nodes[node].hypothetical);
     cluster.nodes.ids().find(|node| is_new(*node))?;
     let waiting = cluster.pods.unplaced().map(|(_, pod)| pod).filter(|pod| pod.is_active() && !pod.is_gated());
-    let rivals =
-        waiting.take(MAX_TRIED).filter(|pod| context.scheduler.attempt(cluster, pod).feasible().iter().any(is_new));
+    let rivals = waiting
+        .k_smallest_by_key(MAX_TRIED, |pod| &pod.key)
+        .filter(|pod| context.scheduler.attempt(cluster, pod).feasible().iter().any(is_new));
     let pods: Vec<_> = rivals.map(|pod| pod.key.clone()).collect();
     (!pods.is_empty()).then_some(Warning::WaitingPodsFirst { pods })
 }
@@ -119,12 +122,13 @@ fn cause(fork: &Cluster, subject: &subjects::Subject, fit: &sim::Fit) -> Option<
 
 fn warn_of_gaps(context: &mut Context<'_>, fit: &sim::Fit) {
     let Pod { key, node, spec, .. } = &fit.pod;
-    context.depends_on(&[
-        Kind::LimitRange,
-        Kind::ResourceQuota,
-        Kind::ValidatingWebhookConfiguration,
-        Kind::MutatingWebhookConfiguration,
-    ]);
+    let admission = [Kind::LimitRange, Kind::ValidatingWebhookConfiguration, Kind::MutatingWebhookConfiguration];
+    context.depends_on(&[Kind::ResourceQuota]);
+    // A live pod of the same controller has passed these.
+    match fit.pod.owner.as_ref().is_some_and(|owner| !context.cluster.pods.owned_by(owner).is_empty()) {
+        true => context.assumes_none(&admission),
+        false => context.depends_on(&admission),
+    }
     if spec.placement.pod_terms.iter().any(|term| term.namespace_selector.is_some()) {
         context.depends_on(&[Kind::Namespace]);
     }

@@ -6,7 +6,9 @@ use serde::Serializer;
 use smallvec::SmallVec;
 use whatif_model::{Cluster, Role, Sym, resource};
 use whatif_scheduler::Plugin;
+use whatif_sim::Unplaced;
 use whatif_sim::questions::fit as sim;
+use whatif_sim::report::PodProblem;
 
 use super::subjects::Subject;
 use crate::change::diagnosis::{Diagnosis, Reason};
@@ -30,7 +32,8 @@ pub struct PodFit {
     pub verdict: FitVerdict,
     /// The verdict, as one sentence.
     pub headline: String,
-    /// kube-scheduler's whole text, or the API server's for a pod that is refused or gated. Null when it fits.
+    /// kube-scheduler's whole text, or the API server's for a pod that is refused or gated, or why it never
+    /// runs. Null when it fits.
     pub message: Option<String>,
     /// The nodes that tie for the highest score, by name.
     pub best: Vec<Name>,
@@ -56,6 +59,8 @@ pub enum FitVerdict {
     Refused,
     /// A scheduling gate holds it. The nodes are answered as if that were lifted.
     Gated,
+    /// The scheduler would take it, and it would not run: its volume cannot be made, or its image is for another system.
+    NeverRuns,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -65,7 +70,7 @@ pub struct Preemption {
     pub victims: Vec<String>,
     /// The priority of each victim.
     pub priorities: Vec<i32>,
-    /// How many of the victims a budget would have protected from a drain. It does not stop the scheduler.
+    /// How many of the victims a PDB would have protected from a drain. It does not stop the scheduler.
     pub violations: usize,
 }
 
@@ -114,13 +119,20 @@ impl PodFit {
             }),
             reasons: node.obstacles.into_iter().map(Reason::from).collect(),
         };
+        let fault = match &fit.fault {
+            Some(PodProblem::NotStarting(why)) => Some(crate::change::not_starting(why)),
+            Some(PodProblem::Unplaced(Unplaced::Provisioning(why))) => Some(why.clone()),
+            _ => None,
+        };
         let gated = (verdict == FitVerdict::Gated).then(|| GATED.to_owned());
         Self {
             pod: subject.name.to_string(),
             workload: subject.workload.as_ref().map(ToString::to_string),
             verdict,
-            headline: format!("{} {predicate}.", subject.title(fit.is_per_node)),
-            message: fit.refusal.or(gated).or(fit.message),
+            headline: words::headline(
+                [&subject.title(fit.is_per_node), "The pod"].map(|title| format!("{title} {predicate}.")),
+            ),
+            message: fit.refusal.or(gated).or(fit.message).or(fault),
             best: fit.best.into_iter().map(Name).collect(),
             preemption: fit.preemption.map(|preempted| Preemption {
                 node: Name(preempted.node),
@@ -152,6 +164,14 @@ fn judge(fit: &sim::Fit) -> (FitVerdict, String) {
         return (FitVerdict::Gated, format!("is gated by {gates}; once that is lifted it fits on {}", share(fitting)));
     }
     match (&fit.pod.node, &fit.preemption) {
+        _ if let Some(fault) = &fit.fault => {
+            let why = if matches!(fault, PodProblem::Unplaced(_)) {
+                "its volume cannot be made"
+            } else {
+                "its image is for another operating system"
+            };
+            (FitVerdict::NeverRuns, format!("would get a node and never run: {why}"))
+        }
         _ if fit.is_per_node && total == 0 => {
             (FitVerdict::Unschedulable, "would run nowhere: no node suits its selector and tolerations".to_owned())
         }
@@ -214,7 +234,8 @@ impl Fit {
             (all, 0) => format!("Each of the {} fits, taken alone.", count(all.len(), "pod")),
             (all, failing) => {
                 let (of, verb) = (count(all.len(), "pod"), words::agree(failing, "does", "do"));
-                format!("{} of {of} {verb} not fit: {}.", thousands(failing), words::some_of(names, 2))
+                let lead = format!("{} of {of} {verb} not fit", thousands(failing));
+                words::headline([format!("{lead}: {}.", words::some_of(names, 2)), lead + "."])
             }
         }
     }

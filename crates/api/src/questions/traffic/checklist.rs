@@ -17,7 +17,7 @@ pub(super) fn of(cluster: &Cluster, app: &App, profile: &Profile) -> Vec<Checkli
     let idle = (Confirm, "no spec shows whether SIGTERM makes it close them".to_owned());
     let items = [
         ("replicas", "two or more replicas", replicas(app)),
-        ("budget", "a budget that allows one", budget(cluster, app)),
+        ("budget", "a PDB that allows one", budget(cluster, app)),
         ("spread", "spread", spread(cluster, app)),
         ("rollout", "a safe rollout", rollout(profile)),
         ("readiness-probe", "a readiness probe", probe),
@@ -46,7 +46,7 @@ fn budget(cluster: &Cluster, app: &App) -> Judgement {
     let Some(replicas) = app.replicas else { return (NotNeeded, "a drain leaves its pods alone".to_owned()) };
     match cluster.budgets.selecting(&app.key.namespace, &app.labels)[..] {
         [] if !cluster.nodes.is_empty() && !cluster.provenance.knows(Kind::PodDisruptionBudget) => {
-            (Unknown, "the input has no budgets".to_owned())
+            (Unknown, "the input has no PDBs".to_owned())
         }
         [] => (Fail, "none, so drains may evict all its pods at once".to_owned()),
         [budget] => {

@@ -60,7 +60,7 @@ pub(super) fn of(app: &App, profile: &Profile, kubectl_flags: &[String]) -> Opti
         steps.push(step);
     }
     if causes.contains(&FailureCause::SingleReplica) {
-        steps.push("run two or more replicas, with a budget that allows one".to_owned());
+        steps.push("run two or more replicas, with a PDB that allows one".to_owned());
     }
     if causes.contains(&FailureCause::RolloutStopsAll) {
         steps.push("use RollingUpdate with maxUnavailable: 0".to_owned());

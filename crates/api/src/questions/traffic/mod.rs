@@ -68,7 +68,9 @@ impl Ask for TrafficQuestion {
             return Err(self.nothing_serves(&apps, context));
         }
         if !self.no_cluster && !context.cluster.nodes.is_empty() {
-            context.depends_on(&[&sim::KINDS[..], &[Kind::PodDisruptionBudget]].concat());
+            let (custom, built_in): (Vec<Kind>, Vec<Kind>) = sim::KINDS.iter().partition(|kind| kind.is_custom());
+            context.depends_on(&built_in);
+            context.assumes_none(&[&custom[..], &[Kind::PodDisruptionBudget]].concat());
         }
         context.warn(profiles.iter().flat_map(|(_, profile)| profile.warnings.clone()));
         context.warn(assumptions(&profiles));
@@ -204,7 +206,11 @@ fn headline(answers: &[(&App, WorkloadTraffic)]) -> String {
         (answers.iter().filter(|(_, it)| it.verdict == worst.verdict).count(), count(answers.len(), "workload"));
     match (worst.verdict, answers.len()) {
         (TrafficVerdict::Fails, 1) => {
-            format!("Requests to {name} would fail: {}.", words::all_of(worst.causes.iter().map(|cause| cause.text())))
+            let causes = words::all_of(worst.causes.iter().map(|cause| cause.text()));
+            words::headline([
+                format!("Requests to {name} would fail: {causes}."),
+                format!("Requests to {name} would fail."),
+            ])
         }
         (TrafficVerdict::Unknown, 1) => format!("No request to {name} is known to fail, but not all could be checked."),
         (TrafficVerdict::Clean, 1) => format!("No request to {name} would fail when its pods are replaced."),

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use whatif_model::keys;
 use whatif_sim::drain::PodState;
-use whatif_sim::questions::upgrade::{Imbalance, NodeResult, NodeUpgrade, Pace, UpgradeReport};
+use whatif_sim::questions::upgrade::{NodeResult, NodeUpgrade, Pace, UpgradeReport};
 use whatif_sim::report::PodResult;
 
+use crate::change;
 use crate::change::{Finding, Topic, Why, holds};
 use crate::questions::prelude::*;
 
@@ -19,7 +19,7 @@ pub(super) fn of(result: &UpgradeReport, pace: &Pace) -> Vec<Finding> {
         let text = format!("may take {} to stop, and the drain timeout is {timeout}", duration(*grace));
         Finding::new(Topic::Grace, short(workload), text)
     }));
-    findings.extend(result.imbalances.iter().map(imbalance).chain(moves_again(&result.report.pods)));
+    findings.extend(result.imbalances.iter().map(change::skew::finding).chain(moves_again(&result.report.pods)));
     findings
 }
 
@@ -46,20 +46,6 @@ fn killed(nodes: &[NodeUpgrade]) -> Vec<Finding> {
         Finding { details, pods: pods.clone(), ..Finding::new(Topic::Forced, words::some_of(&pods, 1), text) }
     };
     groups.into_iter().map(finding).collect()
-}
-
-fn imbalance(it: &Imbalance) -> Finding {
-    let domain = match it.topology_key.as_str() {
-        keys::HOSTNAME => "node",
-        keys::ZONE | keys::BETA_ZONE => "zone",
-        key => key,
-    };
-    let (most, fewest) = (count(it.after.most as usize, "pod"), it.after.fewest);
-    let text = match it.max_skew {
-        Some(skew) => format!("ends with {most} in one {domain} and {fewest} in another, where maxSkew is {skew}"),
-        None => format!("ends with all {most} in one {domain}; they were in {}", it.before.occupied),
-    };
-    Finding::new(Topic::Lopsided, short(&it.workload), text)
 }
 
 fn moves_again(results: &[PodResult]) -> Option<Finding> {

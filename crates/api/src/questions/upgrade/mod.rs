@@ -6,13 +6,15 @@ use std::collections::BTreeSet;
 
 use whatif_model::{Cluster, IntOrPercent, NodeId, POOL_LABELS, Seconds, Sym, Warning};
 use whatif_remedy::{Cause, Parameters};
+use whatif_sim::controllers::scheduler::was_tight;
 use whatif_sim::drain::PodState;
-use whatif_sim::questions::upgrade::{self as sim, NodeUpgrade, UpgradeReport, upgrade};
+use whatif_sim::questions::upgrade::{self as sim, NodeUpgrade, upgrade};
 pub use whatif_sim::questions::upgrade::{NodeResult, Provider};
 use whatif_sim::report::{Outcome, PodProblem};
 
 use super::lookup::{self, find};
-use crate::change::{Change, ChangeFailOn, Topic, Watch};
+use crate::change::Detail;
+use crate::change::{Change, ChangeFailOn, Watch};
 use crate::questions::prelude::*;
 use crate::scenario::Amount;
 use crate::timers::TrafficSettings;
@@ -23,7 +25,7 @@ use crate::timers::TrafficSettings;
 pub struct UpgradeQuestion {
     /// A label selector for the nodes.
     pub selector: Option<String>,
-    /// The name of a node pool or node group.
+    /// The name of a node pool or node group, or several with commas between them.
     pub pool: Option<String>,
     /// Sets the defaults of the fields below.
     pub provider: Option<Provider>,
@@ -70,6 +72,8 @@ pub struct Upgrade {
     pub new_shape: Vec<Amount>,
     /// In the order in which they are drained.
     pub nodes: Vec<UpgradedNode>,
+    /// How many the real upgrade gets through. It stops at the first that is stuck, where the simulation goes on.
+    pub replaced: usize,
 }
 
 /// The settings that were simulated.
@@ -148,9 +152,23 @@ impl Ask for UpgradeQuestion {
         let mut change = Change::new(context, &result.report);
         change.add_findings(findings::of(&result, &pace));
         let new_shape = to.map(|shape| Amount::offered_by(shape.node())).unwrap_or_default();
-        let report =
-            Upgrade { change, pace: Pace::from(&pace), new_shape, nodes: result.nodes.iter().map(node).collect() };
-        let answer = Answer::new(result.report.is_ok(), report.headline(&result), report);
+        let stop = result.nodes.iter().filter(|it| it.result == NodeResult::Stuck).map(|it| it.ended).min();
+        let is_replaced =
+            |it: &&NodeUpgrade| it.result != NodeResult::Stuck && stop.is_none_or(|stop| it.started < stop);
+        let replaced = match pace.drain_timeout {
+            Some(_) => result.nodes.iter().filter(is_replaced).count(),
+            // A drain that hangs with no timeout ends in the simulation as soon as nothing else happens.
+            None => result.nodes.iter().take_while(|it| it.result != NodeResult::Stuck).count(),
+        };
+        context.observations.is_tight = result.report.is_ok() && was_tight(&world);
+        let report = Upgrade {
+            change,
+            pace: Pace::from(&pace),
+            new_shape,
+            nodes: result.nodes.iter().map(node).collect(),
+            replaced,
+        };
+        let answer = Answer::new(result.report.is_ok(), Detail::headline(|detail| report.headline(detail)), report);
         let watch = Watch { settings: &self.traffic, fail_on: self.fail_on, nodes: &nodes, noticed: None };
         watch.complete(context, &world, answer, |report| &mut report.change)
     }
@@ -181,8 +199,9 @@ impl UpgradeQuestion {
         if let Some(name) = &self.pool {
             let pools_of = |id: NodeId| POOL_LABELS.iter().filter_map(move |key| cluster.nodes[id].labels.value(key));
             let known: BTreeSet<&Sym> = cluster.nodes.ids().flat_map(pools_of).collect();
-            let pool = find(name, &known, "pool", "pool")?;
-            nodes.retain(|id| pools_of(*id).any(|own| own == pool));
+            let pools: Vec<&Sym> =
+                name.split(',').map(|name| find(name.trim(), &known, "pool", "pool")).try_collect()?;
+            nodes.retain(|id| pools_of(*id).any(|own| pools.contains(&own)));
         }
         let virtual_nodes = nodes.extract_if(.., |id| cluster.nodes[*id].is_virtual()).count();
         if virtual_nodes > 0 {
@@ -248,22 +267,17 @@ impl Upgrade {
         self.nodes.iter().filter(|node| node.result == result).map(|node| &node.name).collect()
     }
 
-    fn headline(&self, result: &UpgradeReport) -> String {
-        let subject = format!("The upgrade of {}", count(self.nodes.len(), "node"));
-        let (mut harms, time) = (self.change.harms(), duration(result.report.seconds));
-        let killed = self.change.findings.iter().filter(|it| it.topic == Topic::Forced).map(|it| it.pods.len()).sum();
-        if killed > 0 {
-            harms.insert(0, format!("{} would be killed at the drain timeout", count(killed, "pod")));
-        }
-        let (stuck, harms) = (self.nodes_with(NodeResult::Stuck), words::clauses(harms));
-        match stuck[..] {
-            [] if harms.is_empty() => format!("{subject} would finish in about {time}."),
-            [] => format!("{subject} would finish in about {time}, but {harms}."),
-            [first, ..] => {
-                let later =
-                    if stuck.len() > 1 { format!(", and then at {} more", stuck.len() - 1) } else { String::new() };
-                format!("{subject} would stick at {first}{later}{}{harms}.", if harms.is_empty() { "" } else { ": " })
+    fn headline(&self, detail: Detail) -> String {
+        let nodes = count(self.nodes.len(), "node");
+        let (harms, time) = (self.change.harms(detail), duration(self.change.seconds));
+        let colon = if harms.is_empty() { "" } else { ": " };
+        match self.nodes_with(NodeResult::Stuck).first() {
+            None if harms.is_empty() => format!("The upgrade of {nodes} would finish in about {time}."),
+            None => format!("The upgrade of {nodes} would finish in about {time}, but {harms}."),
+            Some(first) if detail <= Detail::OneName => {
+                format!("The upgrade of {nodes} would stick at {first}{colon}{harms}.")
             }
+            Some(_) => format!("The upgrade would stick after {} of {nodes}{colon}{harms}.", thousands(self.replaced)),
         }
     }
 }

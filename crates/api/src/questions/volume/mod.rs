@@ -97,6 +97,10 @@ impl Ask for VolumeQuestion {
         Err(Error::invalid(field, message))
     }
 
+    fn is_description(&self) -> bool {
+        self.manifest.is_none() && self.claim.is_none() && self.describing_field().is_none()
+    }
+
     fn brings(&self) -> Option<&Manifest> {
         self.manifest.as_ref()
     }

@@ -24,10 +24,15 @@ pub fn render(answer: &Answer<Check>, texts: &Texts) -> String {
     let not_checked = answer.report.not_checked.iter();
     let not_checked =
         not_checked.map(|it| command(Severity::Note, "not checked", &it.place, format!("{}: {}", it.object, it.why)));
-    let warnings = answer.warnings.iter().filter(|it| it.code != Code::NotChecked).map(|it| {
-        let severity = if it.undermines_yes { Severity::Warning } else { Severity::Note };
-        command(severity, it.code.name(), &SourcePlace::default(), it.message.clone())
-    });
+    let warnings =
+        answer.warnings.iter().filter(|it| it.undermines_yes || (it.code != Code::NotChecked && !it.minor)).map(|it| {
+            let severity = match (it.undermines_yes, answer.verdict) {
+                (true, whatif_api::Verdict::Unsure) => Severity::Error,
+                (true, _) => Severity::Warning,
+                (false, _) => Severity::Note,
+            };
+            command(severity, it.code.name(), &SourcePlace::default(), it.message.clone())
+        });
     findings.chain(not_checked).chain(warnings).chain([data(&answer.headline) + "\n"]).collect()
 }
 

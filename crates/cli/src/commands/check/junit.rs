@@ -16,6 +16,17 @@ pub fn render(answer: &Answer<Check>) -> String {
         suite.add_test_cases(cases(&answer.report, source)).set_system_err(&warnings);
         report.add_test_suite(suite);
     }
+    if answer.verdict == whatif_api::Verdict::Unsure {
+        // An error is a test that could not tell, and a failure one that found a fault.
+        let unknowns = answer.warnings.iter().filter(|warning| warning.undermines_yes).map(|warning| {
+            let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+            status.set_message(text(&warning.message));
+            case(warning.code.name(), "unsure", status)
+        });
+        let mut suite = TestSuite::new("unsure");
+        suite.add_test_cases(unknowns);
+        report.add_test_suite(suite);
+    }
     report.to_string().expect("writing to a string cannot fail")
 }
 

@@ -63,7 +63,7 @@ pub struct Args {
     #[arg(long, value_name = "SEVERITY", value_parser = one_of(FAIL_ON))]
     fail_on: Option<FailOn>,
 
-    /// Fail a chart, or other input, that has no budget or spread selector to verify
+    /// Fail a chart, or other input, that has no PDB or spread selector to verify
     #[arg(long)]
     require_selectors: bool,
 
@@ -75,23 +75,19 @@ pub struct Args {
     #[arg(long)]
     write_baseline: bool,
 
-    /// The settings file [default: the nearest .whatif.toml]
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-
     /// Never read a cluster; PATH is then the current folder unless given
     #[arg(long)]
     no_cluster: bool,
 }
 
 impl Args {
-    pub fn run(mut self, flags: &Flags) -> Result<bool, Failure> {
+    pub fn run(mut self, flags: &Flags) -> Result<Verdict, Failure> {
         let names_cluster = !flags.is_live() || flags.connection.names_a_cluster();
         self.refuse_conflicts(flags, names_cluster)?;
         if self.no_cluster && self.paths.is_empty() {
             self.paths.push(".".into());
         }
-        let settings = Settings::find(self.config.as_deref(), &self.paths)?;
+        let settings = Settings::find(flags.config.as_deref(), &self.paths)?;
         let mut read =
             progress::show("Reading manifests", |_| input::read(&self.paths, &self.values, flags, &settings))?;
         let reads_cluster = names_cluster || self.paths.is_empty();
@@ -117,44 +113,39 @@ impl Args {
         };
         question.validate()?;
 
-        let mut options = session::options(flags)?;
+        let mut options = session::options(flags, &settings)?;
         options.context_namespace.take_if(|_| !reads_cluster);
         let cluster = if reads_cluster { session::cluster(flags)? } else { Cluster::default() };
-        // The input's own warnings must count too, so strictness comes last.
-        options.strict = false;
-        let ask = |question: &CheckQuestion| {
-            progress::show("Checking", |progress| whatif_api::ask(&cluster, &options, question, progress))
+        options.warnings = std::mem::take(&mut read.warnings);
+        options
+            .warnings
+            .extend((self.paths.is_empty() && !names_cluster && is_piped_into()).then_some(Warning::StdinUnread));
+        let ask = |options: &whatif_api::Options, question: &CheckQuestion| {
+            progress::show("Checking", |progress| whatif_api::ask(&cluster, options, question, progress))
         };
-        let mut answer = ask(&question)?;
+        let mut answer = ask(&options, &question)?;
         if let Some(path) = baseline.filter(|_| self.write_baseline) {
             question.baseline = baseline::write(&path, &answer.report)?;
-            answer = ask(&question)?;
-            read.warnings.push(Warning::BaselineWritten { path });
-        }
-        if self.paths.is_empty() && !names_cluster && is_piped_into() {
-            read.warnings.push(Warning::StdinUnread);
-        }
-        answer.warnings.splice(0..0, read.warnings.into_iter().map(Into::into));
-        if flags.strict && answer.ok {
-            whatif_api::refuse_if_undermined(&answer.warnings)?;
+            options.warnings.push(Warning::BaselineWritten { path });
+            answer = ask(&options, &question)?;
         }
         // The process is about to end, and freeing these takes longer than checking them.
         std::mem::forget((cluster, question));
 
-        let (ok, texts) = (answer.ok, &read.texts);
+        let (verdict, texts) = (answer.verdict, &read.texts);
         let printed = match flags.output {
             Format::Sarif => output::print(&sarif::render(&answer, texts)),
             Format::Junit => output::print(&junit::render(&answer)),
             Format::Github => output::print(&github::render(&answer, texts)),
             format => {
                 // People see that list itself.
-                answer
-                    .warnings
-                    .retain(|it| it.code != Code::NotChecked || matches!(format, Format::Json | Format::Yaml));
+                answer.warnings.retain(|it| {
+                    it.code != Code::NotChecked || it.undermines_yes || matches!(format, Format::Json | Format::Yaml)
+                });
                 output::print_answer(&answer.map(|report| Shown { report, texts }), format, flags.wide)
             }
         };
-        printed.map(|()| ok).map_err(Failure::writing)
+        printed.map(|()| verdict).map_err(Failure::writing)
     }
 
     fn refuse_conflicts(&self, flags: &Flags, names_cluster: bool) -> Result<(), Failure> {

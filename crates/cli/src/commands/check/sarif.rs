@@ -30,13 +30,15 @@ pub fn render(answer: &Answer<Check>, texts: &Texts) -> String {
         answer.warnings.iter().map(|it| notice(if it.undermines_yes { "warning" } else { "note" }, &it.message));
     let notices = not_checked.chain(warnings).collect_vec();
     let driver = ToolComponent::builder().name("kube-whatif").version(env!("CARGO_PKG_VERSION"));
-    let counts = [("objects", answer.report.objects), ("verified", answer.report.verified)];
+    let Check { objects, verified, .. } = answer.report;
+    let properties =
+        [("verdict", serde_json::json!(answer.verdict)), ("objects", objects.into()), ("verified", verified.into())];
     let run = Run::builder()
         .tool(driver.rules(rules.map(rule).collect_vec()).build())
         .invocations([Invocation::builder().execution_successful(true).tool_execution_notifications(notices).build()])
         .results(findings().map(|finding| result(finding, texts)).collect_vec())
         .properties(
-            PropertyBag::builder().additional_properties(counts.map(|(key, n)| (key.into(), n.into()))).build(),
+            PropertyBag::builder().additional_properties(properties.map(|(key, value)| (key.into(), value))).build(),
         );
     let log = Sarif::builder().schema(SCHEMA).version("2.1.0").runs([run.build()]).build();
     clean::json(serde_json::to_string_pretty(&log).expect("SARIF is JSON") + "\n")

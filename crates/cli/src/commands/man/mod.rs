@@ -24,7 +24,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+    pub fn run(self, flags: &Flags) -> Result<Verdict, Failure> {
         let mut parser = crate::parser().disable_help_subcommand(true);
         parser.build();
         let text = match (self.folder, flags.output) {
@@ -37,7 +37,7 @@ impl Args {
             }
             _ => return Err(Failure::usage("give either a folder for the man pages, or -o markdown")),
         };
-        output::print(&text).map(|()| true).map_err(Failure::writing)
+        output::print(&text).map(|()| Verdict::Yes).map_err(Failure::writing)
     }
 }
 

@@ -15,22 +15,21 @@ const NOTICEABLE: f64 = 1.0;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Proof {
-    pub verdict: RunVerdict,
     #[serde(flatten)]
     pub run: Run,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub before: Option<Run>,
 }
 
-pub fn of(run: Run, before: Option<Run>, gaps: &[String]) -> Answer<Proof> {
+pub fn of(run: Run, before: Option<Run>, gaps: &[String], weighing: whatif_api::Weighing<'_>) -> Answer<Proof> {
     let mut warnings = warnings(&run, before.as_ref());
     warnings.extend(gaps.iter().map(|why| Warning::EventsIncomplete { why: why.clone() }));
     let warnings = warnings.into_iter().map(Into::into).collect();
     let (verdict, mut headline) = (run.verdict(), headline(&run));
     if let Some(before) = &before {
-        headline += &format!(" Before, {} failed.", share(&before.total));
+        headline = format!("{}; before, {} failed.", headline.trim_end_matches('.'), share(&before.total));
     }
-    Answer { warnings, ..Answer::new(verdict == RunVerdict::Proved, headline, Proof { verdict, run, before }) }
+    Answer::new(verdict == RunVerdict::Proved, headline, Proof { run, before }).weighed(warnings, weighing)
 }
 
 fn headline(run: &Run) -> String {

@@ -108,9 +108,9 @@ struct Load {
     #[arg(long, value_name = "FILE")]
     body_file: Option<PathBuf>,
 
-    /// Statuses that succeed besides 2xx, such as 301,404
-    #[arg(long, value_name = "STATUS", value_delimiter = ',', value_parser = clap::value_parser!(u16).range(100..600))]
-    accept: Vec<u16>,
+    /// Statuses that succeed besides 2xx, such as 301,404, and the codes of warnings to take as settled
+    #[arg(long, value_name = "STATUS", value_delimiter = ',')]
+    accept: Vec<String>,
 
     /// Connect here, and keep the URL's name for the Host header and TLS
     #[arg(long, value_name = "HOST:PORT")]
@@ -132,8 +132,10 @@ impl From<whatif_prove::Error> for Failure {
 }
 
 impl Args {
-    pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+    pub fn run(self, flags: &Flags) -> Result<Verdict, Failure> {
         refuse_idle_flags(flags)?;
+        let codes = self.load.accept.iter().filter(|text| !is_number(text));
+        let accepted = &session::accepted(codes, &session::settings(flags)?)?;
         let before = self.compare.as_deref().map(saved::read).transpose()?;
         let destination = self.save.as_deref().map(Destination::check).transpose()?;
         if destination.as_ref().zip(self.compare.as_ref()).is_some_and(|(destination, other)| destination.is(other)) {
@@ -145,9 +147,17 @@ impl Args {
         };
         // A run cannot simply be made again, so it is saved and shown even if the other fails.
         let saved = destination.map(|destination| destination.save(&run)).transpose();
-        let answer = answer::of(run, before, &gaps);
-        let refusal = (flags.strict && answer.ok).then(|| whatif_api::refuse_if_undermined(&answer.warnings));
-        let shown = refusal.transpose().map_err(Failure::from).and_then(|_| session::print(flags, &answer));
+        let weighing = whatif_api::Weighing { strict: flags.strict, accepted, is_description: false };
+        let (own, answer) = (run.verdict(), answer::of(run, before, &gaps, weighing));
+        let shown = match flags.output {
+            Format::Json | Format::Yaml => {
+                let verdict = answer.verdict;
+                output::print_data(&answer.recast(own, |proof| proof), flags.output)
+                    .map(|()| verdict)
+                    .map_err(Failure::writing)
+            }
+            _ => session::print(flags, &answer),
+        };
         saved?;
         shown
     }
@@ -171,7 +181,7 @@ impl Load {
             connections: self.connections,
             http2: self.http2,
             timeout: self.timeout,
-            accepted: self.accept,
+            accepted: self.accept.iter().filter(|text| is_number(text)).map(|text| status(text)).try_collect()?,
             trust: if self.insecure { Trust::Anyone } else { self.cacert.map_or(Trust::System, Trust::Authority) },
             connect_to: self.connect_to,
         })
@@ -228,6 +238,15 @@ fn refuse_idle_flags(flags: &Flags) -> Result<(), Failure> {
         () if flags.namespace.is_some() => "-n narrows the cluster's events: name the cluster too, with --context",
         () => return Ok(()),
     }))
+}
+
+fn is_number(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn status(text: &str) -> Result<u16, Failure> {
+    let status = text.parse().ok().filter(|status| (100..600).contains(status));
+    status.ok_or_else(|| Failure::usage(format!("--accept: {text:?} is not a status from 100 to 599")))
 }
 
 fn headers(flags: Vec<String>) -> Result<Vec<String>, Failure> {

@@ -88,7 +88,7 @@ struct TimerFlags {
 }
 
 impl Args {
-    pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+    pub fn run(self, flags: &Flags) -> Result<Verdict, Failure> {
         let given = &self.timers;
         let timers = Timers {
             idle_timeout: given.idle_timeout,
@@ -103,7 +103,8 @@ impl Args {
             readiness_gate: given.readiness_gate,
             ..Timers::default()
         };
-        let TrafficSettings { timers, workloads, defaults } = self.routing.settings(timers, &self.filename)?;
+        let settings = crate::settings::Settings::find(flags.config.as_deref(), &self.filename)?;
+        let TrafficSettings { timers, workloads, defaults } = self.routing.settings(timers, &settings)?;
         let has_files = !self.filename.is_empty();
         let question = TrafficQuestion {
             workload: (!self.workload.is_empty()).then(|| self.workload.join("/")),
@@ -115,10 +116,10 @@ impl Args {
             defaults,
         };
         if !question.no_cluster {
-            return session::ask(flags, &question);
+            return session::ask_with(flags, &settings, &question);
         }
         question.validate()?;
-        let options = whatif_api::Options { context_namespace: None, ..session::options(flags)? };
+        let options = whatif_api::Options { context_namespace: None, ..session::options(flags, &settings)? };
         let answer = whatif_api::ask(&Cluster::default(), &options, &question, &Default::default())?;
         session::print(flags, &answer)
     }

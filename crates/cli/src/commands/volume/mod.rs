@@ -64,7 +64,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, flags: &Flags) -> Result<bool, Failure> {
+    pub fn run(self, flags: &Flags) -> Result<Verdict, Failure> {
         let question = VolumeQuestion {
             manifest: session::manifest(flags, &self.filename, "-f")?,
             claim: (!self.claim.is_empty()).then(|| self.claim.join(" ")),
@@ -78,6 +78,9 @@ impl Args {
             strict_topology: self.strict_topology,
             no_immediate_topology: self.no_immediate_topology,
         };
+        if flags.namespace.is_some() && flags.scenario.with.is_empty() && whatif_api::Ask::is_description(&question) {
+            return Err(Failure::usage("--namespace would do nothing without a claim: name one, or leave it out"));
+        }
         session::ask(flags, &question)
     }
 }

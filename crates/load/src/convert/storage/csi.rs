@@ -16,6 +16,7 @@ wire! {
     pub(crate) struct DriverSpec {
         attach_required "attachRequired": Option<bool>,
         publishes_capacity "storageCapacity": bool,
+        is_required_on_node "preventPodSchedulingIfMissing": bool,
     }
 
     pub(crate) struct NodeBody<'a> {
@@ -68,6 +69,7 @@ pub(crate) fn driver(head: &Head<'_>, DriverBody { spec }: DriverBody) -> CsiDri
         name: head.name(),
         attach_required: spec.attach_required.unwrap_or(true),
         publishes_capacity: spec.publishes_capacity,
+        is_required_on_node: spec.is_required_on_node,
     }
 }
 

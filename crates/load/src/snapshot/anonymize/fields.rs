@@ -40,7 +40,7 @@ impl Rewriter<'_> {
         let new = match value {
             _ if parent == "annotations" => return self.annotation(key, value.as_str()?),
             _ if parent == "attributes" => self.field("", value),
-            Value::String(text) if LABELS.contains(&parent) => self.text(text, Role::Ordered).into(),
+            Value::String(text) if LABELS.contains(&parent) => self.text(text, Role::Plain).into(),
             Value::String(_) | Value::Number(_) if is_amount => self.field("capacity", value),
             // A device has its amounts as `{value: …}`.
             Value::Object(_) if matches!(parent, "capacity" | "counters") => {
@@ -68,7 +68,6 @@ impl Rewriter<'_> {
                 self.changed = changed;
                 new
             }
-            "name" | "namespace" | "nodeName" => self.text(text, Role::Ordered),
             _ if PUBLIC.numeric_id_fields.contains(name) => self.numeric_id(text),
             _ if PUBLIC.setting_fields.contains(name) => self.text(text, Role::Setting),
             _ => self.text(text, Role::Plain),

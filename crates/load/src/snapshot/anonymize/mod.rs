@@ -5,6 +5,7 @@
 mod cel;
 mod fields;
 mod needs;
+mod order;
 mod pseudonyms;
 mod public;
 mod text;
@@ -41,6 +42,7 @@ impl Renaming {
 #[derive(Default)]
 pub(super) struct Survey {
     needs: Needs,
+    lists: order::Lists,
     vocabulary: Vocabulary,
 }
 
@@ -53,6 +55,7 @@ pub(super) struct Anonymizer {
 impl Survey {
     pub fn add(&mut self, object: &Value) {
         self.needs.learn(object);
+        self.lists.learn(object);
         let replace = &mut |piece: text::Piece<'_>| {
             self.vocabulary.add(piece);
             None
@@ -61,7 +64,11 @@ impl Survey {
     }
 
     pub fn finish(self) -> Anonymizer {
-        Anonymizer { pseudonyms: self.vocabulary.pseudonyms(&self.needs), needs: self.needs, changed: BTreeMap::new() }
+        Anonymizer {
+            pseudonyms: self.vocabulary.pseudonyms(&self.needs, &self.lists),
+            needs: self.needs,
+            changed: BTreeMap::new(),
+        }
     }
 }
 

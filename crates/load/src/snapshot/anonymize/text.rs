@@ -14,8 +14,6 @@ use super::public::{PUBLIC, is_number};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
-    /// Its place in the order of names can break a tie.
-    Ordered,
     Plain,
     /// A figure or a keyword, which no name is ever compared with.
     Setting,
@@ -24,7 +22,7 @@ pub(super) enum Role {
 /// What may need a pseudonym.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Piece<'a> {
-    Word(&'a str, Role),
+    Word(&'a str),
     /// An IP address, whose numbers would each be too small to hide.
     Address(&'a str),
     /// An identifier that must stay a number.
@@ -109,7 +107,7 @@ impl Rewriter<'_> {
         if role == Role::Setting && PUBLIC.has_setting(word) {
             return word.to_owned();
         }
-        self.piece(Piece::Word(word, role), word)
+        self.piece(Piece::Word(word), word)
     }
 
     fn piece(&mut self, piece: Piece<'_>, text: &str) -> String {

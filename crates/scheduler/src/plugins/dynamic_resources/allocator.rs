@@ -50,6 +50,7 @@ struct Pick {
 pub(super) struct Allocator<'c> {
     inventory: &'c Inventory<'c>,
     confuses_options: bool,
+    leaks_counters: bool,
     claims: &'c [Arc<ResourceClaim>],
     offers: Vec<Offer<'c>>,
     steps: Vec<Step<'c>>,
@@ -57,7 +58,7 @@ pub(super) struct Allocator<'c> {
 
 struct Search {
     picks: Vec<Pick>,
-    /// Upstream does not give back the counters of a device that a taint or a constraint then rules out.
+    /// Before 1.37, upstream does not give back the counters of a device that a taint or a constraint then rules out.
     leaked: Vec<usize>,
     steps_left: usize,
 }
@@ -105,7 +106,7 @@ impl<'c> Allocator<'c> {
                 return Err(DeviceReason::Error(format!("claim {}: {why}", claim.key).into()));
             }
         }
-        Ok(Self { inventory, confuses_options, claims, offers, steps })
+        Ok(Self { inventory, confuses_options, leaks_counters: behaviour.leaks_device_counters, claims, offers, steps })
     }
 
     /// The first solution in upstream's order: earlier options, then earlier devices.
@@ -162,7 +163,7 @@ impl<'c> Allocator<'c> {
             }
             let is_tolerated = self.is_tolerated(&pick);
             if !is_tolerated || !self.meets_constraints(&pick, &search.picks) {
-                if !self.offers[*offer].device.consumes.is_empty() {
+                if self.leaks_counters && !self.offers[*offer].device.consumes.is_empty() {
                     search.leaked.push(*offer);
                 }
                 if takes_all && is_tolerated {

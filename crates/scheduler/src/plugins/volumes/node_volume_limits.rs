@@ -26,6 +26,8 @@ struct Limits<'a> {
     pod: &'a Pod,
     /// Each of the pod's drivers that has a limit somewhere, with the number of its volumes that the pod lists.
     drivers: Vec<(Sym, &'a Installation, i64)>,
+    /// Those of its drivers that must have registered on its node.
+    required: Vec<Sym>,
     counts_attachments: bool,
 }
 
@@ -35,18 +37,21 @@ pub(in crate::plugins) fn prepare<'a>(context: &Context<'a>) -> Prepared<'a> {
     if wanted.is_empty() {
         return Prepared::Skip;
     }
-    context.has_all(Kind::CsiNode);
+    let is_known = context.has_all(Kind::CsiNode) && context.behaviour.may_require_csi_driver;
+    let is_required = |name: &Sym| cluster.storage.drivers.get(name).is_some_and(|driver| driver.is_required_on_node);
+    let required =
+        wanted.iter().filter(|_| is_known).map(|(_, driver)| Sym::new(driver)).filter(is_required).collect_vec();
     let limited = wanted.into_iter().filter_map(|(count, driver)| {
         let driver = Sym::new(driver);
         let installation = cluster.storage.installation(&driver).filter(|on| !on.limited.is_empty())?;
         Some((driver, installation, count as i64))
     });
     let drivers = limited.collect_vec();
-    if drivers.is_empty() {
+    if drivers.is_empty() && required.is_empty() {
         return Prepared::Skip;
     }
     let counts_attachments = context.behaviour.counts_volume_attachments && context.has_all(Kind::VolumeAttachment);
-    Prepared::ready(Limits { cluster, pod, drivers, counts_attachments })
+    Prepared::ready(Limits { cluster, pod, drivers, required, counts_attachments })
 }
 
 /// Those of a pod's volumes that count on this node; with `None`, those that count on some node.
@@ -81,6 +86,12 @@ fn volumes_of<'a>(cluster: &'a Cluster, pod: &'a Pod, node: Option<NodeId>) -> i
 }
 
 impl Limits<'_> {
+    fn missing_driver(&self, node: NodeId) -> Option<&Sym> {
+        self.required
+            .iter()
+            .find(|driver| self.cluster.storage.installation(driver).is_none_or(|on| !on.nodes.contains(node)))
+    }
+
     /// A cheap upper bound on a node's volumes, of all drivers together.
     fn at_most(&self) -> impl Fn(NodeId) -> i64 {
         let (listed, attached) = (self.cluster.usage.volumes(), self.cluster.storage.attachment_counts());
@@ -125,12 +136,16 @@ impl Limits<'_> {
 
 impl Filter for Limits<'_> {
     fn check(&self, node: NodeId, trial: &Trial<'_>, found: &mut Findings<'_>) {
-        if let Some(excess) = self.excess(node, trial) {
+        let missing = self.missing_driver(node).cloned().map(VolumeReason::DriverMissing);
+        if let Some(excess) = missing.or_else(|| self.excess(node, trial)) {
             found.add(Reason::Volume(excess));
         }
     }
 
     fn narrow(&self, nodes: &mut NodeSet) {
+        if !self.required.is_empty() {
+            nodes.retain(|node| self.missing_driver(node).is_none());
+        }
         let at_most = self.at_most();
         for (_, installation, wanted) in &self.drivers {
             let (mut crowded, limits) = (nodes.intersection(&installation.limited), installation.limits());

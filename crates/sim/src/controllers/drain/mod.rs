@@ -121,7 +121,7 @@ impl Process {
 /// kubectl lists a node's pods once, so a pod that lands there later is left alone.
 fn reach(world: &mut World, node: NodeId, options: &DrainOptions) -> NodeDrain {
     let mut ids: Vec<PodId> = world.cluster.pods.on_node(node).iter().map(|member| member.pod).collect();
-    world.ties.order(&world.cluster.pods, &mut ids);
+    world.ties.order(&world.start, &world.cluster, &mut ids);
     let listed = ids.into_iter().map(|id| {
         let pod = world.cluster.pods[id].clone();
         let (exemption, needs) = options.filter(&world.cluster, &pod, world.now());
@@ -157,9 +157,15 @@ fn try_eviction(world: &mut World, drained: &mut DrainedPod, options: &DrainOpti
     };
     drained.state = match result {
         Ok(()) => PodState::Leaving,
-        Err(denial @ Denial::SeveralBudgets(_)) => PodState::Blocked(Block::Denied(denial)),
+        Err(denial @ (Denial::SeveralBudgets(_) | Denial::WebhookDown { .. })) => {
+            PodState::Blocked(Block::Denied(denial))
+        }
         Err(ref denial @ Denial::DisruptionBudget { ref budget, .. }) => {
-            drained.waited_for = Some(budget.clone());
+            if drained.waited_for.replace(budget.clone()).is_none()
+                && drained.pod.is_owned_by(&whatif_model::WorkloadKind::Job)
+            {
+                world.publish(crate::kernel::WatchEvent::Awaited(drained.id));
+            }
             PodState::Waiting(Some(denial.clone()))
         }
     };

@@ -8,12 +8,16 @@ use crate::admission::webhooks::webhooks;
 /// Names what an eviction of this pod depends on that we cannot see.
 pub(super) fn note_eviction_unknowns(world: &mut World, id: PodId) {
     let pod = world.cluster.pods[id].clone();
+    // The Eviction API lets such a pod go, whatever its PDB says.
+    if !pod.is_active() {
+        return;
+    }
     world.rely_on(Kind::PodDisruptionBudget);
-    world.rely_on(Kind::ValidatingWebhookConfiguration);
+    world.assume_none(Kind::ValidatingWebhookConfiguration);
     note_eviction_webhooks(world, &pod);
     let mut warnings = Vec::new();
     for budget in world.cluster.budgets.selecting(pod.namespace(), &pod.labels) {
-        if let Some(owner) = &budget.owner {
+        if let Some(whatif_model::Manager::Operator(owner)) = &budget.manager {
             warnings.push(Warning::OperatorBudget { budget: budget.key.clone(), owner: owner.clone() });
         }
         let is_unseen =
@@ -31,7 +35,10 @@ pub(super) fn note_eviction_unknowns(world: &mut World, id: PodId) {
 /// Names the webhooks that could refuse this pod's eviction.
 fn note_eviction_webhooks(world: &mut World, pod: &Pod) {
     // The object selector is tested against the Eviction, which has no labels, but may be meant for the pod.
-    let in_scope = |hook: &&Webhook| hook.namespace_selector.matches(&world.cluster.namespace_labels(pod.namespace()));
+    let in_scope = |hook: &&Webhook| {
+        hook.namespace_selector.matches(&world.cluster.namespace_labels(pod.namespace()))
+            && [&pod.labels, &Default::default()].iter().any(|labels| hook.object_selector.matches(labels))
+    };
     let intercepting = webhooks(&world.cluster).filter(|hook| hook.sees_eviction).filter(in_scope);
     let warnings: Vec<_> = intercepting.map(|hook| Warning::EvictionWebhook { webhook: hook.name.clone() }).collect();
     world.warn(warnings);

@@ -58,7 +58,7 @@ impl Controller for HorizontalPodAutoscalers {
         let from = target.replicas();
         let to = if from > hpa.max_replicas { hpa.max_replicas } else { from.max(hpa.min_replicas) };
         // Scaling to 0 turns autoscaling off.
-        if from != 0 && from != to {
+        if from != 0 && from != to && hpa.unable.is_none() {
             self.is_scaling = true;
             world.scale(&workload, to);
             world.catch_up(self);

@@ -1,10 +1,13 @@
 //! The kubelets: they start and stop pods, or never manage to.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use itertools::Itertools;
 use whatif_model::{ForkMap, Key, Owner, Phase, Pod, PodId, Seconds, Sym, Warning, keys};
 
 use crate::kernel::{Controller, WatchEvent, World};
+use crate::platform::{Mismatch, Platforms};
 use crate::storage::{self, Attach};
 use crate::termination::{NotStopping, is_on_silent_node};
 use crate::timing::{MAX_START, is_launching, observed_time, stop_time, template_fails, time_by_probes};
@@ -19,6 +22,7 @@ pub struct Kubelets {
     not_starting: BTreeMap<PodId, NotStarting>,
     /// Workloads, each with a revision whose pods never turn Ready.
     failing: Vec<(Owner, Option<Sym>)>,
+    platforms: Arc<Platforms>,
 }
 
 #[derive(Clone, Debug)]
@@ -33,6 +37,11 @@ pub enum NotStarting {
     /// Pods of the same template are running, and none is Ready.
     TemplateFails,
     NodeDown,
+    /// Its image has only ever run on another operating system.
+    WrongOs {
+        image: Sym,
+        os: Sym,
+    },
     /// A ReadWriteOnce volume is still attached to another node.
     VolumeHeld {
         claim: Key,
@@ -67,7 +76,8 @@ impl Controller for Kubelets {
     /// Sets timers for the pods that the input caught starting or stopping.
     fn start(&mut self, world: &mut World) {
         let start = world.start.clone();
-        for (id, pod) in start.pods.unsettled() {
+        self.platforms = Arc::new(Platforms::of(start.clone()));
+        for (id, pod) in start.pods.unsettled().sorted_by_key(|(_, pod)| &pod.key) {
             let age = pod.scheduled.or(pod.created).map(|since| world.now().saturating_sub(since));
             match pod.deleted {
                 Some(_) if world.not_stopping(pod).is_some() => {}
@@ -107,8 +117,15 @@ impl Kubelets {
     fn start_after(&mut self, world: &mut World, id: PodId, delay: Seconds) {
         let pod = world.cluster.pods[id].clone();
         let node = world.cluster.node_of(&pod).filter(|node| world.cluster.nodes[*node].is_ready());
+        let is_new = world.start.pods.get(id).is_none_or(|before| before.node.is_none());
+        let mismatch =
+            node.filter(|_| is_new).and_then(|node| self.platforms.mismatch(&pod, &world.cluster.nodes[node]));
+        if let Some(Mismatch::Unknown(warning)) = &mismatch {
+            world.warn([warning.clone()]);
+        }
         let startup = match node.map(|node| storage::attach_wait(&world.cluster, &pod, node)) {
             None => Err(NotStarting::NodeDown),
+            Some(_) if let Some(Mismatch::Os { image, os }) = mismatch => Err(NotStarting::WrongOs { image, os }),
             Some(_) if let Some(fault) = storage_fault(world, &pod) => Err(fault),
             Some(Attach::HeldBy { claim, pod: holder, message }) => {
                 Err(NotStarting::VolumeHeld { claim, by: world.cluster.pods[holder].key.clone(), message })

@@ -7,6 +7,7 @@ use whatif_model::{Effect, NodeCondition, NodeId, Pod, PodId, Seconds, Sym, Tain
 pub use zones::{Stranded, ZoneState, nodes_in_zone};
 
 use crate::Halt;
+use crate::control_plane::{self, Outlook, Stop};
 use crate::kernel::{Controller, WatchEvent, World};
 use crate::trace::Departure;
 
@@ -32,6 +33,8 @@ pub struct Response {
     /// Until the control plane notices. Till then Services send traffic to the dead pods.
     pub noticed: Seconds,
     pub zones: Vec<ZoneState>,
+    /// Why the control plane does not respond at all.
+    pub stop: Option<Stop>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -66,10 +69,19 @@ pub fn fail(world: &mut World, failure: &Failure) -> Response {
     let noticed = if world.scheduler.behaviour.version.minor < 32 { 40 } else { 50 };
     let nodes: Vec<NodeId> =
         failure.nodes.iter().copied().filter(|id| world.cluster.nodes.get(*id).is_some()).collect();
+    let stop = match control_plane::after_losing(&world.cluster, &nodes) {
+        Outlook::Works => None,
+        Outlook::Stops(stop) => Some(stop),
+        Outlook::Unknown(warning) => {
+            world.warn([warning]);
+            None
+        }
+    };
     nodes.iter().for_each(|node| mark_unreachable(world, *node));
     let names = nodes.iter().map(|node| world.cluster.nodes.name(*node)).chain(&failure.storage_owners);
     world.publish(WatchEvent::MachinesDown(names.cloned().collect()));
-    let zones = zones::zone_states(&world.cluster, &nodes);
+    let mut zones = zones::zone_states(&world.cluster, &nodes);
+    zones.iter_mut().filter(|_| stop.is_some()).for_each(|zone| zone.pace = Err(Stranded::NoControlPlane));
 
     for (zone, period) in zones.iter().filter_map(|zone| Some((zone, zone.pace.ok()?))) {
         let mut lost = zone.lost.clone();
@@ -82,11 +94,11 @@ pub fn fail(world: &mut World, failure: &Failure) -> Response {
             }
         }
     }
-    for &node in nodes.iter().filter(|_| failure.nodes_deleted) {
+    for &node in nodes.iter().filter(|_| failure.nodes_deleted && stop.is_none()) {
         world.set_timer::<NodeLifecycle>(noticed + CLOUD_PERIOD, Step::DeleteNode(node));
         world.set_timer::<NodeLifecycle>(noticed + CLOUD_PERIOD + COLLECTION_TIME, Step::CollectPods(node));
     }
-    Response { noticed, zones }
+    Response { noticed, zones, stop }
 }
 
 fn mark_unreachable(world: &mut World, id: NodeId) {
@@ -95,7 +107,7 @@ fn mark_unreachable(world: &mut World, id: NodeId) {
         node.taints.retain(|taint| taint.key != keys::NOT_READY);
         node.add_taint(unreachable(Effect::NoSchedule));
     });
-    world.cluster.pods.on_node(id).to_vec().into_iter().for_each(|member| world.mark_not_ready(member.pod));
+    world.cluster.residents(id).into_iter().for_each(|pod| world.mark_not_ready(pod));
 }
 
 impl Controller for NodeLifecycle {
@@ -124,7 +136,12 @@ fn taint(world: &mut World, node: NodeId) {
         return;
     }
     world.edit_node(node, |node| node.add_taint(unreachable(Effect::NoExecute)));
-    let pods = world.cluster.pods.resolve(world.cluster.pods.on_node(node)).filter(|(_, pod)| pod.is_active());
+    let pods = world
+        .cluster
+        .residents(node)
+        .into_iter()
+        .map(|id| (id, &world.cluster.pods[id]))
+        .filter(|(_, pod)| pod.is_active());
     let evictions: Vec<_> = pods.filter_map(|(id, pod)| Some((toleration_seconds(pod)?, id))).collect();
     for (delay, pod) in evictions {
         world.set_timer::<NodeLifecycle>(delay, Step::Evict(pod));

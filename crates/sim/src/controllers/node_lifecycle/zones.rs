@@ -20,6 +20,8 @@ pub enum Stranded {
     ZoneMostlyDown,
     /// It stops everywhere when no node is Ready.
     AllDown,
+    /// etcd has lost its quorum, or no API server is left.
+    NoControlPlane,
 }
 
 /// The node controller's view of a zone that lost nodes.

@@ -25,6 +25,8 @@ pub struct KubeScheduler {
     /// The controllers of the pods that are [`Unplaced::Held`].
     held_owners: BTreeSet<Owner>,
     never_preempts: bool,
+    /// The waiting pods of the input that the question is about. What is unknown of the others is not its concern.
+    pub(crate) asked_about: BTreeSet<PodId>,
     /// In a world that keeps scenes, the first pod of each workload that preempted, and why no node took it.
     pub(crate) preemptors: BTreeMap<Owner, (Arc<Pod>, Arc<Unschedulable>)>,
     /// The fewest nodes that any pod had to choose from, DaemonSet pods aside.
@@ -104,7 +106,7 @@ impl Controller for KubeScheduler {
                 }
                 _ => {}
             },
-            WatchEvent::Workload { .. } | WatchEvent::MachinesDown(_) => {}
+            WatchEvent::Workload { .. } | WatchEvent::MachinesDown(_) | WatchEvent::Awaited(_) => {}
             _ => self.room += 1,
         }
     }
@@ -113,7 +115,7 @@ impl Controller for KubeScheduler {
     fn reconcile(&mut self, world: &mut World) -> Result<bool, Halt> {
         let due = self.waiting.iter().filter(|(_, waiting)| self.is_due(waiting));
         let mut due: Vec<PodId> = due.map(|(id, _)| *id).collect();
-        world.ties.order(&world.cluster.pods, &mut due);
+        world.ties.order(&world.start, &world.cluster, &mut due);
         let mut unschedulable_shapes: FxHashSet<Shape> = FxHashSet::default();
         let placements = self.placements;
         for &id in &due {
@@ -178,6 +180,12 @@ impl KubeScheduler {
         }
     }
 
+    fn warn(&self, world: &mut World, id: PodId, warnings: impl IntoIterator<Item = Warning>) {
+        if world.start.pods.get(id).is_none() || self.asked_about.contains(&id) {
+            world.warn(warnings);
+        }
+    }
+
     fn explain(&mut self, id: PodId, why: Option<Unplaced>) {
         self.waiting.entry(id).and_modify(|waiting| waiting.why = why);
     }
@@ -196,7 +204,7 @@ impl KubeScheduler {
         if !pod.is_daemon() && world.start.pods.get(id).is_none() {
             self.fewest_choices = Some(self.fewest_choices.map_or(choices, |fewest| fewest.min(choices)));
         }
-        world.warn(warnings);
+        self.warn(world, id, warnings);
         if let Some(claim) = idle_claim {
             devices::deallocate(&mut world.cluster, &claim);
             return self.try_to_place(world, id, pod);
@@ -221,7 +229,7 @@ impl KubeScheduler {
     fn bind(&mut self, world: &mut World, id: PodId, pod: &Pod, best: NodeId) -> bool {
         let node = match storage::bind(&mut world.cluster, &world.scheduler, pod, best) {
             Ok((node, assumed)) => {
-                world.warn(assumed);
+                self.warn(world, id, assumed);
                 node
             }
             Err(failure) => {

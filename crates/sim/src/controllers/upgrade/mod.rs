@@ -7,13 +7,16 @@ use std::collections::{BTreeMap, VecDeque};
 pub use pace::{Pace, Provider};
 use schemars::JsonSchema;
 use serde::Serialize;
+use whatif_model::PodId;
 use whatif_model::{Cluster, Node, NodeId, Seconds, Sym};
 
 use crate::Halt;
 use crate::autoscalers::Hold;
 use crate::drain::{DrainId, DrainOptions, DrainedPod, Ending, Exemption, PodState};
 use crate::hypothetical::NodeTemplate;
+use crate::kernel::WatchEvent;
 use crate::kernel::{Controller, World};
+use crate::timing::job_end;
 use crate::trace::Departure;
 
 #[derive(Clone, Debug)]
@@ -64,6 +67,8 @@ pub struct Upgrader {
     /// The last step may have made room for another node or drain.
     may_proceed: bool,
     finished: Option<Seconds>,
+    /// The Jobs' pods whose annotations hold up the next drain until they end, and that drain's node.
+    awaited: Option<(usize, Vec<PodId>)>,
     launched: usize,
     joined: usize,
     started: usize,
@@ -106,6 +111,16 @@ impl Controller for Upgrader {
     /// Only a question starts an upgrade.
     fn is_present(_: &Cluster) -> bool {
         false
+    }
+
+    fn observe(&mut self, _: &mut World, event: &WatchEvent) {
+        if let (WatchEvent::Pod(event), Some((_, pods))) = (event, &mut self.awaited)
+            && event.change.frees_room()
+            && pods.contains(&event.id)
+        {
+            pods.retain(|pod| *pod != event.id);
+            self.may_proceed = true;
+        }
     }
 
     fn on_timer(&mut self, _: &mut World, step: Step) {
@@ -176,6 +191,9 @@ impl Upgrader {
             return false;
         }
         let (node, id) = (self.started, self.ids[self.started]);
+        if self.waits_for_jobs(world, node) {
+            return false;
+        }
         if node == 0 && self.pace.cordons_all {
             self.ids.iter().for_each(|id| world.edit_node(*id, Node::cordon));
         }
@@ -192,6 +210,27 @@ impl Upgrader {
         let options = DrainOptions { timeout: self.pace.drain_timeout, spared, ..DrainOptions::default() };
         self.draining.push((node, world.start_drain(drained, options)));
         true
+    }
+
+    /// An autoscaler comes back for a node once the pods that asked not to be disrupted have finished.
+    fn waits_for_jobs(&mut self, world: &mut World, node: usize) -> bool {
+        let id = self.ids[node];
+        let Some(autoscaler) = self.pace.autoscaler.filter(|_| world.cluster.nodes.get(id).is_some()) else {
+            return false;
+        };
+        if self.awaited.as_ref().is_none_or(|(earlier, _)| *earlier != node) {
+            let patience = self.pace.drain_timeout.filter(|_| self.pace.forces).unwrap_or(Seconds::MAX);
+            let ends_in_time = |hold: &Hold| {
+                let pod = hold.pod.as_ref()?;
+                job_end(&world.start, pod, world.now()).filter(|end| end.at - world.now() <= patience)?;
+                world.cluster.pods.id(&pod.key)
+            };
+            let pods: Vec<PodId> =
+                autoscaler.annotations(world, id).iter().map(ends_in_time).collect::<Option<_>>().unwrap_or_default();
+            pods.iter().for_each(|pod| world.publish(WatchEvent::Awaited(*pod)));
+            self.awaited = Some((node, pods));
+        }
+        self.awaited.as_ref().is_some_and(|(_, pods)| !pods.is_empty())
     }
 
     fn end_drain(&mut self, world: &mut World, node: usize, id: DrainId) {

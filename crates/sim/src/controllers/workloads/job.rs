@@ -1,4 +1,4 @@
-//! The Job controller. A Job's pods never finish in a simulation, so it only replaces those that are disrupted.
+//! The Job controller: it replaces the pods that are disrupted, until they pass the backoff limit.
 
 use whatif_model::{ControllerSpec, DisruptionAction, Job, Pod, Seconds, Workload};
 

@@ -36,8 +36,7 @@ impl Pass<'_> {
 
     /// Upstream's ranking. It knows nothing of zones or spread constraints.
     pub(super) fn retire_surplus(&mut self, controller: &Workload, active: &[PodEntry], count: usize) {
-        let related =
-            controller.owner.as_ref().map_or_else(Vec::new, |parent| self.world.cluster.workloads.family(parent));
+        let related = controller.parent().map_or_else(Vec::new, |parent| self.world.cluster.workloads.family(parent));
         let mut crowding: FxHashMap<Option<NodeId>, usize> = FxHashMap::default();
         related
             .iter()

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use whatif_model::ControllerSpec;
 use whatif_model::{Cluster, Key, PodEntry, PodTemplate, StatefulSet, Workload};
 
 use super::Pass;
@@ -72,6 +73,11 @@ impl Pass<'_> {
         }
 
         if !spec.on_delete && set.revision.is_some() {
+            if let most @ 2.. = self.max_unavailable(set, spec) {
+                let members = wanted.map(|ordinal| pods.get(&ordinal).copied()).collect_vec();
+                self.update_several(set, spec, &members, most);
+                return stall;
+            }
             for ordinal in wanted.skip(spec.partition as usize).rev() {
                 let Some((member, pod)) =
                     pods.get(&ordinal).and_then(|member| Some((member, self.world.cluster.pods.get(member.pod)?)))
@@ -88,5 +94,31 @@ impl Pass<'_> {
             }
         }
         stall
+    }
+}
+
+impl Pass<'_> {
+    /// Where the feature gate is off, the API server drops the field, so a live set that has it shows that it is on.
+    fn max_unavailable(&self, set: &Workload, spec: &StatefulSet) -> usize {
+        let live = self.world.start.workloads.get(&set.key).map(|live| &live.controller);
+        let is_on = self.world.scheduler.behaviour.has_stateful_max_unavailable
+            || matches!(live, Some(ControllerSpec::StatefulSet(live)) if live.max_unavailable.is_some());
+        spec.max_unavailable.filter(|_| is_on).map_or(1, |most| most.rounded_down(set.replicas()) as usize)
+    }
+
+    /// Deletes outdated pods from the highest ordinal down, while fewer than `most` of all the pods are unavailable.
+    fn update_several(&mut self, set: &Workload, spec: &StatefulSet, members: &[Option<PodEntry>], most: usize) {
+        let unavailable =
+            members.iter().filter(|member| member.is_none_or(|member| !self.is_available(set, member))).count();
+        let is_outdated = |member: &PodEntry| {
+            !member.terminating
+                && self.world.cluster.pods.get(member.pod).is_some_and(|pod| !templates::is_current(set, pod))
+        };
+        let outdated = members.iter().skip(spec.partition as usize).rev().flatten().copied().filter(is_outdated);
+        // One that is unavailable already costs nothing more.
+        let (available, broken): (Vec<_>, Vec<_>) = outdated.partition(|member| self.is_available(set, *member));
+        for member in broken.into_iter().chain(available.into_iter().take(most.saturating_sub(unavailable))) {
+            self.world.delete_pod(member.pod, Departure::Retired, None);
+        }
     }
 }

@@ -14,6 +14,7 @@ impl Pass<'_> {
         let was_active = self.world.start.pods.named(&gone.key).is_none_or(|pod| pod.is_active());
         if let Some(owner) = gone.owner.as_ref().filter(is_unknown).filter(|_| was_active) {
             let pod = Pod::from_template(gone.key.clone(), Some(owner.clone()), &templates::copy_of(gone));
+            let pod = Pod { is_loosely_owned: gone.is_loosely_owned, ..pod };
             self.state.to_recreate.entry(owner.clone()).or_default().push(pod);
         }
     }
@@ -32,7 +33,7 @@ impl Pass<'_> {
 
 pub(crate) fn note_assumed(world: &mut World, controller: &Owner) {
     let warning = match Kind::of_workload(&controller.kind) {
-        Some(kind) if !world.cluster.provenance.knows(kind) => world.cluster.provenance.gap(kind),
+        Some(kind) if !world.cluster.provenance.knows(kind) => world.cluster.provenance.assumed_gap(kind),
         Some(_) => Some(Warning::ControllerMissing { controller: controller.clone() }),
         None => Some(Warning::ControllerUnknown { controller: controller.clone() }),
     };

@@ -22,14 +22,14 @@ pub struct Skew {
     pub occupied: usize,
 }
 
-pub(super) fn imbalance(before: &Cluster, after: &Cluster, workload: &Owner) -> Option<Imbalance> {
+pub fn imbalance(before: &Cluster, after: &Cluster, workload: &Owner) -> Option<Imbalance> {
     let members = |cluster: &Cluster| -> Vec<PodEntry> {
         let family = cluster.workloads.family(workload);
         let members = family.iter().flat_map(|owner| cluster.pods.owned_by(owner));
         members.filter(|member| member.is_active() && member.node.is_some()).copied().collect()
     };
     let (earlier, later) = (members(before), members(after));
-    let pod = &after.pods[later.get(1)?.pod];
+    let pod = *after.sample(later.iter(), 2).get(1)?;
     if pod.is_daemon() {
         return None;
     }
