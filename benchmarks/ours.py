@@ -48,7 +48,7 @@ class Setup:
         """The median run of the whole command. There are fewer runs if they reach the time limit."""
         costs: list[Cost] = []
         while len(costs) < runs and sum(cost.seconds for cost in costs) < self.limit:
-            cost, text = run(self.whatif, *arguments, "--output=json", codes=(0, 1))
+            cost, text = run(self.whatif, *arguments, "--output=json", codes=(0, 1, 3))
             answer = verdict(text)
             costs.append(cost)
         return sorted(costs)[len(costs) // 2], answer

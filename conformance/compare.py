@@ -110,7 +110,7 @@ def replay(whatif: str, recording: Path, case: dict, root: Path) -> list[str | N
     (folder / "command").write_text(shlex.join(command) + "\n")
     try:
         run = subprocess.run(command, capture_output=True, text=True, timeout=20)
-        if run.returncode not in (0, 1):
+        if run.returncode not in (0, 1, 3):
             raise ValueError(f"exit {run.returncode}: {run.stderr.strip()[:200]}")
         ours = json.loads(run.stdout)
         if ours["ok"] != (run.returncode == 0):

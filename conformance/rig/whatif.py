@@ -18,7 +18,7 @@ def ask(whatif: str, command: str, *arguments: str) -> Answer:
             output, _ = process.communicate(timeout=180)
         finally:
             process.terminate()
-    if process.returncode not in (0, 1):
+    if process.returncode not in (0, 1, 3):
         raise subprocess.CalledProcessError(process.returncode, words)
     answer: Answer = json.loads(output)
     if answer["ok"] != (process.returncode == 0):

@@ -21,7 +21,7 @@ impl Attempt<'_> {
             Reason::NotACandidate(_) => crate::VolumeReason::local_volumes(self.cluster(), self.pod()),
             Reason::Cordoned => "the node is cordoned".to_owned(),
             Reason::OtherNodeNamed => format!("spec.nodeName is {}", self.pod().node.as_deref().unwrap_or_default()),
-            Reason::Taint(taint) => format!("does not tolerate {taint}"),
+            Reason::Taint(taint) => format!("taint {taint} is not tolerated"),
             Reason::NodeSelection | Reason::EnforcedNodeSelection => self.unmet_selection(reason, node, true),
             Reason::ConflictingNodeNames => "each node affinity term asks for two different node names".to_owned(),
             Reason::PortTaken { port, by } => format!("host port {port} is taken by {}", self.name_of(*by)),

@@ -23,11 +23,18 @@ const AXES: [Axis; 2] = [
 type Values = [BTreeSet<Sym>; 2];
 
 /// Where a cluster's images have run. It is worked out when first needed, which most clusters never do.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Platforms {
     cluster: Arc<Cluster>,
     of_nodes: OnceLock<Values>,
     by_repository: OnceLock<FxHashMap<String, Values>>,
+}
+
+/// It is only a cache, which forks share.
+impl std::fmt::Debug for Platforms {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Platforms").finish_non_exhaustive()
+    }
 }
 
 pub enum Mismatch {

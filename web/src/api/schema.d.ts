@@ -409,6 +409,7 @@ export interface components {
             amount: number;
             text: string;
         };
+        AnswerVerdict: "yes" | "no" | "unsure";
         AppliedObject: {
             object: string;
             result: components["schemas"]["ApplyResult"];
@@ -416,8 +417,11 @@ export interface components {
         };
         ApplyAnswer: {
             ok: boolean;
+            verdict: components["schemas"]["AnswerVerdict"];
             headline: string;
+            otherwise?: string | null;
             warnings: components["schemas"]["Warning"][];
+            assumptions: components["schemas"]["Warning"][];
             completes: boolean;
             seconds: number;
             settledSeconds: number;
@@ -449,12 +453,16 @@ export interface components {
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
+            accept?: string[];
         };
         ApplyResult: ("created" | "configured" | "deleted" | "refused") | "newRevision" | "unchanged" | "ignored";
         AuditAnswer: {
             ok: boolean;
+            verdict: components["schemas"]["AnswerVerdict"];
             headline: string;
+            otherwise?: string | null;
             warnings: components["schemas"]["Warning"][];
+            assumptions: components["schemas"]["Warning"][];
             trials: components["schemas"]["AuditTrials"][];
             workloads: components["schemas"]["WorkloadAtRisk"][];
             autoNodes?: components["schemas"]["AutoNodes"] | null;
@@ -474,11 +482,13 @@ export interface components {
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
+            accept?: string[];
         };
         AuditTrials: {
             event: components["schemas"]["AuditEvent"];
             tried: number;
             failed: string[];
+            controlPlaneStops: components["schemas"]["ControlPlaneStop"][];
         };
         AutoNodes: {
             addNodes: string[];
@@ -513,8 +523,11 @@ export interface components {
         ChangeFailOn: "downtime";
         CheckAnswer: {
             ok: boolean;
+            verdict: components["schemas"]["AnswerVerdict"];
             headline: string;
+            otherwise?: string | null;
             warnings: components["schemas"]["Warning"][];
+            assumptions: components["schemas"]["Warning"][];
             objects: number;
             verified: number;
             notChecked: components["schemas"]["NotChecked"][];
@@ -562,6 +575,7 @@ export interface components {
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
+            accept?: string[];
         };
         CheckSource: {
             name: string;
@@ -615,11 +629,15 @@ export interface components {
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
+            accept?: string[];
         };
         ConsolidationAnswer: {
             ok: boolean;
+            verdict: components["schemas"]["AnswerVerdict"];
             headline: string;
+            otherwise?: string | null;
             warnings: components["schemas"]["Warning"][];
+            assumptions: components["schemas"]["Warning"][];
             autoscaler: components["schemas"]["NodeAutoscaler"] | null;
             plan: components["schemas"]["PlanStep"][];
             aloneOnly: string[];
@@ -632,6 +650,10 @@ export interface components {
             luck?: components["schemas"]["Luck"] | null;
             advice?: components["schemas"]["Advice"] | null;
         };
+        ControlPlaneStop: {
+            place: string;
+            why: string;
+        };
         Diagnosis: {
             groups: components["schemas"]["NodeGroup"][];
             nearestMiss: components["schemas"]["NodeRemark"] | null;
@@ -643,8 +665,11 @@ export interface components {
         };
         DrainAnswer: {
             ok: boolean;
+            verdict: components["schemas"]["AnswerVerdict"];
             headline: string;
+            otherwise?: string | null;
             warnings: components["schemas"]["Warning"][];
+            assumptions: components["schemas"]["Warning"][];
             completes: boolean;
             seconds: number;
             settledSeconds: number;
@@ -680,6 +705,7 @@ export interface components {
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
+            accept?: string[];
         };
         DrainedNode: {
             name: string;
@@ -695,11 +721,15 @@ export interface components {
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
+            accept?: string[];
         };
         ExplanationAnswer: {
             ok: boolean;
+            verdict: components["schemas"]["AnswerVerdict"];
             headline: string;
+            otherwise?: string | null;
             warnings: components["schemas"]["Warning"][];
+            assumptions: components["schemas"]["Warning"][];
             rules: components["schemas"]["RuleExplanation"][];
             autoNodes?: components["schemas"]["AutoNodes"] | null;
             hypotheticalNodes?: components["schemas"]["HypotheticalNode"][];
@@ -729,8 +759,11 @@ export interface components {
         };
         FitAnswer: {
             ok: boolean;
+            verdict: components["schemas"]["AnswerVerdict"];
             headline: string;
+            otherwise?: string | null;
             warnings: components["schemas"]["Warning"][];
+            assumptions: components["schemas"]["Warning"][];
             pods: components["schemas"]["PodFit"][];
             autoNodes?: components["schemas"]["AutoNodes"] | null;
             hypotheticalNodes?: components["schemas"]["HypotheticalNode"][];
@@ -755,6 +788,7 @@ export interface components {
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
+            accept?: string[];
         };
         FitsHereOnly: {
             pod: string;
@@ -883,8 +917,11 @@ export interface components {
         OnTimeout: "fail" | "force";
         OutageAnswer: {
             ok: boolean;
+            verdict: components["schemas"]["AnswerVerdict"];
             headline: string;
+            otherwise?: string | null;
             warnings: components["schemas"]["Warning"][];
+            assumptions: components["schemas"]["Warning"][];
             completes: boolean;
             seconds: number;
             settledSeconds: number;
@@ -902,6 +939,7 @@ export interface components {
                 number
             ] | null;
             zones: components["schemas"]["ZoneResponse"][];
+            controlPlaneStops: string | null;
             autoNodes?: components["schemas"]["AutoNodes"] | null;
             hypotheticalNodes?: components["schemas"]["HypotheticalNode"][];
             edits?: components["schemas"]["AppliedObject"][];
@@ -923,6 +961,7 @@ export interface components {
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
+            accept?: string[];
         };
         Outcome: ("pending" | "preempted" | "gated" | "stays") | "blocked" | "refused" | "lost" | "moves" | "placed" | "removed";
         Pace: {
@@ -936,8 +975,11 @@ export interface components {
         };
         PendingAnswer: {
             ok: boolean;
+            verdict: components["schemas"]["AnswerVerdict"];
             headline: string;
+            otherwise?: string | null;
             warnings: components["schemas"]["Warning"][];
+            assumptions: components["schemas"]["Warning"][];
             completes: boolean;
             seconds: number;
             settledSeconds: number;
@@ -964,6 +1006,7 @@ export interface components {
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
+            accept?: string[];
         };
         PlanStep: {
             node: string;
@@ -1144,8 +1187,11 @@ export interface components {
         };
         ScaleAnswer: {
             ok: boolean;
+            verdict: components["schemas"]["AnswerVerdict"];
             headline: string;
+            otherwise?: string | null;
             warnings: components["schemas"]["Warning"][];
+            assumptions: components["schemas"]["Warning"][];
             completes: boolean;
             seconds: number;
             settledSeconds: number;
@@ -1178,6 +1224,7 @@ export interface components {
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
+            accept?: string[];
         };
         Score: {
             total: number;
@@ -1254,8 +1301,11 @@ export interface components {
         };
         SummaryAnswer: {
             ok: boolean;
+            verdict: components["schemas"]["AnswerVerdict"];
             headline: string;
+            otherwise?: string | null;
             warnings: components["schemas"]["Warning"][];
+            assumptions: components["schemas"]["Warning"][];
             source: string;
             live: boolean;
             serverVersion: string | null;
@@ -1283,6 +1333,7 @@ export interface components {
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
+            accept?: string[];
         };
         Timeline: {
             seconds: number;
@@ -1316,8 +1367,11 @@ export interface components {
         Topic: ("blocked" | "pending" | "refused" | "lost" | "preempted" | "gated" | "localData" | "waits" | "moves" | "placed" | "removed" | "stays") | "forced" | "stuck" | "notReady" | "notStarted" | "neverCreated" | "fitsHereOnly" | "down" | "traffic" | "grace" | "lopsided" | "dips" | "movesAgain";
         TrafficAnswer: {
             ok: boolean;
+            verdict: components["schemas"]["AnswerVerdict"];
             headline: string;
+            otherwise?: string | null;
             warnings: components["schemas"]["Warning"][];
+            assumptions: components["schemas"]["Warning"][];
             workloads: components["schemas"]["WorkloadTraffic"][];
             autoNodes?: components["schemas"]["AutoNodes"] | null;
             hypotheticalNodes?: components["schemas"]["HypotheticalNode"][];
@@ -1354,6 +1408,7 @@ export interface components {
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
+            accept?: string[];
         };
         TrafficSettings: {
             timers?: components["schemas"]["Timers"];
@@ -1365,8 +1420,11 @@ export interface components {
         TrafficVerdict: "clean" | "fails" | "unknown";
         UpgradeAnswer: {
             ok: boolean;
+            verdict: components["schemas"]["AnswerVerdict"];
             headline: string;
+            otherwise?: string | null;
             warnings: components["schemas"]["Warning"][];
+            assumptions: components["schemas"]["Warning"][];
             completes: boolean;
             seconds: number;
             settledSeconds: number;
@@ -1377,6 +1435,7 @@ export interface components {
             pace: components["schemas"]["Pace"];
             newShape: components["schemas"]["Amount"][];
             nodes: components["schemas"]["UpgradedNode"][];
+            replaced: number;
             autoNodes?: components["schemas"]["AutoNodes"] | null;
             hypotheticalNodes?: components["schemas"]["HypotheticalNode"][];
             edits?: components["schemas"]["AppliedObject"][];
@@ -1401,6 +1460,7 @@ export interface components {
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
+            accept?: string[];
         };
         UpgradedNode: {
             name: string;
@@ -1410,7 +1470,7 @@ export interface components {
             seconds: number;
             heldBy: string[];
         };
-        Verdict: "fits" | "preempts" | "unschedulable" | "refused" | "gated";
+        Verdict: "fits" | "preempts" | "unschedulable" | "refused" | "gated" | "neverRuns";
         VolumeLocation: {
             name: string | null;
             location: string;
@@ -1453,11 +1513,15 @@ export interface components {
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
+            accept?: string[];
         };
         VolumesAnswer: {
             ok: boolean;
+            verdict: components["schemas"]["AnswerVerdict"];
             headline: string;
+            otherwise?: string | null;
             warnings: components["schemas"]["Warning"][];
+            assumptions: components["schemas"]["Warning"][];
             claims: components["schemas"]["ClaimReport"][];
             reachability: components["schemas"]["Reachability"] | null;
             autoNodes?: components["schemas"]["AutoNodes"] | null;
@@ -1470,6 +1534,9 @@ export interface components {
             code: string;
             message: string;
             underminesYes: boolean;
+            objects?: string[];
+            accepted?: string | null;
+            minor?: boolean;
         };
         WayIn: {
             object: string;
@@ -1481,10 +1548,12 @@ export interface components {
         WorkloadAtRisk: {
             workload: string;
             subject: string;
+            owner?: string | null;
             risks: components["schemas"]["Risk"][];
         };
         WorkloadChange: {
             workload: string;
+            owner?: string | null;
             desired: number;
             ready: number;
             pending: number;

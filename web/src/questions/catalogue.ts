@@ -105,7 +105,7 @@ export const QUESTIONS: Record<QuestionName, Question> = {
       field("gracePeriod", "--grace-period", "Grace period, seconds", "number", { half }),
       field("podSelector", "--pod-selector", "Only pods with these labels", "text", { rare }),
       failOn,
-      field("disableEviction", "--disable-eviction", "Delete pods, whatever their budgets say", "switch", { rare }),
+      field("disableEviction", "--disable-eviction", "Delete pods, whatever their PDBs say", "switch", { rare }),
     ],
   },
   outage: {
@@ -216,7 +216,7 @@ export const QUESTIONS: Record<QuestionName, Question> = {
   },
   check: {
     title: "Check",
-    lead: "Find budgets and spread constraints that only look like protection. Leave it empty to check the cluster.",
+    lead: "Find PDBs and spread constraints that only look like protection. Leave it empty to check the cluster.",
     verb: "Check",
     fields: [field("manifest", "", "Manifests", "file", { placeholder: "render.yaml" }), namespace],
   },
@@ -237,6 +237,7 @@ export const COMMON_FIELDS: Field[] = [
   field("with", "--with", "Edits", "file", { placeholder: "edits.yaml" }),
   field("trials", "--trials", "Trials", "number"),
   field("seed", "--seed", "Seed", "number"),
+  field("accept", "--accept", "Accepted unknowns", "words"),
 ];
 
 export function isQuestion(name: string): name is QuestionName {

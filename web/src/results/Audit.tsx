@@ -31,6 +31,7 @@ function Risk({ risk }: { risk: Wire["Risk"] }) {
 }
 
 export function Audit({ answer }: { answer: AnswerOf<"audit"> }) {
+  const stops = answer.trials.flatMap((it) => it.controlPlaneStops);
   return (
     <>
       <Figures
@@ -39,6 +40,20 @@ export function Audit({ answer }: { answer: AnswerOf<"audit"> }) {
           EVENTS[event],
         ])}
       />
+      {stops.length > 0 && (
+        <Section title="The control plane">
+          <Few items={stops}>
+            {({ place, why }) => (
+              <div key={place} class="finding">
+                <Badge tone="bad" />
+                <p>
+                  Losing {place} stops it: {why}.
+                </p>
+              </div>
+            )}
+          </Few>
+        </Section>
+      )}
       <Section title="Workloads at risk" aside="the worst first">
         {answer.workloads.length === 0 && <p class="muted">None.</p>}
         <Few items={answer.workloads} first={12}>

@@ -99,10 +99,9 @@ export function Outage({ answer }: { answer: AnswerOf<"outage"> }) {
 }
 
 export function Upgrade({ answer }: { answer: AnswerOf<"upgrade"> }) {
-  const { nodes, pace, seconds } = answer;
-  const stuck = nodes.filter((node) => node.result === "stuck").length;
+  const { nodes, pace, seconds, replaced } = answer;
   const figures: [string, string][] = [
-    [`${number(nodes.length - stuck)} of ${number(nodes.length)}`, pace.inPlace ? "nodes rebooted" : "nodes replaced"],
+    [`${number(replaced)} of ${number(nodes.length)}`, pace.inPlace ? "nodes rebooted" : "nodes replaced"],
     [duration(seconds), "in all"],
     [`${number(pace.maxSurge)} / ${number(pace.maxUnavailable)}`, "surge / unavailable"],
   ];

@@ -69,7 +69,7 @@ export function Consolidation({ answer }: { answer: AnswerOf<"consolidate"> }) {
         </Section>
       )}
       {aloneOnly.length > 0 && (
-        <Section title="Alone only" aside="not together with the plan's">
+        <Section title="Or instead" aside="not as well as the plan's">
           <NodeLinks names={aloneOnly} first={6} />
         </Section>
       )}

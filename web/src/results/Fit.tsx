@@ -21,7 +21,7 @@ function Chooser({ pods }: { pods: Wire["PodFit"][] }) {
               <Badge tone={verdict === "fits" ? "good" : "bad"} />
               <span class="clipped">{pod}</span>
             </span>
-            <span class="muted">{verdict}</span>
+            <span class="muted">{verdict === "neverRuns" ? "never runs" : verdict}</span>
           </button>
         )}
       </Few>

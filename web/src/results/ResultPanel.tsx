@@ -1,13 +1,12 @@
 /** The detail of any result, with what every result has: added nodes, edits, warnings and its command. */
 
 import { useEffect, useState } from "preact/hooks";
-import type { Wire } from "../api/types";
 import type { Cluster } from "../cluster/cluster";
-import { capitalised, count } from "../cluster/words";
-import { Badge, Icon } from "../parts/Icon";
+import { count } from "../cluster/words";
+import { Icon } from "../parts/Icon";
 import { Code, Fold, Section } from "../parts/layout";
 import { commandLine } from "../questions/command";
-import { ask, canAsk, type Result, rerun } from "../state/result";
+import { ask, canAsk, type Result } from "../state/result";
 import { saved, status } from "../state/source";
 import { AddNodes, addedNodes } from "./AddNodes";
 import { Apply, Objects } from "./Apply";
@@ -19,6 +18,7 @@ import { Fit } from "./Fit";
 import { Scale } from "./Scale";
 import { Traffic } from "./Traffic";
 import { Volumes } from "./Volume";
+import { acceptedCodes, Notes, OtherOrders, Unknowns } from "./Warnings";
 
 function Detail({ last }: { last: Result }) {
   switch (last.question) {
@@ -53,7 +53,7 @@ function Detail({ last }: { last: Result }) {
 function Suppositions({ last }: { last: Result }) {
   const { question, body, answer } = last;
   const nodes = addedNodes(last);
-  const edits = answer.edits ?? [];
+  const [edits, accepted] = [answer.edits ?? [], acceptedCodes(last)];
   const chip = (text: string, changes: object) => {
     const fields = Object.entries({ ...body, ...changes }).filter(
       ([, value]) => value !== undefined && String(value) !== "",
@@ -72,12 +72,13 @@ function Suppositions({ last }: { last: Result }) {
       </span>
     );
   };
-  if (nodes.length === 0 && edits.length === 0 && body.seed === undefined) return null;
+  if (nodes.length + edits.length + accepted.length === 0 && body.seed === undefined) return null;
   return (
     <Section title="Supposing">
       <div class="quick">
         {nodes.map((text, i) => chip(`+ ${text}`, { addNodes: nodes.toSpliced(i, 1) }))}
         {edits.length > 0 && chip(count(edits.length, "edit"), { with: undefined })}
+        {accepted.map((code, i) => chip(`${code} accepted`, { accept: accepted.toSpliced(i, 1) }))}
         {body.seed !== undefined && chip(`random order ${body.seed}`, { seed: undefined })}
       </div>
       {answer.autoNodes && <p>{answer.autoNodes.text}</p>}
@@ -86,56 +87,18 @@ function Suppositions({ last }: { last: Result }) {
   );
 }
 
-function Luck({ luck }: { luck: Wire["Luck"] }) {
-  return (
-    <p class={luck.matters ? "notice warn" : "notice"}>
-      {luck.matters && "The verdict depends on luck. "}
-      {capitalised(luck.text)}.{" "}
-      {luck.matters && luck.failingSeed !== null && !saved.value && (
-        <button type="button" class="link" onClick={() => rerun({ seed: luck.failingSeed })}>
-          Replay a failing order
-        </button>
-      )}
-    </p>
-  );
-}
-
-function Warnings({ warnings }: { warnings: Wire["Warning"][] }) {
-  return (
-    <>
-      {warnings.map(({ message, underminesYes }) => (
-        <div key={message} class="finding">
-          <Badge tone={underminesYes ? "warn" : "info"} />
-          <p class={underminesYes ? "wrapped" : "wrapped muted"}>{message}</p>
-        </div>
-      ))}
-    </>
-  );
-}
-
 export function ResultPanel({ last, cluster }: { last: Result; cluster: Cluster }) {
   const [isAdding, setAdding] = useState(false);
   useEffect(() => setAdding(false), [last]);
-  const { warnings, luck, ok } = last.answer;
-  const doubts = warnings.filter((warning) => ok && warning.underminesYes);
-  const notes = warnings.filter((warning) => !doubts.includes(warning));
   const edits = [last.body.with ?? []].flat().join("\n---\n").trim();
   return (
     <>
       <div class="panel-body" key={last.question}>
         <Suppositions last={last} />
-        {luck && <Luck luck={luck} />}
-        {doubts.length > 0 && (
-          <Section title="This could change the answer">
-            <Warnings warnings={doubts} />
-          </Section>
-        )}
+        <Unknowns last={last} />
+        {last.answer.luck && <OtherOrders orders={last.answer.luck} />}
         <Detail last={last} />
-        {notes.length > 0 && (
-          <Section title="Assumed or not checked">
-            <Warnings warnings={notes} />
-          </Section>
-        )}
+        <Notes answer={last.answer} />
         {edits && <Fold summary="edits.yaml, for the command">{() => <Code text={edits} what="the edits" />}</Fold>}
       </div>
       <div class="panel-foot">

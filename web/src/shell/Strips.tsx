@@ -48,23 +48,25 @@ function Failure() {
   );
 }
 
+/** `word` is for screen readers. An unsure headline starts with its own. */
+const VERDICTS = {
+  yes: { tone: "good", word: "Yes. " },
+  no: { tone: "bad", word: "No. " },
+  unsure: { tone: "warn", word: "" },
+} as const;
+
 function Verdict() {
   const last = result.value;
   if (!last) return null;
-  const { ok, headline, warnings, luck } = last.answer;
-  // A long verdict is read more easily with its particulars in lighter type.
-  const cut = headline.length > 100 ? headline.indexOf(": ") + 1 : 0;
-  const [lead, rest] = cut > 0 ? [headline.slice(0, cut), headline.slice(cut)] : [headline, ""];
-  const isDoubtful = ok && (luck?.matters || warnings.some((warning) => warning.underminesYes));
+  const { verdict, headline } = last.answer;
+  const { tone, word } = VERDICTS[verdict];
   return (
-    <div class={`strip verdict ${ok ? "good" : "bad"}`} aria-busy={running.value !== null}>
-      {running.value ? <span class="spinner" /> : <Badge tone={ok ? "good" : "bad"} />}
+    <div class={`strip verdict ${tone}`} aria-busy={running.value !== null}>
+      {running.value ? <span class="spinner" /> : <Badge tone={tone} />}
       <p title={headline}>
-        <span class="unseen">{ok ? "Yes. " : "No. "}</span>
-        {lead}
-        {rest && <span class="rest">{rest}</span>}
+        <span class="unseen">{word}</span>
+        {headline}
       </p>
-      {isDoubtful && <span class="pill warn">{luck?.matters ? "Depends on luck" : "Not all was checked"}</span>}
       {last.edition !== edition.value && (
         <button type="button" class="button small" onClick={() => rerun()}>
           The cluster has changed · Ask again

@@ -9,7 +9,7 @@ const shop = served("--demo", "shop");
 /** The command that the result shows, run by a shell, gives the verdict that the page shows. */
 async function commandAgrees(page: Dashboard): Promise<void> {
   const command = await page.panel.locator(".panel-foot code").textContent();
-  const script = `whatif() { "$0" "$@"; }; ${command} -o json || test $? = 1`;
+  const script = `whatif() { "$0" "$@"; }; ${command} -o json || test $? != 2`;
   const answer = JSON.parse(execFileSync("sh", ["-c", script, whatif()], { encoding: "utf8" }));
   await page.verdict(answer.headline);
 }
@@ -25,7 +25,7 @@ describe.each(MODES)("in %s", (mode) => {
 
     await page.button("Simulate drain").click();
     await page.verdict("No. The drain would hang");
-    await page.sees(page.panel, "budget catalog-db needs 3 healthy pods and has 3");
+    await page.sees(page.panel, "PDB catalog-db needs 3 healthy pods and has 3");
     await commandAgrees(page);
     await page.isAccessible();
     const [panel, strip, map] = await Promise.all([page.panel, page.strip, page.map].map((it) => it.boundingBox()));
@@ -167,7 +167,7 @@ describe.each(MODES)("in %s", (mode) => {
     await page.panel.locator("summary", { hasText: "ip-10-0-1-88" }).click();
     await page.sees(".plan .move", /ops\/report-exporter.*→ip-/);
     await page.hover(/^ip-10-0-1-88.*Goes, step \d/);
-    await page.hover(/^ip-10-0-2-23.*Cannot go.*budget catalog-db/);
+    await page.hover(/^ip-10-0-2-23.*Cannot go.*PDB catalog-db/);
     await page.isAccessible();
 
     await page.button("Edit").click();

@@ -77,7 +77,8 @@ impl Change {
         let names = |findings: &[&Finding]| detail.list(findings.iter().map(|finding| &finding.subject), "workload");
         Some(match (for_good.as_slice(), for_a_time.as_slice()) {
             ([], []) => return None,
-            _ if detail == Detail::Gravest => format!("{} would have no Ready pod", names(&down)),
+            ([], passing) if detail == Detail::Gravest => format!("{} would be down for a time", names(passing)),
+            (lasting, _) if detail == Detail::Gravest => format!("{} would stay down", names(lasting)),
             (lasting, []) => format!("{} would have no Ready pod", names(lasting)),
             ([], passing) => format!("{} would have no Ready pod {time}", names(passing)),
             (lasting, passing) => {

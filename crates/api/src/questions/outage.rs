@@ -173,10 +173,15 @@ impl OutageQuestion {
         let only_groups = self.nodes.is_empty() && self.selector.is_none() && self.storage_owners.is_empty();
         match &outage.nodes[..] {
             [] => words::some_of(&outage.storage_owners, FEW),
-            _ if detail == Detail::Gravest => nodes,
             _ if only_groups => {
-                format!("{} ({nodes})", words::some_of(self.zones.iter().chain(&self.storage_domains).unique(), FEW))
+                let groups = words::some_of(self.zones.iter().chain(&self.storage_domains).unique(), FEW);
+                match detail {
+                    Detail::Gravest if self.zones.len() + self.storage_domains.len() > 1 => nodes,
+                    Detail::Gravest => groups,
+                    _ => format!("{groups} ({nodes})"),
+                }
             }
+            _ if detail == Detail::Gravest => nodes,
             names => {
                 let owners = outage.storage_owners.iter().filter(|owner| !names.contains(owner));
                 let nodes = if let [only] = names { only.to_string() } else { nodes };

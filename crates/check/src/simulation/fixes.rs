@@ -84,6 +84,7 @@ impl Fix {
         match self {
             Self::AddNodes(nodes) => nodes <= MAX_NODES && !models(world.cluster(), &workload.key).is_empty(),
             Self::MaxUnavailable | Self::NoSurge | Self::DeleteInTurn => true,
+            Self::Restart | Self::RestartWithMatchLabelKeys | Self::RestartSpreadOverNodes if workload.assumed => false,
             Self::Restart => restart_command(workload).is_some(),
             Self::RestartWithMatchLabelKeys if !workload.is(WorkloadKind::Deployment) => false,
             Self::SoftenSpread | Self::SoftenAntiAffinity if workload.needs_majority() == Some(true) => false,

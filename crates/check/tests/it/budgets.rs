@@ -64,7 +64,7 @@ fn an_object_without_a_namespace_matches_any_unless_one_is_given() {
     let objects = [in_namespace(web(2), "shop"), selecting(json!({"app": "web"}))];
     let within = |namespace| On { namespace: Some(namespace), ..On::default() }.objects(&objects);
     assert_eq!((errors(&judge(&objects)), errors(&within("shop"))), (vec![], vec![]));
-    assert_eq!(only(&within("mail"), "budget-selects-nothing").fix, "Put the budget in namespace shop.");
+    assert_eq!(only(&within("mail"), "budget-selects-nothing").fix, "Put the PDB in namespace shop.");
 }
 
 #[test]

@@ -112,7 +112,7 @@ fn row(rollout: &Rollout) -> Row {
     let lowest =
         (rollout.result != ApplyResult::Created).then(|| format!("{} Ready at the lowest", rollout.lowest_ready));
     let places = [(&rollout.zones, "zone"), (&rollout.nodes, "node")].into_iter().filter(|(pods, _)| !pods.is_empty());
-    let end = places.map(|(pods, noun)| spread(pods, noun)).join(", and ");
+    let end = places.map(|(pods, noun)| spread(pods, noun)).join(" and ");
     let facts = lowest.into_iter().chain((!end.is_empty()).then(|| format!("ends {end}"))).join("; ");
     // A Pending pod has a row of its own, with the scheduler's words.
     let why = rollout.why.iter().filter(|_| !rollout.is_unschedulable);
@@ -124,12 +124,9 @@ fn row(rollout: &Rollout) -> Row {
 
 fn spread(pods: &BTreeMap<String, u32>, noun: &str) -> String {
     let (places, on) = (count(pods.len(), noun), if noun == "zone" { "in" } else { "on" });
-    match pods.values().minmax().into_option() {
-        Some((_, most)) if pods.len() > 6 => format!("with at most {most} {on} each of {places}"),
-        _ if pods.len() == 1 => format!("{on} {}", pods.keys().join("")),
-        Some((fewest, most)) if fewest == most => {
-            format!("with {} {on} each of {places}", count(*most as usize, "pod"))
-        }
-        _ => format!("with {} pods {on} {places}", words::all_of(pods.values())),
+    match pods.values().minmax().into_option().filter(|_| pods.len() > 1) {
+        None => format!("{on} {}", pods.keys().join("")),
+        Some((fewest, most)) if fewest == most => format!("{on} {places} ({} each)", count(*most as usize, "pod")),
+        Some((fewest, most)) => format!("{on} {places} ({fewest} to {most} pods each)"),
     }
 }

@@ -109,7 +109,7 @@ fn a_restart_does_not_cure_a_crash_and_a_new_template_is_said_to() {
     let crashing = healthy.clone().edit("Pod", "web", not_ready);
     assert_eq!([&healthy, &crashing].map(|cluster| restart(cluster, "web")["completes"] == true), [true, false]);
     let fixed = apply(&crashing, "", &[object(&crashing, "Deployment", pod_spec(cpu("200m")))]);
-    assert!(fixed["ok"] == true && warning_codes(&fixed).contains(&"assumed-cured"));
+    assert!(fixed["verdict"] == "unsure" && warning_codes(&fixed).contains(&"assumed-cured"));
     assert_eq!(restart(&healthy, "web --never-ready")["workloads"][0]["ready"], 2, "the old pods keep serving");
 }
 
@@ -180,14 +180,14 @@ fn a_template_changes_exactly_when_the_real_server_says_so() {
         let real = parse(plane.kubectl(&["apply", "--dry-run=server", "-o", "json", "-f", "-"], &manifest.to_string()));
         let is_changed = real["template"] != live["template"];
         rollouts += usize::from(is_changed);
-        for source in [&connection, &format!("--snapshot {snapshot}")] {
-            let answer = piped(&format!("apply -f - {source} --no-remedies -o json"), &manifest.to_string()).json();
-            assert_eq!(
-                answer["objects"][0]["result"] == "newRevision",
-                is_changed,
-                "{pointer} {field}: {value}, {source}"
-            );
-        }
+        let ask =
+            |source: &str| piped(&format!("apply -f - {source} --no-remedies -o json"), &manifest.to_string()).json();
+        assert_eq!(ask(&connection)["objects"][0]["result"] == "newRevision", is_changed, "{pointer} {field}: {value}");
+        // A snapshot has no trace of `env`, so it must say that it cannot tell, unless another field settles it.
+        let answer = ask(&format!("--snapshot {snapshot}"));
+        let is_settled = is_changed && (value.is_null() || !matches!(field, "args" | "value"));
+        assert_eq!(answer["objects"][0]["result"], "newRevision");
+        assert_eq!(warning_codes(&answer).contains(&"values-withheld"), !is_settled, "{pointer} {field}: {value}");
     }
     assert_eq!(rollouts, 11);
 }

@@ -118,7 +118,8 @@ fn long_lists_are_cut_unless_wide() {
 #[test]
 fn a_headline_keeps_a_lasting_loss_apart_from_a_passing_one() {
     let answer = ask("drain ip-10-0-3-50 ip-10-0-3-74");
-    let clause = "data/warehouse would have no Ready pod (nor would monitoring/grafana, for about";
+    assert_eq!(answer["findings"].as_array().unwrap().iter().filter(|it| it["topic"] == "down").count(), 2);
+    let clause = "1 pod would stay Pending, and 1 workload would stay down.";
     assert!(answer["headline"].as_str().unwrap().contains(clause), "{}", answer["headline"]);
 }
 

@@ -77,7 +77,7 @@ fn an_upgrade_lists_where_it_sticks_and_what_it_did_not_check() {
     let held: Vec<_> = stuck.flat_map(|node| each(&node["heldBy"], "")).sorted().collect();
     assert_eq!(held, ["shop/catalog-db-0", "shop/catalog-db-1", "shop/catalog-db-2"]);
     assert_eq!((&answer["completes"], &answer["pace"]["maxSurge"]), (&json!(false), &json!(2)));
-    assert!(warning_codes(&answer).contains(&"upgrade-not-checked"));
+    assert!(answer["assumptions"].as_array().unwrap().iter().any(|it| it["code"] == "upgrade-not-checked"));
     assert_eq!(ask("upgrade --pool spot --provider aks")["ok"], true);
 }
 

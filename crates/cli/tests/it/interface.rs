@@ -54,13 +54,13 @@ fn a_saved_snapshot_gives_the_same_answer() {
 }
 
 #[test]
-fn missing_kinds_are_one_warning_that_strict_refuses() {
+fn missing_kinds_are_one_warning_that_makes_a_yes_unsure() {
     let ask = |flags: &str| piped(&format!("fit --snapshot - -o json {flags}"), &dump("a", &[]));
     let answer = ask("--cpu 1").json();
     assert_eq!(warning_codes(&answer), ["kind-not-checked"]);
     assert!(answer["warnings"][0]["message"].as_str().unwrap().starts_with("LimitRanges, ResourceQuotas"));
-    assert!(ask("--cpu 1 --strict").error().contains("whatif snapshot"));
-    assert_eq!(ask("--cpu 5 --strict").json()["ok"], false, "a no is still a no");
+    assert_eq!(answer["verdict"], "unsure");
+    assert_eq!(ask("--cpu 5 --strict").json()["verdict"], "no", "a no is still a no");
     assert_eq!(ask("--cpu 1 --strict --assume-complete").json()["ok"], true);
 }
 
@@ -94,7 +94,7 @@ fn names_stay_text_in_every_format() {
     for screen in outputs.iter().chain(&errors).map(Run::screen) {
         assert!(!screen.contains(|c: char| (c.is_control() && c != '\n') || c == '\u{202e}'), "{screen:?}");
     }
-    assert!(outputs[1].stdout.contains(r"\<b\>\|\`x\`"), "{}", outputs[1].stdout);
+    assert!(outputs[1].stdout.contains(r"\<b\>\|`x`"), "{}", outputs[1].stdout);
     assert_eq!(
         shlex::split(outputs[3].json()["command"].as_str().unwrap()).unwrap(),
         ["kubectl", "drain", name, "--force"]

@@ -36,5 +36,5 @@ fn each_command_has_a_man_page_with_its_own_flags_and_examples() {
 fn help_leaves_out_the_common_flags_that_a_command_has_no_use_for() {
     let lists = |command: &str, flag: &str| whatif(&format!("{command} --help")).stdout.contains(flag);
     assert!(lists("drain", "--add-nodes") && !lists("snapshot", "--add-nodes") && lists("snapshot", "--context"));
-    assert_eq!(whatif("explain --demo shop --wide").code, 0);
+    assert!(whatif("explain --demo shop --wide").error().contains("--demo would do nothing"));
 }

@@ -79,16 +79,18 @@ fn every_remedy_gives_a_yes_when_it_is_fed_back() {
                 Request::from_json(name, merge(fields.clone(), &remedy["fields"]).to_string().as_bytes()).unwrap();
             let options = Options { scenario: request.scenario, ..Options::default() };
             let again = whatif_api::answer(&cluster, &options, &request.question, &Default::default()).unwrap();
-            assert!(
-                again.ok && again.headline.starts_with(remedy["headline"].as_str().unwrap()),
-                "{command}: {remedy:#}"
-            );
+            let headline = again.otherwise.as_ref().or(again.ok.then_some(&again.headline));
+            assert_eq!(json!(headline), remedy["headline"], "{command}: {remedy:#}");
+            for unknown in again.warnings.iter().filter(|it| it.undermines_yes).take(1) {
+                let is_told = |it: &Value| unknown.message.starts_with(it.as_str().unwrap());
+                assert!(list(&remedy["sideEffects"]).iter().any(is_told), "{command}: {remedy:#}");
+            }
 
             let flags = shlex::try_join(list(&remedy["flags"]).iter().map(|flag| flag.as_str().unwrap())).unwrap();
             let with = if remedy["patch"].is_null() { "" } else { "--with -" };
             let run =
                 piped(&format!("{command} {flags} {with} --demo shop"), remedy["patch"].as_str().unwrap_or_default());
-            assert_eq!(run.code, 0, "{command} {flags}: {}", run.screen());
+            assert_eq!(run.code, if again.ok { 0 } else { 3 }, "{command} {flags}: {}", run.screen());
         }
     }
 }
@@ -173,7 +175,7 @@ fn a_lucky_yes_is_not_shown_as_a_sure_one() {
         Sketch::with_nodes(&[8, 4, 2]).deployment("large", &["n1"], cpu("4")).deployment("small", &["n1"], cpu("1"));
     let answer = ask(&cluster, "drain n1");
     assert!(
-        answer["ok"] == true
+        answer["verdict"] == "unsure"
             && answer["luck"]["matters"] == true
             && warning_codes(&answer).contains(&"depends-on-order")
     );
@@ -185,7 +187,10 @@ fn a_lucky_yes_is_not_shown_as_a_sure_one() {
     for question in ["audit --only drain", "consolidate n1"] {
         let answer = ask(&cluster, question);
         let warning = list(&answer["warnings"]).iter().find(|it| it["code"] == "depends-on-order").expect(question);
-        assert!(answer["ok"] == true && warning["message"].as_str().unwrap().contains("from n1 would"), "{answer}");
+        assert!(
+            answer["verdict"] == "unsure" && warning["message"].as_str().unwrap().contains("from n1 would"),
+            "{answer}"
+        );
         assert!(!warning_codes(&ask(&roomy, question)).contains(&"depends-on-order"), "{question}");
     }
 }

@@ -62,8 +62,15 @@ impl Run {
     #[track_caller]
     pub fn json(&self) -> Value {
         let answer: Value = serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("no answer: {self:?}"));
-        assert_eq!(self.code, i32::from(answer["ok"] != true), "{self:?}");
+        let code = if answer["otherwise"].is_string() { 3 } else { i32::from(answer["ok"] != true) };
+        assert_eq!((self.code, answer["ok"] == true), (code, code == 0), "{self:?}");
+        let verdict = ["yes", "no", "", "unsure"].iter().position(|word| answer["verdict"] == *word);
+        assert!(verdict.is_none_or(|verdict| verdict as i32 == code), "{self:?}");
         answer
+    }
+
+    pub fn has_answer(&self) -> bool {
+        matches!(self.code, 0 | 1 | 3)
     }
 
     /// The error of a run that had no answer.

@@ -213,9 +213,9 @@ fn what_the_spec_does_not_show_is_unknown_until_it_is_stated() {
     let mut spec = sound();
     spec["containers"][0]["args"] = json!(["gunicorn"]);
     let answer = piped("traffic -f - -o json", &manifests(gated(spec.clone()))).json();
-    assert_eq!((&answer["ok"], &answer["workloads"][0]["verdict"]), (&json!(true), &json!("unknown")));
+    assert_eq!((&answer["verdict"], &answer["workloads"][0]["verdict"]), (&json!("unsure"), &json!("unknown")));
     assert_eq!(warning_codes(&answer), ["timers-unknown", "timers-assumed"]);
-    assert_eq!(piped("traffic -f - --strict", &manifests(gated(spec.clone()))).code, 2);
+    assert_eq!(piped("traffic -f - --accept timers-unknown", &manifests(gated(spec.clone()))).code, 0);
 
     let folder = tempfile::tempdir().unwrap();
     let config = folder.path().join("settings.toml");

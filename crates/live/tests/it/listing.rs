@@ -35,9 +35,9 @@ async fn a_server_can_fetch_in_a_task_and_watch_from_there() {
 }
 
 #[test]
-fn only_warnings_about_pods_are_listed() {
+fn only_warnings_are_listed() {
     let Some(plane) = plane() else { return };
-    assert_eq!(read(&admin(plane)).unwrap().0.of("Event"), ["pod-never-created", "pod-warning"]);
+    assert_eq!(read(&admin(plane)).unwrap().0.of("Event"), ["pod-never-created", "pod-warning", "service-warning"]);
 }
 
 #[test]

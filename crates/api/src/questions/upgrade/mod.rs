@@ -277,6 +277,7 @@ impl Upgrade {
             Some(first) if detail <= Detail::OneName => {
                 format!("The upgrade of {nodes} would stick at {first}{colon}{harms}.")
             }
+            Some(_) if self.replaced == 0 => format!("The upgrade would stick at its first node{colon}{harms}."),
             Some(_) => format!("The upgrade would stick after {} of {nodes}{colon}{harms}.", thousands(self.replaced)),
         }
     }

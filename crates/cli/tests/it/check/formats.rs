@@ -75,6 +75,17 @@ fn the_action_annotates_summarises_and_fails() {
         step.env("CHECK_SARIF_FILE", "out.sarif").env("GITHUB_STEP_SUMMARY", "summary.md").output().unwrap()
     };
     assert_eq!(["", "--fail-on never", "--no-such-flag"].map(|flags| act(flags).status.code().unwrap()), [1, 0, 2]);
+    let unsure = Repo::new().with("web.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: web}}");
+    let mut step = Command::new(repository().join("scripts/github-action"));
+    step.current_dir(unsure.path()).env("PATH", format!("{built}:{}", std::env::var("PATH").unwrap()));
+    step.envs([
+        ("CHECK_PATHS", "."),
+        ("CHECK_ARGS", ""),
+        ("CHECK_SARIF_FILE", ""),
+        ("GITHUB_STEP_SUMMARY", "summary.md"),
+    ]);
+    assert_eq!(step.output().unwrap().status.code(), Some(3));
+    assert!(fs::read_to_string(unsure.path().join("summary.md")).unwrap().contains("Unsure"));
     assert!(act("").stdout.starts_with(b"::error "));
     for file in ["out.sarif", "summary.md"] {
         assert!(fs::read_to_string(repo.path().join(file)).unwrap().contains("budget-selects-nothing"), "{file}");

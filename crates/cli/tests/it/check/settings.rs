@@ -75,8 +75,9 @@ fn writing_a_baseline_overwrites_nothing_else() {
 }
 
 #[test]
-fn strict_refuses_a_yes_with_something_not_checked() {
+fn a_check_that_judged_nothing_is_unsure_and_one_that_judged_part_is_so_under_strict() {
     let repo = Repo::new().with("budget.yaml", &budget("web"));
-    assert_eq!([".", ". --strict"].map(|arguments| repo.check(arguments).code), [0, 2]);
+    assert_eq!([".", ". --accept nothing-checked"].map(|arguments| repo.check(arguments).code), [3, 0]);
+    assert_eq!(repo.check(". --accept nothing-checked --strict").code, 3);
     assert_eq!(repo.with("web.yaml", WEB).check(". --strict").code, 0);
 }

@@ -34,7 +34,13 @@ fn assert_has(actual: &Value, expected: &Value, path: &str) {
 #[test]
 fn the_snapshot_opens_whole() {
     let again = parsed(&whatif(&format!("snapshot - {SNAPSHOT}")).stdout);
-    assert_has(&again["items"], &parsed(&sample("snapshot.json"))["items"], "items");
+    let mut saved = parsed(&sample("snapshot.json"))["items"].take();
+    // Digests that may be of a secret are read, as a test below shows, and are not written again.
+    for annotations in saved.as_array_mut().unwrap().iter_mut().filter_map(|it| it.pointer_mut("/metadata/annotations"))
+    {
+        annotations.as_object_mut().unwrap().remove("kube-whatif.io/template-digests");
+    }
+    assert_has(&again["items"], &saved, "items");
 
     let summary = whatif(&format!("summary {SNAPSHOT} -o json")).json();
     let counts = json!({"Node": 3, "Pod": 3, "Deployment": 1, "ReplicaSet": 1, "PodDisruptionBudget": 1, "Service": 1});

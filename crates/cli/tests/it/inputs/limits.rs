@@ -61,7 +61,7 @@ fn nesting() {
     assert_no_reader_takes(format!("kind: Pod\nspec:\n{}x\n", "- ".repeat(100_000)), "nested more than 120 deep");
     assert_no_reader_takes(r#"{"items":["#.repeat(100_000) + &"]}".repeat(100_000), "nested more than");
     let folder = Folder::new().with("file", &deep).with("settings", format!("exclude = {deep}"));
-    folder.assert_refuses("summary --snapshot cluster --prices file", "nested more than 120 deep");
+    folder.assert_refuses("consolidate --snapshot cluster --prices file", "nested more than 120 deep");
     folder.assert_refuses("check app --no-cluster --baseline file", "not a baseline");
     folder.assert_refuses("check app --no-cluster --config settings", "recurs");
     folder.assert_refuses("prove --show file", "recursion limit");
@@ -72,7 +72,9 @@ fn aliases() {
     let level = |level: usize| format!("a{level}: &a{level} [{}]\n", format!("*a{}, ", level - 1).repeat(9));
     let bomb = |levels| format!("a0: &a0 {}\n{}", "x".repeat(4000), (1..levels).map(level).collect::<String>());
     assert_no_reader_takes(bomb(30), "aliases expand to over 64 MiB");
-    Folder::new().with("file", bomb(30)).assert_refuses("summary --snapshot cluster --prices file", "aliases expand");
+    Folder::new()
+        .with("file", bomb(30))
+        .assert_refuses("consolidate --snapshot cluster --prices file", "aliases expand");
     // Each of these is within the limit.
     assert_no_reader_takes(format!("---\n{}", bomb(5)).repeat(2000), "aliases expand");
     assert_no_reader_takes(format!("---\n{}items:\n- {{}}\n", bomb(5)).repeat(2000), "aliases expand");
@@ -89,9 +91,10 @@ fn compression_and_archives() {
 #[test]
 fn endless_files() {
     let folder = Folder::new();
-    for flag in ["--prices", "--baseline", "--config"] {
+    for flag in ["--baseline", "--config"] {
         folder.assert_refuses(&format!("check app --no-cluster {flag} /dev/zero"), "over 32 MiB");
     }
+    folder.assert_refuses("consolidate --snapshot cluster --prices /dev/zero", "over 32 MiB");
     folder.assert_refuses("check /dev/zero --no-cluster", "over 64 MiB");
     folder.assert_refuses("summary --snapshot /dev/zero", "binary files cannot be read");
 }
@@ -151,7 +154,7 @@ fn counts_in_objects() {
             folder.assert_refuses(arguments, "wants 2147483647 pods, and at most 150000 are simulated");
         }
         for arguments in ["pending --snapshot dump", "fit -f app --snapshot cluster", "check app --workers 3"] {
-            assert!(folder.capped(arguments).code < 2, "{arguments}");
+            assert!(folder.capped(arguments).has_answer(), "{arguments}");
         }
     }
     let (deployment, _) = APP.split_once("---").unwrap();

@@ -44,7 +44,7 @@ fn a_wrong_manifest_gets_its_cause_from_every_command() {
 fn a_pod_on_an_unknown_node_is_a_warning() {
     let folder = Folder::new().with("cluster", CLUSTER.replace("nodeName: n1", "nodeName: gone"));
     for question in ["summary", "fit --cpu 1", "drain n1"] {
-        let answer = folder.run(&format!("{question} --snapshot cluster -o json")).json();
+        let answer = folder.run(&format!("{question} --snapshot cluster --assume-complete -o json")).json();
         assert!(answer["ok"] == true && warning_codes(&answer).contains(&"unknown-node"), "{answer}");
     }
 }

@@ -130,7 +130,10 @@ fn serve_as_its_pod(plane: &ControlPlane, spec: &Value, account_token: &str) {
 
     let mut command = captured("unshare");
     command.args(unshare).arg(r#"mount --bind "$0" /run && exec "$@""#).arg(files.path());
-    command.arg(env!("CARGO_BIN_EXE_whatif")).args(texts(&container["args"])).arg("--listen=127.0.0.1:0");
+    command
+        .arg(env!("CARGO_BIN_EXE_whatif"))
+        .args(texts(&container["args"]).filter(|it| !it.starts_with("--listen=")))
+        .arg("--listen=127.0.0.1:0");
     command.env("KUBECONFIG", "no-such-kubeconfig").env("KUBERNETES_SERVICE_HOST", "127.0.0.1");
     let server = Served::of(command.env("KUBERNETES_SERVICE_PORT", plane.port.to_string()));
 

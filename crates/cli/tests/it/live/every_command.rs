@@ -74,8 +74,9 @@ fn the_audit_log_shows_only_reads_and_no_secrets() {
     let flags = |name: &str| format!("--kubeconfig {kubeconfig} --as {name} --as-group system:masters");
     let server = Served::start(&flags("serve"));
     for arguments in READ_THE_CLUSTER.into_iter().chain(READ_NOTHING) {
-        let (run, _) = run(arguments, &flags(name(arguments)), &server);
-        assert!(run.code < 2 && !run.screen().contains("hunter2"), "{arguments}: {run:?}");
+        let flags = if READ_NOTHING.contains(&arguments) { String::new() } else { flags(name(arguments)) };
+        let (run, _) = run(arguments, &flags, &server);
+        assert!(run.has_answer() && !run.screen().contains("hunter2"), "{arguments}: {run:?}");
     }
     for (words, offered) in COMPLETIONS {
         let run = whatif(&format!("__complete {} {words}", flags("__complete")));
@@ -108,7 +109,7 @@ fn rights_to_the_pods_of_one_namespace_give_no_answer() {
     let Some(plane) = plane() else { return };
     let flags = format!("--kubeconfig {}", plane.users["tenant"].kubeconfig.display());
     let site = Served::start("--demo shop");
-    for arguments in READ_THE_CLUSTER.into_iter().chain([SERVE, "drain n1 -n shop --assume-complete"]) {
+    for arguments in READ_THE_CLUSTER.into_iter().chain([SERVE, "pending -n shop --assume-complete"]) {
         let (run, files) = run(arguments, &flags, &site);
         assert!(run.error().starts_with("error: pods is forbidden: User \"tenant\""), "{arguments}: {run:?}");
         assert_eq!(files, 0, "{arguments}");

@@ -66,8 +66,9 @@ fn a_guess_cannot_be_tested() {
         json!({"kind": "Deployment", "metadata": {"name": company}, "spec": {"template": template}}).to_string()
     };
     let real = cluster("acme", "hunter2");
-    for guess in [cluster("acme", "letmein"), cluster("globex", "hunter2")] {
-        assert_ne!(plain(&dump(&guess)), plain(&dump(&real)));
+    assert_eq!(plain(&dump(&cluster("acme", "letmein"))), plain(&dump(&real)));
+    assert_ne!(plain(&dump(&cluster("globex", "hunter2"))), plain(&dump(&real)));
+    for guess in [cluster("acme", "letmein"), cluster("globex", "hunter2"), cluster("zeta", "x")] {
         assert_eq!(anonymized(&dump(&guess)).0, anonymized(&dump(&real)).0);
     }
     assert_eq!(anonymized(&dump(&plain(&dump(&real)))).0, anonymized(&dump(&real)).0, "nor from a snapshot's digests");

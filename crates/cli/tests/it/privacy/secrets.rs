@@ -175,8 +175,9 @@ fn assert_commands_clean(source: &str, format: &str) {
         format!("export-site {place}/site"),
     ];
     for arguments in Question::NAMES.iter().map(|name| format!("{name} {}", question(name).0)).chain(files) {
+        let source = if arguments.starts_with("explain") { "" } else { source };
         let run = piped(&format!("{arguments} {source} {format}"), &new_password());
-        assert!(run.code < 2, "{arguments}: {run:?}");
+        assert!(run.has_answer(), "{arguments}: {run:?}");
         assert_clean(&arguments, &run.screen());
     }
     assert_folder_clean(folder.path());

@@ -87,6 +87,12 @@ impl Key {
     fn differences(&self, before: &Value, after: &Value, path: &str) -> Vec<String> {
         match (before, after) {
             (Value::String(a), Value::String(b)) if self.is_same(a, b) => Vec::new(),
+            // A headline has room for more names when they are short.
+            (Value::String(a), Value::String(b)) if path.ends_with(".headline") || path.ends_with(".otherwise") => {
+                let [a, b] = [a, b].map(|text| text.split_once(" would ").map_or(&text[..], |(_, rest)| rest));
+                let [a, b] = [a, b].map(|text| text.split([',', ':']).next().unwrap());
+                Vec::from_iter((!self.is_same(a, b)).then(|| format!("{path}: {a} became {b}")))
+            }
             (Value::Array(a), Value::Array(b)) if a.len() == b.len() => {
                 let pairs = a.iter().zip(b).enumerate();
                 pairs.flat_map(|(at, (a, b))| self.differences(a, b, &format!("{path}[{at}]"))).collect()

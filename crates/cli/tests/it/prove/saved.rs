@@ -39,7 +39,7 @@ fn a_comparison_takes_its_verdict_from_the_later_run() {
     let [before, after] = ["before", "after"].map(|name| folder.path().join(name).display().to_string());
     assert_eq!(prove(&server, &format!("--duration 200ms --save {before}"))["ok"], false);
     let answer = prove(&server, &format!("--duration 200ms --rate 100 --save {after} --compare {before}"));
-    assert_eq!(answer["headline"], "0 of 20 requests failed in 1 s. Before, 4 of 10 failed.");
+    assert_eq!(answer["headline"], "0 of 20 requests failed in 1 s; before, 4 of 10 failed.");
     assert_eq!((&answer["ok"], &answer["before"]["failures"]), (&json!(true), &json!({"503": 4})));
     assert!(warning_codes(&answer).contains(&"runs-differ"));
     assert_eq!(whatif(&format!("prove --show {after} --compare {before} -o json")).json(), answer);

@@ -34,6 +34,10 @@ impl Lists {
                 for (key, value) in metadata["labels"].as_object().into_iter().flatten() {
                     self.add(&format!("label {key}"), [text(value)]);
                 }
+                self.add(
+                    "resources",
+                    object["status"]["allocatable"].as_object().into_iter().flat_map(|it| it.keys().cloned()),
+                );
             }
             kind if WORKLOAD_KINDS.contains(&kind) => {
                 self.add(&workloads, (kind == "Deployment").then(|| format!("{name}-{NEW_REVISION}")));

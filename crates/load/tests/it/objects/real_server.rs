@@ -49,6 +49,7 @@ fn a_bare_manifest_reads_the_same_as_what_the_server_stores_for_it() {
     let without_times = fixture(&stored).objects().into_iter().map(|object| match object {
         Object::Workload(workload) => Workload { created: None, ..Workload::clone(&workload) }.into(),
         Object::Node(node) => whatif_model::Node { created: None, taints: Vec::new(), ..(*node).clone() }.into(),
+        Object::Webhooks(it) => whatif_model::WebhookConfiguration { created: None, ..(*it).clone() }.into(),
         other => other,
     });
     assert_eq!(without_times.collect::<Vec<_>>(), fixture(&manifests).objects());

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::io::BufRead;
 use std::path::Path;
+use std::sync::Arc;
 
 use whatif_load::convert::{self, Input};
 use whatif_load::kinds;
 use whatif_load::snapshot::Writer;
+use whatif_model::{Fingerprint, Workload};
 use whatif_model::{Key, Kind, Object};
 
 use super::*;
@@ -58,8 +60,20 @@ fn assert_same_model(feed: impl Fn(&dyn Sink) -> Inventory) {
     let (expected, actual) = (expected.0.into_inner().unwrap(), actual.0.into_inner().unwrap());
     assert!(!expected.is_empty());
     for (identity, object) in &expected {
-        assert_eq!(actual.get(identity), Some(object), "add the field to fields.txt");
+        let read = actual.get(identity);
+        assert_eq!(read, Some(&withheld_as_in(read, object)), "add the field to fields.txt");
     }
+}
+
+/// The object without the digests that a snapshot withholds.
+fn withheld_as_in(read: Option<&Object>, object: &Object) -> Object {
+    let (Some(Object::Workload(read)), Object::Workload(workload)) = (read, object) else { return object.clone() };
+    let mut workload = Workload::clone(workload);
+    if let Some((own, read)) = workload.fingerprint.as_mut().zip(read.fingerprint.as_ref()) {
+        let fields = Arc::make_mut(own).template.iter_mut().zip(&read.template);
+        fields.filter(|(_, read)| read.1 == Fingerprint::WITHHELD).for_each(|(own, _)| own.1 = Fingerprint::WITHHELD);
+    }
+    workload.into()
 }
 
 #[test]
