@@ -1,5 +1,5 @@
 name: whatif check
-description: Finds Kubernetes budgets, spread constraints and rollouts that would not work, with no cluster.
+description: Finds PodDisruptionBudgets, spread constraints and rollouts that would not work, with no cluster.
 branding:
   icon: check-circle
   color: blue

@@ -1,7 +1,7 @@
 //! Pods counted by topology domain.
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use whatif_model::{NodeId, NodeSet, PodEntry, PodId, Topology};
+use whatif_model::{NodeId, NodeSet, PodEntry, Topology};
 
 use crate::tiers::Tiers;
 
@@ -11,19 +11,7 @@ pub(crate) const USUAL_REPLICAS: usize = 112;
 /// Its cost follows the number of pods counted, not the size of the cluster.
 pub(crate) struct DomainCounts<'a> {
     pub topology: &'a Topology,
-    occupied: FxHashMap<usize, Occupied>,
-}
-
-#[derive(Clone, Copy)]
-struct Occupied {
-    count: i64,
-    witness: PodId,
-}
-
-impl Occupied {
-    fn add(&mut self, pod: PodId, weight: i64) {
-        (self.count, self.witness) = (self.count + weight, self.witness.min(pod));
-    }
+    occupied: FxHashMap<usize, i64>,
 }
 
 impl<'a> DomainCounts<'a> {
@@ -46,29 +34,22 @@ impl<'a> DomainCounts<'a> {
         weight: i64,
     ) {
         // Zones are few and crowded, and an array counts their pods faster than the map.
-        let mut first = [None::<Occupied>; 8];
+        let mut first = [None::<i64>; 8];
         members.into_iter().for_each(|member| {
             let Some(domain) = member.node.and_then(&domain_of) else { return };
-            let nobody = Occupied { count: 0, witness: member.pod };
-            let entry = match first.get_mut(domain) {
-                Some(slot) => slot.get_or_insert(nobody),
-                None => self.occupied.entry(domain).or_insert(nobody),
-            };
-            entry.add(member.pod, weight);
+            *match first.get_mut(domain) {
+                Some(slot) => slot.get_or_insert(0),
+                None => self.occupied.entry(domain).or_default(),
+            } += weight;
         });
-        for (domain, found) in first.into_iter().enumerate() {
-            found.inspect(|found| self.add_to(domain, found.witness, found.count));
+        for (domain, count) in first.into_iter().enumerate() {
+            count.inspect(|count| *self.occupied.entry(domain).or_default() += count);
         }
     }
 
     #[inline]
-    fn add_to(&mut self, domain: usize, pod: PodId, weight: i64) {
-        self.occupied.entry(domain).or_insert(Occupied { count: 0, witness: pod }).add(pod, weight);
-    }
-
-    #[inline]
     pub fn in_domain(&self, domain: usize) -> i64 {
-        self.occupied.get(&domain).map_or(0, |entry| entry.count)
+        self.occupied.get(&domain).copied().unwrap_or(0)
     }
 
     /// `None` if the node lacks the key.
@@ -77,13 +58,8 @@ impl<'a> DomainCounts<'a> {
         self.topology.domain_of(node).map(|domain| self.in_domain(domain))
     }
 
-    /// One of the pods counted in the node's domain: always the same one.
-    pub fn witness(&self, node: NodeId) -> Option<PodId> {
-        Some(self.occupied.get(&self.topology.domain_of(node)?)?.witness)
-    }
-
     pub fn total(&self) -> i64 {
-        self.occupied.values().map(|entry| entry.count).sum()
+        self.occupied.values().sum()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -93,10 +69,10 @@ impl<'a> DomainCounts<'a> {
     /// The count of each node in an occupied domain.
     pub fn tiers(&self) -> Tiers<i64> {
         let mut tiers = Tiers::default();
-        for (domain, entry) in &self.occupied {
+        for (domain, count) in &self.occupied {
             let members = self.topology.members(*domain);
             if !members.is_empty() {
-                members.add_to(tiers.with_value(entry.count));
+                members.add_to(tiers.with_value(*count));
             }
         }
         tiers
@@ -105,7 +81,7 @@ impl<'a> DomainCounts<'a> {
     /// The nodes of the occupied domains whose count passes the test.
     pub fn nodes_where(&self, test: impl Fn(i64) -> bool) -> NodeSet {
         let mut nodes = NodeSet::default();
-        for (domain, _) in self.occupied.iter().filter(|(_, entry)| test(entry.count)) {
+        for (domain, _) in self.occupied.iter().filter(|(_, count)| test(**count)) {
             self.topology.members(*domain).add_to(&mut nodes);
         }
         nodes

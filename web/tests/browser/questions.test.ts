@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { whatif } from "../../scripts/programs.mjs";
 import { RENDER } from "./objects";
@@ -264,5 +265,29 @@ describe.each(MODES)("in %s", (mode) => {
     await page.sees(".race", "None predicted");
     expect(Number(await preStop.inputValue())).toBeGreaterThan(1);
     await commandAgrees(page);
+  });
+});
+
+describe("an unsure answer", () => {
+  const guarded = served(
+    "--snapshot",
+    fileURLToPath(new URL("../../../conformance/cases/eviction-webhook/cluster.json", import.meta.url)),
+    "--assume-complete",
+  );
+
+  test("names its unknown, which can be accepted and taken back", async () => {
+    const page = await open(guarded.url, { mode: "2d" });
+    await page.click(/^n1/);
+    await page.button("Simulate drain").click();
+    await page.verdict("Unsure: a webhook may refuse an eviction");
+    await page.sees(page.panel, /guard\.example\.com intercepts evictions.*Otherwise: The drain would finish/);
+    await commandAgrees(page);
+    await page.isAccessible();
+
+    await page.button("Accept eviction-webhook").click();
+    await page.verdict("Yes. The drain would finish");
+    await commandAgrees(page);
+    await page.button("Remove eviction-webhook accepted").click();
+    await page.verdict("Unsure");
   });
 });

@@ -16,7 +16,7 @@ use whatif_sim::Halt;
 
 use crate::advice::{self, Advice, Remedy};
 use crate::base::warnings;
-use crate::scenario::{self, AppliedObject, DEFAULT_TRIALS, Scenario};
+use crate::scenario::{self, AppliedObject, DEFAULT_TRIALS, OrderTrials, Scenario};
 use crate::{Answer, Ask, AutoNodes, Context, Error, ErrorKind, Options, Progress, ScenarioReport};
 
 /// Random orders in which a remedy that leaves room tight is tried.
@@ -127,7 +127,8 @@ impl Runner<'_> {
             let orders =
                 scenario::try_orders(trials, ok, |seed| seeded(seed).map(|(_, it)| (it.ok, it.answer.headline)))?;
             warnings.extend(orders.warning().filter(|_| ok));
-            added.orders = Some(orders).filter(|orders| ok || orders.matters || scenario.trials.is_some());
+            let orders = OrderTrials { were_asked_for: scenario.trials.is_some(), ..orders };
+            added.orders = Some(orders).filter(|orders| ok || orders.matters || orders.were_asked_for);
         } else if ok && is_doubtful && scenario.trials.is_none() {
             warnings.push(Warning::OrdersNotTried { is_drain: trial.observations.is_drain });
         }

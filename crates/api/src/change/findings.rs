@@ -198,6 +198,7 @@ fn down(health: &Health) -> Option<Finding> {
         _ => format!("has no Ready pod for about {}", words::duration(health.seconds_at_zero)),
     };
     Some(Finding {
+        severity: if health.ready == 0 { Severity::Error } else { Severity::Warning },
         is_lasting: health.ready == 0,
         seconds: health.seconds_at_zero,
         ..Finding::new(Topic::Down, short(&health.workload), text)
@@ -249,7 +250,10 @@ impl<'a> Finder<'a> {
                 .push(result);
         }
         let finding = |((topic, ..), (why, results)): ((Topic, _, _, _), (&Why, Vec<&PodResult>))| {
-            Finding::because(topic, self.subject(&results), why).about(&results)
+            let finding = Finding::because(topic, self.subject(&results), why).about(&results);
+            let is_short =
+                topic == Topic::Preempted && health_of(self.report, results[0]).is_some_and(|it| !it.is_ok());
+            Finding { severity: if is_short { Severity::Error } else { finding.severity }, ..finding }
         };
         groups.into_iter().map(finding).collect()
     }

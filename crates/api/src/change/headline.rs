@@ -49,7 +49,11 @@ impl Change {
             (Topic::Stuck, "would be stuck"),
             (Topic::Preempted, "would be preempted"),
         ] {
-            if let pods @ 1.. = self.pods_under(topic).len() {
+            // A pod that is not Ready now loses nothing by staying so.
+            let is_as_before = topic == Topic::NotReady && self.workloads.iter().all(|workload| workload.ok);
+            if let pods @ 1.. = self.pods_under(topic).len()
+                && !is_as_before
+            {
                 harms.push(format!("{} {harm}", if harms.is_empty() { count(pods, "pod") } else { thousands(pods) }));
             }
         }

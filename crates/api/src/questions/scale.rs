@@ -195,6 +195,7 @@ impl Scale {
             _ if self.change.workloads.iter().any(|it| it.workload == self.workload && !it.ok) => {
                 format!("{workload} cannot go {step}: {harms}.")
             }
+            _ if self.change.workloads.iter().any(|it| !it.ok) => format!("{workload} would go {step}{but}."),
             Target::Max if self.to == self.from => {
                 format!("{workload} has no room to grow past {}{but}.", self.ceiling.text)
             }

@@ -26,6 +26,8 @@ pub struct OrderTrials {
     pub passing_seed: Option<u32>,
     /// Such as `yes in 17 of 20 random orders`.
     pub text: String,
+    #[serde(skip)]
+    pub were_asked_for: bool,
 }
 
 /// `run` gives the verdict and the headline for a seed. `ok` is the answer's verdict.
@@ -44,7 +46,16 @@ pub(crate) fn try_orders(
     let (failing_seed, failing_headline) = failure.unzip();
     let text = format!("yes in {} of {}", thousands(passed as usize), count(trials as usize, "random order"));
     let matters = passed != if ok { trials } else { 0 };
-    Ok(OrderTrials { trials, passed, matters, failing_seed, failing_headline, passing_seed, text })
+    Ok(OrderTrials {
+        trials,
+        passed,
+        matters,
+        failing_seed,
+        failing_headline,
+        passing_seed,
+        text,
+        were_asked_for: false,
+    })
 }
 
 impl OrderTrials {

@@ -57,8 +57,7 @@ impl Describe for Consolidation {
         let steps = self.plan.iter().enumerate().map(|(position, step)| step_row(position, step, priced));
         document.table(&header[..5 + usize::from(priced)], steps);
         if !self.alone_only.is_empty() {
-            let text =
-                format!("{} could each go, but not as well as the nodes above", document.names(&self.alone_only));
+            let text = format!("{}, but not together with the nodes above", document.names(&self.alone_only));
             document.row(Row::new(Tone::Caution, "Or instead", text));
         }
         match &self.blocked[..] {
@@ -117,7 +116,7 @@ fn every_reason(node: &BlockedNode) -> impl Iterator<Item = Row> {
 /// A line for each workload or rule that keeps nodes, the one that keeps most first.
 fn shared_reasons(nodes: &[BlockedNode], document: &Document) -> Vec<Row> {
     let mut groups: BTreeMap<_, Vec<(&BlockedNode, &BlockReason)>> = BTreeMap::new();
-    for (node, reason) in nodes.iter().flat_map(|node| node.reasons.iter().map(move |reason| (node, reason))) {
+    for (node, reason) in nodes.iter().flat_map(|node| worth_reading(node).map(move |reason| (node, reason))) {
         groups.entry((label(reason), reason.code, &reason.workload)).or_default().push((node, reason));
     }
     let rows = groups.into_values().map(|group| {
@@ -133,6 +132,13 @@ fn shared_reasons(nodes: &[BlockedNode], document: &Document) -> Vec<Row> {
         }
     });
     rows.sorted_by_key(|(nodes, row)| (row.label.clone(), Reverse(*nodes))).map(|(_, row)| row).collect()
+}
+
+/// Nobody removes a control-plane node to save money, so what else keeps it does not matter.
+fn worth_reading(node: &BlockedNode) -> impl Iterator<Item = &BlockReason> {
+    let is_control_plane = |reason: &BlockReason| reason.code == "control-plane";
+    let is_settled = node.reasons.iter().any(is_control_plane);
+    node.reasons.iter().filter(move |reason| !is_settled || is_control_plane(reason))
 }
 
 /// One pod by its name, and several by their workload's.

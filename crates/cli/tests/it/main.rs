@@ -1,4 +1,5 @@
 mod apply;
+mod cases;
 mod changes;
 mod check;
 mod compatibility;
@@ -19,4 +20,5 @@ mod run;
 mod serve;
 mod threads;
 mod traffic;
+mod verdicts;
 mod volume;

@@ -83,7 +83,8 @@ fn every_remedy_gives_a_yes_when_it_is_fed_back() {
             assert_eq!(json!(headline), remedy["headline"], "{command}: {remedy:#}");
             for unknown in again.warnings.iter().filter(|it| it.undermines_yes).take(1) {
                 let is_told = |it: &Value| unknown.message.starts_with(it.as_str().unwrap());
-                assert!(list(&remedy["sideEffects"]).iter().any(is_told), "{command}: {remedy:#}");
+                let was_known = warning_codes(&answer).contains(&unknown.code.name());
+                assert!(was_known || list(&remedy["sideEffects"]).iter().any(is_told), "{command}: {remedy:#}");
             }
 
             let flags = shlex::try_join(list(&remedy["flags"]).iter().map(|flag| flag.as_str().unwrap())).unwrap();

@@ -1,6 +1,6 @@
 //! Runs the real binary, cut off from any cluster and terminal of the machine.
 
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -15,6 +15,16 @@ pub struct Run {
 
 pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// Some cases of each family of recordings. `WHATIF_RECORDED_CASES` says how many.
+pub fn recorded_cases() -> impl Iterator<Item = Value> {
+    let each = std::env::var("WHATIF_RECORDED_CASES").map_or(6, |count| count.parse().unwrap());
+    let files = repository().join("conformance/recordings").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    files.filter(|file| file.extension().is_some_and(|extension| extension == "gz")).flat_map(move |file| {
+        let lines = BufReader::new(flate2::read::MultiGzDecoder::new(std::fs::File::open(file).unwrap())).lines();
+        lines.take(each).map(|line| serde_json::from_str(&line.unwrap()).unwrap())
+    })
 }
 
 /// The text of each Rust file under a folder of `crates/`, up to its unit tests.

@@ -45,7 +45,8 @@ impl Wanted {
                     continue;
                 }
                 let (count, witness) = clashes.entry(node).or_insert((0, pod));
-                (*count, *witness) = (*count + 1, pod.min(*witness));
+                (*count, *witness) =
+                    (*count + 1, std::cmp::min_by_key(pod, *witness, |pod| &context.cluster.pods[*pod].key));
             }
         }
         Self { port, clashes }

@@ -200,7 +200,8 @@ fn try_one(
         Event::Drain => (drain(&mut fork)?, None),
         _ => outage_verdict(&mut fork, failure).map(|outage| (outage.report, outage.response.stop))?,
     };
-    let mut risks = risks_in(&report, event, place);
+    // With no control plane every workload suffers alike, and that has one cause and one cure.
+    let mut risks = if stop.is_some() { Vec::new() } else { risks_in(&report, event, place) };
     for risk in risks.iter_mut().filter(|risk| !is_known(risk)) {
         diagnose_to(&fork, risk.example.as_mut_slice(), Depth::Filters);
     }

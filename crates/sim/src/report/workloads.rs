@@ -123,7 +123,13 @@ fn desired(world: &World, key: &Owner, before: &[PodEntry], after: &[PodEntry]) 
             daemon_nodes(&world.cluster, &set.template).iter().filter(|node| is_up(*node)).count() as u32
         }
         Some((_, ControllerSpec::DaemonSet { .. })) => count(before, on_live_node).max(count(after, on_live_node)),
-        Some((job, ControllerSpec::Job(spec))) => wanted_by_job(job, spec, count(before, |member| member.is_active())),
+        Some((job, ControllerSpec::Job(spec))) => {
+            let done = match world.start.workloads.get(key).map(|it| &it.controller) {
+                Some(ControllerSpec::Job(at_first)) => spec.succeeded.saturating_sub(at_first.succeeded),
+                _ => 0,
+            };
+            wanted_by_job(job, spec, count(before, |member| member.is_active()).saturating_sub(done))
+        }
         Some((_, ControllerSpec::CronJob(_))) | None if world.cluster.workloads.family(key).len() > 1 => {
             let children = world.cluster.workloads.children(key).filter(|child| child.parent().is_some());
             children.map(|child| desired_pods(world, &child.key)).fold(0, u32::saturating_add)

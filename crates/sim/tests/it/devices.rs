@@ -214,7 +214,11 @@ fn partitions_of_one_card_share_its_counters() {
     assert_eq!([2, 3].map(|count| feasible(&asking(count), &own("p"))), ["a", ""]);
     let mut tainted = card.clone();
     tainted["spec"]["devices"][0]["taints"] = json!([{"key": "ecc", "effect": "NoSchedule"}]);
-    assert_eq!(feasible(&cluster(&[tainted], exactly(json!({}))), &own("p")), "", "upstream keeps its counters");
+    let (tainted, pod) = (cluster(&[tainted], exactly(json!({}))), own("p"));
+    let fits = |minor| {
+        !Scheduler::new(Config::default(), Version::new(minor, 0)).attempt(&tainted, &pod).feasible().is_empty()
+    };
+    assert_eq!([36, 37].map(fits), [false, true], "until 1.37 upstream keeps its counters");
     let mut cluster = asking(1);
     place(&mut cluster, &own("takes-the-whole"), "a");
     assert_eq!(feasible(&cluster, &own("p")), "");

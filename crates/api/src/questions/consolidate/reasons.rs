@@ -62,7 +62,7 @@ impl BlockReason {
 
 fn reason(cluster: &Cluster, blocker: &Blocker) -> BlockReason {
     match blocker {
-        Blocker::ControlPlane => BlockReason::new("control-plane", "is part of the control plane"),
+        Blocker::ControlPlane => BlockReason::new("control-plane", "part of the control plane"),
         Blocker::Virtual => BlockReason::new("virtual", "is a virtual node, not a machine"),
         Blocker::Hypothetical => BlockReason::new("hypothetical", "was added by the question"),
         Blocker::Data(NodeData::StorageOwner) => BlockReason::new("storage-owner", "serves volumes to other nodes"),

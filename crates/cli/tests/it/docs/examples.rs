@@ -10,7 +10,7 @@ use crate::check::has;
 use crate::run::{repository, whatif};
 
 /// The flags by which an example is known to stand alone.
-const SELF_CONTAINED: [&str; 3] = ["--demo", "--synthetic", "examples/"];
+const SELF_CONTAINED: [&str; 4] = ["--demo", "--synthetic", "examples/", "conformance/cases/"];
 const NEEDS_HELM: &str = "examples/chart";
 
 /// `None` for a line that cannot be run here.

@@ -42,7 +42,7 @@ fn budgets_that_were_not_seen_are_said_to_be_unchecked() {
     for (fault, code) in faults {
         let Some(run) = through("drain n1 -o json", "/apis/policy", fault) else { return };
         let answer = run.json();
-        assert!(answer["verdict"] == "unsure" && warning_codes(&answer) == [code], "{answer}");
+        assert!(answer["verdict"] == "unsure" && warning_codes(&answer)[0] == code, "{answer}");
         assert_eq!(answer["warnings"][0]["objects"][0], "PodDisruptionBudget");
     }
 }

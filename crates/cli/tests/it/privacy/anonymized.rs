@@ -97,6 +97,17 @@ fn names_keep_their_order_and_stay_apart() {
 }
 
 #[test]
+fn a_pseudonym_does_not_show_a_first_letter() {
+    let cluster = |[node, namespace, app, image]: [&str; 4]| {
+        let spec = json!({"nodeName": node, "containers": [{"name": app, "image": image}]});
+        let pod = json!({"kind": "Pod", "metadata": {"name": app, "namespace": namespace}, "spec": spec});
+        format!("{}\n{pod}", json!({"kind": "Node", "metadata": {"name": node}}))
+    };
+    let [one, another] = [["alder", "billing", "crm", "dynamo"], ["birch", "zoo", "yak", "acme"]].map(cluster);
+    assert_eq!(anonymized(&dump(&one)).0, anonymized(&dump(&another)).0);
+}
+
+#[test]
 fn every_well_known_key_in_the_engine_is_kept() {
     let folders = ["model/src", "scheduler/src", "sim/src", "check/src", "load/src/convert"];
     let sources = folders.iter().flat_map(|folder| rust_sources(folder)).collect_vec();

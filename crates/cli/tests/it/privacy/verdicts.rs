@@ -1,7 +1,6 @@
 //! An anonymized snapshot gives every answer that a plain one gives, but for the names in it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{BufRead, BufReader};
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -9,7 +8,7 @@ use serde_json::json;
 use whatif_api::{Options, Question};
 
 use super::*;
-use crate::run::repository;
+use crate::run::recorded_cases;
 
 /// How many objects of a kind are asked about.
 const SOME: usize = 3;
@@ -93,6 +92,10 @@ impl Key {
                 let [a, b] = [a, b].map(|text| text.split([',', ':']).next().unwrap());
                 Vec::from_iter((!self.is_same(a, b)).then(|| format!("{path}: {a} became {b}")))
             }
+            // A selector's values are a set.
+            (Value::Array(_), Value::Array(_)) if path.ends_with(".values") => {
+                self.differences(&before.to_string().into(), &after.to_string().into(), path)
+            }
             (Value::Array(a), Value::Array(b)) if a.len() == b.len() => {
                 let pairs = a.iter().zip(b).enumerate();
                 pairs.flat_map(|(at, (a, b))| self.differences(a, b, &format!("{path}[{at}]"))).collect()
@@ -137,21 +140,14 @@ fn where_the_digits_or_letters_of_a_name_count() {
     assert_same_answers("acme.yaml", dump(ACME));
 }
 
-/// `WHATIF_ANONYMIZE_CASES` says how many of each family.
 #[test]
 fn on_the_recorded_clusters() {
-    let each = std::env::var("WHATIF_ANONYMIZE_CASES").map_or(2, |count| count.parse().unwrap());
-    let files = repository().join("conformance/recordings").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let mut cases = 0;
-    for file in files.filter(|file| file.extension().is_some_and(|extension| extension == "gz")) {
-        let lines = BufReader::new(flate2::read::MultiGzDecoder::new(std::fs::File::open(file).unwrap())).lines();
-        for line in lines.step_by(3).take(each) {
-            let case: Value = serde_json::from_str(&line.unwrap()).unwrap();
-            let probes = case["probes"].as_array().into_iter().flatten().map(|probe| &probe["manifest"]);
-            let text = [&case["cluster"]].into_iter().chain(probes).join("\n");
-            assert_same_answers(case["name"].as_str().unwrap(), dump(&text));
-            cases += 1;
-        }
+    for case in recorded_cases() {
+        let probes = case["probes"].as_array().into_iter().flatten().map(|probe| &probe["manifest"]);
+        let text = [&case["cluster"]].into_iter().chain(probes).join("\n");
+        assert_same_answers(case["name"].as_str().unwrap(), dump(&text));
+        cases += 1;
     }
     assert!(cases > 10);
 }

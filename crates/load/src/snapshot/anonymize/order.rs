@@ -42,6 +42,7 @@ impl Lists {
             kind if WORKLOAD_KINDS.contains(&kind) => {
                 self.add(&workloads, (kind == "Deployment").then(|| format!("{name}-{NEW_REVISION}")));
                 self.add(&workloads, owners.clone().map(|owner| text(&owner["name"])).chain([name]));
+                self.topology_keys(&object["spec"]);
                 self.add("kinds", owners.map(|owner| text(&owner["kind"])));
             }
             kind => {
@@ -50,6 +51,14 @@ impl Lists {
             }
         }
         self.add("namespaces", [namespace]);
+    }
+
+    /// A node's obstacles are listed by key.
+    fn topology_keys(&mut self, value: &Value) {
+        self.add("topology keys", value["topologyKey"].as_str().map(str::to_owned));
+        let inner =
+            value.as_array().into_iter().flatten().chain(value.as_object().into_iter().flat_map(|it| it.values()));
+        inner.for_each(|it| self.topology_keys(it));
     }
 
     /// Such as the pools of a storage owner, or a slice's driver.

@@ -1,6 +1,9 @@
 //! Required affinity and anti-affinity, and the anti-affinity of other pods.
 
-use whatif_model::{Cluster, Labels, NodeId, NodeSet, Pod, Sym, TermKind, keys};
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+use whatif_model::{Cluster, Labels, NodeId, NodeSet, Pod, PodEntry, PodId, Sym, TermKind, keys};
 
 use super::{CountsByKey, OwnTerm, reaches, terms_about};
 use crate::Reason;
@@ -17,6 +20,10 @@ struct Affinities<'a> {
     anti_affinity: Vec<(OwnTerm<'a>, DomainCounts<'a>)>,
     repelled: CountsByKey<'a>,
     affine_total: i64,
+    /// The pods behind `repelled`, with their terms' keys.
+    repellers: Vec<(&'a Sym, &'a [PodEntry])>,
+    /// By counter and domain, the first by name of the pods counted there. Only an obstacle needs it.
+    witnesses: OnceLock<FxHashMap<(usize, usize), PodId>>,
 }
 
 const AFFINE: usize = 0;
@@ -30,9 +37,12 @@ pub(in crate::plugins) fn prepare<'a>(context: &Context<'a>) -> Prepared<'a> {
         anti_affinity: Vec::new(),
         repelled: CountsByKey::default(),
         affine_total: 0,
+        repellers: Vec::new(),
+        witnesses: OnceLock::new(),
     };
     for (term, members) in terms_about(context).filter(|(term, _)| term.kind == TermKind::RequiredAntiAffinity) {
         filter.repelled.add(cluster, &term.topology_key, members.iter().copied(), 1);
+        filter.repellers.push((&term.topology_key, members));
     }
     for (position, term) in pod.spec.placement.pod_terms.iter().enumerate() {
         let counts = || DomainCounts::new(cluster.nodes.topology(&term.topology_key));
@@ -68,6 +78,26 @@ impl Affinities<'_> {
             && self.is_affine(self.pod.namespace(), &self.pod.labels)
     }
 
+    fn witness(&self, counter: usize, counts: &DomainCounts<'_>, node: NodeId) -> Option<PodId> {
+        let witnesses = self.witnesses.get_or_init(|| {
+            let (pods, mut witnesses) = (&self.cluster.pods, FxHashMap::<_, PodId>::default());
+            let mut add = |counter: usize, counts: &DomainCounts<'_>, member: PodEntry| {
+                let Some(domain) = member.node.and_then(|node| counts.topology.domain_of(node)) else { return };
+                let first = witnesses.entry((counter, domain)).or_insert(member.pod);
+                *first = std::cmp::min_by_key(*first, member.pod, |pod| &pods[*pod].key);
+            };
+            for (i, (own, counts)) in self.anti_affinity.iter().enumerate() {
+                own.members(self.cluster).for_each(|member| add(1 + i, counts, member));
+            }
+            for (i, (key, counts)) in self.repelled.0.iter().enumerate() {
+                let members = self.repellers.iter().filter(|(own, _)| own == key).flat_map(|(_, members)| *members);
+                members.for_each(|member| add(self.first_repelled_counter() + i, counts, *member));
+            }
+            witnesses
+        });
+        witnesses.get(&(counter, counts.topology.domain_of(node)?)).copied()
+    }
+
     fn first_repelled_counter(&self) -> usize {
         1 + self.anti_affinity.len()
     }
@@ -83,13 +113,16 @@ impl Filter for Affinities<'_> {
         }
         for (i, (own, counts)) in self.anti_affinity.iter().enumerate() {
             if counts.at(node).is_some_and(|count| count + trial.delta.get(1 + i) > 0) {
-                found.add(Reason::AntiAffinity { key: own.term.topology_key.clone(), near: counts.witness(node) });
+                found.add(Reason::AntiAffinity {
+                    key: own.term.topology_key.clone(),
+                    near: self.witness(1 + i, counts, node),
+                });
             }
         }
         let first = self.first_repelled_counter();
         for (i, (key, counts)) in self.repelled.0.iter().enumerate() {
             if counts.at(node).is_some_and(|count| count + trial.delta.get(first + i) > 0) {
-                found.add(Reason::RepelledBy { key: (*key).clone(), pod: counts.witness(node) });
+                found.add(Reason::RepelledBy { key: (*key).clone(), pod: self.witness(first + i, counts, node) });
             }
         }
         if trial.delta.get(first + self.repelled.0.len()) > 0 {

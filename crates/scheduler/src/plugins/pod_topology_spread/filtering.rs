@@ -1,5 +1,7 @@
 //! The DoNotSchedule constraints.
 
+use std::sync::OnceLock;
+
 use whatif_model::{Labels, NodeId, NodeSet, Pod, Sym};
 
 use super::{Constraint, constraints, fully_labelled};
@@ -20,6 +22,8 @@ struct Counted<'a> {
     domains: usize,
     /// The two emptiest domains. A trial changes one domain, so the minimum is always among these and that one.
     emptiest: [Option<usize>; 2],
+    /// Of the emptiest domains, the first by name, which is the one that an answer names.
+    named: OnceLock<Option<usize>>,
     /// 1 if the pod matches its own selector.
     own: i64,
 }
@@ -60,7 +64,7 @@ impl<'a> Counted<'a> {
             }
         }
         let own = i64::from(constraint.matches(&context.pod.labels));
-        Self { constraint, eligible, counts, domains: domains.len(), emptiest, own }
+        Self { constraint, eligible, counts, domains: domains.len(), emptiest, named: OnceLock::new(), own }
     }
 
     fn min_domains(&self) -> usize {
@@ -75,6 +79,14 @@ impl<'a> Counted<'a> {
         counts.min().filter(|_| self.domains >= self.min_domains())
     }
 
+    fn first_with(&self, pods: i64) -> Option<usize> {
+        let topology = self.counts.topology;
+        *self.named.get_or_init(|| {
+            let domains = topology.domains_among(&self.eligible).into_iter();
+            domains.filter(|domain| self.counts.in_domain(*domain) == pods).min_by_key(|domain| topology.value(*domain))
+        })
+    }
+
     fn obstacle(&self, node: NodeId, change: i64) -> Option<Reason> {
         let (rule, topology) = (self.constraint.rule, self.counts.topology);
         let Some(domain) = topology.domain_of(node) else {
@@ -84,7 +96,10 @@ impl<'a> Counted<'a> {
         let (skew, max_skew) = (here + self.own - minimum.map_or(0, |(pods, _)| pods), rule.max_skew.into());
         (skew > max_skew).then(|| {
             let emptiest = match minimum {
-                Some((pods, domain)) => Emptiest::Domain { value: topology.value(domain).clone(), pods },
+                Some((pods, domain)) => {
+                    let named = if change == 0 { self.first_with(pods) } else { None };
+                    Emptiest::Domain { value: topology.value(named.unwrap_or(domain)).clone(), pods }
+                }
                 None => Emptiest::TooFewDomains { domains: self.domains, min_domains: self.min_domains() },
             };
             Reason::Skew(Skew { key: rule.topology_key.clone(), skew, max_skew, here, emptiest })

@@ -77,3 +77,15 @@ fn a_pod_without_claims_is_told_nothing_about_storage() {
     std::sync::Arc::make_mut(&mut cluster.provenance).known.clear();
     assert_eq!(Scheduler::default().attempt(&cluster, probe(&cluster)).warnings(), []);
 }
+
+#[test]
+fn from_1_37_a_driver_can_keep_pods_off_the_nodes_that_lack_it() {
+    let sketch = zoned(&["a", "b"]).edit("CSINode", "n2", json!({"spec": {"drivers": []}}));
+    let sketch = sketch.storage("CSIDriver", DRIVER, json!({"spec": {"preventPodSchedulingIfMissing": true}}));
+    let cluster = waiting(sketch.bound("data", json!({"csi": {"driver": DRIVER, "volumeHandle": "data"}})), "data");
+    let fitting = |minor| {
+        let scheduler = Scheduler::new(Default::default(), whatif_model::Version::new(minor, 0));
+        names(&cluster, &scheduler.attempt(&cluster, probe(&cluster)).feasible())
+    };
+    assert_eq!([36, 37].map(fitting), [vec!["n1", "n2"], vec!["n1"]]);
+}
