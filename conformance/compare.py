@@ -73,6 +73,8 @@ def change(case: dict, ours: dict) -> Iterator[Check]:
             real["blocked"],
             dict(Counter(p["workload"] for p in ours["pods"] if p["outcome"] == "blocked")),
         )
+    if "newNodes" in real:
+        yield "new nodes", real["newNodes"], sorted(node["instanceType"] for node in ours["newNodes"])
     for name, counts in real["workloads"].items():
         after = touched.get(name) or case["before"].get(name) or {"ready": 0, "pending": 0}
         yield name, counts, {key: after[key] for key in counts}
@@ -105,6 +107,10 @@ def replay(whatif: str, recording: Path, case: dict, root: Path) -> list[str | N
         config = folder / "scheduler.json"
         config.write_text(json.dumps(case["schedulerConfig"], indent=1))
         command += ["--scheduler-config", str(config)]
+    if "instanceTypes" in case:
+        types = folder / "types.csv"
+        types.write_text(case["instanceTypes"])
+        command += ["--instance-types", str(types)]
     real = {key: value for key, value in case.items() if key != "cluster"}
     (folder / "real.json").write_text(json.dumps(real, indent=1))
     (folder / "command").write_text(shlex.join(command) + "\n")

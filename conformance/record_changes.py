@@ -70,10 +70,7 @@ class Recorder:
         """The controllers start afresh, since the node controller remembers the names of deleted nodes."""
         self.plane.stop("kube-controller-manager")
         self.plane.stop("kube-scheduler")
-        for kind in reversed([kind for kind in KINDS if kind != "Namespace"]):
-            for item in self.plane.items(kind):
-                if kind != "Service" and not item["metadata"]["name"].startswith("system-"):
-                    self.remove(item)
+        self.empty()
         self.kubelet.dead.clear()
         self.plane.start_scheduler(podMaxBackoffSeconds=1)
         self.plane.start_controllers(
@@ -82,6 +79,12 @@ class Recorder:
             "--node-eviction-rate=100",
             "--horizontal-pod-autoscaler-sync-period=2s",
         )
+
+    def empty(self) -> None:
+        for kind in reversed([kind for kind in KINDS if kind != "Namespace"]):
+            for item in self.plane.items(kind):
+                if kind != "Service" and not item["metadata"]["name"].startswith("system-"):
+                    self.remove(item)
 
     def remove(self, item: dict) -> None:
         if item["metadata"].get("finalizers"):
@@ -199,13 +202,13 @@ class Recorder:
         return {"completes": all(run.returncode == 0 for run in runs)}
 
 
-def record_all(scenarios: list[dict], jobs: int) -> list[dict]:
+def record_all(scenarios: list[dict], jobs: int, recorder: type[Recorder] = Recorder) -> list[dict]:
     """A scenario that fails is reported and left out."""
     local = threading.local()
 
     def record(scenario: dict) -> dict | None:
         if not hasattr(local, "recorder"):
-            local.recorder = Recorder(planes.enter_context(ControlPlane("--default-unreachable-toleration-seconds=2")))
+            local.recorder = recorder(planes.enter_context(ControlPlane("--default-unreachable-toleration-seconds=2")))
         try:
             case = local.recorder.record(scenario)
         except Exception as error:

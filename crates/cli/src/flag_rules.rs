@@ -24,6 +24,7 @@ const FOR_CONNECTING: [&str; 11] = [
     "request-timeout",
     "disable-compression",
 ];
+const FOR_AUTOSCALERS: [&str; 3] = ["no-autoscalers", "instance-types", "max-size"];
 const OFFLINE: [&str; 4] = ["snapshot", "demo", "synthetic", "demo-nodes"];
 
 /// Lets the flags repeat that may, and takes the common flags that a command has no use for out of its help.
@@ -53,6 +54,7 @@ fn has_use(command: &str, flag: &Arg) -> bool {
         "prove" => !is_for_simulating && !OFFLINE.contains(&name),
         "snapshot" => !is_for_simulating && name != "namespace",
         "serve" => !matches!(name, "output" | "wide"),
+        "summary" | "volume" if FOR_AUTOSCALERS.contains(&name) => false,
         "fit" | "summary" | "traffic" | "volume" => !matches!(name, "trials" | "seed"),
         _ => true,
     }
@@ -75,7 +77,8 @@ pub fn refuse_idle(matches: &ArgMatches) -> Result<(), Failure> {
     let given: Vec<(&str, &Arg)> = given.filter_map(|flag| Some((flag.get_long()?, flag))).collect();
     let has = |name: &str| given.iter().any(|(own, _)| *own == name);
     let is_about_nodes = matches!(command, "drain" | "consolidate" | "upgrade" | "outage" | "audit" | "summary");
-    let may_buy_nodes = !matches!(command, "summary" | "check" | "traffic" | "volume") && !has("no-remedies");
+    let is_fixed = has("no-remedies") && has("no-autoscalers");
+    let may_buy_nodes = !is_fixed && !matches!(command, "summary" | "check" | "traffic" | "volume");
     let has_own_prices = matches!(command, "consolidate" | "serve" | "export-site");
     for (name, flag) in given.iter().filter(|(name, _)| !has_own_refusal(command, name)) {
         let why = match *name {

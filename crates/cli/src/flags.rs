@@ -98,6 +98,18 @@ pub struct ScenarioFlags {
     #[arg(long, global = true, value_name = "FILE")]
     pub prices: Option<PathBuf>,
 
+    /// Ask about the nodes that exist: let no Karpenter, cluster-autoscaler or Fargate add one
+    #[arg(long, global = true)]
+    pub no_autoscalers: bool,
+
+    /// A table of instance types for Karpenter to choose from, or the JSON of `aws ec2 describe-instance-types`
+    #[arg(long, global = true, value_name = "FILE", hide_short_help = true)]
+    pub instance_types: Option<PathBuf>,
+
+    /// The maximum size of one of cluster-autoscaler's node groups; repeatable
+    #[arg(long, global = true, value_name = "GROUP=N", value_delimiter = ',', hide_short_help = true)]
+    pub max_size: Vec<String>,
+
     /// Simulate N more times, with evictions and ties in random order, to see whether the verdict holds
     #[arg(long, global = true, value_name = "N")]
     pub trials: Option<u32>,

@@ -1,5 +1,8 @@
 //! Lists one kind, page by page, and returns all of it or nothing.
 
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
 use whatif_load::source::Page;
 use whatif_model::Kind;
 
@@ -62,7 +65,9 @@ pub(crate) async fn list(client: &Client, kind: Kind, on_page: &OnPage<'_>) -> R
 
 /// Every cluster has the other kinds. If one of those is not found, a gateway in front of the server may be hiding it.
 fn may_be_absent(kind: Kind) -> bool {
-    kind.is_custom() || kind.group() == Kind::DeviceClass.group() || kind == Kind::CsiStorageCapacity
+    (kind.is_custom() && !kind.group().is_empty())
+        || kind.group() == Kind::DeviceClass.group()
+        || kind == Kind::CsiStorageCapacity
 }
 
 /// `None` if it is not found.
@@ -90,15 +95,20 @@ pub(crate) fn path(kind: Kind, api_version: &str) -> String {
 }
 
 /// Events can outnumber all else, and only warnings matter, and what a node autoscaler says of a Pending pod.
-pub(crate) fn field_selectors(kind: Kind) -> &'static [&'static str] {
-    match kind {
-        Kind::Event => &[
-            "type=Warning",
-            "type=Normal,reason=NotTriggerScaleUp",
-            "type=Normal,reason=TriggeredScaleUp",
-            "type=Normal,reason=Nominated",
-        ],
-        _ => &[""],
+pub(crate) fn field_selectors(kind: Kind) -> &'static [String] {
+    static ALL: LazyLock<BTreeMap<Kind, Vec<String>>> =
+        LazyLock::new(|| whatif_load::kinds::all().iter().map(|kind| (*kind, selectors_of(*kind))).collect());
+    &ALL[&kind]
+}
+
+fn selectors_of(kind: Kind) -> Vec<String> {
+    match (kind, kind.names()) {
+        (Kind::Event, _) => {
+            let normal = whatif_model::SCALE_UP_EVENTS.map(|reason| format!("type=Normal,reason={reason}"));
+            ["type=Warning".to_owned()].into_iter().chain(normal).collect()
+        }
+        (_, []) => vec![String::new()],
+        (_, names) => names.iter().map(|name| format!("metadata.name={name}")).collect(),
     }
 }
 

@@ -5,6 +5,7 @@ pub mod convert;
 pub mod demo;
 pub mod error;
 mod handwritten;
+pub mod instance_types;
 pub mod kinds;
 pub mod limits;
 pub mod manifest;

@@ -7,15 +7,22 @@ pub struct ApiResource {
     kind: &'static str,
     plural: &'static str,
     namespaced: bool,
+    names: &'static [&'static str],
 }
 
 impl ApiResource {
     pub const fn namespaced(api_version: &'static str, kind: &'static str, plural: &'static str) -> Self {
-        Self { api_version, kind, plural, namespaced: true }
+        Self { api_version, kind, plural, namespaced: true, names: &[] }
     }
 
     pub const fn cluster_scoped(api_version: &'static str, kind: &'static str, plural: &'static str) -> Self {
-        Self { api_version, kind, plural, namespaced: false }
+        Self { api_version, kind, plural, namespaced: false, names: &[] }
+    }
+
+    /// For a kind whose other objects may hold anything, and are never read.
+    #[must_use]
+    pub const fn only(self, names: &'static [&'static str]) -> Self {
+        Self { names, ..self }
     }
 }
 
@@ -102,6 +109,15 @@ impl Kind {
 
     pub fn is_namespaced(self) -> bool {
         self.resource().namespaced
+    }
+
+    /// The only objects of this kind that are read. Empty for all.
+    pub fn names(self) -> &'static [&'static str] {
+        self.resource().names
+    }
+
+    pub fn reads(self, name: &str) -> bool {
+        self.names().is_empty() || self.names().contains(&name)
     }
 
     pub fn group(self) -> &'static str {

@@ -11,6 +11,8 @@ pub struct Node {
     pub taints: Vec<Taint>,
     pub unschedulable: bool,
     pub allocatable: Resources,
+    /// Empty where the input has none.
+    pub capacity: Resources,
     /// Each name of each image, with its size in bytes.
     pub images: Shared<Vec<(Sym, i64)>>,
     pub condition: NodeCondition,
@@ -18,6 +20,8 @@ pub struct Node {
     pub created: Option<Timestamp>,
     /// The last time that its `Ready` condition was posted or changed.
     pub last_report: Option<Timestamp>,
+    /// When its `Ready` condition last changed.
+    pub ready_changed: Option<Timestamp>,
     pub deleting: bool,
     /// Added by the question, not read from the cluster.
     pub hypothetical: bool,
@@ -62,6 +66,11 @@ impl Node {
         self.first_label(&["kubernetes.io/arch", "beta.kubernetes.io/arch"])
     }
 
+    /// What the machine has, before the kubelet keeps some back.
+    pub fn size(&self) -> &Resources {
+        if self.capacity.is_empty() { &self.allocatable } else { &self.capacity }
+    }
+
     pub fn is_control_plane(&self) -> bool {
         self.first_label(&Self::CONTROL_PLANE_KEYS).is_some()
     }
@@ -69,6 +78,10 @@ impl Node {
     /// It stands for a service rather than a machine.
     pub fn is_virtual(&self) -> bool {
         VIRTUAL_NODE_LABELS.iter().any(|(key, value)| self.labels.value(key).is_some_and(|own| own == value))
+    }
+
+    pub fn is_spot(&self) -> bool {
+        crate::SPOT_LABELS.iter().any(|(key, value)| self.labels.value(key).is_some_and(|own| own == value))
     }
 
     pub fn add_taint(&mut self, taint: Taint) {

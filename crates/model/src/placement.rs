@@ -74,6 +74,15 @@ impl PodTerm {
         }
     }
 
+    /// Whether this term of a pod in the namespace `holder` selects pods in `namespace`.
+    pub fn reaches(&self, cluster: &crate::Cluster, holder: &Sym, namespace: &Sym) -> bool {
+        if self.is_own_namespace_only() {
+            return holder == namespace;
+        }
+        let selects = |selector: &Selector| selector.matches(&cluster.namespace_labels(namespace));
+        self.namespaces.contains(namespace) || self.namespace_selector.as_ref().is_some_and(selects)
+    }
+
     pub fn is_own_namespace_only(&self) -> bool {
         self.namespaces.is_empty() && self.namespace_selector.is_none()
     }

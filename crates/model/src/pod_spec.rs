@@ -118,6 +118,8 @@ pub struct Container {
     pub startup_probe: Option<Probe>,
     pub pre_stop: Option<PreStop>,
     pub server: crate::Server,
+    /// Of a program that is simulated, such as an autoscaler: the flags and variables that bear on what it does.
+    pub settings: Labels,
 }
 
 impl Container {

@@ -18,6 +18,15 @@ pub const POOL_LABELS: [&str; 12] = [
     "pool",
 ];
 
+/// The labels of a node that its cloud may take back at short notice.
+pub const SPOT_LABELS: [(&str, &str); 5] = [
+    ("karpenter.sh/capacity-type", "spot"),
+    ("eks.amazonaws.com/capacityType", "SPOT"),
+    ("cloud.google.com/gke-spot", "true"),
+    ("cloud.google.com/gke-preemptible", "true"),
+    ("kubernetes.azure.com/scalesetpriority", "spot"),
+];
+
 /// The labels of a node that stands for a service rather than a machine.
 pub const VIRTUAL_NODE_LABELS: [(&str, &str); 2] =
     [("eks.amazonaws.com/compute-type", "fargate"), ("type", "virtual-kubelet")];
@@ -71,9 +80,7 @@ pub const MANAGER_KEYS: [(&str, &str); 5] = [
     ("meta.helm.sh/release-name", "Helm release"),
 ];
 
-/// The reasons of the events of type `Normal` in which a node autoscaler says what it does for a Pending pod.
-pub const SCALE_UP_REFUSED: &str = "NotTriggerScaleUp";
-pub const SCALE_UP_EVENTS: [&str; 3] = [SCALE_UP_REFUSED, "TriggeredScaleUp", "Nominated"];
+pub const SCALE_UP_EVENTS: [&str; 3] = ["NotTriggerScaleUp", "TriggeredScaleUp", "Nominated"];
 
 /// The names under which node autoscalers report events.
 pub const NODE_AUTOSCALERS: [&str; 2] = ["cluster-autoscaler", "karpenter"];

@@ -2,6 +2,7 @@
 
 use std::mem::discriminant;
 
+use whatif_load::vendors::karpenter::PoolRequirement;
 use whatif_model::{IntOrPercent, Key, Kind, Owner, PodTerm, Quantity, Sym, Taint, Toleration};
 use whatif_sim::drain::Flag;
 
@@ -56,6 +57,23 @@ pub enum Change {
         to: u32,
     },
     RaiseQuota(Vec<(Sym, Quantity)>),
+    /// Of a NodePool, in the scheduler's units.
+    RaiseLimit {
+        resource: Sym,
+        from: i64,
+        to: i64,
+    },
+    /// It allows one more value of `key`, or else any. With all its requirements, since a patch replaces the list.
+    WidenPool {
+        key: Sym,
+        value: Option<Sym>,
+        requirements: Vec<PoolRequirement>,
+    },
+    MaxSize {
+        group: Sym,
+        from: u32,
+        to: u32,
+    },
     Strategy(UpdateStrategy),
     HonorTaints {
         topology_key: Sym,
@@ -126,6 +144,8 @@ pub enum NodeShape {
 pub enum Risk {
     /// For each added node.
     HourlyPrice(f64),
+    MoreMachines,
+    OtherMachines,
     CordonedForAReason,
     PodNotRecreated,
     PodsUnprotected,
@@ -180,7 +200,9 @@ impl Step {
         let is_same_field = match (&self.edit.change, &other.edit.change) {
             (AddNodes(a), AddNodes(b)) => (&a.shape, &a.zone) == (&b.shape, &b.zone),
             (RaiseQuota(a), RaiseQuota(b)) => a.iter().map(|it| &it.0).eq(b.iter().map(|it| &it.0)),
-            (HonorTaints { topology_key: a, .. }, HonorTaints { topology_key: b, .. })
+            (RaiseLimit { resource: a, .. }, RaiseLimit { resource: b, .. })
+            | (MaxSize { group: a, .. }, MaxSize { group: b, .. })
+            | (HonorTaints { topology_key: a, .. }, HonorTaints { topology_key: b, .. })
             | (SoftenSpread { topology_key: a, .. }, SoftenSpread { topology_key: b, .. }) => a == b,
             _ => self.is_same_kind(other),
         };
@@ -198,7 +220,9 @@ pub(crate) fn extended<'a>(plan: &[Step], more: impl IntoIterator<Item = &'a Ste
         // The user makes only the last edit, so it starts from the value that the cluster has.
         match (&mut step.edit.change, earlier.map(|it| &it.edit.change)) {
             (Change::AddNodes(nodes), Some(Change::AddNodes(first))) => nodes.count += first.count,
-            (Change::Scale { from, .. }, Some(Change::Scale { from: first, .. })) => *from = *first,
+            (Change::Scale { from, .. }, Some(Change::Scale { from: first, .. }))
+            | (Change::MaxSize { from, .. }, Some(Change::MaxSize { from: first, .. })) => *from = *first,
+            (Change::RaiseLimit { from, .. }, Some(Change::RaiseLimit { from: first, .. })) => *from = *first,
             (Change::LoosenBudget { from, .. }, Some(Change::LoosenBudget { from: first, .. })) => *from = *first,
             _ => {}
         }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use whatif_model::Sym;
 use whatif_model::{Cluster, Counting, NodeId, Owner, Pod};
 use whatif_sim::controllers::scheduler::forbid_preemption;
 use whatif_sim::hypothetical::NodeTemplate;
@@ -19,6 +20,8 @@ pub struct Offer<'a> {
     pub template: &'a NodeTemplate,
     /// Above 0, in any unit.
     pub cost: f64,
+    /// Its pool, and how many such nodes would use up what that may still have.
+    pub headroom: Option<&'a (Sym, u32)>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -46,6 +49,7 @@ pub fn suits(template: &NodeTemplate, pod: &Pod) -> bool {
 /// Adds, one at a time, the node that places most pods of `workloads` for its cost, until none waits or none helps.
 pub fn grow(mut world: World, workloads: &BTreeSet<Owner>, offers: &[Offer<'_>]) -> Result<Growth, Halt> {
     forbid_preemption(&mut world);
+    whatif_sim::controllers::disable_autoscalers(&mut world);
     world.come_to_rest()?;
     let mut growth = Growth { counts: vec![0; offers.len()], ..Growth::default() };
     let is_wanted = |world: &World, pod: &Pod| workloads.contains(&world.cluster().workloads.of_pod(pod));
@@ -79,14 +83,16 @@ pub fn grow(mut world: World, workloads: &BTreeSet<Owner>, offers: &[Offer<'_>])
     {
         // Keep the last offer, without trying the others, while it places as many pods for its cost.
         let mut best = match last {
-            Some((offer, worth)) => Some(probe(&world, offer)?).filter(|again| again.worth >= worth),
+            Some((offer, worth)) => Some(probe(&world, offer)?)
+                .filter(|again| again.worth >= worth && is_allowed(offers, &growth.counts, again)),
             None => None,
         };
         probes += 1;
         for offer in 0..if best.is_some() { 0 } else { offers.len() } {
             let tried = probe(&world, offer)?;
             probes += 1;
-            if tried.worth > best.as_ref().map_or(0.0, |best| best.worth) {
+            if tried.worth > best.as_ref().map_or(0.0, |best| best.worth) && is_allowed(offers, &growth.counts, &tried)
+            {
                 best = Some(tried);
             }
         }
@@ -104,4 +110,16 @@ struct Probe {
     world: World,
     placed: Vec<Owner>,
     worth: f64,
+}
+
+/// Whether the probe's nodes, with those that were taken before, stay within their pool's limits.
+fn is_allowed(offers: &[Offer<'_>], counts: &[u32], probe: &Probe) -> bool {
+    let Some((pool, most)) = offers[probe.offer].headroom else { return true };
+    let shares = offers.iter().zip(counts).filter_map(|(offer, count)| {
+        offer
+            .headroom
+            .filter(|(own, _)| own == pool && *count > 0)
+            .map(|(_, most)| f64::from(*count) / f64::from(*most))
+    });
+    probe.count <= *most && shares.sum::<f64>() + f64::from(probe.count) / f64::from(*most) <= 1.0 + 1e-9
 }

@@ -8,6 +8,7 @@ mod edit;
 mod growth;
 mod nodes;
 mod pod_spec;
+mod pools;
 mod proposals;
 mod safety;
 mod search;

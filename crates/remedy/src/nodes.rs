@@ -4,15 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use whatif_model::SCALE_UP_REFUSED;
 use whatif_model::resource::{self, CPU, MEMORY};
 use whatif_model::{Cluster, Counting, Node, Owner, Pod, Quantity, Sym, keys};
 use whatif_sim::Halt;
+use whatif_sim::autoscalers;
 use whatif_sim::hypothetical::{NodeTemplate, is_passing};
-use whatif_sim::questions::pending::autoscaler_event;
 
 use crate::Context;
-use crate::cause::{Cause, Observations};
+use crate::cause::Cause;
 use crate::edit::{Change, NodeShape, Nodes, Risk, Step};
 use crate::growth::{self, Offer};
 
@@ -37,6 +36,8 @@ struct Candidate {
     zone: Option<Sym>,
     hourly_price: Option<f64>,
     template: NodeTemplate,
+    /// Its pool, if an autoscaler bounds that, and how many more such nodes it may have.
+    headroom: Option<(Sym, u32)>,
 }
 
 impl Candidate {
@@ -57,20 +58,6 @@ impl Candidate {
 }
 
 impl Context<'_> {
-    /// The workloads whose Pending pod a copy of an existing node would take, and the others with such a pod.
-    pub fn helped_by_copies(&self, observations: &Observations) -> Result<(Vec<Owner>, Vec<Owner>), Halt> {
-        let pending = observations.causes.values().filter(|cause| cause.scene().is_some() && !cause.pod.is_daemon());
-        // The autoscaler may have said itself that it adds nothing.
-        let is_refused = |cause: &Cause| {
-            autoscaler_event(self.cluster, &cause.pod.key).is_some_and(|it| it.notice.reason == SCALE_UP_REFUSED)
-        };
-        let pending = pending.filter(|cause| !is_refused(cause));
-        let first = pending.clone().next().and_then(Cause::scene_id);
-        let pending = pending.filter(|cause| cause.scene_id() == first).collect_vec();
-        let (_, helped) = self.add_nodes(&pending, NodeSource::Copies, &[])?;
-        Ok(pending.iter().map(|cause| cause.workload.clone()).partition(|it| helped.contains(it)))
-    }
-
     /// The nodes to add for causes of one scene, and the workloads that they help. No node helps a DaemonSet's pod.
     pub(crate) fn add_nodes(
         &self,
@@ -82,7 +69,7 @@ impl Context<'_> {
             causes.iter().filter(|it| !it.pod.is_daemon()).filter_map(|it| Some((it, it.scene()?))).collect_vec();
         let Some((_, (_, end))) = causes.first() else { return Ok(Default::default()) };
         let pods: Vec<&Pod> = causes.iter().map(|(_, (pod, _))| &**pod).collect();
-        let mut candidates = self.in_each_zone(self.copies(), end);
+        let mut candidates = self.in_each_zone(self.copies(end), end);
         if source == NodeSource::Custom {
             let misfits = pods.iter().filter(|pod| {
                 !crate::safety::needs_control_plane(pod)
@@ -99,7 +86,10 @@ impl Context<'_> {
         if candidates.is_empty() {
             return Ok(Default::default());
         }
-        let offers = candidates.iter().map(|it| Offer { template: &it.template, cost: it.cost() }).collect_vec();
+        let offers = candidates
+            .iter()
+            .map(|it| Offer { template: &it.template, cost: it.cost(), headroom: it.headroom.as_ref() })
+            .collect_vec();
         self.progress.spend(end.pods.len());
         let world = whatif_sim::simulate(end, self.scheduler.clone()).watched_by(self.progress.clone());
         let growth = growth::grow(world, &pods.iter().map(|pod| end.workloads.of_pod(pod)).collect(), &offers)?;
@@ -109,13 +99,15 @@ impl Context<'_> {
     }
 
     /// One worker of each type, pool, size and set of taints.
-    fn copies(&self) -> Vec<Candidate> {
+    fn copies(&self, end: &Cluster) -> Vec<Candidate> {
         let is_worker = |node: &Node| !node.is_virtual() && !node.hypothetical && !node.is_control_plane();
         let models = self.cluster.nodes.iter().filter(|(_, node)| is_worker(node)).unique_by(|(_, node)| {
             let size = node.instance_type().is_none().then_some(&node.allocatable);
             (node.instance_type(), node.pool(), size, node.taints.iter().filter(|it| !is_passing(it)).collect_vec())
         });
-        let copy = |(id, node): (_, &Arc<Node>)| {
+        let models = models.take(4 * MAX_OFFERS).collect_vec();
+        let headroom = autoscalers::headroom(self.cluster, end, &models.iter().map(|(id, _)| *id).collect_vec());
+        let copy = |((id, node), headroom): ((_, &Arc<Node>), _)| {
             let stands_for_type =
                 |kind: &&Sym| NodeTemplate::of_type(self.cluster, kind).is_some_and(|it| it.node().name == node.name);
             let shape = match node.instance_type().filter(stands_for_type) {
@@ -123,9 +115,9 @@ impl Context<'_> {
                 None => NodeShape::CopyOf(node.name.clone()),
             };
             let hourly_price = node.instance_type().and_then(|kind| (self.price)(kind));
-            Candidate { shape, zone: None, hourly_price, template: NodeTemplate::copy_of(self.cluster, id) }
+            Candidate { shape, zone: None, hourly_price, headroom, template: NodeTemplate::copy_of(self.cluster, id) }
         };
-        models.take(4 * MAX_OFFERS).map(copy).collect()
+        models.into_iter().zip(headroom).map(copy).collect()
     }
 
     fn sized_for(&self, pod: &Pod) -> Candidate {
@@ -142,7 +134,7 @@ impl Context<'_> {
         let allocatable = amounts.chain(scalars.clone()).map(|(name, it)| (name, Quantity::from_units(it))).collect();
         let template = NodeTemplate::custom(self.cluster, allocatable, &labels.iter().cloned().collect(), Vec::new());
         let shape = NodeShape::Custom { cores, gibibytes, scalars, labels };
-        Candidate { shape, zone: None, hourly_price: None, template }
+        Candidate { shape, zone: None, hourly_price: None, template, headroom: None }
     }
 
     /// No node can be added to a zone that the change has taken down.

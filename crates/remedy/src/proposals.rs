@@ -1,5 +1,7 @@
 //! What might clear each cause, the least intrusive first. Nothing here is shown until it has been simulated.
 
+use whatif_load::vendors::karpenter::NodePool;
+use whatif_model::CustomResource;
 use whatif_model::{Cluster, ControllerSpec, IntOrPercent, Kind, PodDisruptionBudget, Workload, WorkloadKind};
 use whatif_scheduler::Plugin;
 use whatif_sim::diagnosis::Diagnosis;
@@ -61,7 +63,10 @@ impl Context<'_> {
                 Step::new(Change::DrainTimeout { minutes })
             })),
             PodProblem::Blocked(Block::MissingFlag(flag)) => proposals([Step::new(Change::DrainFlag(*flag))]),
-            PodProblem::Unschedulable(Some(it)) => for_unschedulable(&spec, &it.diagnosis, cluster),
+            PodProblem::Unschedulable(Some(it)) => {
+                let of_pools = it.no_node.iter().flat_map(|why| crate::pools::steps(why, cluster));
+                [proposals(of_pools), for_unschedulable(&spec, &it.diagnosis, cluster)].concat()
+            }
             PodProblem::NotCreated(Stall::Refused(refusal)) => {
                 let no_surge = refusal.full_quota().and_then(|_| spec.no_surge());
                 proposals(raise_quota(&refusal.cause, cause.weight).into_iter().chain(no_surge))
@@ -192,6 +197,7 @@ pub(crate) fn manager_of(step: &Step, cluster: &Cluster) -> Option<whatif_model:
     match kind {
         Kind::PodDisruptionBudget => cluster.budgets.get(key)?.manager.clone(),
         Kind::ResourceQuota => cluster.quotas.get(key)?.manager.clone(),
+        _ if *kind == NodePool::KIND => cluster.custom.get::<NodePool>(&key.name)?.manager.clone(),
         _ => {
             let key = whatif_model::WorkloadKey::new(key.namespace.clone(), kind.as_workload()?, key.name.clone());
             cluster.workloads.get(&key)?.manager.clone()

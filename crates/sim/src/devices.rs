@@ -45,3 +45,14 @@ pub fn copy_devices(cluster: &mut Cluster, from: &Sym, to: &Sym) {
         cluster.put(copy);
     }
 }
+
+/// The driver of the node's own pool of which the largest share of devices is allocated, and that share.
+pub(crate) fn busiest_pool(cluster: &Cluster, node: NodeId) -> Option<(Sym, f64)> {
+    let devices = &cluster.devices;
+    let pools = devices.slices_on(Some(cluster.nodes.name(node))).iter().map(|slice| &slice.pool);
+    let shares = pools.filter_map(|pool| {
+        let size: usize = devices.slices_of(pool).iter().map(|slice| slice.devices.len()).sum();
+        (size > 0).then(|| (pool.driver.clone(), devices.held_in(pool).len() as f64 / size as f64))
+    });
+    shares.max_by(|a, b| a.1.total_cmp(&b.1))
+}

@@ -49,6 +49,7 @@ impl NodeTemplate {
                 labels: original.labels.clone(),
                 taints: original.taints.iter().filter(|taint| !is_passing(taint)).cloned().collect(),
                 allocatable: original.allocatable.clone(),
+                capacity: original.capacity.clone(),
                 kubelet_version: original.kubelet_version.clone(),
                 hypothetical: true,
                 ..Node::default()
@@ -130,7 +131,7 @@ impl NodeTemplate {
             self.node.labels.iter().filter(|(key, _)| !tells_of_machine(key) || is_custom && key.ends_with("/arch"));
         let taken = shape.node.labels.iter().filter(|(key, _)| is_custom || tells_of_machine(key));
         self.node.labels = kept.chain(taken).map(|(key, value)| (key.clone(), value.clone())).collect();
-        self.node.allocatable = shape.node.allocatable.clone();
+        (self.node.allocatable, self.node.capacity) = (shape.node.allocatable.clone(), shape.node.capacity.clone());
         if is_custom {
             shape.node.taints.iter().for_each(|taint| self.node.add_taint(taint.clone()));
         } else {
@@ -138,6 +139,20 @@ impl NodeTemplate {
         }
         self.devices_of.clone_from(&shape.devices_of);
         self
+    }
+
+    /// Another machine in the same place: with only those of its labels that tell where it is, and its storage drivers.
+    #[must_use]
+    pub(crate) fn hosting(&self, machine: Node) -> Self {
+        let place = self.node.labels.iter().filter(|(key, value)| tells_of_place(key) || self.names_the_model(value));
+        let labels: Labels = place.map(|(key, value)| (key.clone(), value.clone())).collect();
+        let (name, kubelet_version) = (self.node.name.clone(), self.node.kubelet_version.clone());
+        Self {
+            node: Node { name, labels: labels.merged(&machine.labels), kubelet_version, hypothetical: true, ..machine },
+            drivers_of: self.drivers_of.clone(),
+            devices_of: None,
+            static_pods: Vec::new(),
+        }
     }
 
     /// With these amounts and labels in place of its own, and these taints beside its own.
@@ -209,11 +224,11 @@ pub fn is_passing(taint: &Taint) -> bool {
         || (taint.key == "eks.amazonaws.com/nodegroup" && taint.value == "unschedulable")
 }
 
-fn tells_of_place(key: &str) -> bool {
+pub(crate) fn tells_of_place(key: &str) -> bool {
     ["zone", "region", "topology"].iter().any(|word| key.contains(word))
 }
 
-fn tells_of_machine(key: &str) -> bool {
+pub(crate) fn tells_of_machine(key: &str) -> bool {
     let words = ["instance-", "machine-family", "/sku-", "accelerator", "nvidia.com/"];
     key.ends_with("/arch") || words.iter().any(|word| key.contains(word))
 }

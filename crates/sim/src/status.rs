@@ -20,6 +20,7 @@ pub(crate) struct Status {
     /// Claims whose data is on a storage owner that is down, with that owner.
     pub offline_claims: ForkMap<Key, Sym>,
     pub offline_owners: BTreeSet<Sym>,
+    pub growth: crate::growth::Growth,
 }
 
 /// Why a controller does not make a pod that it wants.

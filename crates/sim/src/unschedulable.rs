@@ -7,6 +7,7 @@ use whatif_scheduler::{Attempt, NoPreemption, Preemption};
 
 use crate::World;
 use crate::diagnosis::Diagnosis;
+use crate::growth::{NoNode, Provisioner};
 
 #[derive(Clone, Debug, Default)]
 pub struct Unschedulable {
@@ -15,6 +16,8 @@ pub struct Unschedulable {
     /// Its first part, with the filters' reasons.
     pub filter_message: String,
     pub diagnosis: Diagnosis,
+    /// Why each autoscaler adds no node for it.
+    pub no_node: Vec<Arc<NoNode>>,
     /// The pod and the cluster that turned it away, from a world that is [`World::keeping_scenes`].
     pub scene: Option<(Arc<Pod>, Arc<Cluster>)>,
 }
@@ -46,7 +49,13 @@ impl Unschedulable {
             diagnosis.nearest_miss = Diagnosis::of_nearest_miss(&attempt, &drained).nearest_miss;
         }
         let filter_message = attempt.filter_message();
-        Self { message: attempt.with_post_filter(&filter_message, &preemption), filter_message, diagnosis, scene }
+        Self {
+            message: attempt.with_post_filter(&filter_message, &preemption),
+            filter_message,
+            diagnosis,
+            no_node: no_node(world, &pod.key),
+            scene,
+        }
     }
 }
 
@@ -62,4 +71,9 @@ pub(crate) type Shape = (Sym, Labels, Shared<PodSpec>, Option<Owner>);
 pub(crate) fn shape_of(pod: &Pod) -> Option<Shape> {
     let is_plain = pod.nominated_node().is_none() && pod.claims().next().is_none() && pod.spec.devices.is_empty();
     is_plain.then(|| (pod.namespace().clone(), pod.labels.clone(), pod.spec.clone(), pod.owner.clone()))
+}
+
+pub(crate) fn no_node(world: &World, pod: &whatif_model::Key) -> Vec<Arc<NoNode>> {
+    let entries = world.status.growth.no_node.range((pod.clone(), Provisioner::Karpenter)..);
+    entries.take_while(|((key, _), _)| key == pod).map(|(_, why)| why.clone()).collect()
 }

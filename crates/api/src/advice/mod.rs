@@ -1,6 +1,5 @@
 //! What to change, for an answer that is no: the words, patches and flags for the plans that [`whatif_remedy`] finds.
 
-mod autoscaler;
 mod patch;
 mod step;
 
@@ -9,7 +8,6 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 use whatif_remedy::{Plan, Remedies, Step};
 
-pub(crate) use self::autoscaler::autoscaler_note;
 use self::step::Action;
 use crate::scenario::Scenario;
 use crate::words::{self, count};
@@ -98,6 +96,10 @@ impl Remedy {
                 (Action::Nodes(nodes), _) => {
                     remedy.flags.extend(["--add-nodes".to_owned(), nodes.clone()]);
                     scenario.add_nodes.push(nodes);
+                }
+                (Action::MaxSize(bound), _) => {
+                    remedy.flags.extend(["--max-size".to_owned(), bound.clone()]);
+                    scenario.max_size.push(bound);
                 }
                 (Action::Fields(fields, flags), _) => {
                     remedy.fields.extend(fields.as_object().cloned().unwrap_or_default());

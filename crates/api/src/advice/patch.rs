@@ -2,6 +2,8 @@
 
 use itertools::Itertools;
 use serde_json::{Map, Value, json};
+use whatif_load::vendors::karpenter::PoolRequirement;
+use whatif_model::Kind;
 use whatif_model::{Operator, PodTerm, Selector, Sym, Taint, TermKind, Toleration};
 use whatif_remedy::{Change, Step};
 use whatif_remedy::{Place, Target};
@@ -33,6 +35,8 @@ pub(super) fn command(
     let (deletes, resource, body) = (body.get("$patch").is_some(), kind.name().to_lowercase(), body.to_string());
     let mut command = vec!["kubectl", if deletes { "delete" } else { "patch" }, &resource, &key.name];
     command.extend(["-n", &key.namespace].iter().filter(|_| kind.is_namespaced()));
+    // A custom resource takes no strategic merge patch.
+    command.extend(matches!(kind, Kind::Custom(_)).then_some("--type=merge").filter(|_| !deletes));
     command.extend(["-p", &body].iter().filter(|_| !deletes));
     command.extend(kubectl_flags.iter().map(String::as_str));
     (*place == Place::Cluster && step.managed_by.is_none()).then(|| words::command(command))
@@ -42,6 +46,16 @@ pub(super) fn tolerations(kept: &[Toleration], taints: &[Taint]) -> Value {
     let exact = |it: &Taint| Toleration { value: Some(it.value.clone()), ..Toleration::of_key(&it.key, it.effect) };
     let all = kept.iter().cloned().chain(taints.iter().map(exact));
     json!({"tolerations": all.map(|it| toleration_json(&it)).collect_vec()})
+}
+
+pub(super) fn pool_requirements(requirements: &[PoolRequirement]) -> Value {
+    let entry = |PoolRequirement { requirement: it, min_values }: &PoolRequirement| {
+        let operator = format!("{:?}", it.operator);
+        without_blanks(
+            json!({"key": &*it.key, "operator": operator, "values": strings(&it.values), "minValues": min_values}),
+        )
+    };
+    json!({"requirements": requirements.iter().map(entry).collect_vec()})
 }
 
 pub(super) fn soft_anti_affinity(terms: &[PodTerm]) -> Value {

@@ -12,6 +12,8 @@ use crate::words::{self, count};
 pub(super) enum Action {
     /// A value for `addNodes`.
     Nodes(String),
+    /// A value for `maxSize`.
+    MaxSize(String),
     /// The body of a strategic merge patch for the step's target.
     Patch(Value),
     /// Fields of the question, and the same as flags.
@@ -52,6 +54,20 @@ pub(super) fn describe(step: &Step, question: &Map<String, Value>) -> (&'static 
             let hard: Value = hard.iter().map(|(name, to)| (name.as_str(), spell(name, *to))).collect();
             ("quota", text, spec(json!({"hard": hard})))
         }
+        Change::RaiseLimit { resource: name, from, to } => {
+            let [from, to] = [from, to].map(|amount| resource::quantity(name, *amount).to_string());
+            ("pool-limit", format!("limits.{name} {from} → {to}"), spec(json!({"limits": {name.as_str(): to}})))
+        }
+        Change::WidenPool { key, value, requirements } => {
+            let text =
+                value.as_ref().map_or(format!("drop its requirement on {key}"), |it| format!("allow {key}={it}"));
+            ("pool-requirements", text, pod_spec(patch::pool_requirements(requirements)))
+        }
+        Change::MaxSize { group, from, to } => (
+            "max-size",
+            format!("node group {group}: maximum size {from} → {to}"),
+            Action::MaxSize(format!("{group}={to}")),
+        ),
         Change::Strategy(UpdateStrategy::NoSurge) => {
             let field = if kind == Some(Kind::DaemonSet) { "updateStrategy" } else { "strategy" };
             let action = spec(json!({field: {"rollingUpdate": {"maxSurge": 0, "maxUnavailable": 1}}}));
@@ -160,6 +176,8 @@ pub(super) fn side_effect(step: &Step) -> Option<String> {
         Risk::HourlyPrice(it) => {
             &format!("costs {} an hour", (it * f64::from(step.nodes()?.count) * 1e4).round() / 1e4)
         }
+        Risk::MoreMachines => "any pod may then set off the extra machines, which cost money",
+        Risk::OtherMachines => "the pool's other pods may then get such machines too",
         Risk::CordonedForAReason => "find out first why it was cordoned",
         Risk::PodNotRecreated => "nothing recreates it; if it is needed, give it a controller",
         Risk::PodsUnprotected => "pods that only this PDB selects lose their protection",

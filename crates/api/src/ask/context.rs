@@ -83,6 +83,8 @@ pub struct Context<'a> {
     pub(crate) is_terse: bool,
     pub(crate) is_simulated: AtomicBool,
     pub(crate) observations: Observations,
+    /// Those of a change, for its headline.
+    pub(crate) new_nodes: Vec<crate::change::growth::NewNode>,
     pub(crate) warnings: Vec<whatif_model::Warning>,
 }
 
@@ -115,7 +117,11 @@ impl<'a> Context<'a> {
     /// The cluster with its control plane running, for a question to change.
     pub fn world(&self) -> World {
         self.is_simulated.store(true, Ordering::Relaxed);
-        let world = whatif_sim::simulate(self.cluster, self.scheduler.clone()).watched_by(self.progress.clone());
+        self.world_of(self.cluster)
+    }
+
+    pub(crate) fn world_of(&self, fork: &Cluster) -> World {
+        let world = whatif_sim::simulate(fork, self.scheduler.clone()).watched_by(self.progress.clone());
         let world = if self.is_terse { world.terse() } else { world.keeping_scenes(self.keeps_scenes) };
         self.seed.into_iter().fold(world, |world, seed| world.seeded(seed.into()))
     }

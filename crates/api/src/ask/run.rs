@@ -34,7 +34,7 @@ pub fn ask<Q: Ask>(
     options.scenario.validate()?;
     let version = options.kube_version.unwrap_or_else(|| version_of(cluster));
     let (prepared, scheduler) =
-        (prepare(cluster, options, version), &Scheduler::new(options.scheduler_config.clone(), version));
+        (prepare(cluster, options, version)?, &Scheduler::new(options.scheduler_config.clone(), version));
     let Options { scenario, context_namespace, .. } = options;
     let namespace = scenario.namespace.as_deref().or(context_namespace.as_deref()).unwrap_or(DEFAULT_NAMESPACE);
     let manifest = question.brings().filter(|_| !scenario.with.is_empty() || question.has_remedies(&prepared));
@@ -53,7 +53,7 @@ fn version_of(cluster: &Cluster) -> Version {
     cluster.provenance.server_version.or(cluster.nodes.newest_kubelet()).unwrap_or(NEWEST)
 }
 
-fn prepare(cluster: &Cluster, options: &Options, version: Version) -> Cluster {
+fn prepare(cluster: &Cluster, options: &Options, version: Version) -> Result<Cluster, Error> {
     let mut fork = cluster.clone();
     let Behaviour { has_in_place_resize, has_pod_level_resize, .. } = Behaviour::of(version);
     let counts =
@@ -67,7 +67,8 @@ fn prepare(cluster: &Cluster, options: &Options, version: Version) -> Cluster {
         // A kind that the server refused to list is not absent, but hidden.
         provenance.known.extend(kinds::all().iter().filter(|kind| !provenance.forbidden.contains(kind)));
     }
-    fork
+    options.scenario.state(&mut fork)?;
+    Ok(fork)
 }
 
 struct Runner<'a> {
@@ -133,14 +134,11 @@ impl Runner<'_> {
             warnings.push(Warning::OrdersNotTried { is_drain: trial.observations.is_drain });
         }
 
-        if !ok && trial.observations.is_searchable {
-            warnings.extend(advice::autoscaler_note(&context, &trial.observations)?);
-            if !scenario.no_remedies {
-                let (start, ask) =
-                    (Rc::new(trial), |steps: &[Step]| answered(self.rerun(question, &scenario, steps, None)));
-                let found = Search::new(&context, start.clone(), &ask).remedies()?;
-                added.advice = Some(Advice::new(&found, |plan| self.remedy(question, &scenario, plan, &start))?);
-            }
+        if !ok && trial.observations.is_searchable && !scenario.no_remedies {
+            let (start, ask) =
+                (Rc::new(trial), |steps: &[Step]| answered(self.rerun(question, &scenario, steps, None)));
+            let found = Search::new(&context, start.clone(), &ask).remedies()?;
+            added.advice = Some(Advice::new(&found, |plan| self.remedy(question, &scenario, plan, &start))?);
         }
         Ok((Answer { scenario: added, ..Answer::new(ok, headline, report) }, warnings))
     }
@@ -148,7 +146,7 @@ impl Runner<'_> {
     /// With `is_terse`, only the verdict and the headline are wanted.
     fn run<Q: Ask>(&self, question: &Q, scenario: &Scenario, is_terse: bool) -> Result<(Q::Report, Trial), Error> {
         let Self { cluster, original, scheduler, options, progress, namespace, in_manifest } = *self;
-        let spent = progress.spent();
+        let (spent, cluster) = (progress.spent(), &scenario.with_max_sizes(cluster)?);
         progress.spend(cluster.pods.len());
         let world = || whatif_sim::simulate(cluster, scheduler.clone()).watched_by(progress.clone());
         let staged = scenario::stage(cluster, world, scenario, namespace, in_manifest)?;
@@ -164,6 +162,7 @@ impl Runner<'_> {
             is_terse,
             is_simulated: Default::default(),
             observations: Default::default(),
+            new_nodes: Vec::new(),
             warnings: [&cluster.provenance.warnings[..], &staged.warnings].concat(),
         };
         context.warn(scheduler.behaviour.warning());
@@ -174,7 +173,8 @@ impl Runner<'_> {
         }
         let Answer { ok, headline, report, .. } = question.ask(&mut context)?;
         progress.check()?;
-        let Context { observations, warnings, is_simulated, .. } = context;
+        let Context { observations, warnings, is_simulated, new_nodes, .. } = context;
+        let headline = crate::change::growth::with_new_nodes(headline, &new_nodes);
         let scenario::Staged { cluster, edits, stuck, stuck_causes, .. } = staged;
         let answer = Summary { headline, warnings, edits, is_simulated: is_simulated.load(Relaxed) };
         Ok((report, Trial { ok, observations, cluster, stuck, stuck_causes, work: progress.spent() - spent, answer }))
@@ -213,6 +213,9 @@ impl Runner<'_> {
         let (mut remedy, taken) = Remedy::new(&plan.steps, &fields_of(question), scenario, &self.options.kubectl_flags);
         remedy.headline.clone_from(headline);
         remedy.fields.insert("addNodes".to_owned(), taken.add_nodes.into());
+        if taken.max_size != scenario.max_size {
+            remedy.fields.insert("maxSize".to_owned(), taken.max_size.into());
+        }
         remedy.fields.insert("with".to_owned(), serde_json::to_value(&taken.with).unwrap_or_default());
         let edits = edits.iter().filter(|(key, _)| plan.steps.iter().any(|step| step.workload.as_ref() == Some(key)));
         let rollouts = edits.filter_map(|(_, edit)| Some(format!("{} {}", edit.object, edit.message.as_ref()?)));

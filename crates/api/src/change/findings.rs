@@ -1,6 +1,6 @@
 //! The outcomes of pods and workloads, grouped and worded for a person.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 use schemars::JsonSchema;
@@ -69,6 +69,10 @@ pub enum Topic {
     Grace,
     /// A workload ends bunched in too few nodes or zones.
     Lopsided,
+    /// Karpenter replaces nodes that have drifted.
+    Replaces,
+    /// An autoscaler adds nodes.
+    Adds,
     Gated,
     LocalData,
     Waits,
@@ -125,6 +129,8 @@ impl Topic {
             Self::Grace => ("Grace", Severity::Warning),
             Self::Lopsided => ("Skewed", Severity::Warning),
             Self::MovesAgain => ("Moves again", Severity::Info),
+            Self::Replaces => ("Replaces", Severity::Info),
+            Self::Adds => ("Adds", Severity::Info),
             Self::Gated => ("Gated", Severity::Info),
             Self::LocalData => ("Data", Severity::Info),
             Self::Waits => ("Waits", Severity::Info),
@@ -276,15 +282,17 @@ impl<'a> Finder<'a> {
     fn placed(&self) -> Vec<Finding> {
         let finding = |results: &[&PodResult]| {
             let nodes: Vec<&Sym> = results.iter().filter_map(|result| result.to.as_ref()).collect();
-            let zones: Vec<&Sym> = nodes.iter().filter_map(|node| self.start.nodes.named(node)?.zone()).collect();
+            let zones: Vec<&Sym> = nodes.iter().filter_map(|node| { let new = self.report.new_nodes.iter().map(|it| &it.node); self.start.nodes.named(node).or_else(|| new.into_iter().find(|it| it.name == **node))?.zone() }).collect();
             let mut finding = Finding::new(Topic::Placed, self.subject(results), format!("on {}", tally(&nodes)));
             finding
                 .details
                 .extend((zones.len() > 1 && !nodes.iter().all_equal()).then(|| format!("in {}", tally(&zones))));
             finding.about(results)
         };
-        self.results(|result| result.outcome == Outcome::Placed)
-            .chunk_by(|a, b| a.workload == b.workload)
+        // A new node's own pods come with it.
+ let new: BTreeSet<&Sym> = self.report.new_nodes.iter().map(|it| &it.node.name).collect();
+ let is_routine = |it: &PodResult| (it.pod.is_daemon() || it.pod.is_static()) && it.to.as_ref().is_some_and(|to| new.contains(to));
+ self.results(|result| result.outcome == Outcome::Placed && !is_routine(result)).chunk_by(|a, b| a.workload == b.workload)
             .map(finding)
             .collect()
     }

@@ -56,6 +56,29 @@ pub(crate) fn word(hold: &Hold) -> (&'static str, String) {
             }
             ("node-pool-budget", text)
         }
+        Rule::SystemPod => ("kube-system", "is in kube-system with no PDB".into()),
+        Rule::AwaitsCompletion => ("annotation", "is safe-to-evict only on-completion".into()),
+        Rule::ScaleDownDisabled => ("scale-down-disabled", "stays, as --scale-down-enabled is false".into()),
+        Rule::InNoGroup => ("unmanaged", "is in none of cluster-autoscaler's node groups".into()),
+        Rule::GroupAtMinimum { group, min } => {
+            ("minimum-size", format!("is in the node group {group}, which is at its minimum size of {min}"))
+        }
+        Rule::NotWorthwhile { pool, saved, disturbed } => {
+            let [saved, disturbed] = [saved, disturbed].map(|share| (share * 100.0).round());
+            (
+                "node-pool",
+                format!(
+                    "would save {saved}% of the NodePool {pool} and disrupt {disturbed}%, too much for the policy Balanced"
+                ),
+            )
+        }
+        Rule::NoRoom(why) => {
+            let lead = if hold.pod.is_some() { "fits on no other node" } else { "waits" };
+            ("pending", format!("{lead}, and {}", super::growth::no_node(why).join("; ")))
+        }
+        Rule::ToleratesEveryTaint => {
+            ("tolerates-all", "tolerates every taint, so it comes back to its node, which EKS needs empty".into())
+        }
         Rule::Preference => ("preference", "fits elsewhere only against a preferred affinity or spread".into()),
     }
 }

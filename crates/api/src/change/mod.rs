@@ -2,9 +2,11 @@
 
 pub mod diagnosis;
 mod findings;
+pub mod growth;
 mod headline;
 pub(crate) mod holds;
 mod problems;
+pub mod replacement;
 pub(crate) mod skew;
 mod traffic;
 
@@ -37,6 +39,8 @@ pub struct Change {
     pub workloads: Vec<WorkloadChange>,
     /// By workload, then by name.
     pub pods: Vec<PodChange>,
+    /// The nodes that autoscalers add, in the order in which they turn Ready.
+    pub new_nodes: Vec<growth::NewNode>,
     /// What users would notice. For a drain, an upgrade, an outage and an apply.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub traffic: Option<TrafficEffect>,
@@ -96,11 +100,16 @@ impl Change {
             context.warn([Warning::TimingAssumed]);
         }
         let whys: Vec<Option<Why>> = report.pods.iter().map(|result| Why::of(result, report)).collect();
+        let new_nodes = growth::new_nodes(context, &report.new_nodes);
+        context.new_nodes.clone_from(&new_nodes);
+        let mut findings = [findings::find(context.cluster, report, &whys), growth::findings(&new_nodes)].concat();
+        findings.sort_by_key(|finding| finding.topic);
         Self {
+            new_nodes,
             completes: report.completes,
             seconds: report.seconds,
             settled_seconds: report.settled_seconds,
-            findings: findings::find(context.cluster, report, &whys),
+            findings,
             workloads: report.workloads.iter().map(workload).collect(),
             pods: report.pods.iter().zip(&whys).map(|(result, why)| pod(result, why.as_ref())).collect(),
             traffic: None,

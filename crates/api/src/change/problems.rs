@@ -69,7 +69,8 @@ impl Why {
             }
             PodProblem::Blocked(block) => Self::of_block(block, health),
             PodProblem::Unschedulable(Some(unschedulable)) => {
-                Self { unschedulable: Some(unschedulable.clone()), ..unschedulable.filter_message.as_str().into() }
+                let details = unschedulable.no_node.iter().flat_map(|why| super::growth::no_node(why)).collect();
+                Self { text: unschedulable.filter_message.clone(), details, unschedulable: Some(unschedulable.clone()) }
             }
             PodProblem::Unschedulable(None) => "no node takes it".into(),
             PodProblem::Unplaced(Unplaced::Held) => "fits here, but the real scheduler has turned it away".into(),

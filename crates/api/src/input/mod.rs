@@ -1,5 +1,6 @@
 //! Parsers for what users write: the fields of a question, and the files that come with it.
 
+pub mod instance_types;
 pub mod json;
 pub mod manifest;
 pub mod names;
@@ -7,4 +8,5 @@ pub mod node_labels;
 pub mod prices;
 pub mod scheduler_config;
 pub mod syntax;
+mod table;
 pub mod timers;

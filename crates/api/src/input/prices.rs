@@ -2,18 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use whatif_load::Problem;
-use whatif_load::tree::{self, Node, Value};
+use whatif_load::instance_types::{Micros, micros};
+use whatif_load::tree::Node;
 
+use super::table::{self, TYPE_HEADINGS, Table};
 use crate::{Error, words};
 
 const FIELD: &str = "prices";
 const EXPECTED: &str = "write one `m5.2xlarge,0.384` or `m5.2xlarge: 0.384` to a line";
-/// In order of preference, as a comma may be a decimal one.
-const DELIMITERS: [u8; 3] = *b"\t;,";
-/// The headings that are known, as their letters in lower case, in order of preference.
-const TYPE_HEADINGS: &str = "instancetype apiname machinetype vmsize sku type instance name";
-const PRICE_HEADINGS: &str = "ondemand priceperhour hourlyprice costperhour hourlycost hourlyrate hourly price cost";
+/// As their letters in lower case, in order of preference.
+pub(super) const PRICE_HEADINGS: &str =
+    "ondemand priceperhour hourlyprice costperhour hourlycost hourlyrate hourly price cost";
 const CURRENCIES: [(&str, &str); 7] =
     [("$", "$"), ("USD", "$"), ("€", "€"), ("EUR", "€"), ("£", "£"), ("GBP", "£"), ("¥", "¥")];
 
@@ -26,16 +25,10 @@ pub struct Prices {
 
 impl Prices {
     pub fn parse(text: &str) -> Result<Self, Error> {
-        let text = text.trim_start_matches('\u{feff}');
-        let lines = || text.lines().filter(|line| !line.starts_with('#'));
-        let delimiter = DELIMITERS.into_iter().find(|it| lines().any(|line| line.as_bytes().contains(it)));
         let mut prices = Self::default();
-        match (tree::value(text), delimiter) {
-            (Ok(node), _) if matches!(node.value, Value::Map(_) | Value::List(_)) => prices.read_tree(&node)?,
-            (Err(error), _) if delimiter.is_none() || matches!(error.problem, Problem::Limit(_)) => {
-                return Err(Error::invalid(FIELD, error.to_string()));
-            }
-            (_, delimiter) => prices.read_table(text, delimiter.unwrap_or(b','))?,
+        match table::read(text).map_err(|why| Error::invalid(FIELD, why))? {
+            Table::Tree(node) => prices.read_tree(&node)?,
+            Table::Rows(rows) => prices.read_rows(&rows)?,
         }
         match prices.hourly.is_empty() {
             true => Err(Error::invalid(FIELD, format!("there is no price in it: {EXPECTED}"))),
@@ -52,20 +45,15 @@ impl Prices {
         self.currency
     }
 
-    fn read_table(&mut self, text: &str, delimiter: u8) -> Result<(), Error> {
-        let mut builder = csv::ReaderBuilder::new();
-        builder.delimiter(delimiter).has_headers(false).flexible(true).comment(Some(b'#')).trim(csv::Trim::All);
+    pub(crate) fn in_micros(&self) -> BTreeMap<String, Micros> {
+        self.hourly.iter().map(|(kind, price)| (kind.clone(), micros(*price))).collect()
+    }
+
+    fn read_rows(&mut self, rows: &[(u64, Vec<String>)]) -> Result<(), Error> {
         let mut columns = None;
-        for record in builder.from_reader(text.as_bytes()).records() {
-            let record = record.map_err(|error| Error::invalid(FIELD, error.to_string()))?;
-            // The reader's own count of lines is wrong after a carriage return or a blank line.
-            let start = record.position().map_or(0, |position| position.byte() as usize);
-            let fault = |why: String| {
-                let before = &text[..text.len() - text[start..].trim_ascii_start().len()];
-                on_line(before.matches('\n').count() as u64 + 1, &why)
-            };
-            let cells: Vec<&str> = record.iter().collect();
-            let used = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+        for (line, record) in rows {
+            let fault = |why: String| on_line(*line, &why);
+            let (cells, used): (Vec<&str>, _) = (record.iter().map(String::as_str).collect(), table::width(record));
             let (kind, price, width) = match columns {
                 Some(columns) => columns,
                 // A title, or an empty row.
@@ -83,7 +71,7 @@ impl Prices {
                     "expected {width} columns: name them in a heading, and quote a decimal comma"
                 )));
             }
-            self.add(record.get(kind).unwrap_or(""), record.get(price).unwrap_or("")).map_err(fault)?;
+            self.add(cells.get(kind).unwrap_or(&""), cells.get(price).unwrap_or(&"")).map_err(fault)?;
         }
         Ok(())
     }
@@ -105,7 +93,7 @@ impl Prices {
 
     fn add(&mut self, kind: &str, price: &str) -> Result<(), String> {
         // A row with no instance type is a total.
-        if kind.is_empty() || ["", "-", "n/a", "unavailable"].contains(&price.to_lowercase().as_str()) {
+        if kind.is_empty() || is_blank(price) {
             return Ok(());
         }
         let hourly = amount(price).ok_or_else(|| format!("{price:?} is not an hourly price: {EXPECTED}"))?;
@@ -124,17 +112,11 @@ fn on_line(line: u64, why: &str) -> Error {
 }
 
 fn scalar(node: &Node) -> Result<String, String> {
-    match &node.value {
-        Value::Null => Ok(String::new()),
-        Value::Number(number) => Ok(number.to_string()),
-        Value::String(text) => Ok(text.clone()),
-        _ => Err(format!("this is not an hourly price: {EXPECTED}")),
-    }
+    table::scalar(node).ok_or_else(|| format!("this is not an hourly price: {EXPECTED}"))
 }
 
 /// The columns of the type and of the price. A heading may name a currency too.
 fn choose_columns(headings: &[&str]) -> Result<(usize, usize), String> {
-    let letters = |heading: &str| without_currency(heading).to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
     let column = |known: &str, what: &str| {
         known.split(' ').find_map(|known| headings.iter().position(|it| letters(it) == known)).ok_or_else(|| {
             let found = words::some_of(headings.iter().map(|heading| format!("{heading:?}")), 6);
@@ -142,6 +124,14 @@ fn choose_columns(headings: &[&str]) -> Result<(usize, usize), String> {
         })
     };
     Ok((column(TYPE_HEADINGS, "instance type")?, column(PRICE_HEADINGS, "hourly price")?))
+}
+
+pub(super) fn letters(heading: &str) -> String {
+    without_currency(heading).to_lowercase().replace(|c: char| !c.is_alphabetic(), "")
+}
+
+pub(super) fn is_blank(cell: &str) -> bool {
+    ["", "-", "n/a", "unavailable"].contains(&cell.to_lowercase().as_str())
 }
 
 fn without_currency(text: &str) -> String {
@@ -153,7 +143,7 @@ fn currency_in(text: &str) -> Option<&'static str> {
 }
 
 /// `0.384`, `$0.384 hourly`, `0,384 €/h`, `1,234.5`, `1 234,5`, `¥1,234`.
-fn amount(text: &str) -> Option<f64> {
+pub(super) fn amount(text: &str) -> Option<f64> {
     let bare = without_currency(text);
     let units = ["HOURLY", "PER HOUR", "/HOUR", "/HR", "/H"];
     let bare = units.iter().find_map(|unit| bare.trim().strip_suffix(unit)).unwrap_or(&bare).trim();

@@ -1,7 +1,11 @@
 //! Which workloads would suffer from any one drain, node loss or zone loss?
 
+use std::collections::BTreeMap;
+
 use whatif_model::{Seconds, Warning};
+use whatif_model::{Sym, Timestamp};
 use whatif_remedy::{Cause, Parameters};
+use whatif_sim::autoscalers::karpenter::unasked_ends;
 use whatif_sim::questions::audit::{self as sim, audit};
 pub use whatif_sim::questions::audit::{Event, Harm};
 
@@ -61,6 +65,8 @@ pub struct WorkloadAtRisk {
     pub owner: Option<String>,
     /// The worst first.
     pub risks: Vec<Risk>,
+    /// Which of these would happen unasked, when a node expires or a spot node is taken back.
+    pub unasked: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -128,11 +134,13 @@ impl Ask for AuditQuestion {
                 .map(|(place, stop)| ControlPlaneStop { place: place.into(), why: change::stop(*stop) })
                 .collect(),
         });
+        let ends = unasked_ends(cluster);
         let workloads = result.workloads.iter().map(|(workload, risks)| WorkloadAtRisk {
             workload: workload.to_string(),
             subject: short(workload),
             owner: risks[0].health.manager.as_ref().map(ToString::to_string),
             risks: risks.iter().map(risk).collect(),
+            unasked: unasked(risks, &ends, cluster.provenance.now),
         });
         let report = Audit { trials: trials.collect(), workloads: workloads.collect() };
         Ok(Answer::new(result.is_ok(), Detail::headline(|detail| report.headline(detail)), report))
@@ -161,6 +169,29 @@ fn risk(risk: &sim::Risk) -> Risk {
         text: format!("{verb} {places} {effect}"),
         why: risk.example.as_ref().and_then(|result| Why::given(result, Some(&risk.health))).map(|why| why.text),
     }
+}
+
+/// The worst that a spot interruption would do, and the worst that an expiry would.
+fn unasked(risks: &[sim::Risk], ends: &BTreeMap<&Sym, Option<Timestamp>>, now: Timestamp) -> Vec<String> {
+    let effect = |harm| match harm {
+        Harm::Down => "take it down for good",
+        Harm::BlocksDrain => "hang on it",
+        Harm::Degraded => "leave it short of pods",
+        Harm::Interrupted => "take it down for a time",
+    };
+    // Karpenter drains a node at either, and the cloud does not wait for the drain.
+    let drains = || risks.iter().filter(|risk| risk.event == Event::Drain).sorted_by_key(|risk| risk.harm);
+    let spot = drains().find_map(|risk| {
+        let nodes = risk.places.iter().filter(|node| ends.get(node) == Some(&None)).collect_vec();
+        let effect = if risk.harm == Harm::BlocksDrain { "kill its pod, whatever holds it" } else { effect(risk.harm) };
+        nodes.first().map(|_| format!("a spot interruption of {} would {effect}", words::some_of(&nodes, 2)))
+    });
+    let expiry = drains().find_map(|risk| {
+        let (at, node) = risk.places.iter().filter_map(|node| Some(((*ends.get(node)?)?, node))).min()?;
+        let when = if at > now { format!("in {}", duration(at - now)) } else { "which is due".to_owned() };
+        Some(format!("the expiry of {node}, {when}, would {}", effect(risk.harm)))
+    });
+    spot.into_iter().chain(expiry).collect()
 }
 
 impl Audit {

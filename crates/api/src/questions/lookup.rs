@@ -12,7 +12,7 @@ pub(super) fn selector(text: Option<&str>, field: &str) -> Result<Option<Selecto
 }
 
 /// The member of `known` that has this name.
-pub(super) fn find<'a>(name: &str, known: &BTreeSet<&'a Sym>, noun: &str, field: &str) -> Result<&'a Sym, Error> {
+pub(crate) fn find<'a>(name: &str, known: &BTreeSet<&'a Sym>, noun: &str, field: &str) -> Result<&'a Sym, Error> {
     known.iter().copied().find(|known| *known == name).ok_or_else(|| {
         let others = if known.is_empty() { "none".to_owned() } else { words::some_of(known, 5) };
         Error::not_found(format!("there is no {noun} named {name:?}. The cluster has {others}"))

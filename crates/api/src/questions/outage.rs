@@ -148,9 +148,14 @@ impl OutageQuestion {
             nodes.extend(names::selected_nodes(cluster, selector).map_err(|error| error.in_field("selector"))?);
         }
         let zones: BTreeSet<&Sym> = cluster.nodes.iter().filter_map(|(_, node)| node.zone()).collect();
-        for name in &self.zones {
-            nodes.unite(&nodes_in_zone(cluster, Some(find(name, &zones, "zone", "zones")?)));
-        }
+        let zones: Vec<Sym> =
+            self.zones.iter().map(|name| find(name, &zones, "zone", "zones").cloned()).try_collect()?;
+        zones.iter().for_each(|zone| nodes.unite(&nodes_in_zone(cluster, Some(zone))));
+        // A selector can name a zone, or its region, as well.
+        let is_by_place = self.selector.as_ref().is_some_and(|it| it.contains("zone") || it.contains("region"));
+        let selected = nodes.iter().filter(|_| is_by_place).filter_map(|id| cluster.nodes[id].zone()).unique();
+        let whole = selected.filter(|zone| nodes_in_zone(cluster, Some(zone)).difference(&nodes).is_empty());
+        let zones = whole.cloned().chain(zones).collect();
         let owners = inventory::owners(cluster).collect_vec();
         let labelled = || cluster.nodes.iter().filter_map(|(id, node)| Some((id, inventory::domain_of(node)?)));
         let domains = labelled().map(|(_, domain)| domain).chain(owners.iter().map(|it| &it.domain)).collect();
@@ -165,7 +170,12 @@ impl OutageQuestion {
             storage_owners.push(find(name, &known, "storage owner", "storageOwners")?.clone());
         }
         nodes.extend(storage_owners.iter().filter_map(|name| cluster.nodes.id(name)));
-        Ok(Failure { nodes: cluster.nodes.sorted(&nodes).collect(), storage_owners, nodes_deleted: self.nodes_deleted })
+        Ok(Failure {
+            nodes: cluster.nodes.sorted(&nodes).collect(),
+            storage_owners,
+            nodes_deleted: self.nodes_deleted,
+            zones,
+        })
     }
 
     fn subject(&self, outage: &Outage, detail: Detail) -> String {

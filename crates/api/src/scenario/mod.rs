@@ -1,6 +1,7 @@
 //! What can be added to any question: other nodes, the user's own edits, and other orders of events.
 
 pub(crate) mod applied;
+mod autoscalers;
 mod stage;
 mod trials;
 
@@ -29,6 +30,12 @@ pub struct Scenario {
     pub with: Vec<Manifest>,
     /// Each instance type's hourly price, as CSV, YAML or JSON.
     pub prices: Option<String>,
+    /// Ask about the nodes that exist: no autoscaler adds or replaces one.
+    pub no_autoscalers: bool,
+    /// The shapes and prices of instance types: a table, or the JSON of `aws ec2 describe-instance-types`.
+    pub instance_types: Option<String>,
+    /// The maximum sizes of cluster-autoscaler's node groups, each as `GROUP=N`.
+    pub max_size: Vec<String>,
     /// Run it again in this many random orders. By default a drain does a few when room is tight.
     pub trials: Option<u32>,
     /// Answer for the random order that has this number, and not for the fixed one.
@@ -43,7 +50,18 @@ pub struct Scenario {
 }
 
 impl Scenario {
-    pub const FIELDS: [&str; 7] = ["addNodes", "with", "prices", "trials", "seed", "noRemedies", "accept"];
+    pub const FIELDS: [&str; 10] = [
+        "addNodes",
+        "with",
+        "prices",
+        "noAutoscalers",
+        "instanceTypes",
+        "maxSize",
+        "trials",
+        "seed",
+        "noRemedies",
+        "accept",
+    ];
 
     /// Finds the faults that need no cluster to find.
     pub fn validate(&self) -> Result<(), Error> {
@@ -53,7 +71,7 @@ impl Scenario {
         if self.trials.is_some_and(|trials| trials > MAX_TRIALS) {
             return Err(Error::invalid("trials", format!("ask for at most {MAX_TRIALS}")));
         }
-        self.prices().and(self.accepted()).map(drop)
+        self.stated().and(self.accepted()).map(drop)
     }
 
     pub fn accepted(&self) -> Result<Vec<crate::Acceptance>, Error> {

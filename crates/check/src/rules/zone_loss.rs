@@ -84,7 +84,10 @@ fn worst_harms<'z>(
     workloads: &[&Workload],
 ) -> Result<Vec<Option<Harm<'z>>>, Halt> {
     let outages = zones.into_par_iter().map(|(zone, nodes)| {
-        let outage = outage_verdict(&mut world.clone(), &Failure { nodes: nodes.clone(), ..Failure::default() })?;
+        let outage = outage_verdict(
+            &mut world.clone(),
+            &Failure { nodes: nodes.clone(), zones: vec![(*zone).clone()], ..Failure::default() },
+        )?;
         Ok((*zone, outage.report.workloads))
     });
     let outages: Vec<(&Sym, Vec<Health>)> = outages.collect::<Result<_, Halt>>()?;

@@ -71,7 +71,8 @@ fn row(workload: &WorkloadAtRisk, wide: bool) -> Row {
         Event::NodeLoss => (Tone::Bad, "Node loss"),
         Event::ZoneLoss => (Tone::Bad, "Zone loss"),
     };
-    let row = Row::new(tone, label, &worst.text).about(&workload.subject).details(&worst.why);
+    let row =
+        Row::new(tone, label, &worst.text).about(&workload.subject).details(&worst.why).details(&workload.unasked);
     if wide {
         return row.details(
             others.iter().flat_map(|risk| [format!("also, {}", risk.text)].into_iter().chain(risk.why.clone())),

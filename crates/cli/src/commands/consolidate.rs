@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use whatif_api::change::growth;
 use whatif_api::questions::consolidate::{
     BlockReason, BlockedNode, ConsolidateQuestion, Consolidation, NodeAutoscaler, PlanStep,
 };
@@ -30,11 +31,11 @@ pub struct Args {
     #[arg(short = 'l', long)]
     selector: Option<String>,
 
-    /// Apply this program's own rules too
+    /// Apply this program's own rules too [default: the one that the cluster has, unless --no-autoscalers]
     #[arg(long, value_name = "NAME", value_parser = one_of(AUTOSCALERS), ignore_case = true)]
     autoscaler: Option<NodeAutoscaler>,
 
-    /// cluster-autoscaler keeps a node with more than this share requested [default: 0.5]
+    /// cluster-autoscaler keeps a node with more than this share requested [default: its own, or 0.5]
     #[arg(long, value_name = "SHARE", alias = "scale-down-utilization-threshold")]
     utilization_threshold: Option<f64>,
 }
@@ -56,6 +57,10 @@ impl Describe for Consolidation {
         let header = ["Step", "Node", "Type", "Requested", "Pods that move", "An hour"];
         let steps = self.plan.iter().enumerate().map(|(position, step)| step_row(position, step, priced));
         document.table(&header[..5 + usize::from(priced)], steps);
+        for (step, new) in self.plan.iter().filter(|step| step.replacement.is_some()).zip(&self.new_nodes) {
+            let text = growth::findings(std::slice::from_ref(new)).into_iter().map(|finding| finding.text).join("");
+            document.row(Row::new(Tone::Plain, "Replaces", format!("with {text}")).about(step.node.to_string()));
+        }
         if !self.alone_only.is_empty() {
             let text = format!("{}, but not together with the nodes above", document.names(&self.alone_only));
             document.row(Row::new(Tone::Caution, "Or instead", text));

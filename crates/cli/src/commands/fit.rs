@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
+use whatif_api::change::growth;
 use whatif_api::questions::fit::{Fit, FitQuestion, FitVerdict, NodeFit, PodFit, Request};
 use whatif_api::words::agree;
 
 use crate::commands::prelude::*;
+use crate::output::change;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -77,13 +79,17 @@ impl Args {
 
 impl Describe for Fit {
     fn describe(&self, document: &mut Document) {
+        change::findings(&growth::findings(&self.new_nodes), document);
         if let [only] = &self.pods[..] {
             return describe_pod(only, document);
         }
         let (brief, full): (Vec<_>, Vec<_>) =
             self.pods.iter().partition(|pod| pod.verdict == FitVerdict::Fits && !document.wide);
         let row = |pod: &&PodFit| {
-            let nodes = count(pod.nodes.iter().filter(|node| node.fits).count(), "node");
+            let nodes = match pod.nodes.iter().filter(|node| node.fits).count() {
+                0 => "a new node".to_owned(),
+                nodes => count(nodes, "node"),
+            };
             Row::new(Tone::Good, "Fits", format!("on {nodes}")).about(pod.workload.as_ref().unwrap_or(&pod.pod))
         };
         for pod in full {
@@ -125,7 +131,8 @@ fn describe_pod(pod: &PodFit, document: &mut Document) {
         document.row(Row::new(Tone::Bad, "Never runs", message));
     }
     let diagnosis = &pod.diagnosis;
-    let is_placed = !pod.best.is_empty();
+    let is_placed = !pod.best.is_empty() || pod.verdict == FitVerdict::Fits;
+    document.rows(pod.no_node.iter().map(|why| Row::new(Tone::Bad, "No new node", why)), "line");
     if let Some(miss) = diagnosis.nearest_miss.as_ref().filter(|_| !is_placed && diagnosis.stranded_gpus.is_empty()) {
         document.row(Row::new(Tone::Caution, "Nearest", format!("{} {}", miss.node, miss.text)));
     }

@@ -137,13 +137,19 @@ pub fn subject(flags: &Flags, cluster: Option<Cluster>) -> Result<Subject, Failu
         ("--strict", flags.strict),
         ("--packing", flags.packing),
         ("--no-remedies", scenario.no_remedies),
+        ("--no-autoscalers", scenario.no_autoscalers),
     ];
     let mut option_flags: Vec<_> =
         switches.iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| (*flag).to_owned()).collect();
     option_flags.extend(flags.kube_version.map(|version| format!("--kube-version={version}")));
     option_flags.extend(flags.accept.iter().map(|code| format!("--accept={code}")));
-    let files =
-        [("--scheduler-config", &flags.scheduler_config), ("--config", &flags.config), ("--prices", &scenario.prices)];
+    option_flags.extend(scenario.max_size.iter().map(|bound| format!("--max-size={bound}")));
+    let files = [
+        ("--scheduler-config", &flags.scheduler_config),
+        ("--config", &flags.config),
+        ("--prices", &scenario.prices),
+        ("--instance-types", &scenario.instance_types),
+    ];
     option_flags.extend(files.iter().filter_map(|(flag, path)| Some(format!("{flag}={}", path.as_ref()?.display()))));
     Ok(Subject { start, options: session::options(flags, &session::settings(flags)?)?, option_flags })
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use whatif_api::questions::upgrade::UpgradedPool;
 use whatif_api::questions::upgrade::{NodeCount, NodeResult, OnTimeout, Pace, Provider, Upgrade, UpgradeQuestion};
 
 use crate::commands::prelude::*;
@@ -35,7 +36,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     pool: Vec<String>,
 
-    /// Take this provider's pace, and what it does on a timeout, as the defaults
+    /// Take this provider's pace, and what it does on a timeout, as the defaults [default: each pool's own]
     #[arg(long, value_parser = one_of(PROVIDERS), ignore_case = true)]
     provider: Option<Provider>,
 
@@ -104,7 +105,16 @@ impl Describe for Upgrade {
             document.row(Row::new(Tone::Bad, "Forces", document.names(nodes)));
         }
         change::findings(&self.change.findings, document);
-        document.row(Row::new(Tone::Plain, "Pace", pace(&self.pace)));
+        let row = |it: &UpgradedPool| {
+            let row = Row::new(Tone::Plain, "Pace", if it.drift { drift(&it.pace) } else { pace(&it.pace) });
+            let provider = PROVIDERS.iter().find(|(_, own)| Some(*own) == it.provider).map(|(name, _)| name);
+            it.pool
+                .as_ref()
+                .zip(provider)
+                .into_iter()
+                .fold(row, |row, (pool, name)| row.about(format!("{pool} ({name})")))
+        };
+        document.rows(self.pools.iter().map(row), "pool");
         if document.wide {
             let rows = self.nodes.iter().map(|node| {
                 let successor = node.successor.as_deref().unwrap_or("-").to_owned();
@@ -131,4 +141,11 @@ fn pace(pace: &Pace) -> String {
         "surge {}, unavailable {}{drains}; a node {boots} in {time}; {timeout}",
         pace.max_surge, pace.max_unavailable
     )
+}
+
+fn drift(pace: &Pace) -> String {
+    let (nodes, boot) = (count(pace.max_surge as usize, "node"), words::duration(pace.boot_time));
+    let grace =
+        pace.drain_timeout.map_or("has no timeout".to_owned(), |it| format!("is forced after {}", words::duration(it)));
+    format!("drift, of {nodes} at a time now; a node boots in {boot}; a drain {grace}")
 }

@@ -41,10 +41,12 @@ pub(crate) const OUR_PREFIX: &str = "kube-whatif.io/";
 pub(crate) const PRE_STOP: &str = "kube-whatif.io/pre-stop";
 /// `container=timers,…`.
 pub(crate) const SERVERS: &str = "kube-whatif.io/servers";
+/// Each entry is `container=name=value;name=value`.
+pub(crate) const SETTINGS: &str = "kube-whatif.io/settings";
 pub(super) const UNKNOWN_FIELDS: &str = "kube-whatif.io/unknown-fields";
 pub(crate) const DIGESTS: &str = "kube-whatif.io/template-digests";
 /// What a snapshot adds in place of the fields that it drops.
-const DERIVED: [&str; 4] = [PRE_STOP, SERVERS, UNKNOWN_FIELDS, DIGESTS];
+const DERIVED: [&str; 5] = [PRE_STOP, SERVERS, SETTINGS, UNKNOWN_FIELDS, DIGESTS];
 
 fn names_manager(key: &str) -> bool {
     whatif_model::MANAGER_KEYS.iter().any(|(known, _)| *known == key)

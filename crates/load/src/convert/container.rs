@@ -90,6 +90,7 @@ impl Container<'_> {
             readiness_probe: self.readiness_probe.as_ref().map(Probe::probe),
             startup_probe: self.startup_probe.as_ref().map(Probe::probe),
             pre_stop: self.lifecycle.pre_stop.as_ref().map(Hook::pre_stop),
+            settings: super::settings::settings(&self.name, &self.image, [&self.command, &self.args], &self.env),
             server: server(&self.image, &self.command, &self.args, &self.env),
         }
     }

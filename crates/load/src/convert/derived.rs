@@ -2,7 +2,7 @@
 
 use whatif_model::{Kind, Object, PodSpec, PreStop, Server, Shared, edit};
 
-use super::annotations::{DIGESTS, PRE_STOP, SERVERS, UNKNOWN_FIELDS};
+use super::annotations::{DIGESTS, PRE_STOP, SERVERS, SETTINGS, UNKNOWN_FIELDS};
 use super::wire::Map;
 use super::{Input, fingerprint, object, server};
 
@@ -31,16 +31,25 @@ fn describe(spec: &PodSpec) -> Vec<(String, String)> {
     });
     let servers = spec.containers.iter().filter(|container| container.server != Server::default());
     let servers = servers.map(|container| format!("{}={}", container.name, server::encode(container.server)));
+    let settings = spec.containers.iter().filter(|container| !container.settings.is_empty()).map(|container| {
+        let pairs: Vec<_> = container.settings.iter().map(|(name, value)| format!("{name}={value}")).collect();
+        format!("{}={}", container.name, pairs.join(";"))
+    });
     let unknown = spec.unknown_fields.iter().map(ToString::to_string);
-    [(PRE_STOP, hooks.collect::<Vec<_>>()), (SERVERS, servers.collect()), (UNKNOWN_FIELDS, unknown.collect())]
-        .into_iter()
-        .filter(|(_, values)| !values.is_empty())
-        .map(|(key, values)| (key.to_owned(), values.join(",")))
-        .collect()
+    [
+        (PRE_STOP, hooks.collect::<Vec<_>>()),
+        (SERVERS, servers.collect()),
+        (SETTINGS, settings.collect()),
+        (UNKNOWN_FIELDS, unknown.collect()),
+    ]
+    .into_iter()
+    .filter(|(_, values)| !values.is_empty())
+    .map(|(key, values)| (key.to_owned(), values.join(",")))
+    .collect()
 }
 
 pub(super) fn restore(derived: &Map<'_>, spec: &mut Shared<PodSpec>) {
-    if [PRE_STOP, SERVERS, UNKNOWN_FIELDS].iter().all(|key| derived.get(key).is_none()) {
+    if [PRE_STOP, SERVERS, SETTINGS, UNKNOWN_FIELDS].iter().all(|key| derived.get(key).is_none()) {
         return;
     }
     let values = |key| derived.get(key).into_iter().flat_map(|list| list.split(',')).filter(|value| !value.is_empty());
@@ -52,6 +61,11 @@ pub(super) fn restore(derived: &Map<'_>, spec: &mut Shared<PodSpec>) {
                     for (name, seconds) in values(PRE_STOP).filter_map(|hook| hook.split_once('=')) {
                         if let Some(container) = containers.iter_mut().find(|container| container.name == name) {
                             container.pre_stop = Some(seconds.parse().map_or(PreStop::Opaque, PreStop::ExecSleep));
+                        }
+                    }
+                    for (name, pairs) in values(SETTINGS).filter_map(|entry| entry.split_once('=')) {
+                        if let Some(container) = containers.iter_mut().find(|container| container.name == name) {
+                            container.settings = pairs.split(';').filter_map(|pair| pair.split_once('=')).collect();
                         }
                     }
                     for (name, timers) in values(SERVERS).filter_map(|entry| entry.split_once('=')) {

@@ -25,6 +25,7 @@ mod scalars;
 mod selectors;
 mod server;
 mod service;
+mod settings;
 mod sleep;
 mod storage;
 pub mod vendors;
@@ -97,6 +98,7 @@ pub fn object(input: Input<'_>) -> Result<Option<Object>, Invalid> {
         Kind::VolumeSnapshot => input.convert(storage::claim::snapshot),
         Kind::VolumeSnapshotContent => input.convert(storage::claim::snapshot_content),
         Kind::Event => input.read().map(|(head, body)| event::warning(&head, body).map(Object::from)),
+        Kind::Custom(_) if !input.kind.names().is_empty() && !is_named(input) => Ok(None),
         Kind::Custom(_) => {
             vendors::custom_kinds().find(|it| it.kind == input.kind).map_or(Ok(None), |it| (it.convert)(input))
         }
@@ -142,5 +144,20 @@ impl<'a> Input<'a> {
     fn read<Body: Fields<'a>>(self) -> Result<(Head<'a>, Body), Invalid> {
         let Whole { metadata, body } = parse(self.json).map_err(|error| Invalid::new(self.describe(), &error))?;
         Ok((Head { metadata, input: self }, body))
+    }
+}
+
+/// Whether it is one of the few objects of its kind that are read.
+pub(crate) fn is_named(input: Input<'_>) -> bool {
+    input.read::<Nothing>().is_ok_and(|(head, _)| input.kind.reads(head.metadata.name()))
+}
+
+/// The body of an object of which only the metadata is read.
+#[derive(Default)]
+pub(crate) struct Nothing;
+
+impl<'a> Fields<'a> for Nothing {
+    fn read<M: serde::de::MapAccess<'a>>(&mut self, _: &wire::Text<'a>, _: &mut M) -> Result<bool, M::Error> {
+        Ok(false)
     }
 }

@@ -46,6 +46,7 @@ pub(super) fn node(head: &Head<'_>, Body { spec, status }: Body<'_>) -> Node {
         taints: taints(&spec.taints),
         unschedulable: spec.unschedulable,
         allocatable: if status.allocatable.is_empty() { &status.capacity } else { &status.allocatable }.resources(),
+        capacity: status.capacity.resources(),
         images: Shared::new(images.collect::<Vec<(Sym, i64)>>()),
         condition: match ready.map(|ready| &*ready.status) {
             None | Some("True") => NodeCondition::Ready,
@@ -55,6 +56,7 @@ pub(super) fn node(head: &Head<'_>, Body { spec, status }: Body<'_>) -> Node {
         kubelet_version: status.info.kubelet_version.optional_sym(),
         created: head.metadata.created.0,
         last_report: ready.and_then(|ready| ready.heartbeat.0.max(ready.changed.0)),
+        ready_changed: ready.and_then(|ready| ready.changed.0),
         deleting: head.metadata.deleted.0.is_some(),
         hypothetical: false,
     }

@@ -55,7 +55,7 @@ fn check_selector(selector: &LabelSelector<'_>) -> Checked {
     })
 }
 
-fn requirements(expressions: &[Expression<'_>]) -> impl Iterator<Item = Requirement> {
+pub(crate) fn requirements(expressions: &[Expression<'_>]) -> impl Iterator<Item = Requirement> {
     expressions.iter().filter_map(|Expression { key, operator, values }| {
         Some(Requirement { key: key.sym(), operator: operator.0?, values: syms(values) })
     })

@@ -99,7 +99,7 @@ impl Hash for Unread<'_> {
 }
 
 impl<'a> Unread<'a> {
-    fn items(&self) -> Vec<Json<'a>> {
+    pub(super) fn items(&self) -> Vec<Json<'a>> {
         if self.0.is_empty() { Vec::new() } else { serde_json::from_str(self.0).unwrap_or_default() }
     }
 }

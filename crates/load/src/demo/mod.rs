@@ -4,6 +4,7 @@ mod app;
 mod disks;
 mod gpu;
 mod growth;
+mod karpenter;
 mod node_group;
 mod objects;
 mod pods;
@@ -18,7 +19,7 @@ use crate::builder::Builder;
 use crate::error::{Error, Problem};
 use crate::source::{Inventory, Sink};
 
-pub const NAMES: [&str; 3] = ["shop", "gpu", "storage"];
+pub const NAMES: [&str; 4] = ["shop", "gpu", "storage", "karpenter"];
 
 /// The size of `shop` before it is grown.
 pub const MIN_NODES: u32 = 16;
@@ -39,6 +40,7 @@ fn scene(name: &str, nodes: Option<u32>) -> Result<Scene, String> {
     match (name, nodes) {
         ("shop", Some(..MIN_NODES)) => Err(format!("the shop demo needs {MIN_NODES} nodes or more")),
         ("shop", nodes) => Ok(shop::scene(nodes.map(|nodes| nodes as usize))),
+        ("karpenter", None) => Ok(karpenter::scene()),
         ("gpu", None) => Ok(gpu::scene()),
         ("storage", None) => Ok(storage::scene()),
         _ if NAMES.contains(&name) => Err("only the shop demo can be grown".to_owned()),

@@ -112,6 +112,8 @@ impl Machine {
         if room.gpus > 0 {
             allocatable[GPU] = room.gpus.to_string().into();
         }
+        let mut capacity = allocatable.clone();
+        capacity["cpu"] = ((room.millicores + 999) / 1000).to_string().into();
         let mut labels = json!({
             keys::HOSTNAME: self.name,
             keys::REGION: cloud.region,
@@ -127,7 +129,7 @@ impl Machine {
         let body = json!({
             "metadata": {"labels": labels, "creationTimestamp": time(created)},
             "spec": {"taints": taints, "unschedulable": self.cordoned},
-            "status": {"allocatable": allocatable, "conditions": [ready], "nodeInfo": {"kubeletVersion": cloud.version}},
+            "status": {"capacity": capacity, "allocatable": allocatable, "conditions": [ready], "nodeInfo": {"kubeletVersion": cloud.version}},
         });
         object("v1", "Node", "", &self.name, body)
     }

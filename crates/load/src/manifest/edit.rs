@@ -11,6 +11,7 @@ use super::merge::{self, Field, PatchFields};
 use super::{Manifest, immutable, validity};
 use crate::convert::fingerprint::{self, Path};
 use crate::convert::json::Json;
+use crate::convert::vendors::custom_kinds;
 use crate::tree::field;
 
 const RESTARTED_AT: &str = "kubectl.kubernetes.io/restartedAt";
@@ -197,6 +198,11 @@ impl Submission<'_> {
             Object::HorizontalPodAutoscaler(new) if let Some(live) = cluster.autoscalers.get(&new.key) => {
                 let (unable, inactive) = (live.unable.clone(), live.inactive.clone());
                 put(whatif_model::HorizontalPodAutoscaler { unable, inactive, ..Clone::clone(&**new) })
+            }
+            Object::Custom(new) => {
+                let merge = custom_kinds().find(|it| it.kind == new.identity().0).and_then(|it| it.merge);
+                let patch = (self.mode == Mode::ApplyOrPatch).then_some(root);
+                put(merge.and_then(|merge| merge(cluster, object, patch)).unwrap_or_else(|| object.clone()))
             }
             _ => put(object.clone()),
         }

@@ -57,7 +57,7 @@ pub(super) fn is_deletion(value: &Json<'_>) -> bool {
 
 /// One field of the document, stated or not.
 #[derive(Clone, Copy)]
-pub(super) struct Field<'a> {
+pub(crate) struct Field<'a> {
     fields: &'a PatchFields,
     path: Path,
     is_removed: bool,
@@ -248,6 +248,7 @@ fn container(field: Field<'_>, a: &Container, b: &Container) -> Container {
         readiness_probe: probe(field.at("readinessProbe"), a.readiness_probe, b.readiness_probe),
         startup_probe: probe(field.at("startupProbe"), a.startup_probe, b.startup_probe),
         pre_stop: field.pick("lifecycle.preStop", &a.pre_stop, &b.pre_stop),
+        settings: a.settings.merged(&b.settings),
         // The model does not keep whether a timer came from `command`, `args` or `env`, so a new command replaces all.
         server: match ["command", "args"].iter().any(|key| field.at(key).is_mentioned()) {
             true => b.server,

@@ -3,7 +3,7 @@
 mod edit;
 mod immutable;
 mod lint;
-mod merge;
+pub(crate) mod merge;
 pub mod validity;
 
 use std::sync::Arc;

@@ -45,6 +45,9 @@ impl Sink for Writer {
 
     fn object(&self, object: RawObject<'_>) -> Result<(), String> {
         let Some(kind) = kinds::of(object.api_version, object.kind) else { return Ok(()) };
+        if !kind.names().is_empty() && !crate::convert::is_named(crate::convert::Input::new(kind, object.json)) {
+            return Ok(());
+        }
         let mut kept =
             ALLOWED.kinds[&kind].keep(object.json).map_err(|error| format!("invalid {}: {error}", object.kind))?;
         let field = |name: &str| kept[name].as_str().unwrap_or_default();
@@ -59,6 +62,10 @@ impl Sink for Writer {
             name,
         );
         drop_quoted_output(&mut kept);
+        crate::convert::vendors::custom_kinds()
+            .filter(|it| it.kind == kind)
+            .filter_map(|it| it.reduce)
+            .for_each(|reduce| reduce(&mut kept));
         let derived = derived_annotations(kind, object.json);
         if !derived.is_empty() {
             let mut annotations = kept["metadata"]["annotations"].as_object().cloned().unwrap_or_default();

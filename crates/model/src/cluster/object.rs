@@ -164,3 +164,9 @@ impl FromIterator<Object> for Cluster {
         cluster
     }
 }
+
+impl Object {
+    pub fn custom<T: CustomResource>(&self) -> Option<&T> {
+        if let Self::Custom(object) = self { (&**object as &dyn std::any::Any).downcast_ref() } else { None }
+    }
+}

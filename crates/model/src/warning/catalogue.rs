@@ -384,19 +384,33 @@ catalogue! {
 
     // Nodes that come and go
 
-    /// An autoscaler is installed, and may add a node for a Pending pod
-    "autoscaler-may-add" AutoscalerMayAdd { autoscaler: &'static str, helped: Vec<Owner>, left: Vec<Owner> } => Note,
-        "{autoscaler} is installed, so a Pending pod may get a new node, which is not simulated. {}",
-        match (helped.is_empty(), left.is_empty()) {
-            (true, _) => format!("No copy of an existing node would take {}", names(left)),
-            (_, true) => format!("A copy of an existing node would take {}", names(helped)),
-            _ => format!("A copy of an existing node would take {}, and not {}", names(helped), names(left)),
-        };
-    /// What `consolidate --autoscaler` cannot see of that program
+    /// An [autoscaler](autoscalers.md) adds a node, and its bounds or its pool could not be read
+    "autoscaler-may-add" ["an autoscaler may not add the nodes that this needs"]
+    AutoscalerMayAdd { group: Sym } => Unsure,
+        "cluster-autoscaler is taken to grow {group}, whose maximum size was not read. Add the ConfigMap \
+         cluster-autoscaler-status to the input, or pass --max-size {group}=N.";
+    or PoolUnread { pool: Sym } => Unsure,
+        "The NodePool {pool} is not in the input with its requirements and limits, so it is taken to add nodes like those \
+         that it has. `whatif snapshot` saves it.";
+    or TypeFactUnknown { key: Sym, instance_type: Sym } => Unsure,
+        "The catalogue lacks the label {key}, so {instance_type} is taken to meet the requirement on it.";
+    /// A node would come for a pod, yet the cluster has had none for it, or for another pod of its controller
+    "no-node-came" ["the autoscaler has added no node for a pod that has long waited"]
+    NoNodeCame { pod: Key, autoscaler: &'static str } => Unsure,
+        "{pod} has waited for over 15 min, and {autoscaler} has added no node for it. Its log may show a quota or a \
+         lack of capacity in the cloud.";
+    /// The cloud is taken to have the machines that an autoscaler asks for
+    "cloud-has-machines" CloudHasMachines => Routine,
+        "The cloud is taken to have each machine, its quota and its addresses. A list price only indicates the real one.";
+    /// A change to a node class may replace its nodes, by a field that is not read
+    "may-drift" ["a node class may change in a field that replaces its nodes"]
+    MayDrift { class: Sym } => Unsure,
+        "If the manifest changes the subnets, security groups, role, tags or user data of the node class {class}, \
+         Karpenter replaces its nodes; `whatif upgrade` shows how that would go.";
+    /// What `consolidate` cannot see of an autoscaler
     "autoscaler-assumed" ClusterAutoscalerAssumed => Caveat,
-        "cluster-autoscaler is taken to manage every worker, with its default flags. Its node groups' minimum sizes \
-         were not checked, and it first waits for a node to be unneeded for 10 min.";
-    or KarpenterMayReplace => Routine, "Karpenter may also replace a node with a cheaper one, which is not simulated.";
+        "cluster-autoscaler is taken to manage every worker. Its node groups' minimum sizes were not read.";
+    or KarpenterMayReplace => Routine, "Karpenter may also replace several nodes with one, which is not simulated.";
     /// A consolidation leaves a workload with no Ready pod for a time
     "plan-interrupts" PlanInterrupts { workloads: Vec<String> } => Note,
         "On the way, {} would have no Ready pod for a time.", few(workloads);

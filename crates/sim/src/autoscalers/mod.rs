@@ -1,7 +1,8 @@
-//! The rules by which node autoscalers decline to remove a node, whether or not its pods would fit elsewhere.
+//! How node autoscalers decide: which nodes to add, and why to keep one whether or not its pods would fit elsewhere.
 
 pub mod cluster_autoscaler;
 pub mod karpenter;
+pub mod launcher;
 
 use std::sync::Arc;
 
@@ -12,10 +13,7 @@ use crate::{DisruptionStatus, World};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Autoscaler {
-    /// It leaves a node alone whose utilisation is above `threshold`.
-    Cluster {
-        threshold: f64,
-    },
+    Cluster(cluster_autoscaler::ScaleDown),
     Karpenter,
 }
 
@@ -66,51 +64,93 @@ pub enum Rule {
     },
     /// The pod fits elsewhere only by giving up a preference.
     Preference,
+    /// A kube-system pod without a PDB, before 1.33.
+    SystemPod,
+    /// It is `safe-to-evict: on-completion`.
+    AwaitsCompletion,
+    ScaleDownDisabled,
+    InNoGroup,
+    GroupAtMinimum {
+        group: Sym,
+        min: u32,
+    },
+    /// The shares of its pool's price that it would save, and of its pods that it would move.
+    NotWorthwhile {
+        pool: Sym,
+        saved: f64,
+        disturbed: f64,
+    },
+    /// The pod fits on no other node, and gets no new one.
+    NoRoom(Arc<crate::growth::NoNode>),
+    /// The pod would come back to the node that is drained.
+    ToleratesEveryTaint,
 }
 
 impl Autoscaler {
+    /// The one that the cluster has. Where it has both, Karpenter.
+    pub fn of(cluster: &Cluster) -> Option<Self> {
+        if crate::growth::Stated::of(cluster).no_autoscalers {
+            None
+        } else if karpenter::is_installed(cluster) {
+            Some(Self::Karpenter)
+        } else {
+            cluster_autoscaler::is_installed(cluster).then(|| Self::Cluster(cluster_autoscaler::ScaleDown::of(cluster)))
+        }
+    }
+
     pub fn holds(self, world: &World, node: NodeId) -> Vec<Hold> {
         match self {
-            Self::Cluster { threshold } => cluster_autoscaler::holds(world, node, threshold),
-            Self::Karpenter => karpenter::holds(world, node),
+            Self::Cluster(flags) => cluster_autoscaler::scale_down::holds(world, node, flags),
+            Self::Karpenter => karpenter::disruption::holds(world, node),
         }
     }
 
     /// Those of [`Self::holds`] that also stop it from replacing an outdated node.
     pub(crate) fn annotations(self, world: &World, node: NodeId) -> Vec<Hold> {
         match self {
-            Self::Cluster { .. } => Vec::new(),
-            Self::Karpenter => karpenter::annotations(world, node),
+            Self::Cluster(_) => Vec::new(),
+            Self::Karpenter => karpenter::disruption::annotations(world, node),
         }
     }
 
     /// Warns if the input lacks the objects that configure it.
     pub(crate) fn note_unread_kinds(self, world: &mut World) {
         match self {
-            Self::Cluster { .. } => {}
-            Self::Karpenter => karpenter::rely_on_pools(world),
+            Self::Cluster(_) => {}
+            Self::Karpenter => karpenter::disruption::rely_on_pools(world),
         }
     }
 
     /// It removes the node even if this pod then has nowhere to go.
     pub fn expends(self, pod: &Pod) -> bool {
-        matches!(self, Self::Cluster { .. }) && pod.priority() < cluster_autoscaler::EXPENDABLE_BELOW
+        matches!(self, Self::Cluster(flags) if pod.priority() < flags.expendable_below)
     }
 }
 
 impl Rule {
     /// It ends by itself.
     pub fn is_temporary(&self) -> bool {
-        matches!(self, Self::YoungSystemPod(_) | Self::TooRecent(_))
+        matches!(self, Self::YoungSystemPod(_) | Self::TooRecent(_) | Self::AwaitsCompletion)
     }
 
-    fn on_node(self) -> Hold {
+    pub(crate) fn on_node(self) -> Hold {
         Hold { pod: None, rule: self }
     }
 
-    fn on(self, pod: &Arc<Pod>) -> Hold {
+    pub(crate) fn on(self, pod: &Arc<Pod>) -> Hold {
         Hold { pod: Some(pod.clone()), rule: self }
     }
+}
+
+/// For each of `nodes` that an autoscaler bounds: its pool, and how many more such nodes that may have in `later`.
+pub fn headroom(cluster: &Cluster, later: &Cluster, nodes: &[NodeId]) -> Vec<Option<(Sym, u32)>> {
+    let groups = cluster_autoscaler::is_installed(cluster).then(|| cluster_autoscaler::Groups::of(cluster));
+    let added: Vec<NodeId> = later.nodes.iter().filter(|(_, node)| node.hypothetical).map(|(id, _)| id).collect();
+    let of_group = |id: NodeId| {
+        let group = groups.as_ref()?.of_node(id)?;
+        Some((group.name.clone(), group.max?.saturating_sub(group.nodes(later, &added).len() as u32)))
+    };
+    nodes.iter().map(|id| karpenter::headroom(later, &cluster.nodes[*id]).or_else(|| of_group(*id))).collect()
 }
 
 /// The pods that would need a new place, by name.

@@ -1,9 +1,12 @@
 //! The controllers, a folder each. They depend on the kernel, and never on each other.
 
+pub mod cluster_autoscaler;
 pub mod devices;
 pub mod drain;
+pub mod fargate;
 pub mod hpa;
 pub mod jobs;
+pub mod karpenter;
 pub mod kubelet;
 pub mod node_lifecycle;
 pub mod scheduler;
@@ -31,6 +34,9 @@ pub fn all() -> Vec<Slot> {
         Slot::of::<hpa::HorizontalPodAutoscalers>(),
         Slot::of::<node_lifecycle::NodeLifecycle>(),
         Slot::of::<upgrade::Upgrader>(),
+        Slot::of::<karpenter::Karpenter>(),
+        Slot::of::<cluster_autoscaler::ClusterAutoscaler>(),
+        Slot::of::<fargate::Fargate>(),
     ]
 }
 
@@ -39,4 +45,11 @@ pub fn simulate(cluster: &Cluster, scheduler: Scheduler) -> World {
     let mut cluster = cluster.clone();
     templates::assume_missing(&mut cluster);
     World::new(cluster, scheduler, all())
+}
+
+/// From now on no node comes by itself.
+pub fn disable_autoscalers(world: &mut World) {
+    world.disable::<karpenter::Karpenter>();
+    world.disable::<cluster_autoscaler::ClusterAutoscaler>();
+    world.disable::<fargate::Fargate>();
 }

@@ -155,6 +155,7 @@ impl World {
         self.clock.rebase();
         self.status.drains.clear();
         self.status.goals.clear();
+        self.status.growth.new_nodes.clear();
         for slot in 0..self.slots.len() {
             self.call(slot, |controller, _| controller.rebase());
         }

@@ -6,6 +6,7 @@ use whatif_model::{Node, NodeId, Object, Owner, Workload};
 
 use super::{WatchEvent, World};
 use crate::drain::{Drain, DrainId, DrainOptions};
+use crate::drain::{Exemption, PodState};
 use crate::status::Stall;
 use crate::trace::Departure;
 
@@ -42,6 +43,19 @@ impl World {
         nodes.iter().for_each(|node| self.edit_node(*node, Node::cordon));
         self.status.drains.push(Drain::of(nodes, options));
         DrainId(self.status.drains.len() - 1)
+    }
+
+    /// Kills the pods that a drain could not move, as a provider does that will not wait.
+    pub(crate) fn force_drain(&mut self, drain: DrainId) {
+        let pods = self.status.drains[drain.0].nodes.iter_mut().flat_map(|node| &mut node.pods);
+        let left =
+            pods.filter(|pod| matches!(pod.state, PodState::Blocked(_) | PodState::Stays(Exemption::NotSelected)));
+        let mut killed = Vec::new();
+        for drained in left {
+            (drained.state, drained.waited_for) = (PodState::Gone, None);
+            killed.push(drained.id);
+        }
+        killed.into_iter().for_each(|pod| self.kill_pod(pod, Departure::Evicted));
     }
 
     pub fn drain(&self, id: DrainId) -> &Drain {

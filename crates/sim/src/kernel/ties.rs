@@ -14,6 +14,11 @@ impl TieBreaker {
         Self(Some(fastrand::Rng::with_seed(seed)))
     }
 
+    /// For dice of a controller's own.
+    pub fn seed(&mut self) -> Option<u64> {
+        self.0.as_mut().map(|rng| rng.u64(..))
+    }
+
     pub fn is_seeded(&self) -> bool {
         self.0.is_some()
     }
@@ -26,7 +31,7 @@ impl TieBreaker {
             let size = [CPU, MEMORY].map(|name| pod.amount(name, Counting::INCOMING));
             // A made-up name must not decide between a new pod and another workload's, or one of the input.
             (
-                Reverse((pod.priority(), size)),
+                Reverse((pod.priority(), pod.is_daemon(), size)),
                 pod.namespace(),
                 cluster.workloads.of_pod(pod).name.clone(),
                 start.pods.get(*id).is_none(),

@@ -146,7 +146,8 @@ fn sweep(world: &World, event: Event, places: &[(Sym, Vec<NodeId>)], nodes_delet
     for batch in places.chunks(BATCH) {
         let is_known = |risk: &Risk| risks.contains_key(&key_of(risk));
         let run = |(place, nodes): &(Sym, Vec<NodeId>)| {
-            let failure = Failure { nodes: nodes.clone(), storage_owners: Vec::new(), nodes_deleted };
+            let zones = Vec::from_iter((event == Event::ZoneLoss).then(|| place.clone()));
+            let failure = Failure { nodes: nodes.clone(), storage_owners: Vec::new(), nodes_deleted, zones };
             try_one(world, event, place, &failure, is_known)
         };
         let results: Vec<Findings> = batch.par_iter().map(run).collect::<Result<_, _>>()?;

@@ -1,5 +1,6 @@
 //! Which nodes could go?
 
+mod judge;
 mod trial;
 
 use std::sync::Arc;
@@ -10,8 +11,10 @@ pub use trial::Blocker;
 use trial::Trial;
 use whatif_model::{Cluster, Key, Node, NodeId, Owner, Pod, Warning, resource};
 
+use self::judge::Judge;
 use crate::autoscalers::Autoscaler;
 use crate::controllers::scheduler::{forbid_preemption, was_tight};
+use crate::growth::NewNode;
 use crate::questions::orders::{depends_on_order, fails_in_some_order};
 use crate::report::{Outcome, PodResult};
 use crate::{Halt, World, node_data};
@@ -33,6 +36,8 @@ pub struct ConsolidateReport {
 #[derive(Clone, Debug)]
 pub struct Step {
     pub node: Arc<Node>,
+    /// The cheaper node that takes the pods which fit nowhere else.
+    pub replacement: Option<NewNode>,
     /// At the start.
     pub utilisation: f64,
     /// A pod that an earlier step moved here appears as it was at the start.
@@ -48,12 +53,16 @@ pub fn consolidate(
     autoscaler: Option<Autoscaler>,
 ) -> Result<ConsolidateReport, Halt> {
     autoscaler.into_iter().for_each(|autoscaler| autoscaler.note_unread_kinds(world));
+    let judge = &Judge::new(world, autoscaler);
+    // A node that goes only to make another come has not gone.
+    crate::controllers::disable_autoscalers(world);
     let mut warnings = world.come_to_rest()?;
+    warnings.extend(judge.lacks_minimums(nodes).then_some(Warning::ClusterAutoscalerAssumed));
     // A pod that fits only by pushing out another has not found room.
     forbid_preemption(world);
     let start = world.cluster().clone();
     world.progress().set(0, 2 * nodes.len() as u64);
-    let alone: Vec<_> = nodes.par_iter().map(|node| try_alone(world, *node, autoscaler)).collect::<Result<_, _>>()?;
+    let alone: Vec<_> = nodes.par_iter().map(|node| try_alone(world, *node, judge)).collect::<Result<_, _>>()?;
 
     let (mut report, mut candidates) = (ConsolidateReport::default(), Vec::new());
     let mut data = node_data::by_node(&start);
@@ -78,23 +87,26 @@ pub fn consolidate(
     while !candidates.is_empty() {
         // A node that cannot go changes nothing, so while that seems likely the next few are tried at once.
         let batch = &candidates[..(refusals_in_a_row / 2).clamp(1, MAX_AT_ONCE).min(candidates.len())];
-        let trials: Vec<_> = batch.par_iter().map(|(_, node)| try_next(world, *node, autoscaler)).collect();
+        let trials: Vec<_> = batch.par_iter().map(|(_, node)| try_next(world, *node, judge)).collect();
         let mut next = None;
         for (&(utilisation, id), trial) in batch.iter().zip(trials) {
             let node = start.nodes[id].clone();
             candidates = &candidates[1..];
             world.progress().advance();
-            let Some(Trial { world: after, moves: mut pods, interrupted, warnings: raised, .. }) = trial? else {
+            let Some(Trial { world: after, replacement, moves: mut pods, interrupted, warnings: raised, .. }) = trial?
+            else {
                 report.alone_only.push(node);
                 refusals_in_a_row += 1;
                 continue;
             };
-            if was_tight(&after) && fails_in_some_order(world, |fork| Ok(try_next(&fork, id, autoscaler)?.is_some()))? {
+            // Karpenter adds another node for a pod that a tight replacement leaves out.
+ let is_doubtful = replacement.is_none() && was_tight(&after);
+ if is_doubtful && fails_in_some_order(world, |fork| Ok(try_next(&fork, id, judge)?.is_some()))? {
                 order_dependent.push(node.name.clone());
             }
             warnings.extend(raised);
             name_as_at_the_start(after.cluster(), &mut pods, &mut originals);
-            report.plan.push(Step { node, utilisation, pods, interrupted });
+            report.plan.push(Step { node, replacement, utilisation, pods, interrupted });
             (next, refusals_in_a_row) = (Some(after), 0);
             break;
         }
@@ -121,18 +133,19 @@ pub fn is_paid_for(name: &str) -> bool {
     name == resource::CPU || name == resource::MEMORY || resource::is_gpu(name)
 }
 
-fn try_alone(world: &World, id: NodeId, autoscaler: Option<Autoscaler>) -> Result<Vec<Blocker>, Halt> {
+fn try_alone(world: &World, id: NodeId, judge: &Judge) -> Result<Vec<Blocker>, Halt> {
     let node = &world.cluster().nodes[id];
     world.progress().advance();
     if node.is_virtual() || node.hypothetical {
         return Ok(vec![if node.hypothetical { Blocker::Hypothetical } else { Blocker::Virtual }]);
     }
     let mut blockers = Vec::from_iter(node.is_control_plane().then_some(Blocker::ControlPlane));
-    blockers.extend(autoscaler.iter().flat_map(|autoscaler| autoscaler.holds(world, id)).map(Blocker::Autoscaler));
-    let mut trial = Trial::run(world, id, autoscaler, false)?;
+    blockers.extend(judge.holds(world, id).into_iter().map(Blocker::Autoscaler));
+    let (mut trial, against) = judge.trial(world, id)?;
+    blockers.extend(against.map(Blocker::Autoscaler));
     // A pod that a budget holds may also have nowhere to go.
     if trial.blocking.iter().any(|result| result.outcome == Outcome::Blocked) {
-        let mut forced = Trial::run(world, id, autoscaler, true)?;
+        let mut forced = Trial::run(world, id, judge.autoscaler, true, None)?;
         forced.blocking.retain(|result| result.outcome != Outcome::Blocked);
         trial.blocking.retain(|result| {
             result.outcome == Outcome::Blocked || forced.blocking.iter().all(|other| other.pod.key != result.pod.key)
@@ -145,12 +158,12 @@ fn try_alone(world: &World, id: NodeId, autoscaler: Option<Autoscaler>) -> Resul
 }
 
 /// `None` if, after the earlier steps, something blocks the node.
-fn try_next(world: &World, node: NodeId, autoscaler: Option<Autoscaler>) -> Result<Option<Trial>, Halt> {
-    let mut holds = autoscaler.iter().flat_map(|autoscaler| autoscaler.holds(world, node));
-    if holds.any(|hold| !hold.rule.is_temporary()) {
+fn try_next(world: &World, node: NodeId, judge: &Judge) -> Result<Option<Trial>, Halt> {
+    if judge.holds(world, node).iter().any(|hold| !hold.rule.is_temporary()) {
         return Ok(None);
     }
-    Ok(Some(Trial::run(world, node, autoscaler, false)?).filter(|trial| trial.blocking.is_empty()))
+    let (trial, against) = judge.trial(world, node)?;
+    Ok((trial.blocking.is_empty() && against.is_none()).then_some(trial))
 }
 
 /// The name of a replacement is made up, and would mean nothing to the reader.

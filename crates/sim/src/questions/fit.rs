@@ -1,6 +1,7 @@
-//! Would one more pod fit? Each is put to admission and the scheduler alone, and nothing reacts.
+//! Would one more pod fit? Each is put to admission and the scheduler alone, and only node autoscalers react.
 
 mod candidates;
+mod growth;
 mod requests;
 
 use std::sync::Arc;
@@ -12,6 +13,7 @@ pub use self::candidates::{Candidate, Origin};
 pub use self::requests::{Part, Request, Source};
 use crate::admission::{self, webhooks};
 use crate::diagnosis::{Diagnosis, Worded};
+use crate::growth::{NewNode, NoNode};
 use crate::platform::{Mismatch, Platforms};
 use crate::report::PodProblem;
 use crate::storage;
@@ -37,6 +39,9 @@ pub struct Fit {
     /// Why it would not run, although the scheduler takes it.
     pub fault: Option<PodProblem>,
     pub diagnosis: Diagnosis,
+    /// The node that would come for it, or why none would.
+    pub new_node: Option<NewNode>,
+    pub no_node: Vec<Arc<NoNode>>,
     pub warnings: Vec<Warning>,
 }
 
@@ -116,6 +121,8 @@ impl Fit {
             preemption: None,
             fault: None,
             diagnosis: Diagnosis::default(),
+            new_node: None,
+            no_node: Vec::new(),
             warnings: Vec::new(),
         }
     }
@@ -124,6 +131,7 @@ impl Fit {
     pub fn check_platforms(&mut self, cluster: &Cluster, platforms: &Platforms) {
         let each = self.nodes.iter().filter(|_| self.is_per_node).map(|node| &cluster.nodes[node.id]);
         let nodes = self.best.iter().filter_map(|name| cluster.nodes.named(name)).chain(each);
+        let nodes = nodes.chain(self.new_node.iter().map(|it| &it.node));
         for node in itertools::Itertools::unique_by(nodes, |node| (node.os(), node.architecture())) {
             match platforms.mismatch(&self.pod, node) {
                 Some(Mismatch::Os { image, os }) => {

@@ -56,10 +56,10 @@ pub fn pending_in(world: &mut World, only: Option<PodId>, namespace: Option<&Sym
     let start = world.start.clone();
     let is_asked = |id: PodId| only.is_none_or(|only| only == id);
     let never_created = if only.is_none() { never_created(world)? } else { Vec::new() };
-    let held = world.with(|scheduler: &mut KubeScheduler, _| {
+    let held = world.with(|scheduler: &mut KubeScheduler, world| {
         let asked =
             start.pods.unplaced().filter(|(id, pod)| is_asked(*id) && namespace.is_none_or(|it| it == pod.namespace()));
-        scheduler.asked_about = asked.map(|(id, _)| id).collect();
+        world.status.growth.asked_about = asked.map(|(id, _)| id).collect();
         scheduler.release_held_pods()
     });
     world.settle()?;
@@ -96,11 +96,6 @@ fn events_about(cluster: &Cluster, kind: &str, about: &Key) -> Vec<Arc<WarningEv
     let events =
         cluster.events.in_namespace(&about.namespace).filter(|event| event.about_kind == kind && event.about == *about);
     events.sorted_by_key(|event| std::cmp::Reverse(event.last_seen)).cloned().collect()
-}
-
-/// What a node autoscaler last said of a pod.
-pub fn autoscaler_event(cluster: &Cluster, pod: &Key) -> Option<Arc<WarningEvent>> {
-    events_about(cluster, "Pod", pod).into_iter().find(|event| event.is_from_autoscaler)
 }
 
 fn not_started(cluster: &Cluster, only: Option<PodId>) -> Vec<NotStarted> {

@@ -11,6 +11,8 @@ use crate::{Halt, MAX_REPLICAS, World, templates};
 
 /// How far past the question the ceiling is looked for, unless the ceiling is the question.
 const LOOK_AHEAD: u32 = 1000;
+/// An autoscaler with no limit would go on adding nodes, so past the question the search stops at this many.
+const ENOUGH_NEW_NODES: usize = 100;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Target {
@@ -89,9 +91,10 @@ pub fn scale(world: &mut World, workload: &Owner, target: Target) -> Result<Scal
         autoscaler.target == scaled.key || Some(&autoscaler.target) == scaled.owner.as_ref()
     };
     let autoscaler = world.cluster.autoscalers.in_namespace(&workload.namespace).find(is_ours).cloned();
-    let furthest =
-        asked.max(from).saturating_add(LOOK_AHEAD).max(autoscaler.as_ref().map_or(0, |hpa| hpa.max_replicas));
-    let ceiling = ceiling(world, &scaled, furthest.min(MAX_REPLICAS))?;
+    let most_by_hpa = autoscaler.as_ref().map_or(0, |hpa| hpa.max_replicas);
+    let needed = most_by_hpa.max(if target == Target::Max { from } else { asked });
+    let furthest = asked.max(from).saturating_add(LOOK_AHEAD).max(most_by_hpa);
+    let ceiling = ceiling(world, &scaled, needed, furthest.min(MAX_REPLICAS))?;
 
     let to = if target == Target::Max { ceiling.replicas.max(from) } else { asked };
     if target == Target::Max {
@@ -138,7 +141,7 @@ fn resized(workload: &Workload, replicas: u32) -> Workload {
 }
 
 /// Grows the workload on a fork, in ever larger steps, until a replica is left without a node.
-fn ceiling(world: &World, workload: &Workload, furthest: u32) -> Result<Ceiling, Halt> {
+fn ceiling(world: &World, workload: &Workload, needed: u32, furthest: u32) -> Result<Ceiling, Halt> {
     let mut world = world.clone();
     forbid_preemption(&mut world);
     world.disable::<HorizontalPodAutoscalers>();
@@ -167,7 +170,7 @@ fn ceiling(world: &World, workload: &Workload, furthest: u32) -> Result<Ceiling,
             diagnose(&world, next.as_mut_slice());
             return Ok(Ceiling { replicas: placed, next });
         }
-        if replicas >= furthest {
+        if replicas >= furthest || (replicas >= needed && world.status.growth.new_nodes.len() >= ENOUGH_NEW_NODES) {
             return Ok(Ceiling { replicas, next: None });
         }
     }

@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 use whatif_model::{Cluster, NodeId, Owner, Seconds, Warning};
 
 use crate::autoscalers::movable_pods;
+use crate::controllers::karpenter;
 use crate::controllers::upgrade::{self, Upgrader};
-pub use crate::controllers::upgrade::{NodeResult, NodeUpgrade, Pace, Provider};
+pub use crate::controllers::upgrade::{Pace, Provider};
 use crate::hypothetical::NodeTemplate;
 use crate::node_data::{self, NodeData};
+pub use crate::replacement::{NodeResult, NodeUpgrade};
 use crate::report::Report;
 use crate::report::{Imbalance, imbalance};
 use crate::{Halt, World};
@@ -19,40 +21,84 @@ pub struct UpgradeReport {
     pub report: Report,
     /// In the order in which they were drained.
     pub nodes: Vec<NodeUpgrade>,
-    /// Workloads whose grace period is longer than the drain timeout.
-    pub long_graces: Vec<(Owner, Seconds)>,
+    /// How many the real upgrade gets through. A pool stops at its first that is stuck, where the simulation goes on.
+    pub replaced: usize,
+    /// Workloads whose grace period is longer than the drain timeout, with both.
+    pub long_graces: Vec<(Owner, Seconds, Seconds)>,
     pub imbalances: Vec<Imbalance>,
 }
 
-/// Replaces `nodes` in their order, each with a copy of itself, on the machine `to` if there is one. Leaves `world` as
-/// the upgrade leaves it.
-pub fn upgrade(
-    world: &mut World,
-    nodes: &[NodeId],
-    pace: &Pace,
-    to: Option<&NodeTemplate>,
-) -> Result<UpgradeReport, Halt> {
-    for (node, data) in node_data::by_node(world.cluster()).iter().filter(|(node, _)| nodes.contains(node)) {
-        let is_at_stake = !pace.in_place || data.contains(&NodeData::StorageOwner);
-        world.warn(node_data::warning(world.cluster(), *node, data).filter(|_| is_at_stake));
-    }
-    let long_graces = pace.drain_timeout.map_or_else(Vec::new, |limit| graces_over(world.cluster(), nodes, limit));
-    crate::controllers::jobs::run_out(world, nodes);
-    upgrade::start(world, nodes, pace, to);
-    world.settle()?;
-    let nodes = world.with(|upgrader: &mut Upgrader, _| upgrader.nodes().to_vec());
-    let seconds = world.with(|upgrader: &mut Upgrader, world| upgrader.finished().unwrap_or(world.elapsed()));
+/// Nodes that are upgraded at one pace.
+#[derive(Clone, Debug)]
+pub struct Stage {
+    pub nodes: Vec<NodeId>,
+    pub pace: Pace,
+    /// Karpenter replaces them as drifted, with what their pods need. The pace only describes that.
+    pub by_drift: bool,
+}
 
+impl Stage {
+    /// Each node is replaced with a copy of itself.
+    pub fn new(nodes: &[NodeId], pace: &Pace) -> Self {
+        Self { nodes: nodes.to_vec(), pace: pace.clone(), by_drift: false }
+    }
+}
+
+/// One stage after another, and last those that drift, all at once. Copies are on the machine `to` if there is one.
+/// Leaves `world` as the upgrade leaves it.
+pub fn upgrade(world: &mut World, stages: &[Stage], to: Option<&NodeTemplate>) -> Result<UpgradeReport, Halt> {
+    let (data, mut long_graces) = (node_data::by_node(world.cluster()), Vec::new());
+    for Stage { nodes, pace, .. } in stages {
+        for (node, data) in data.iter().filter(|(node, _)| nodes.contains(node)) {
+            let is_at_stake = !pace.in_place || data.contains(&NodeData::StorageOwner);
+            world.warn(node_data::warning(world.cluster(), *node, data).filter(|_| is_at_stake));
+        }
+        long_graces.extend(pace.drain_timeout.into_iter().flat_map(|it| graces_over(world.cluster(), nodes, it)));
+    }
+    long_graces.sort();
+    long_graces.dedup_by(|a, b| a.0 == b.0);
+    let (drifting, paced): (Vec<_>, Vec<_>) = stages.iter().partition(|stage| stage.by_drift);
+    let (mut nodes, mut replaced, mut seconds) = (Vec::new(), 0, 0);
+    for stage in paced {
+        crate::controllers::jobs::run_out(world, &stage.nodes);
+        upgrade::start(world, &stage.nodes, &stage.pace, to);
+        world.settle()?;
+        let done = world.with(|upgrader: &mut Upgrader, _| upgrader.nodes().to_vec());
+        seconds = world.with(|upgrader: &mut Upgrader, world| upgrader.finished().unwrap_or(world.elapsed()));
+        replaced += replaced_of(&done, &stage.pace);
+        nodes.extend(done);
+    }
+    if !drifting.is_empty() {
+        let ids: Vec<NodeId> = drifting.iter().flat_map(|stage| stage.nodes.iter().copied()).collect();
+        crate::autoscalers::Autoscaler::Karpenter.note_unread_kinds(world);
+        crate::controllers::jobs::run_out(world, &ids);
+        karpenter::mark_drifted(world, &ids);
+        world.settle()?;
+        let done = karpenter::drifted(world);
+        seconds = done.iter().map(|node| node.ended).fold(seconds, Seconds::max);
+        replaced += done.iter().filter(|node| node.result != NodeResult::Stuck).count();
+        nodes.extend(done);
+    }
     let mut report = Report { seconds, ..Report::of(world) };
     report.completes = nodes.iter().all(|node| node.result == NodeResult::Upgraded);
     report.warnings.push(Warning::UpgradeNotChecked);
     let workloads = report.workloads.iter().map(|health| &health.workload);
     let imbalances = workloads.filter_map(|workload| imbalance(world.start(), world.cluster(), workload)).collect();
-    Ok(UpgradeReport { report, nodes, long_graces, imbalances })
+    Ok(UpgradeReport { report, nodes, replaced, long_graces, imbalances })
 }
 
-fn graces_over(cluster: &Cluster, nodes: &[NodeId], limit: Seconds) -> Vec<(Owner, Seconds)> {
+fn replaced_of(nodes: &[NodeUpgrade], pace: &Pace) -> usize {
+    let is_done = |it: &&NodeUpgrade| it.result != NodeResult::Stuck;
+    let stop = nodes.iter().filter(|it| !is_done(it)).map(|it| it.ended).min();
+    match pace.drain_timeout {
+        Some(_) => nodes.iter().filter(is_done).filter(|it| stop.is_none_or(|stop| it.started < stop)).count(),
+        // A drain that hangs with no timeout ends in the simulation as soon as nothing else happens.
+        None => nodes.iter().take_while(is_done).count(),
+    }
+}
+
+fn graces_over(cluster: &Cluster, nodes: &[NodeId], limit: Seconds) -> Vec<(Owner, Seconds, Seconds)> {
     let pods = nodes.iter().flat_map(|node| movable_pods(cluster, *node)).filter(|(_, pod)| pod.spec.grace() > limit);
     let graces: BTreeMap<_, _> = pods.map(|(_, pod)| (cluster.workloads.of_pod(pod), pod.spec.grace())).collect();
-    graces.into_iter().collect()
+    graces.into_iter().map(|(workload, grace)| (workload, grace, limit)).collect()
 }

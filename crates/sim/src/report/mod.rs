@@ -40,6 +40,8 @@ pub struct Report {
     pub pods: Vec<PodResult>,
     /// The first pod of each workload that preempted others, from a world that is [`World::keeping_scenes`].
     pub preemptors: BTreeMap<Owner, (Arc<Pod>, Arc<Unschedulable>)>,
+    /// Those that autoscalers added, in order.
+    pub new_nodes: Vec<crate::growth::NewNode>,
     pub warnings: Vec<Warning>,
 }
 
@@ -82,6 +84,7 @@ impl Report {
             workloads: workloads::health(world, &pods),
             pods,
             preemptors: world.controller::<KubeScheduler>().map(|it| it.preemptors.clone()).unwrap_or_default(),
+            new_nodes: world.status.growth.new_nodes.clone(),
             warnings,
         }
     }

@@ -5,7 +5,7 @@ use whatif_model::{
 };
 
 /// The template's tolerations, with those that the controller adds to every pod.
-fn tolerations(spec: &PodSpec) -> Vec<Toleration> {
+pub(crate) fn tolerations(spec: &PodSpec) -> Vec<Toleration> {
     let conditions = ["disk-pressure", "memory-pressure", "pid-pressure", "unschedulable"].into_iter();
     let conditions = conditions.chain(spec.host_network.then_some("network-unavailable"));
     let added = [keys::NOT_READY, keys::UNREACHABLE].map(|key| Toleration::of_key(key, Effect::NoExecute)).into_iter();

@@ -6,6 +6,7 @@ mod deployment;
 mod injection;
 
 pub(crate) use assumed::{assume_missing, from_pods};
+pub(crate) use daemon_set::tolerations as daemon_tolerations;
 pub use daemon_set::{daemon_nodes, daemon_pod};
 pub(crate) use daemon_set::{pin, tolerable_nodes};
 pub(crate) use deployment::{current_replica_set, new_replica_set, replica_sets};

@@ -4,9 +4,11 @@ mod rollout;
 
 use whatif_load::convert::DEFAULT_NAMESPACE;
 use whatif_load::manifest::{self, Mode};
+use whatif_model::Seconds;
 use whatif_model::{Cluster, Code, Sym, Workload};
 use whatif_model::{Edit, Kind, Object, Owner, Warning};
 use whatif_sim::World;
+use whatif_sim::controllers::karpenter;
 use whatif_sim::controllers::kubelet::never_ready;
 use whatif_sim::controllers::scheduler::was_tight;
 use whatif_sim::drain::DrainOptions;
@@ -16,6 +18,7 @@ use whatif_sim::report::Report;
 pub use self::rollout::Rollout;
 use self::rollout::amounts;
 use super::lookup;
+use crate::change::replacement::{self, NodeResult, UpgradedNode};
 use crate::change::{Change, ChangeFailOn, Outcome, Watch};
 use crate::change::{Detail, skew};
 use crate::questions::prelude::*;
@@ -58,6 +61,8 @@ pub struct Apply {
     pub peak: Vec<Amount>,
     /// Whether the drain ends. Null without one.
     pub drain_completes: Option<bool>,
+    /// The nodes that Karpenter replaces, as they no longer match their NodePool or node class.
+    pub drifted: Vec<UpgradedNode>,
 }
 
 /// Each object, with its key if it is a workload.
@@ -178,10 +183,25 @@ impl ApplyQuestion {
         let drain_completes = (!self.during_drain.is_empty()).then_some(report.completes);
         report.completes &=
             rollouts.iter().all(|it| it.completes) && objects.iter().all(|it| it.result != ApplyResult::Refused);
-        report.seconds = report.settled_seconds;
-        let mut apply =
-            Apply { change: Change::new(context, &report), objects, rollouts, peak: amounts(&peak), drain_completes };
+        let drifted = karpenter::drifted(&world);
+        report.completes &= drifted.iter().all(|node| node.result == NodeResult::Upgraded);
+        report.seconds = drifted.iter().map(|node| node.ended).fold(report.settled_seconds, Seconds::max);
+        if !drifted.is_empty() {
+            replacement::drop_routine(&mut report);
+        }
+        context.observations.add(replacement::causes(context.cluster, &drifted));
+        let mut apply = Apply {
+            change: Change::new(context, &report),
+            objects,
+            rollouts,
+            peak: amounts(&peak),
+            drain_completes,
+            drifted: drifted.iter().map(UpgradedNode::from).collect(),
+        };
         apply.change.add_findings(skews);
+        apply.change.add_findings(
+            replacement::findings(&drifted).into_iter().chain(replacement::drift(&drifted, world.cluster())),
+        );
         context.observations.is_tight = drain_completes.is_some() && report.is_ok() && was_tight(&world);
         let headline = Detail::headline(|detail| apply.headline(self.manifest.is_some(), detail));
         let answer = Answer::new(report.is_ok(), headline, apply);
@@ -240,6 +260,11 @@ impl Apply {
             (!stuck.is_empty()).then(|| format!("the rollout of {} would stick", detail.list(&stuck, "workload"))),
         );
         failures.extend((self.drain_completes == Some(false)).then(|| "the drain would hang".to_owned()));
+        let held = self.drifted.iter().filter(|node| node.result == NodeResult::Stuck).count();
+        let drifted = count(self.drifted.len(), "drifted node");
+        failures.extend(
+            (held > 0).then(|| format!("the replacement of {} of {drifted} would stick", words::thousands(held))),
+        );
         failures.truncate(if detail == Detail::Gravest { 1 } else { usize::MAX });
         let time = words::duration(self.change.seconds);
         let subject =
@@ -248,6 +273,10 @@ impl Apply {
             _ if !failures.is_empty() => {
                 let failures = words::clauses(failures);
                 format!("T{}{}{harms}.", &failures[1..], if harms.is_empty() { "" } else { ": " })
+            }
+            _ if !self.drifted.is_empty() => {
+                let but = if harms.is_empty() { "" } else { ", but " };
+                format!("Karpenter would replace {drifted} in about {time}{but}{harms}.")
             }
             _ if !harms.is_empty() => format!("{subject} would complete in about {time}, but {harms}."),
             _ if self.change.pods.is_empty() => format!("{subject} would start no rollout, and touch no pod."),

@@ -1,5 +1,6 @@
 //! What a plan frees, and what that is worth.
 
+use whatif_model::Node;
 use whatif_model::{Warning, resource};
 use whatif_sim::questions::consolidate::Step;
 
@@ -33,9 +34,12 @@ pub struct Savings {
 impl Freed {
     pub(super) fn by(plan: &[Step]) -> Self {
         let total = |is_counted: fn(&str) -> bool| {
-            let lists = plan.iter().map(|step| &step.node.allocatable);
-            let amounts = lists.flat_map(|list| list.names().filter(|it| is_counted(it)).map(|it| list.amount(it)));
-            amounts.fold(0, i64::saturating_add)
+            let of = |node: &Node| {
+                let names = node.allocatable.names().filter(|it| is_counted(it));
+                names.map(|it| node.allocatable.amount(it)).fold(0, i64::saturating_add)
+            };
+            let net = |step: &Step| of(&step.node) - step.replacement.as_ref().map_or(0, |it| of(&it.node));
+            plan.iter().map(net).fold(0, i64::saturating_add).max(0)
         };
         let cpu = total(|name| name == resource::CPU) as f64 / 1000.0;
         Self { nodes: plan.len(), cpu, memory: total(|name| name == resource::MEMORY), gpus: total(resource::is_gpu) }
@@ -54,7 +58,11 @@ fn rounded(amount: f64) -> String {
 
 impl Savings {
     pub(super) fn by(plan: &[Step], prices: &Prices) -> Self {
-        let hourly = plan.iter().filter_map(|step| price_of(step, prices)).fold(0.0, |sum, price| sum + price);
+        let net = |step: &Step| {
+            let added = step.replacement.as_ref().map_or(Some(0.0), |it| prices.hourly(it.node.instance_type()?));
+            Some(price_of(step, prices)? - added?)
+        };
+        let hourly = plan.iter().filter_map(net).fold(0.0, |sum, price| sum + price);
         let monthly = (hourly * HOURS_A_MONTH * 100.0).round() / 100.0;
         Self { hourly: (hourly * 1e6).round() / 1e6, monthly, currency: prices.currency() }
     }
@@ -70,7 +78,8 @@ pub(super) fn price_of(step: &Step, prices: &Prices) -> Option<f64> {
 }
 
 pub(super) fn unpriced(plan: &[Step], prices: &Prices) -> Option<Warning> {
-    let unpriced = plan.iter().filter(|step| price_of(step, prices).is_none());
-    let instance_types = unpriced.map(|step| step.node.instance_type().cloned()).collect_vec();
+    let nodes = plan.iter().flat_map(|step| step.replacement.iter().map(|it| &it.node).chain([&step.node]));
+    let kinds = nodes.map(|node| node.instance_type().cloned());
+    let instance_types = kinds.filter(|kind| kind.as_ref().and_then(|it| prices.hourly(it)).is_none()).collect_vec();
     (!instance_types.is_empty()).then_some(Warning::PriceMissing { instance_types })
 }

@@ -4,8 +4,7 @@ mod freed;
 mod reasons;
 
 use whatif_model::{NodeId, Warning};
-use whatif_sim::autoscalers::cluster_autoscaler::DEFAULT_THRESHOLD;
-use whatif_sim::autoscalers::{self};
+use whatif_sim::autoscalers::{Autoscaler, cluster_autoscaler::ScaleDown};
 use whatif_sim::questions::consolidate::{Blocker, Step, consolidate};
 use whatif_sim::report::Outcome;
 use whatif_sim::traffic::{Effect, Statements};
@@ -13,9 +12,12 @@ use whatif_sim::traffic::{Effect, Statements};
 pub use self::freed::{Freed, Savings};
 pub use self::reasons::{BlockReason, BlockedNode};
 use super::lookup;
+use crate::change::growth::{self, NewNode};
 use crate::change::{self, PodChange, Why};
 use crate::prices::Prices;
 use crate::questions::prelude::*;
+
+const ONLY_ONE_HAS_A_THRESHOLD: &str = "only cluster-autoscaler has a threshold: name it as the autoscaler";
 
 /// Which nodes could go? With no `nodes` and no `selector`, every node is considered.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -25,9 +27,9 @@ pub struct ConsolidateQuestion {
     pub nodes: Vec<String>,
     /// A label selector: only these nodes are considered.
     pub selector: Option<String>,
-    /// Apply this program's rules too.
+    /// Apply this program's rules too. By default, those of the one that the cluster has.
     pub autoscaler: Option<NodeAutoscaler>,
-    /// cluster-autoscaler's `--scale-down-utilization-threshold`, from 0 to 1. By default 0.5.
+    /// cluster-autoscaler's `--scale-down-utilization-threshold`, from 0 to 1. By default its own, or else 0.5.
     pub utilization_threshold: Option<f64>,
 }
 
@@ -48,6 +50,9 @@ pub struct Consolidation {
     /// Nodes that could go alone, but not as well as those of the plan.
     pub alone_only: Vec<Name>,
     pub blocked: Vec<BlockedNode>,
+    /// The cheaper nodes that take the place of some that go.
+    pub new_nodes: Vec<NewNode>,
+    /// Less what those add.
     pub freed: Freed,
     /// With prices.
     pub savings: Option<Savings>,
@@ -61,6 +66,8 @@ pub struct PlanStep {
     /// The largest requested share of its CPU, memory and GPUs at the start, from 0 to 1.
     pub utilization: f64,
     pub hourly_price: Option<f64>,
+    /// The one of `newNodes` that takes its place.
+    pub replacement: Option<Name>,
     /// The pods that leave it. One that an earlier step moved here has the name that it had at the start.
     pub pods: Vec<PodChange>,
 }
@@ -72,13 +79,6 @@ impl NodeAutoscaler {
             Self::Karpenter => "Karpenter",
         }
     }
-
-    fn unseen(self) -> Warning {
-        match self {
-            Self::ClusterAutoscaler => Warning::ClusterAutoscalerAssumed,
-            Self::Karpenter => Warning::KarpenterMayReplace,
-        }
-    }
 }
 
 impl Ask for ConsolidateQuestion {
@@ -88,9 +88,7 @@ impl Ask for ConsolidateQuestion {
         lookup::selector(self.selector.as_deref(), "selector")?;
         let invalid = |why| Err(Error::invalid("utilizationThreshold", why));
         match self.utilization_threshold {
-            Some(_) if self.autoscaler != Some(NodeAutoscaler::ClusterAutoscaler) => {
-                invalid("only cluster-autoscaler has a threshold: name it as the autoscaler")
-            }
+            Some(_) if self.autoscaler == Some(NodeAutoscaler::Karpenter) => invalid(ONLY_ONE_HAS_A_THRESHOLD),
             Some(share) if !(0.0..=1.0).contains(&share) => invalid("write a share from 0 to 1, such as 0.5"),
             _ => Ok(()),
         }
@@ -107,11 +105,17 @@ impl Ask for ConsolidateQuestion {
             (names, selector) => names::nodes(cluster, names, selector.as_deref())?,
         };
         let prices = context.options.scenario.prices()?;
-        let threshold = self.utilization_threshold.unwrap_or(DEFAULT_THRESHOLD);
-        let autoscaler = self.autoscaler.map(|autoscaler| match autoscaler {
-            NodeAutoscaler::ClusterAutoscaler => autoscalers::Autoscaler::Cluster { threshold },
-            NodeAutoscaler::Karpenter => autoscalers::Autoscaler::Karpenter,
-        });
+        let mut autoscaler = match self.autoscaler {
+            Some(NodeAutoscaler::ClusterAutoscaler) => Some(Autoscaler::Cluster(ScaleDown::of(cluster))),
+            Some(NodeAutoscaler::Karpenter) => Some(Autoscaler::Karpenter),
+            None => Autoscaler::of(cluster),
+        };
+        match (&mut autoscaler, self.utilization_threshold) {
+            (Some(Autoscaler::Cluster(flags)), Some(threshold)) => flags.threshold = threshold,
+            (_, Some(_)) => return Err(Error::invalid("utilizationThreshold", ONLY_ONE_HAS_A_THRESHOLD)),
+            (_, None) => {}
+        }
+        let is_karpenter = autoscaler == Some(Autoscaler::Karpenter);
         let start = context.world();
         let result = consolidate(&mut start.clone(), &nodes, autoscaler)?;
         let going = result.plan.iter().filter_map(|step| cluster.nodes.id(&step.node.name)).collect_vec();
@@ -123,11 +127,13 @@ impl Ask for ConsolidateQuestion {
             .observations
             .add_pods(blockers.filter_map(|it| if let Blocker::Pod(result) = it { Some(&**result) } else { None }));
         context.observations.add_pods(result.plan.iter().flat_map(|step| &step.pods));
-        context.warn(result.warnings.into_iter().chain(self.autoscaler.map(NodeAutoscaler::unseen)));
+        context.warn(result.warnings.into_iter().chain(is_karpenter.then_some(Warning::KarpenterMayReplace)));
         context.warn(casualties(&result.plan).into_iter().chain(interruptions(&result.plan)));
         context.warn(prices.as_ref().and_then(|prices| freed::unpriced(&result.plan, prices)));
         let report = Consolidation {
-            autoscaler: self.autoscaler,
+            autoscaler: autoscaler
+                .map(|_| if is_karpenter { NodeAutoscaler::Karpenter } else { NodeAutoscaler::ClusterAutoscaler }),
+            new_nodes: growth::new_nodes(context, result.plan.iter().filter_map(|step| step.replacement.as_ref())),
             freed: Freed::by(&result.plan),
             savings: prices.as_ref().map(|prices| Savings::by(&result.plan, prices)),
             plan: result.plan.iter().map(|step| plan_step(step, prices.as_ref())).collect(),
@@ -145,6 +151,7 @@ fn plan_step(step: &Step, prices: Option<&Prices>) -> PlanStep {
         instance_type: step.node.instance_type().map(Name::from),
         utilization: (step.utilisation * 1000.0).round() / 1000.0,
         hourly_price: prices.and_then(|prices| freed::price_of(step, prices)),
+        replacement: step.replacement.as_ref().map(|it| Name::from(&it.node.name)),
         pods: step.pods.iter().map(|result| change::pod(result, Why::given(result, None).as_ref())).collect(),
     }
 }
@@ -175,6 +182,9 @@ impl Consolidation {
         let (program, total) = (self.autoscaler.map(NodeAutoscaler::name), count(self.considered(), "node"));
         match (&self.plan[..], &self.blocked[..], program) {
             ([step], _, None) if !is_survey && self.considered() == 1 => format!("{} can go, {gain}.", step.node),
+            ([step], _, Some(it)) if self.considered() == 1 && step.replacement.is_some() => {
+                format!("{it} would replace {} with a cheaper node, {gain}.", step.node)
+            }
             ([step], _, Some(it)) if self.considered() == 1 => format!("{it} would remove {}, {gain}.", step.node),
             ([], [only], _) if self.considered() == 1 => {
                 let (name, reasons) = (&only.node, count(only.reasons.len(), "reason"));
@@ -187,7 +197,13 @@ impl Consolidation {
             (plan, blocked, Some(it)) => {
                 let verdict = match plan.len() {
                     0 => format!("{it} would remove none of {total}."),
-                    going => format!("{it} would remove {} of {total}, {gain}.", thousands(going)),
+                    going if self.new_nodes.is_empty() => {
+                        format!("{it} would remove {} of {total}, {gain}.", thousands(going))
+                    }
+                    going => {
+                        let cheaper = count(self.new_nodes.len(), "cheaper node");
+                        format!("{it} would swap {} of {total} for {cheaper}, {gain}.", thousands(going))
+                    }
                 };
                 match blocked.iter().filter(|node| node.fits_elsewhere == Some(true)).count() {
                     0 => verdict,

@@ -16,6 +16,7 @@ use whatif_sim::{Stall, admission};
 
 pub use self::report::*;
 use self::shape::Shape;
+use crate::change::growth;
 use crate::questions::prelude::*;
 
 /// Would one more pod fit, and where?
@@ -68,7 +69,8 @@ impl Ask for FitQuestion {
         let (cluster, subjects) = subjects::gather(self, context)?;
         context.warn(rivals(context));
         context.progress.set(0, subjects.len() as u64);
-        let (mut report, platforms) = (Fit { pods: Vec::new() }, Platforms::of(Arc::new(context.cluster.clone())));
+        let (mut report, platforms) =
+            (Fit { pods: Vec::new(), new_nodes: Vec::new() }, Platforms::of(Arc::new(context.cluster.clone())));
         for subject in &subjects {
             context.progress.check()?;
             let mut fork = cluster.clone();
@@ -78,6 +80,8 @@ impl Ask for FitQuestion {
                     Error::new(ErrorKind::Unanswerable, message).in_field("like")
                 })?;
             let mut fit = sim::fit(&mut fork, context.scheduler, candidate);
+            fit.await_node(&fork, || context.world_of(&fork))?;
+            report.new_nodes.extend(growth::new_nodes(context, &fit.new_node));
             fit.check_platforms(&fork, &platforms);
             context.warn(std::mem::take(&mut fit.warnings));
             warn_of_gaps(context, &fit);
@@ -114,7 +118,13 @@ fn cause(fork: &Cluster, subject: &subjects::Subject, fit: &sim::Fit) -> Option<
         let (message, mut end) = (fit.message.clone()?, fork.clone());
         end.put_pod(pod.clone());
         let scene = Some((pod.clone(), Arc::new(end)));
-        let why = Unschedulable { message, diagnosis: fit.diagnosis.clone(), scene, ..Unschedulable::default() };
+        let why = Unschedulable {
+            message,
+            diagnosis: fit.diagnosis.clone(),
+            scene,
+            no_node: fit.no_node.clone(),
+            ..Unschedulable::default()
+        };
         PodProblem::Unschedulable(Some(Arc::new(why)))
     };
     Some(Cause::new(subject.workload.clone().unwrap_or_else(|| fork.workloads.of_pod(&pod)), pod, problem))

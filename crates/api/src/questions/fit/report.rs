@@ -12,14 +12,18 @@ use whatif_sim::report::PodProblem;
 
 use super::subjects::Subject;
 use crate::change::diagnosis::{Diagnosis, Reason};
+use crate::change::growth::{self, NewNode};
 use crate::questions::prelude::*;
 
 const GATED: &str = "Scheduling is blocked due to non-empty scheduling gates";
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Fit {
     /// Each pod or pod template, answered alone, in the manifest's order.
     pub pods: Vec<PodFit>,
+    /// For each that fits only on a node that an autoscaler would add, that node.
+    pub new_nodes: Vec<NewNode>,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -42,6 +46,8 @@ pub struct PodFit {
     /// The effective request, after defaults and admission.
     pub requests: Vec<Request>,
     pub diagnosis: Diagnosis,
+    /// Why each autoscaler adds no node for it.
+    pub no_node: Vec<String>,
     /// Every node, by name. For a DaemonSet only those that should run it, and none for a pod that is refused.
     pub nodes: Vec<NodeFit>,
 }
@@ -50,6 +56,7 @@ pub struct PodFit {
 #[serde(rename_all = "camelCase")]
 #[schemars(rename = "Verdict")]
 pub enum FitVerdict {
+    /// On a node that exists, or on one that an autoscaler would add.
     Fits,
     /// It fits only if other pods are evicted.
     Preempts,
@@ -142,6 +149,7 @@ impl PodFit {
             }),
             requests: fit.requests.iter().map(Request::from).collect(),
             diagnosis: fit.diagnosis.into(),
+            no_node: fit.no_node.iter().flat_map(|why| growth::no_node(why)).collect(),
             nodes: fit.nodes.into_iter().map(node).collect(),
         }
     }
@@ -171,6 +179,13 @@ fn judge(fit: &sim::Fit) -> (FitVerdict, String) {
                 "its image is for another operating system"
             };
             (FitVerdict::NeverRuns, format!("would get a node and never run: {why}"))
+        }
+        _ if let Some(new) = &fit.new_node => {
+            let (by, time) = (new.by.name(), words::duration(new.ready_at));
+            (FitVerdict::Fits, format!("fits on a new node, which {by} would add in about {time}"))
+        }
+        _ if let Some(why) = fit.no_node.first() => {
+            (FitVerdict::Unschedulable, format!("fits on {}, and {} would add none", share(0), why.by.name()))
         }
         _ if fit.is_per_node && total == 0 => {
             (FitVerdict::Unschedulable, "would run nowhere: no node suits its selector and tolerations".to_owned())

@@ -2,18 +2,20 @@
 
 mod findings;
 
+use std::collections::BTreeMap;
 use std::collections::BTreeSet;
 
+pub use crate::change::replacement::{NodeResult, UpgradedNode};
 use whatif_model::{Cluster, IntOrPercent, NodeId, POOL_LABELS, Seconds, Sym, Warning};
-use whatif_remedy::{Cause, Parameters};
+use whatif_remedy::Parameters;
 use whatif_sim::controllers::scheduler::was_tight;
-use whatif_sim::drain::PodState;
-use whatif_sim::questions::upgrade::{self as sim, NodeUpgrade, upgrade};
-pub use whatif_sim::questions::upgrade::{NodeResult, Provider};
-use whatif_sim::report::{Outcome, PodProblem};
+use whatif_sim::growth::Stated;
+pub use whatif_sim::questions::upgrade::Provider;
+use whatif_sim::questions::upgrade::{self as sim, upgrade};
 
 use super::lookup::{self, find};
 use crate::change::Detail;
+use crate::change::replacement;
 use crate::change::{Change, ChangeFailOn, Watch};
 use crate::questions::prelude::*;
 use crate::scenario::Amount;
@@ -27,7 +29,7 @@ pub struct UpgradeQuestion {
     pub selector: Option<String>,
     /// The name of a node pool or node group, or several with commas between them.
     pub pool: Option<String>,
-    /// Sets the defaults of the fields below.
+    /// Sets the defaults of the fields below. By default each pool has the provider that its labels show.
     pub provider: Option<Provider>,
     /// How many new nodes may exist before their old ones have gone.
     pub max_surge: Option<NodeCount>,
@@ -67,13 +69,27 @@ pub enum OnTimeout {
 pub struct Upgrade {
     #[serde(flatten)]
     pub change: Change,
+    /// That of the first pool.
     pub pace: Pace,
+    /// The nodes that go at one pace, in their order. Karpenter's drift comes last.
+    pub pools: Vec<UpgradedPool>,
     /// What each new node offers, with `to`. Empty when each is like the node that it replaces.
     pub new_shape: Vec<Amount>,
     /// In the order in which they are drained.
     pub nodes: Vec<UpgradedNode>,
     /// How many the real upgrade gets through. It stops at the first that is stuck, where the simulation goes on.
     pub replaced: usize,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct UpgradedPool {
+    /// Null where the nodes are not taken pool by pool.
+    pub pool: Option<Name>,
+    pub provider: Option<Provider>,
+    pub nodes: usize,
+    /// Karpenter replaces them as drifted, with whatever their pods need.
+    pub drift: bool,
+    pub pace: Pace,
 }
 
 /// The settings that were simulated.
@@ -90,21 +106,6 @@ pub struct Pace {
     pub boot_time: Seconds,
     /// Nodes are rebooted, not replaced.
     pub in_place: bool,
-}
-
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct UpgradedNode {
-    pub name: Name,
-    /// The new node. Null for one that is rebooted.
-    pub successor: Option<Name>,
-    pub result: NodeResult,
-    /// When its drain starts.
-    pub starts_at: Seconds,
-    /// Until it is gone, or given up on.
-    pub seconds: Seconds,
-    /// The pods that would not leave, as `namespace/name`.
-    pub held_by: Vec<String>,
 }
 
 impl Ask for UpgradeQuestion {
@@ -133,40 +134,23 @@ impl Ask for UpgradeQuestion {
 
     fn ask(&self, context: &mut Context<'_>) -> Result<Answer<Upgrade>, Error> {
         let (cluster, nodes) = (context.cluster, self.nodes(context)?);
-        let pace = self.pace(cluster, &nodes)?;
+        let (stages, pools): (Vec<_>, Vec<_>) = self.stages(cluster, &nodes)?.into_iter().unzip();
         let to = self.to.as_ref().map(|shape| syntax::node_shape(cluster, shape).map_err(|it| it.in_field("to")));
         let (to, mut world) = (to.transpose()?, context.world());
-        let mut result = upgrade(&mut world, &nodes, &pace, to.as_ref())?;
-        // Each node's own pods go and come with it, which is no news.
-        result.report.pods.retain(|result| {
-            let is_routine = matches!(result.outcome, Outcome::Removed | Outcome::Placed | Outcome::Stays);
-            !(is_routine && result.problem.is_none() && (result.pod.is_daemon() || result.pod.is_static()))
-        });
-        let held = result.nodes.iter().flat_map(|node| &node.blocked).filter_map(|it| match &it.state {
-            PodState::Blocked(block) => {
-                Some(Cause::new(cluster.workloads.of_pod(&it.pod), it.pod.clone(), PodProblem::Blocked(block.clone())))
-            }
-            _ => None,
-        });
-        context.observations.add(held);
+        let mut result = upgrade(&mut world, &stages, to.as_ref())?;
+        replacement::drop_routine(&mut result.report);
+        context.observations.add(replacement::causes(cluster, &result.nodes));
         let mut change = Change::new(context, &result.report);
-        change.add_findings(findings::of(&result, &pace));
+        change.add_findings(findings::of(&result));
         let new_shape = to.map(|shape| Amount::offered_by(shape.node())).unwrap_or_default();
-        let stop = result.nodes.iter().filter(|it| it.result == NodeResult::Stuck).map(|it| it.ended).min();
-        let is_replaced =
-            |it: &&NodeUpgrade| it.result != NodeResult::Stuck && stop.is_none_or(|stop| it.started < stop);
-        let replaced = match pace.drain_timeout {
-            Some(_) => result.nodes.iter().filter(is_replaced).count(),
-            // A drain that hangs with no timeout ends in the simulation as soon as nothing else happens.
-            None => result.nodes.iter().take_while(|it| it.result != NodeResult::Stuck).count(),
-        };
         context.observations.is_tight = result.report.is_ok() && was_tight(&world);
         let report = Upgrade {
             change,
-            pace: Pace::from(&pace),
+            pace: Pace::from(&stages[0].pace),
+            pools,
             new_shape,
-            nodes: result.nodes.iter().map(node).collect(),
-            replaced,
+            nodes: result.nodes.iter().map(UpgradedNode::from).collect(),
+            replaced: result.replaced,
         };
         let answer = Answer::new(result.report.is_ok(), Detail::headline(|detail| report.headline(detail)), report);
         let watch = Watch { settings: &self.traffic, fail_on: self.fail_on, nodes: &nodes, noticed: None };
@@ -213,14 +197,48 @@ impl UpgradeQuestion {
         if nodes.is_empty() { Err(Error::new(ErrorKind::Unanswerable, message)) } else { Ok(nodes) }
     }
 
-    fn pace(&self, cluster: &Cluster, nodes: &[NodeId]) -> Result<sim::Pace, Error> {
-        let mut pace = self.provider.map(|provider| provider.pace(cluster, nodes)).unwrap_or_default();
+    fn stages(&self, cluster: &Cluster, nodes: &[NodeId]) -> Result<Vec<(sim::Stage, UpgradedPool)>, Error> {
+        let mut groups: BTreeMap<_, Vec<NodeId>> = BTreeMap::new();
+        for id in nodes {
+            let (node, own) = (&cluster.nodes[*id], Provider::of(&cluster.nodes[*id]));
+            let provider = self.provider.or(own);
+            let is_karpenter = [provider, own] == [Some(Provider::Karpenter); 2];
+            let pool = node.pool().filter(|_| is_karpenter || (self.provider.is_none() && own.is_some()));
+            groups.entry((is_karpenter, pool, provider)).or_default().push(*id);
+        }
+        let is_paced = self.max_surge.is_some() || self.max_unavailable.is_some();
+        let is_changed =
+            self.drain_timeout.is_some() || self.on_timeout.is_some() || self.boot_time.is_some() || self.to.is_some();
+        let stage = |is_karpenter: bool, pool: Option<&Sym>, provider: Option<Provider>, nodes: Vec<NodeId>| {
+            let usual = provider.map(|provider| provider.pace(cluster, &nodes)).unwrap_or_default();
+            // Only another pace gets round a disruption budget that allows no node.
+            let by_drift = is_karpenter
+                && !is_paced
+                && (!is_changed || usual.max_surge == 0)
+                && !Stated::of(cluster).no_autoscalers;
+            let pace = if by_drift { usual } else { self.pace(usual, provider, &nodes)? };
+            let described = UpgradedPool {
+                pool: pool.map(Name::from),
+                provider,
+                nodes: nodes.len(),
+                drift: by_drift,
+                pace: Pace::from(&pace),
+            };
+            Ok((sim::Stage { nodes, pace, by_drift }, described))
+        };
+        groups
+            .into_iter()
+            .map(|((is_karpenter, pool, provider), nodes)| stage(is_karpenter, pool, provider, nodes))
+            .collect()
+    }
+
+    fn pace(&self, mut pace: sim::Pace, provider: Option<Provider>, nodes: &[NodeId]) -> Result<sim::Pace, Error> {
         let total = nodes.len() as u32;
         match int_or_percent(&self.max_unavailable, "maxUnavailable")?
             .map(|int_or_percent| int_or_percent.rounded_up(total))
         {
             // To EKS it is how many nodes to drain at once, each after its successor has come.
-            Some(most) if self.provider == Some(Provider::Eks) => {
+            Some(most) if provider == Some(Provider::Eks) => {
                 (pace.max_drains, pace.max_surge) = (Some(most), pace.max_surge.max(most));
             }
             Some(most) => pace.max_unavailable = most,
@@ -248,20 +266,6 @@ impl From<&sim::Pace> for Pace {
     }
 }
 
-fn node(node: &NodeUpgrade) -> UpgradedNode {
-    let pods = node.blocked.iter().map(|it| &it.pod).chain(node.holds.iter().filter_map(|hold| hold.pod.as_ref()));
-    let mut held_by: Vec<String> = pods.map(|pod| pod.key.to_string()).collect();
-    held_by.sort();
-    UpgradedNode {
-        name: Name::from(&node.name),
-        successor: node.successor.as_ref().map(Name::from),
-        result: node.result,
-        starts_at: node.started,
-        seconds: node.ended - node.started,
-        held_by,
-    }
-}
-
 impl Upgrade {
     pub fn nodes_with(&self, result: NodeResult) -> Vec<&Name> {
         self.nodes.iter().filter(|node| node.result == result).map(|node| &node.name).collect()
@@ -274,6 +278,9 @@ impl Upgrade {
         match self.nodes_with(NodeResult::Stuck).first() {
             None if harms.is_empty() => format!("The upgrade of {nodes} would finish in about {time}."),
             None => format!("The upgrade of {nodes} would finish in about {time}, but {harms}."),
+            Some(_) if self.pools.iter().all(|it| it.drift && it.pace.max_surge == 0) && self.replaced == 0 => {
+                format!("The upgrade of {nodes} would never finish: the disruption budget for drift allows no node.")
+            }
             Some(first) if detail <= Detail::OneName => {
                 format!("The upgrade of {nodes} would stick at {first}{colon}{harms}.")
             }

@@ -96,7 +96,10 @@ fn its_service_account_can_do_all_that_is_needed_and_no_more() {
 fn assert_rules_match_the_kinds(role: &Value) {
     let mut granted = BTreeSet::new();
     for rule in list(&role["rules"]) {
-        assert_eq!((&rule["verbs"], rule.as_object().unwrap().len()), (&json!(["list", "watch"]), 3), "{rule}");
+        let is_by_name = rule["resources"] == json!(["configmaps"]);
+        let names = is_by_name.then(|| json!(["cluster-autoscaler-status", "cluster-autoscaler-priority-expander"]));
+        assert_eq!((&rule["verbs"], rule.get("resourceNames")), (&json!(["list", "watch"]), names.as_ref()), "{rule}");
+        assert_eq!(rule.as_object().unwrap().len(), 3 + usize::from(is_by_name), "{rule}");
         granted
             .extend(texts(&rule["apiGroups"]).flat_map(|group| texts(&rule["resources"]).map(move |it| (group, it))));
     }

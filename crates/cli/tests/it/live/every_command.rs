@@ -96,7 +96,10 @@ fn the_audit_log_shows_only_reads_and_no_secrets() {
     assert_eq!(values(&requests, "/verb"), ["get", "list", "watch"].into());
     let resources = values(&requests, "/objectRef/resource");
     assert_eq!(resources, kinds::all().iter().map(|kind| kind.plural()).chain(["endpointslices"]).collect());
-    assert!(!resources.contains("secrets") && !resources.contains("configmaps"));
+    assert!(!resources.contains("secrets"));
+    let maps = requests.iter().filter(|request| request["objectRef"]["resource"] == "configmaps");
+    let names: BTreeSet<_> = maps.map(|request| request["objectRef"]["name"].as_str().unwrap_or("all")).collect();
+    assert_eq!(names, ["cluster-autoscaler-priority-expander", "cluster-autoscaler-status"].into());
     assert_eq!(values(&requests, "/objectRef/subresource"), [].into());
     for get in requests.iter().filter(|request| request["verb"] == "get") {
         let path = get["requestURI"].as_str().unwrap();

@@ -3,6 +3,7 @@
 //! Listing and watching, the chart's ClusterRole, the snapshot's allow-list, the anonymizer, the table in a cluster and
 //! the "not checked" warning all follow from a declaration.
 
+pub mod cluster_autoscaler;
 pub mod karpenter;
 pub mod zfs_csi;
 
@@ -13,12 +14,7 @@ use super::{Input, Invalid};
 pub const ALL: &[Vendor] = &[
     karpenter::VENDOR,
     zfs_csi::VENDOR,
-    Vendor::with_annotations(&[
-        "cluster-autoscaler.kubernetes.io/safe-to-evict",
-        "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes",
-        "cluster-autoscaler.kubernetes.io/enable-ds-eviction",
-        "cluster-autoscaler.kubernetes.io/scale-down-disabled",
-    ]),
+    cluster_autoscaler::VENDOR,
     Vendor::with_annotations(&["helm.sh/hook"]),
     Vendor::with_annotations(&["linkerd.io/inject"]),
     Vendor::with_annotations(&["openshift.io/node-selector"]),
@@ -34,6 +30,27 @@ pub struct Vendor {
     pub annotations: &'static [&'static str],
     /// What an anonymized snapshot must keep, in the sections of `snapshot/anonymize/public.txt`.
     pub public: &'static str,
+    pub program: Option<Program>,
+}
+
+/// A program whose settings are read from its container.
+#[derive(Clone, Copy)]
+pub struct Program {
+    /// The end of its image's repository.
+    pub image: &'static str,
+    /// Its container's name, for an image that is given by a digest.
+    pub container: &'static str,
+    /// Flags without their dashes, and variables. No other is read, as it could be a secret.
+    pub settings: &'static [&'static str],
+}
+
+impl Program {
+    pub fn runs_in(&self, container: &str, image: &str) -> bool {
+        let repository = image.split('@').next().unwrap_or(image);
+        let repository =
+            repository.rsplit_once(':').filter(|(_, tag)| !tag.contains('/')).map_or(repository, |it| it.0);
+        container == self.container || repository.ends_with(self.image)
+    }
 }
 
 pub struct CustomKind {
@@ -41,11 +58,19 @@ pub struct CustomKind {
     /// What a snapshot keeps beside the usual metadata, in the syntax of `snapshot/fields.txt`.
     pub(crate) fields: &'static str,
     pub(super) convert: fn(Input<'_>) -> Result<Option<Object>, Invalid>,
+    /// Merges a manifest into the cluster's own object. Without it, the manifest replaces that.
+    pub(crate) merge: Option<Merge>,
+    /// Cuts down what `fields` has kept.
+    pub(crate) reduce: Option<fn(&mut serde_json::Value)>,
 }
+
+/// `patch` is set for a manifest that may have only some fields.
+pub(crate) type Merge =
+    fn(&whatif_model::Cluster, &Object, patch: Option<crate::manifest::merge::Field<'_>>) -> Option<Object>;
 
 impl Vendor {
     const fn with_annotations(annotations: &'static [&'static str]) -> Self {
-        Self { kinds: &[], annotations, public: "" }
+        Self { kinds: &[], annotations, public: "", program: None }
     }
 }
 
@@ -54,30 +79,37 @@ pub(crate) fn custom_kinds() -> impl Iterator<Item = &'static CustomKind> {
 }
 
 /// Declares a module's `VENDOR`. A kind's type has the kind's name, and a field `name: Sym` if it is `cluster_scoped`
-/// or `key: Key` if it is `namespaced`. `index` and `last_report` are optional: see [`CustomResource`].
+/// or `key: Key` if it is `namespaced`. `merge`, `reduce`, `index` and `last_report` are optional: see [`CustomKind`] and
+/// [`CustomResource`].
 macro_rules! vendor {
+    (@some) => { None };
+    (@some $value:expr) => { Some($value) };
     (@key cluster_scoped $object:ident) => { $object.name };
     (@key namespaced $object:ident) => { $object.key };
     (
         $(kind $type:ident {
-            resource: $scope:ident($api_version:expr, $plural:literal),
+            resource: $scope:ident($api_version:expr, $plural:literal) $(.only($names:expr))?,
             convert: $convert:path,
             fields: $fields:literal,
+            $(merge: $merge:path,)?
+            $(reduce: $reduce:path,)?
             $(index: $index:ty,)?
             $(last_report: $last_report:ident,)?
         })*
         annotations: $annotations:expr,
+        $(program: $program:expr,)?
         public: $public:literal,
     ) => {
         pub(super) const VENDOR: super::Vendor = super::Vendor {
-            kinds: &[$(super::CustomKind { kind: $type::KIND, fields: $fields, convert: |input| input.convert($convert) },)*],
+            kinds: &[$(super::CustomKind { kind: $type::KIND, fields: $fields, convert: |input| input.convert($convert), merge: vendor!(@some $($merge)?), reduce: vendor!(@some $($reduce)?) },)*],
             annotations: &$annotations,
             public: $public,
+            program: vendor!(@some $($program)?),
         };
 
         $(impl CustomResource for $type {
             const KIND: whatif_model::Kind =
-                whatif_model::Kind::Custom(&whatif_model::ApiResource::$scope($api_version, stringify!($type), $plural));
+                whatif_model::Kind::Custom(&whatif_model::ApiResource::$scope($api_version, stringify!($type), $plural)$(.only($names))?);
             #[allow(unused_parens)]
             type Index = ($($index)?);
 

@@ -7,7 +7,7 @@ use whatif_model::balancer_keys;
 
 use super::public::{PUBLIC, is_number};
 use super::text::{Rewriter, Role};
-use crate::convert::annotations::{DIGESTS, OUR_PREFIX, PRE_STOP, SERVERS};
+use crate::convert::annotations::{DIGESTS, OUR_PREFIX, PRE_STOP, SERVERS, SETTINGS};
 
 /// Stands for a sentence, which could name anything.
 pub(super) const WITHHELD: &str = "(anonymized)";
@@ -82,7 +82,7 @@ impl Rewriter<'_> {
         let new = match key {
             // Anyone could test a guess at a name or an inline secret against these digests.
             DIGESTS => return None,
-            PRE_STOP | SERVERS => {
+            PRE_STOP | SERVERS | SETTINGS => {
                 let entries = value.split(',').filter_map(|entry| entry.split_once('='));
                 entries
                     .map(|(name, it)| format!("{}={}", self.text(name, Role::Plain), self.text(it, Role::Setting)))

@@ -23,9 +23,15 @@ fn the_charts_role_is_generated_from_the_kinds() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../deploy/chart/templates/clusterrole.yaml");
     let committed = fs::read_to_string(&path).unwrap();
     let (head, _) = committed.split_once("\nrules:\n").unwrap();
-    let groups = kinds::all().iter().map(|kind| (kind.group(), kind.plural())).sorted().into_group_map();
-    let rules = groups.into_iter().sorted().map(|(group, resources)| {
-        format!("  - apiGroups: [{group:?}]\n    resources: [{}]\n    verbs: [list, watch]\n", resources.join(", "))
+    let groups =
+        kinds::all().iter().map(|kind| ((kind.group(), kind.names()), kind.plural())).sorted().into_group_map();
+    let rules = groups.into_iter().sorted().map(|((group, names), resources)| {
+        let names =
+            if names.is_empty() { String::new() } else { format!("    resourceNames: [{}]\n", names.join(", ")) };
+        format!(
+            "  - apiGroups: [{group:?}]\n    resources: [{}]\n{names}    verbs: [list, watch]\n",
+            resources.join(", ")
+        )
     });
     let fresh = format!("{head}\nrules:\n{}", rules.collect::<String>());
     if std::env::var_os("WHATIF_UPDATE_DOCS").is_some() {

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 use whatif_model::{Cluster, Labels, NodeId, NodeSet, Pod, PodEntry, PodId, Sym, TermKind, keys};
 
-use super::{CountsByKey, OwnTerm, reaches, terms_about};
+use super::{CountsByKey, OwnTerm, terms_about};
 use crate::Reason;
 use crate::domain_counts::DomainCounts;
 use crate::filter::{Context, Delta, Filter, Findings, Prepared, Trial, barred_despite};
@@ -164,7 +164,7 @@ impl Filter for Affinities<'_> {
         for term in &other.spec.placement.pod_terms {
             let repels = term.kind == TermKind::RequiredAntiAffinity
                 && term.selector.as_ref().is_some_and(|selector| selector.matches(&self.pod.labels))
-                && reaches(self.cluster, other.namespace(), term, self.pod)
+                && term.reaches(self.cluster, other.namespace(), self.pod.namespace())
                 && self.cluster.nodes.topology(&term.topology_key).labelled().contains(node);
             if repels {
                 let known = self.repelled.0.iter().position(|(key, _)| **key == term.topology_key);

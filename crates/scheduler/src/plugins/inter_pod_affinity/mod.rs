@@ -4,7 +4,7 @@ pub(super) mod filtering;
 pub(super) mod scoring;
 
 use itertools::Itertools;
-use whatif_model::{Cluster, Labels, Pod, PodEntry, PodTerm, Sym};
+use whatif_model::{Cluster, Labels, PodEntry, PodTerm, Sym};
 
 use crate::domain_counts::DomainCounts;
 use crate::filter::Context;
@@ -58,24 +58,11 @@ impl<'a> OwnTerm<'a> {
     }
 }
 
-/// Whether a term of a pod in `holder`'s namespace reaches into the namespace of the incoming pod.
-fn reaches(cluster: &Cluster, holder: &Sym, term: &PodTerm, incoming: &Pod) -> bool {
-    let namespace = incoming.namespace();
-    if term.is_own_namespace_only() {
-        return holder == namespace;
-    }
-    term.namespaces.contains(namespace)
-        || term
-            .namespace_selector
-            .as_ref()
-            .is_some_and(|selector| selector.matches(&cluster.namespace_labels(namespace)))
-}
-
 /// The terms of other pods that match the incoming pod, each with the pods that have it.
 fn terms_about<'a>(context: &Context<'a>) -> impl Iterator<Item = (&'a PodTerm, &'a [PodEntry])> + use<'a> {
     let (cluster, pod) = (context.cluster, context.pod);
     (cluster.pods.terms_selecting(pod.namespace(), &pod.labels))
-        .filter(move |((holder, term, _), _)| reaches(cluster, holder, term, pod))
+        .filter(move |((holder, term, _), _)| term.reaches(cluster, holder, pod.namespace()))
         .map(|((_, term, _), members)| (&**term, members))
 }
 

@@ -26,6 +26,8 @@ pub struct Failure {
     pub storage_owners: Vec<Sym>,
     /// The cloud deletes the Node objects of machines that are gone.
     pub nodes_deleted: bool,
+    /// Those that are down as a whole, so that no new machine starts there.
+    pub zones: Vec<Sym>,
 }
 
 #[derive(Clone, Debug)]
@@ -77,6 +79,7 @@ pub fn fail(world: &mut World, failure: &Failure) -> Response {
             None
         }
     };
+    world.status.growth.lost_zones.extend(failure.zones.iter().cloned());
     nodes.iter().for_each(|node| mark_unreachable(world, *node));
     let names = nodes.iter().map(|node| world.cluster.nodes.name(*node)).chain(&failure.storage_owners);
     world.publish(WatchEvent::MachinesDown(names.cloned().collect()));

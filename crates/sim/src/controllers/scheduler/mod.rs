@@ -25,8 +25,6 @@ pub struct KubeScheduler {
     /// The controllers of the pods that are [`Unplaced::Held`].
     held_owners: BTreeSet<Owner>,
     never_preempts: bool,
-    /// The waiting pods of the input that the question is about. What is unknown of the others is not its concern.
-    pub(crate) asked_about: BTreeSet<PodId>,
     /// In a world that keeps scenes, the first pod of each workload that preempted, and why no node took it.
     pub(crate) preemptors: BTreeMap<Owner, (Arc<Pod>, Arc<Unschedulable>)>,
     /// The fewest nodes that any pod had to choose from, DaemonSet pods aside.
@@ -91,7 +89,10 @@ impl Controller for KubeScheduler {
         }
     }
 
-    fn observe(&mut self, _: &mut World, event: &WatchEvent) {
+    fn observe(&mut self, world: &mut World, event: &WatchEvent) {
+        if let WatchEvent::Pod(event) = event {
+            world.status.growth.unschedulable.remove(&event.id);
+        }
         match event {
             WatchEvent::Pod(Event { id, pod, change, .. }) => match change {
                 Change::Created if pod.node.is_none() => drop(self.waiting.insert(*id, Waiting::default())),
@@ -122,7 +123,10 @@ impl Controller for KubeScheduler {
             world.progress.check()?;
             let pod = world.cluster.pods[id].clone();
             let shape = shape_of(&pod);
-            let is_skipped = pod.is_gated() || shape.as_ref().is_some_and(|shape| unschedulable_shapes.contains(shape));
+            let is_elsewhere = world.status.growth.bound_elsewhere.contains(&id);
+            let is_skipped = pod.is_gated()
+                || is_elsewhere
+                || shape.as_ref().is_some_and(|shape| unschedulable_shapes.contains(shape));
             let is_placed = !is_skipped && self.try_to_place(world, id, &pod);
             world.catch_up(self);
             if !is_placed {
@@ -130,6 +134,14 @@ impl Controller for KubeScheduler {
                 self.mark_tried(id, &pod, placements);
                 let is_nominated = world.cluster.pods[id].nominated_node().is_some();
                 unschedulable_shapes.extend(shape.filter(|_| !is_nominated));
+                if !is_nominated
+                    && !pod.is_gated()
+                    && !is_elsewhere
+                    && self.waiting.get(&id).is_some_and(|it| it.why.is_none())
+                {
+                    world.status.growth.unschedulable.insert(id);
+                    world.status.growth.refusals += 1;
+                }
             }
         }
         Ok(!due.is_empty())
@@ -181,7 +193,7 @@ impl KubeScheduler {
     }
 
     fn warn(&self, world: &mut World, id: PodId, warnings: impl IntoIterator<Item = Warning>) {
-        if world.start.pods.get(id).is_none() || self.asked_about.contains(&id) {
+        if world.start.pods.get(id).is_none() || world.status.growth.asked_about.contains(&id) {
             world.warn(warnings);
         }
     }

@@ -5,43 +5,17 @@ mod pace;
 use std::collections::{BTreeMap, VecDeque};
 
 pub use pace::{Pace, Provider};
-use schemars::JsonSchema;
-use serde::Serialize;
 use whatif_model::PodId;
-use whatif_model::{Cluster, Node, NodeId, Seconds, Sym};
+use whatif_model::{Cluster, Node, NodeId, Seconds};
 
 use crate::Halt;
-use crate::autoscalers::Hold;
-use crate::drain::{DrainId, DrainOptions, DrainedPod, Ending, Exemption, PodState};
+use crate::autoscalers::{Hold, Rule, movable_pods};
+use crate::drain::{DrainId, DrainOptions, DrainedPod, Ending, PodState};
 use crate::hypothetical::NodeTemplate;
 use crate::kernel::WatchEvent;
 use crate::kernel::{Controller, World};
+use crate::replacement::{NodeResult, NodeUpgrade};
 use crate::timing::job_end;
-use crate::trace::Departure;
-
-#[derive(Clone, Debug)]
-pub struct NodeUpgrade {
-    pub name: Sym,
-    /// `None` for a node that is upgraded in place.
-    pub successor: Option<Sym>,
-    pub started: Seconds,
-    pub ended: Seconds,
-    pub result: NodeResult,
-    /// The pods that its drain could not move.
-    pub blocked: Vec<DrainedPod>,
-    /// The autoscaler's annotations that keep it or its pods from being disrupted.
-    pub holds: Vec<Hold>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub enum NodeResult {
-    Upgraded,
-    /// Its last pods are killed.
-    Forced,
-    /// The real upgrade stops here. The simulation goes on, to find every sticking point.
-    Stuck,
-}
 
 /// Each names a node by its position in the order of the upgrade.
 #[derive(Clone, Debug)]
@@ -82,15 +56,7 @@ pub fn start(world: &mut World, nodes: &[NodeId], pace: &Pace, to: Option<&NodeT
     world.progress().set(0, ids.len() as u64);
     pace.autoscaler.into_iter().for_each(|autoscaler| autoscaler.note_unread_kinds(world));
     let copies = ids.iter().map(|id| NodeTemplate::copy_of(&world.cluster, *id));
-    let entry = |id: &NodeId| NodeUpgrade {
-        name: world.cluster.nodes.name(*id).clone(),
-        successor: None,
-        started: 0,
-        ended: 0,
-        result: NodeResult::Stuck,
-        blocked: Vec::new(),
-        holds: Vec::new(),
-    };
+    let entry = |id: &NodeId| NodeUpgrade::not_begun(world.cluster.nodes.name(*id).clone());
     let new = Upgrader {
         pace: pace.clone(),
         templates: copies.map(|copy| Some(to.into_iter().fold(copy, NodeTemplate::on_machine))).collect(),
@@ -201,6 +167,10 @@ impl Upgrader {
         self.nodes[node].started = world.elapsed();
         if let Some(autoscaler) = self.pace.autoscaler.filter(|_| world.cluster.nodes.get(id).is_some()) {
             self.nodes[node].holds = autoscaler.annotations(world, id);
+        } else if self.pace.needs_empty_nodes {
+            let pods = movable_pods(&world.cluster, id).into_iter().map(|(_, pod)| pod);
+            let returning = pods.filter(|pod| pod.owner.is_some() && pace::tolerates_every_taint(pod));
+            self.nodes[node].holds = returning.map(|pod| Rule::ToleratesEveryTaint.on(pod)).collect();
         }
         // Given a deadline, the autoscaler drains around annotated pods, and only the node's own annotation stops it.
         let holds = &self.nodes[node].holds;
@@ -272,7 +242,7 @@ impl Upgrader {
                 self.nodes[node].ended = world.elapsed();
                 world.progress().advance();
                 if self.nodes[node].result == NodeResult::Forced {
-                    force(world, drain);
+                    world.force_drain(drain);
                 }
                 if self.nodes[node].result != NodeResult::Stuck && !self.pace.in_place {
                     world.remove_node(self.ids[node]);
@@ -282,16 +252,4 @@ impl Upgrader {
             }
         }
     }
-}
-
-/// Kills the pods that a drain could not move, as a provider does that will not wait.
-fn force(world: &mut World, drain: DrainId) {
-    let pods = world.status.drains[drain.0].nodes.iter_mut().flat_map(|node| &mut node.pods);
-    let left = pods.filter(|pod| matches!(pod.state, PodState::Blocked(_) | PodState::Stays(Exemption::NotSelected)));
-    let mut killed = Vec::new();
-    for drained in left {
-        (drained.state, drained.waited_for) = (PodState::Gone, None);
-        killed.push(drained.id);
-    }
-    killed.into_iter().for_each(|pod| world.kill_pod(pod, Departure::Evicted));
 }

@@ -9,7 +9,7 @@ use crate::autoscalers::{Autoscaler, karpenter};
 
 const MINUTE: Seconds = 60;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, PartialOrd, Ord)]
 #[serde(rename_all = "camelCase")]
 pub enum Provider {
     Eks,
@@ -37,6 +37,8 @@ pub struct Pace {
     pub pause: Seconds,
     /// Every old node is cordoned when the first drain starts, so no pod moves twice.
     pub cordons_all: bool,
+    /// A node only goes once no pod comes back to it.
+    pub needs_empty_nodes: bool,
     /// Each node is rebooted and uncordoned, not replaced.
     pub in_place: bool,
     /// The autoscaler that does the upgrade. Its annotations keep a pod where it is, until the timeout if it forces.
@@ -54,6 +56,7 @@ impl Default for Pace {
             boot_time: 2 * MINUTE,
             pause: 0,
             cordons_all: false,
+            needs_empty_nodes: false,
             in_place: false,
             autoscaler: None,
         }
@@ -61,6 +64,17 @@ impl Default for Pace {
 }
 
 impl Provider {
+    /// The one whose labels the node has.
+    pub fn of(node: &whatif_model::Node) -> Option<Self> {
+        let labels = [
+            (whatif_load::vendors::karpenter::NodePool::LABEL, Self::Karpenter),
+            ("eks.amazonaws.com/nodegroup", Self::Eks),
+            ("cloud.google.com/gke-nodepool", Self::Gke),
+            ("kubernetes.azure.com/agentpool", Self::Aks),
+        ];
+        labels.into_iter().find(|(key, _)| node.labels.has(key)).map(|(_, provider)| provider)
+    }
+
     /// Its defaults, for an upgrade of these nodes.
     pub fn pace(self, cluster: &Cluster, nodes: &[NodeId]) -> Pace {
         let (usual, tenth) = (Pace::default(), IntOrPercent::Percent(10).rounded_up(nodes.len() as u32));
@@ -71,15 +85,17 @@ impl Provider {
                 max_drains: Some(1),
                 pause: MINUTE,
                 cordons_all: true,
+                needs_empty_nodes: true,
                 ..usual
             },
             Self::Gke => Pace { drain_timeout: Some(60 * MINUTE), forces: true, ..usual },
             Self::Aks => Pace { max_surge: tenth, drain_timeout: Some(30 * MINUTE), ..usual },
             Self::Kured => Pace { max_surge: 0, max_unavailable: 1, drain_timeout: None, in_place: true, ..usual },
             Self::Karpenter => {
-                let (allowed, drain_timeout) = karpenter::drift_limits(cluster, nodes);
+                let (allowed, drain_timeout) = karpenter::disruption::drift_limits(cluster, nodes);
                 Pace {
                     max_surge: allowed.unwrap_or(tenth),
+                    boot_time: karpenter::boot_time(cluster),
                     drain_timeout,
                     forces: drain_timeout.is_some(),
                     autoscaler: Some(Autoscaler::Karpenter),
@@ -88,4 +104,11 @@ impl Provider {
             }
         }
     }
+}
+
+pub(super) fn tolerates_every_taint(pod: &whatif_model::Pod) -> bool {
+    let is_for_all = |it: &whatif_model::Toleration| {
+        it.key.is_none() && it.effect.is_none_or(|effect| effect == whatif_model::Effect::NoSchedule)
+    };
+    pod.spec.tolerations.iter().any(is_for_all)
 }

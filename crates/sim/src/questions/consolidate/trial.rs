@@ -1,9 +1,13 @@
 //! One node drained and deleted, and all that stands in the way.
 
+use whatif_model::Seconds;
 use whatif_model::{NodeId, Owner, Warning};
 
+use crate::autoscalers::karpenter::disruption;
+use crate::autoscalers::launcher::Launch;
 use crate::autoscalers::{Autoscaler, Hold};
 use crate::drain::DrainOptions;
+use crate::growth::{NewNode, Provisioner};
 use crate::node_data::NodeData;
 use crate::report::{Outcome, PodProblem, PodResult, Report, diagnose_to};
 use crate::unschedulable::Depth;
@@ -34,6 +38,7 @@ impl Blocker {
 pub(super) struct Trial {
     /// Without the node, if nothing blocks.
     pub world: World,
+    pub replacement: Option<NewNode>,
     /// What became of the pods that had to leave.
     pub moves: Vec<PodResult>,
     pub blocking: Vec<PodResult>,
@@ -49,9 +54,22 @@ impl Trial {
         node: NodeId,
         autoscaler: Option<Autoscaler>,
         disable_eviction: bool,
+        replacement: Option<(&Launch, Seconds)>,
     ) -> Result<Self, Halt> {
         let mut world = world.clone();
-        let drain = world.start_drain(&[node], DrainOptions { disable_eviction, ..DrainOptions::default() });
+        let replacement = replacement.map(|(launch, ready_at)| {
+            let id = launch.template.add_to(&mut world);
+            let (node, pool) = (world.cluster.nodes[id].clone(), launch.pool.clone());
+            NewNode { node, pool, by: Provisioner::Karpenter, ready_at, price: launch.price }
+        });
+        if replacement.is_some() {
+            world.settle()?;
+        }
+        let spared = match autoscaler {
+            Some(Autoscaler::Karpenter) => disruption::left_alone(&world.cluster, node).collect(),
+            _ => Default::default(),
+        };
+        let drain = world.start_drain(&[node], DrainOptions { disable_eviction, spared, ..DrainOptions::default() });
         world.settle()?;
         let mut report = Report::undiagnosed(&world);
         // A cordoned node still counts in a spread. An autoscaler deletes it without waiting for the pods, where a
@@ -71,7 +89,7 @@ impl Trial {
         let (blocking, moves) = report.pods.into_iter().partition(|result| blocks(result, autoscaler));
         let interrupted = report.workloads.into_iter().filter(|health| health.touches_zero() && health.ready > 0);
         let interrupted = interrupted.map(|health| health.workload).collect();
-        Ok(Self { world, moves, blocking, interrupted, warnings: report.warnings })
+        Ok(Self { world, replacement, moves, blocking, interrupted, warnings: report.warnings })
     }
 
     /// The blocking pods, with the scheduler's messages.

@@ -1,9 +1,10 @@
 use whatif_model::{Schedule, parse_duration};
 use whatif_sim::autoscalers::Rule;
+use whatif_sim::autoscalers::cluster_autoscaler::ScaleDown;
 
 use super::*;
 
-const CLUSTER: Autoscaler = Autoscaler::Cluster { threshold: 0.5 };
+const CLUSTER: Autoscaler = Autoscaler::Cluster(ScaleDown::DEFAULT);
 
 /// The names of the rules that keep `n1`.
 fn rules(sketch: &Sketch, autoscaler: Autoscaler) -> Vec<String> {

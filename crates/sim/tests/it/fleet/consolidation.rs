@@ -84,7 +84,10 @@ fn a_node_with_no_pod_may_still_hold_data() {
     let sketch = sketch.object("zfs.csi.randomvariable.co.uk/v1alpha1", "StorageNode", "n2", json!({}));
     assert_eq!(planned(&consolidated(&sketch, None)), ["n3"]);
 
-    let by_autoscaler = consolidated(&sketch, Some(Autoscaler::Cluster { threshold: 0.5 }));
+    let by_autoscaler = consolidated(
+        &sketch,
+        Some(Autoscaler::Cluster(whatif_sim::autoscalers::cluster_autoscaler::ScaleDown::DEFAULT)),
+    );
     let warnings = by_autoscaler.warnings.iter().filter(|warning| warning.code().name() == "node-holds-data");
     assert_eq!((planned(&by_autoscaler).len(), warnings.count()), (3, 2));
 }

@@ -99,7 +99,7 @@ fn a_storage_owner_takes_the_pods_that_mount_its_volumes() {
     let cluster = whatif_load::demo::cluster("storage", None).unwrap();
     let mut world = whatif_sim::simulate(&cluster, whatif_scheduler::Scheduler::default());
     let report =
-        outage(&mut world, &Failure { nodes: Vec::new(), storage_owners: vec!["zfs-b".into()], nodes_deleted: false });
+        outage(&mut world, &Failure { nodes: Vec::new(), storage_owners: vec!["zfs-b".into()], ..Failure::default() });
     let report = report.unwrap().report;
     let stopped: Vec<_> = report.pods.iter().filter(|result| result.pod.is_healthy()).collect();
     assert!(!stopped.is_empty() && !report.is_ok());

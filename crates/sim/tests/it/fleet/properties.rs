@@ -9,6 +9,7 @@ use whatif_sim::drain::DrainOptions;
 use whatif_sim::questions::audit::{Event, audit};
 use whatif_sim::questions::drain::drain;
 use whatif_sim::questions::outage::outage;
+use whatif_sim::questions::upgrade::Stage;
 use whatif_sim::questions::upgrade::{Pace, upgrade};
 
 use super::*;
@@ -85,7 +86,7 @@ fn no_upgrade_overfills_a_node_or_breaks_a_rule() {
         let mut world = world(&random(&mut rng)).seeded(seed);
         let pace = Pace { max_surge: rng.u32(..3), max_unavailable: rng.u32(..3), forces: true, ..Pace::default() };
         let nodes = all_nodes(&world);
-        let report = upgrade(&mut world, &nodes, &pace, None).unwrap();
+        let report = upgrade(&mut world, &[Stage::new(&nodes, &pace)], None).unwrap();
         assert_keeps_the_rules(world.cluster(), seed);
         let zones: String =
             world.cluster().nodes.iter().map(|(_, node)| node.zone().unwrap().as_str()).sorted().collect();
@@ -100,7 +101,7 @@ fn dropping_a_fork_leaves_its_parent_exactly_as_it_was() {
         let (before, nodes) = (format!("{parent:?}"), all_nodes(&parent));
         let fork = || parent.clone().watched_by(Default::default());
         consolidate(&mut fork(), &nodes, None).unwrap();
-        upgrade(&mut fork(), &nodes, &Pace::default(), None).unwrap();
+        upgrade(&mut fork(), &[Stage::new(&nodes, &Pace::default())], None).unwrap();
         let failure = Failure { nodes: nodes[..2].to_vec(), nodes_deleted: true, ..Failure::default() };
         assert!(!outage(&mut fork(), &failure).unwrap().report.pods.is_empty());
         assert!(format!("{parent:?}") == before, "seed {seed}");

@@ -2,6 +2,7 @@ use whatif_model::{Labels, Quantity};
 use whatif_sim::controllers::node_lifecycle::{self, Failure};
 use whatif_sim::controllers::upgrade::{self as upgrader, Upgrader};
 use whatif_sim::hypothetical::NodeTemplate;
+use whatif_sim::questions::upgrade::Stage;
 use whatif_sim::questions::upgrade::{NodeResult, Pace, Provider, UpgradeReport, upgrade};
 use whatif_sim::report::{Outcome, Report};
 
@@ -10,7 +11,7 @@ use super::*;
 fn upgraded(sketch: &Sketch, pace: &Pace) -> (World, UpgradeReport) {
     let mut world = world(sketch);
     let nodes = all_nodes(&world);
-    let report = upgrade(&mut world, &nodes, pace, None).unwrap();
+    let report = upgrade(&mut world, &[Stage::new(&nodes, pace)], None).unwrap();
     (world, report)
 }
 
@@ -111,7 +112,7 @@ fn a_smaller_shape_leaves_pods_pending() {
     let room = [("cpu", Quantity::from_units(2)), ("memory", Quantity::from_units(1 << 30))].into_iter().collect();
     let (small, nodes) =
         (NodeTemplate::custom(world.cluster(), room, &Labels::default(), Vec::new()), all_nodes(&world));
-    let report = upgrade(&mut world, &nodes, &Pace::default(), Some(&small)).unwrap().report;
+    let report = upgrade(&mut world, &[Stage::new(&nodes, &Pace::default())], Some(&small)).unwrap().report;
     assert_eq!((report.completes, health(&report, "web").pending), (true, 2));
     assert!(world.cluster().nodes.iter().all(|(_, node)| node.zone().is_some_and(|zone| zone == "a")));
 }

@@ -1,22 +1,27 @@
 //! Karpenter's rules for disrupting a node.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use itertools::Itertools;
 use jiff::tz::TimeZone;
+use whatif_load::vendors::karpenter::{NodeClaim, Policy};
 use whatif_load::vendors::karpenter::{NodePool, PoolBudget};
 use whatif_model::{
     Cluster, CustomResource, NodeId, NodeTerm, Pod, Schedule, Seconds, Sym, TermKind, Timestamp, edit, parse_duration,
 };
+use whatif_model::{Effect, Node, Taint};
 
-use super::{Hold, Rule, exhausted_budgets, movable_pods};
 use crate::World;
+use crate::autoscalers::{Hold, Rule, exhausted_budgets, movable_pods};
 
 const DO_NOT_DISRUPT: &str = "karpenter.sh/do-not-disrupt";
-const INITIALIZED: &str = "karpenter.sh/initialized";
-const REGISTERED: &str = "karpenter.sh/registered";
+pub(super) const INITIALIZED: &str = "karpenter.sh/initialized";
+pub(super) const REGISTERED: &str = "karpenter.sh/registered";
 /// Every schedule that ever fires does so within a leap year's time.
 const MAX_WINDOW: Seconds = 4 * 366 * 24 * 3600;
 
-pub(super) fn holds(world: &World, id: NodeId) -> Vec<Hold> {
+pub(crate) fn holds(world: &World, id: NodeId) -> Vec<Hold> {
     let (cluster, node) = (world.cluster(), &world.cluster().nodes[id]);
     let Some(name) = node.labels.value(NodePool::LABEL) else { return vec![Rule::Unmanaged.on_node()] };
     let mut holds = annotations(world, id);
@@ -28,17 +33,49 @@ pub(super) fn holds(world: &World, id: NodeId) -> Vec<Hold> {
         Some(pool) => holds.extend(pool_holds(world, id, &pool)),
         None => holds.push(Rule::PoolMissing(name.clone()).on_node()),
     }
-    for (_, pod) in movable_pods(cluster, id) {
+    holds.extend(budget_holds(world, id));
+    holds.extend(unmet_preferences(world, id));
+    holds
+}
+
+/// The pods that its drain leaves alone, and that go with their node.
+fn tolerates_disruption(pod: &Pod) -> bool {
+    Taint::new("karpenter.sh/disrupted", "", Effect::NoSchedule).is_tolerated_by(&pod.spec.tolerations)
+}
+
+pub(crate) fn left_alone(cluster: &Cluster, node: NodeId) -> impl Iterator<Item = whatif_model::Key> {
+    movable_pods(cluster, node).into_iter().filter(|(_, pod)| tolerates_disruption(pod)).map(|(_, pod)| pod.key.clone())
+}
+
+/// It evicts DaemonSet pods too, so their PDBs count.
+pub(crate) fn budget_holds(world: &World, id: NodeId) -> Vec<Hold> {
+    let cluster = world.cluster();
+    let pods = cluster.residents(id).into_iter().map(|id| &cluster.pods[id]);
+    let of_pod = |pod: &Arc<Pod>| {
         let rules = match cluster.budgets.selecting(pod.namespace(), &pod.labels).as_slice() {
             [] => Vec::new(),
             [budget] if budget.always_evicts_unhealthy && !pod.ready => Vec::new(),
             [_] => exhausted_budgets(world, pod),
             several => vec![Rule::SeveralBudgets(several.iter().map(|budget| budget.key.clone()).collect())],
         };
-        holds.extend(rules.into_iter().map(|rule| rule.on(pod)));
-    }
-    holds.extend(unmet_preferences(world, id));
-    holds
+        rules.into_iter().map(|rule| rule.on(pod)).collect_vec()
+    };
+    pods.filter(|pod| pod.is_active() && !pod.is_static() && !tolerates_disruption(pod)).flat_map(of_pod).collect()
+}
+
+/// The nodes that will go without anyone asking: each spot node, with `None`, and each other that expires, with when.
+pub fn unasked_ends(cluster: &Cluster) -> BTreeMap<&Sym, Option<Timestamp>> {
+    let claims = cluster.custom.iter::<NodeClaim>().filter_map(|claim| Some((claim.node.as_ref()?, claim.expires)));
+    let claims: BTreeMap<_, _> = claims.collect();
+    let by_pool = |node: &Node| {
+        let pool: &NodePool = cluster.custom.get(node.labels.value(NodePool::LABEL)?)?;
+        Some(node.created?.saturating_add(pool.template.expire_after.filter(|_| pool.requirements.is_some())?))
+    };
+    let end = |node: &Node| match node.is_spot() {
+        true => Some(None),
+        false => claims.get(&node.name).copied().unwrap_or_else(|| by_pool(node)).map(Some),
+    };
+    cluster.nodes.iter().filter_map(|(_, node)| Some((&node.name, end(node)?))).collect()
 }
 
 /// An input in which no node has either of Karpenter's progress labels has left them out, and does not say.
@@ -57,19 +94,19 @@ pub fn pool_named(cluster: &Cluster, name: &Sym) -> Option<NodePool> {
 pub(crate) fn drift_limits(cluster: &Cluster, nodes: &[NodeId]) -> (Option<u32>, Option<Seconds>) {
     let mut names = nodes.iter().map(|node| cluster.nodes[*node].labels.value(NodePool::LABEL));
     let pool = names.all_equal_value().ok().flatten().and_then(|name| pool_named(cluster, name));
-    let allowed = pool.as_ref().and_then(|pool| allowance(cluster, pool, "Drifted"));
-    (allowed.map(|allowance| allowance.nodes.max(1)), pool.and_then(|pool| pool.termination_grace))
+    let allowed = pool.as_ref().and_then(|pool| allowance(cluster, pool, "Drifted", cluster.provenance.now));
+    (allowed.map(|allowance| allowance.nodes), pool.and_then(|pool| pool.template.termination_grace))
 }
 
 /// Says so if the answer rests on NodePools that were not seen.
-pub(super) fn rely_on_pools(world: &mut World) {
+pub(crate) fn rely_on_pools(world: &mut World) {
     if !world.cluster().custom.has::<NodePool>() {
         world.rely_on(NodePool::KIND);
     }
 }
 
 /// The `do-not-disrupt` annotations in force on the node and its pods. On a pod it can be a duration from its start.
-pub(super) fn annotations(world: &World, id: NodeId) -> Vec<Hold> {
+pub(crate) fn annotations(world: &World, id: NodeId) -> Vec<Hold> {
     let cluster = world.cluster();
     let rule = |value: &Sym| Rule::Annotated { key: DO_NOT_DISRUPT, value: value.clone() };
     let on_node = cluster.nodes[id].annotations.value(DO_NOT_DISRUPT).filter(|value| *value == "true");
@@ -86,7 +123,7 @@ fn pool_holds(world: &World, node: NodeId, pool: &NodePool) -> Vec<Hold> {
     let pods = movable_pods(world.cluster(), node);
     let name = || pool.name.clone();
     let mut holds = Vec::from_iter(pool.is_static.then(|| Rule::StaticPool(name()).on_node()));
-    holds.extend((pool.only_when_empty && !pods.is_empty()).then(|| Rule::OnlyWhenEmpty(name()).on_node()));
+    holds.extend((pool.policy == Policy::WhenEmpty && !pods.is_empty()).then(|| Rule::OnlyWhenEmpty(name()).on_node()));
     let newest = pods.iter().filter_map(|(_, pod)| Some((pod.scheduled?, *pod))).max_by_key(|(arrived, _)| *arrived);
     match (pool.consolidate_after, newest) {
         (None, _) => holds.push(Rule::NeverConsolidates(name()).on_node()),
@@ -95,7 +132,8 @@ fn pool_holds(world: &World, node: NodeId, pool: &NodePool) -> Vec<Hold> {
         }
         _ => {}
     }
-    let allowance = allowance(world.cluster(), pool, if pods.is_empty() { "Empty" } else { "Underutilized" });
+    let allowance =
+        allowance(world.cluster(), pool, if pods.is_empty() { "Empty" } else { "Underutilized" }, world.now());
     if let Some(Allowance { nodes: 0, budget, unavailable }) = allowance {
         holds.push(Rule::PoolBudget { pool: name(), budget, unavailable }.on_node());
     }
@@ -112,18 +150,15 @@ pub struct Allowance {
     pub unavailable: u32,
 }
 
-/// At the moment of the input. `None` if no budget applies to this reason.
-pub fn allowance(cluster: &Cluster, pool: &NodePool, reason: &str) -> Option<Allowance> {
+/// `None` if no budget applies to this reason.
+pub fn allowance(cluster: &Cluster, pool: &NodePool, reason: &str, now: Timestamp) -> Option<Allowance> {
     let topology = cluster.nodes.topology(&NodePool::LABEL.into());
     let members = topology.members(topology.domain_named(&pool.name)?).to_set();
     let members = members.intersection(cluster.nodes.topology(&INITIALIZED.into()).labelled());
     let (size, unavailable) = (members.len().max(1) as u32, members.difference(cluster.nodes.ready()).len() as u32);
     let in_force = pool.budgets.iter().filter(|budget| {
         (budget.reasons.is_empty() || budget.reasons.iter().any(|listed| listed == reason))
-            && budget
-                .window
-                .as_ref()
-                .is_none_or(|(schedule, length)| is_open(schedule, *length, cluster.provenance.now))
+            && budget.window.as_ref().is_none_or(|(schedule, length)| is_open(schedule, *length, now))
     });
     let budget = in_force.min_by_key(|budget| budget.nodes.rounded_up(size))?.clone();
     Some(Allowance { nodes: budget.nodes.rounded_up(size).saturating_sub(unavailable), budget, unavailable })

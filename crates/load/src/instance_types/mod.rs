@@ -1,0 +1,111 @@
+//! What clouds' machines have and cost: the built-in table, and the form in which users give their own.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+use whatif_model::{Resources, Sym};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cloud {
+    Aws,
+    Gcp,
+    Azure,
+}
+
+/// A price for an hour, in millionths.
+pub type Micros = u64;
+
+/// What is known of a type. A user's table may leave out any of it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct InstanceType {
+    pub name: Sym,
+    pub cloud: Option<Cloud>,
+    pub millicores: Option<i64>,
+    /// In bytes.
+    pub memory: Option<i64>,
+    /// `memory` is what the cloud advertises, of which a node sees less.
+    pub is_advertised: bool,
+    pub pods: Option<i64>,
+    pub gpus: Option<i64>,
+    pub architecture: Option<Sym>,
+    pub price: Option<Micros>,
+    /// The price is from the built-in table.
+    pub is_list_price: bool,
+    /// What a node keeps back. A resource that is absent follows its cloud's formula.
+    pub reserved: Resources,
+    /// On AWS: the network interfaces, and the addresses of each.
+    pub interfaces: Option<(i64, i64)>,
+    pub gpu_model: Option<Sym>,
+    pub hypervisor: Option<Sym>,
+    pub cpu_maker: Option<Sym>,
+    pub nvme_gigabytes: Option<i64>,
+}
+
+static BUILT_IN: LazyLock<BTreeMap<Sym, InstanceType>> = LazyLock::new(|| {
+    let rows = include_str!("table.csv").lines().filter(|line| !line.starts_with('#'));
+    rows.map(|row| parse(row).expect("table.csv has 13 columns")).map(|it| (it.name.clone(), it)).collect()
+});
+
+/// By name.
+pub fn built_in() -> &'static BTreeMap<Sym, InstanceType> {
+    &BUILT_IN
+}
+
+pub fn micros(price: f64) -> Micros {
+    (price * 1e6).round() as Micros
+}
+
+fn parse(row: &str) -> Option<InstanceType> {
+    let [cloud, name, cpus, mib, arch, price, gpus, gpu_model, interfaces, addresses, hypervisor, maker, nvme] =
+        row.split(',').collect_array()?;
+    let number = |cell: &str| cell.parse::<i64>().ok();
+    let word = |cell: &str| (!cell.is_empty()).then(|| Sym::new(cell));
+    Some(InstanceType {
+        name: name.into(),
+        cloud: Some(match cloud {
+            "aws" => Cloud::Aws,
+            "gcp" => Cloud::Gcp,
+            _ => Cloud::Azure,
+        }),
+        millicores: Some(number(cpus)? * 1000),
+        memory: Some(number(mib)? << 20),
+        is_advertised: true,
+        pods: None,
+        gpus: number(gpus),
+        architecture: word(arch),
+        price: price.parse().ok().map(micros),
+        is_list_price: true,
+        reserved: Resources::default(),
+        interfaces: number(interfaces).zip(number(addresses)),
+        gpu_model: word(gpu_model),
+        hypervisor: word(hypervisor),
+        cpu_maker: word(maker),
+        nvme_gigabytes: number(nvme),
+    })
+}
+
+impl InstanceType {
+    /// With what `other` knows and this does not.
+    #[must_use]
+    pub fn or(mut self, other: &Self) -> Self {
+        self.reserved.fill_from(&other.reserved);
+        Self {
+            cloud: self.cloud.or(other.cloud),
+            millicores: self.millicores.or(other.millicores),
+            is_advertised: if self.memory.is_some() { self.is_advertised } else { other.is_advertised },
+            memory: self.memory.or(other.memory),
+            pods: self.pods.or(other.pods),
+            gpus: self.gpus.or(other.gpus),
+            architecture: self.architecture.or_else(|| other.architecture.clone()),
+            is_list_price: if self.price.is_some() { self.is_list_price } else { other.is_list_price },
+            price: self.price.or(other.price),
+            interfaces: self.interfaces.or(other.interfaces),
+            gpu_model: self.gpu_model.or_else(|| other.gpu_model.clone()),
+            hypervisor: self.hypervisor.or_else(|| other.hypervisor.clone()),
+            cpu_maker: self.cpu_maker.or_else(|| other.cpu_maker.clone()),
+            nvme_gigabytes: self.nvme_gigabytes.or(other.nvme_gigabytes),
+            ..self
+        }
+    }
+}

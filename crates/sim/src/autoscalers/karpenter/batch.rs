@@ -1,0 +1,287 @@
+//! Karpenter's scheduler: each pod goes to the first node or claim that takes it, or else opens a claim.
+
+mod claim;
+mod class;
+mod launches;
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use whatif_model::{Cluster, Labels, NodeId, Pod, Sym, Warning, keys};
+use whatif_scheduler::Scheduler;
+
+use self::claim::{Claim, Fixed, Refusal};
+use self::class::Class;
+use super::Pools;
+use super::demand::Demand;
+use super::pool::{self, Limit};
+use super::topology::Topology;
+use crate::autoscalers::launcher::{Launch, MAX_NODES};
+use crate::growth::{NoNode, Obstacle, Provisioner};
+
+/// What a batch is planned against.
+#[derive(Clone, Copy)]
+pub(crate) struct Target<'a> {
+    /// None of the pods has a node in it.
+    pub cluster: &'a Cluster,
+    pub scheduler: &'a Scheduler,
+    pub lost_zones: &'a BTreeSet<Sym>,
+    pub booting: &'a [&'a Launch],
+    /// Nodes that it added and that got no pod, each with its name.
+    pub idle: &'a [(Sym, &'a Launch)],
+    /// The scheduler has found room for none of the pods.
+    pub were_refused: bool,
+    /// Also work out how far a limit would have to rise.
+    pub finds_needed_limits: bool,
+    /// For a launch that could go to any of several zones.
+    pub seed: Option<u64>,
+}
+
+#[derive(Default)]
+pub(crate) struct Plan {
+    pub launches: Vec<Launch>,
+    /// For each pod, why it gets no node.
+    pub refusals: Vec<Option<Arc<NoNode>>>,
+    pub warnings: Vec<Warning>,
+}
+
+struct Batch<'a> {
+    pools: &'a Pools,
+    target: Target<'a>,
+    topology: Topology,
+    /// The nodes that boot or are idle, and then the cluster's own as they are first needed.
+    fixed: Vec<Fixed>,
+    existing: FxHashMap<NodeId, usize>,
+    claims: Vec<Claim>,
+    /// For each pool. An open claim counts as the largest type that it could become.
+    limits: Vec<Vec<Limit>>,
+    placed: usize,
+}
+
+impl Pools {
+    pub fn plan(&self, target: Target<'_>, pods: &[Arc<Pod>]) -> Plan {
+        let mut batch = Batch::new(self, target);
+        let mut refusals = batch.solve(pods);
+        let is_limit = |(_, obstacle): &(_, Obstacle)| matches!(obstacle, Obstacle::Limit { .. });
+        if target.finds_needed_limits && refusals.iter().flatten().any(|it| it.obstacles.iter().any(is_limit)) {
+            self.find_needed_limits(target, pods, &mut refusals);
+        }
+        let (launches, warnings) = batch.launches();
+        Plan { launches, refusals, warnings }
+    }
+
+    fn find_needed_limits(&self, target: Target<'_>, pods: &[Arc<Pod>], refusals: &mut [Option<Arc<NoNode>>]) {
+        let mut unlimited = Batch::new(self, target);
+        unlimited.limits.iter_mut().for_each(Vec::clear);
+        unlimited.solve(pods);
+        let (launches, _) = unlimited.launches();
+        for (pool, obstacle) in refusals.iter_mut().flatten().flat_map(|it| &mut Arc::make_mut(it).obstacles) {
+            if let Obstacle::Limit { resource, limit, used, needed } = obstacle {
+                let sizes =
+                    launches.iter().filter(|it| Some(&it.pool) == pool.as_ref()).map(|it| it.template.node().size());
+                *needed =
+                    Some(*used + sizes.map(|size| pool::counted(size, resource)).sum::<i64>()).filter(|it| it > limit);
+            }
+        }
+    }
+}
+
+impl<'a> Batch<'a> {
+    fn new(pools: &'a Pools, target: Target<'a>) -> Self {
+        let booting =
+            target.booting.iter().enumerate().map(|(at, launch)| (format!("booting-{at}").into(), *launch, false));
+        let idle = target.idle.iter().map(|(name, launch)| (name.clone(), *launch, true));
+        let fixed = |(name, launch, is_idle): (Sym, &Launch, bool)| {
+            let node = launch.template.node();
+            let pool = pools.all.iter().find(|pool| pool.spec.name == launch.pool);
+            let shape = pool.and_then(|pool| pool.shapes.iter().find(|it| Some(&it.name) == node.instance_type()));
+            Fixed {
+                labels: node.labels.with(keys::HOSTNAME, name),
+                taints: node.taints.clone(),
+                free: shape.map(|it| it.room.clone()).unwrap_or_default(),
+                ports: pool.map(|pool| pool.daemon_ports.clone()).unwrap_or_default(),
+                is_idle,
+            }
+        };
+        let limits = |pool: &pool::Pool| {
+            let booting = target.booting.iter().filter(|it| it.pool == pool.spec.name);
+            pool::limits(target.cluster, &pool.spec, booting.map(|it| it.template.node().size()))
+        };
+        Self {
+            pools,
+            target,
+            topology: Topology::default(),
+            fixed: booting.chain(idle).map(fixed).collect(),
+            existing: FxHashMap::default(),
+            claims: Vec::new(),
+            limits: pools.all.iter().map(limits).collect(),
+            placed: 0,
+        }
+    }
+
+    /// The largest pods go first. One that fails goes to the back, until a whole pass places none.
+    fn solve(&mut self, pods: &[Arc<Pod>]) -> Vec<Option<Arc<NoNode>>> {
+        let (mut classes, class_of) = Class::of(pods, self.pools, self.target.cluster, &mut self.topology);
+        let order = |at: &usize| {
+            (Reverse((classes[class_of[*at]].demand.native[0], classes[class_of[*at]].demand.native[1])), class_of[*at])
+        };
+        let mut queue: VecDeque<usize> = (0..pods.len()).sorted_by_key(order).collect();
+        let (mut refusals, mut failures) = (vec![None; pods.len()], 0);
+        while failures < queue.len()
+            && let Some(at) = queue.pop_front()
+        {
+            let class = &mut classes[class_of[at]];
+            if class.refused.as_ref().is_none_or(|(placed, _)| *placed != self.placed) {
+                class.refused = self.place(class).err().map(|why| (self.placed, why));
+            }
+            refusals[at] = class.refused.as_ref().map(|(_, why)| why.clone());
+            failures = if refusals[at].is_some() { failures + 1 } else { 0 };
+            queue.extend(refusals[at].as_ref().map(|_| at));
+        }
+        refusals
+    }
+
+    fn place(&mut self, class: &mut Class) -> Result<(), Arc<NoNode>> {
+        let at_all = |obstacle| NoNode::at_all(Provisioner::Karpenter, obstacle);
+        class.ignored.clone().map(at_all).map_or(Ok(()), Err)?;
+        let mut obstacles = Vec::new();
+        for variant in 0..class.variants.len() {
+            if let Some(node) = self.add_to_node(class, variant) {
+                let node = &self.fixed[node];
+                let name = node.labels.value(keys::HOSTNAME).filter(|_| node.is_idle && self.target.were_refused);
+                return name.map_or(Ok(()), |name| Err(at_all(Obstacle::Misjudged(name.clone()))));
+            } else if self.add_to_claim(class, variant) {
+                return Ok(());
+            } else if self.target.cluster.nodes.len() + self.target.booting.len() + self.claims.len()
+                >= MAX_NODES.max(self.target.cluster.nodes.len() * 2)
+            {
+                return Err(at_all(Obstacle::ClusterLimit("the number of nodes that Kubernetes supports")));
+            }
+            obstacles.clear();
+            for pool in 0..self.pools.all.len() {
+                match self.open_claim(class, variant, pool) {
+                    Ok(()) => return Ok(()),
+                    Err(obstacle) => obstacles.push((Some(self.pools.all[pool].spec.name.clone()), obstacle)),
+                }
+            }
+        }
+        obstacles.extend(obstacles.is_empty().then_some((None, Obstacle::NoPools)));
+        Err(Arc::new(NoNode { by: Provisioner::Karpenter, obstacles }))
+    }
+
+    fn add_to_node(&mut self, class: &mut Class, variant: usize) -> Option<usize> {
+        let nodes = class.nodes.get_or_insert_with(|| self.nodes_for(&class.pod, class.has_topology));
+        let mut open = class.variants[variant].nodes.take().unwrap_or_else(|| nodes.iter().copied().collect());
+        let (mut at, mut taker) = (0, None);
+        while taker.is_none()
+            && let Some(&node) = open.get(at)
+        {
+            match self.fixed[node].takes(class, variant, &self.topology) {
+                Ok(()) => taker = Some(node),
+                Err(Refusal::ForNow(_)) => at += 1,
+                Err(Refusal::ForGood(_)) => drop(open.remove(at)),
+            }
+        }
+        class.variants[variant].nodes = Some(open);
+        let node = &mut self.fixed[taker?];
+        node.free = node.free.plus(&class.demand, -1);
+        node.ports.extend(class.ports.iter().cloned());
+        class.record(&mut self.topology, |key| Vec::from_iter(node.labels.get(key).cloned()));
+        self.placed += 1;
+        taker
+    }
+
+    /// The cluster's nodes that would take the pod but for its spreads and pod affinities, and then the new ones.
+    fn nodes_for(&mut self, pod: &Pod, has_topology: bool) -> Vec<usize> {
+        let Target { cluster, scheduler, booting, idle, were_refused, .. } = self.target;
+        let mut nodes = Vec::new();
+        // Without those rules, a pod that the scheduler has refused fits on none.
+        if has_topology || !were_refused {
+            let mut plain = Pod { node: None, ..pod.clone() };
+            whatif_model::edit(&mut plain.spec, |spec| {
+                spec.edit_placement(|it| (it.pod_terms, it.spread) = Default::default())
+            });
+            let feasible = scheduler.attempt(cluster, &plain).feasible();
+            for id in cluster
+                .nodes
+                .sorted(&feasible)
+                .filter(|id| idle.iter().all(|(name, _)| name != cluster.nodes.name(*id)))
+            {
+                nodes.push(*self.existing.entry(id).or_insert_with(|| {
+                    let node = &cluster.nodes[id];
+                    let free = |name: &Sym| {
+                        (name.clone(), node.allocatable.amount(name) - cluster.usage.requested(name)[id.index()])
+                    };
+                    let free: Demand = node.allocatable.names().map(free).collect();
+                    let labels = Labels::clone(&node.labels);
+                    self.fixed.push(Fixed {
+                        labels,
+                        taints: node.taints.clone(),
+                        free,
+                        ports: Vec::new(),
+                        is_idle: false,
+                    });
+                    self.fixed.len() - 1
+                }));
+            }
+        }
+        nodes.extend(0..booting.len() + idle.len());
+        nodes
+    }
+
+    /// The claim with the fewest pods is tried first.
+    fn add_to_claim(&mut self, class: &mut Class, variant: usize) -> bool {
+        let own = &mut class.variants[variant];
+        let mut open = std::mem::take(&mut own.claims);
+        open.extend(std::mem::replace(&mut own.claims_seen, self.claims.len())..self.claims.len());
+        open.sort_by_key(|at| self.claims[*at].pods);
+        let mut taker = None;
+        open.retain(|at| {
+            if taker.is_some() {
+                return true;
+            }
+            let claim = &self.claims[*at];
+            let joined = claim.with(self.pools, class, variant, &self.topology);
+            let is_open = !matches!(joined, Err(Refusal::ForGood(_)));
+            taker = joined.ok().map(|claim| (*at, claim));
+            is_open
+        });
+        class.variants[variant].claims = open;
+        taker.map(|(at, claim)| self.keep(at, claim, class)).is_some()
+    }
+
+    fn open_claim(&mut self, class: &Class, variant: usize, at: usize) -> Result<(), Obstacle> {
+        let pool = &self.pools.all[at];
+        let empty = Claim::new(pool, at, self.claims.len(), self.target.lost_zones)?;
+        let join = |claim: &Claim| claim.with(self.pools, class, variant, &self.topology);
+        let explain =
+            |refusal: Refusal| refusal.obstacle().unwrap_or_else(|| empty.why_too_small(pool, class, variant));
+        let mut claim = join(&empty).map_err(explain)?;
+        let mut within = empty.clone();
+        for Limit { resource, limit, used } in &self.limits[at] {
+            let left = limit
+                - used
+                - self.claims.iter().filter(|it| it.pool == at).map(|it| it.reserved(resource)).sum::<i64>();
+            within.drop_types(pool, |shape| pool::counted(&shape.capacity, resource) > left);
+            claim = join(&within).map_err(|_| Obstacle::Limit {
+                resource: resource.clone(),
+                limit: *limit,
+                used: *used,
+                needed: None,
+            })?;
+        }
+        claim.reserve(pool, &self.limits[at]);
+        self.claims.push(empty);
+        self.keep(self.claims.len() - 1, claim, class);
+        Ok(())
+    }
+
+    fn keep(&mut self, at: usize, claim: Claim, class: &Class) {
+        class.record(&mut self.topology, |key| claim.values(self.pools, key));
+        self.claims[at] = claim;
+        self.placed += 1;
+    }
+}

@@ -1,0 +1,91 @@
+//! Where the pods of a node that goes would run, and whether removing or replacing it is worth it.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use whatif_load::vendors::karpenter::{NodePool, Policy};
+use whatif_model::{Cluster, Node, NodeId, Pod, keys};
+
+use super::pool;
+use super::{Plan, Pools, Target};
+use crate::World;
+use crate::autoscalers::launcher::Launch;
+use crate::autoscalers::{Hold, Rule, movable_pods};
+use crate::growth::Stated;
+
+/// Under the policy `Balanced`, the least share of a pool's price to save for each share of its pods that moves.
+const WORTHWHILE: f64 = 0.5;
+
+impl Pools {
+    /// The plan for a node's pods, and those pods. `leaving` are other nodes that are about to go.
+    pub fn plan_without(
+        &self,
+        world: &World,
+        node: NodeId,
+        leaving: &[NodeId],
+        booting: &[&Launch],
+    ) -> (Plan, Vec<Arc<Pod>>) {
+        let mut cluster = world.cluster.clone();
+        let mut pods = Vec::new();
+        for id in [node].iter().chain(leaving) {
+            let movable = movable_pods(&world.cluster, *id).into_iter().filter(|(_, pod)| pod.owner.is_some());
+            pods.extend(movable.filter_map(|(id, _)| cluster.remove_pod(id)));
+            // As upstream does, it takes the node to be gone, and so not to count against a limit.
+            cluster.edit_node(*id, |node| {
+                node.cordon();
+                node.deleting = true;
+            });
+        }
+        let (scheduler, lost_zones) = (&*world.scheduler, &world.status.growth.lost_zones);
+        let finds_needed_limits = world.keeps_scenes;
+        let target = Target {
+            cluster: &cluster,
+            scheduler,
+            lost_zones,
+            booting,
+            idle: &[],
+            were_refused: false,
+            finds_needed_limits,
+            seed: None,
+        };
+        (self.plan(target, &pods), pods)
+    }
+
+    /// One node that would take the pods that fit nowhere else, and costs less.
+    pub fn cheaper_replacement(&self, world: &World, id: NodeId) -> Option<Launch> {
+        let (plan, _) = self.plan_without(world, id, &[], &[]);
+        let launch =
+            plan.launches.into_iter().exactly_one().ok().filter(|_| plan.refusals.iter().all(Option::is_none))?;
+        let (old, new) = (&*world.cluster.nodes[id], launch.template.node());
+        let may_swap =
+            !old.is_spot() || (new.is_spot() && self.setting("FEATURE_GATES").contains("SpotToSpotConsolidation=true"));
+        (may_swap && on_demand_price(&world.cluster, new)? < on_demand_price(&world.cluster, old)?).then_some(launch)
+    }
+
+    /// What the policy `Balanced` has against removing a node, or replacing it with this one.
+    pub fn not_worthwhile(world: &World, id: NodeId, replacement: Option<&Launch>) -> Option<Hold> {
+        let cluster = &world.cluster;
+        let pool: &NodePool = cluster.custom.get(cluster.nodes[id].labels.value(NodePool::LABEL)?)?;
+        if pool.policy != Policy::Balanced || movable_pods(cluster, id).is_empty() {
+            return None;
+        }
+        let members = pool::members(cluster, &pool.name);
+        let price = |node: &Node| on_demand_price(cluster, node);
+        let saved = price(&cluster.nodes[id])? - replacement.map_or(Some(0.0), |it| price(it.template.node()))?;
+        let saved = saved / members.iter().filter_map(|id| price(&cluster.nodes[id])).sum::<f64>();
+        let cost =
+            |id| 1.0 + movable_pods(cluster, id).iter().map(|(_, pod)| disruption_cost(pod).max(0.0)).sum::<f64>();
+        let disturbed = cost(id) / members.iter().map(cost).sum::<f64>();
+        (saved < WORTHWHILE * disturbed)
+            .then(|| Rule::NotWorthwhile { pool: pool.name.clone(), saved, disturbed }.on_node())
+    }
+}
+
+fn on_demand_price(cluster: &Cluster, node: &Node) -> Option<f64> {
+    Stated::of(cluster).instance_type(node.instance_type()?).price.map(|micros| micros as f64)
+}
+
+fn disruption_cost(pod: &Pod) -> f64 {
+    let stated: f64 = pod.annotations.value(keys::DELETION_COST).and_then(|it| it.parse().ok()).unwrap_or(0.0);
+    (1.0 + stated / f64::from(1 << 27) + f64::from(pod.priority()) / f64::from(1 << 25)).clamp(-10.0, 10.0)
+}

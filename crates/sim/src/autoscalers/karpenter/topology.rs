@@ -1,0 +1,184 @@
+//! Spreads and pod affinities within one batch, over the domains that exist and those that a pool could create.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use whatif_model::{
+    Cluster, NodeSet, Pod, PodEntry, PodTerm, Requirement, Selector, Spread, Sym, TermKind, Toleration, keys,
+};
+
+use super::pool::Pool;
+use super::wish::Wish;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Rule {
+    /// With the node requirements and tolerations that decide which nodes count.
+    Spread(Spread, Vec<Vec<Requirement>>, Vec<Toleration>),
+    Term(PodTerm),
+    /// A required anti-affinity, seen from the pods that it keeps away. Its counts are of the pods that hold it.
+    Repels(PodTerm),
+}
+
+pub(super) struct Group {
+    namespace: Sym,
+    rule: Rule,
+    counts: FxHashMap<Sym, i64>,
+}
+
+#[derive(Default)]
+pub(super) struct Topology {
+    pub groups: Vec<Group>,
+    known: FxHashMap<(Sym, Rule), usize>,
+}
+
+impl Topology {
+    /// The groups of a pod's own rules.
+    pub fn own(&mut self, cluster: &Cluster, pools: &[Pool], pod: &Pod, wish: &Wish) -> Vec<usize> {
+        let spread = |rule: &Spread| {
+            let selector = rule
+                .selector
+                .as_ref()
+                .map(|it| it.with_label_keys(&rule.match_label_keys, whatif_model::Operator::In, &pod.labels));
+            let terms =
+                if rule.honors_node_affinity { super::wish::required_terms(&pod.spec.placement) } else { Vec::new() };
+            let tolerations =
+                if rule.honors_taints { pod.spec.tolerations.to_vec() } else { vec![Toleration::default()] };
+            Rule::Spread(Spread { selector, ..rule.clone() }, terms, tolerations)
+        };
+        let terms = wish.placement.pod_terms.iter().map(|term| Rule::Term(PodTerm::clone(term)));
+        let rules = wish.placement.spread.iter().map(spread).chain(terms);
+        rules.map(|rule| self.group(pod.namespace(), rule, |group| group.count_existing(cluster, pools))).collect()
+    }
+
+    /// The groups in which a pod counts as the holder of an anti-affinity.
+    pub fn held(&mut self, pod: &Pod) -> Vec<usize> {
+        let terms = pod.spec.placement.pod_terms.iter().filter(|term| term.kind == TermKind::RequiredAntiAffinity);
+        terms.map(|term| self.group(pod.namespace(), Rule::Repels(PodTerm::clone(term)), |_| {})).collect()
+    }
+
+    /// Adds the anti-affinities of running pods that keep this one away.
+    pub fn add_repelling(&mut self, cluster: &Cluster, pod: &Pod) {
+        let held = cluster.pods.terms_selecting(pod.namespace(), &pod.labels);
+        for ((holder, term, _), members) in held.filter(|((_, term, _), _)| term.kind == TermKind::RequiredAntiAffinity)
+        {
+            let at = self.group(holder, Rule::Repels(PodTerm::clone(term)), |_| {});
+            self.groups[at].count(cluster, members.iter().copied(), cluster.nodes.all());
+        }
+    }
+
+    /// The groups that select a pod: those that count it, and those that keep it away.
+    pub fn selecting(&self, cluster: &Cluster, pod: &Pod) -> (Vec<usize>, Vec<usize>) {
+        let selecting = self.groups.iter().positions(|group| group.selects(cluster, pod));
+        selecting.partition(|at| !matches!(self.groups[*at].rule, Rule::Repels(_)))
+    }
+
+    fn group(&mut self, namespace: &Sym, rule: Rule, fill: impl FnOnce(&mut Group)) -> usize {
+        *self.known.entry((namespace.clone(), rule.clone())).or_insert_with(|| {
+            fill(self.groups.push_mut(Group { namespace: namespace.clone(), rule, counts: FxHashMap::default() }));
+            self.groups.len() - 1
+        })
+    }
+}
+
+impl Group {
+    pub fn key(&self) -> &Sym {
+        match &self.rule {
+            Rule::Spread(spread, ..) => &spread.topology_key,
+            Rule::Term(term) | Rule::Repels(term) => &term.topology_key,
+        }
+    }
+
+    fn selector(&self) -> Option<&Selector> {
+        match &self.rule {
+            Rule::Spread(spread, ..) => spread.selector.as_ref(),
+            Rule::Term(term) | Rule::Repels(term) => term.selector.as_ref(),
+        }
+    }
+
+    fn reaches(&self, cluster: &Cluster, namespace: &Sym) -> bool {
+        match &self.rule {
+            Rule::Spread(..) => self.namespace == *namespace,
+            Rule::Term(term) | Rule::Repels(term) => term.reaches(cluster, &self.namespace, namespace),
+        }
+    }
+
+    fn selects(&self, cluster: &Cluster, pod: &Pod) -> bool {
+        self.reaches(cluster, pod.namespace()) && self.selector().is_some_and(|selector| selector.matches(&pod.labels))
+    }
+
+    fn keeps_apart(&self) -> bool {
+        match &self.rule {
+            Rule::Spread(..) => false,
+            Rule::Term(term) => {
+                matches!(term.kind, TermKind::RequiredAntiAffinity | TermKind::PreferredAntiAffinity(_))
+            }
+            Rule::Repels(_) => true,
+        }
+    }
+
+    /// Whether a node that it refuses stays refused, whatever else the batch places.
+    pub fn refuses_for_good(&self) -> bool {
+        self.keeps_apart() || (matches!(self.rule, Rule::Spread(..)) && self.key() == keys::HOSTNAME)
+    }
+
+    fn count_existing(&mut self, cluster: &Cluster, pools: &[Pool]) {
+        let (key, mut nodes) = (self.key().clone(), cluster.nodes.all().clone());
+        if let Rule::Spread(_, terms, tolerations) = &self.rule {
+            nodes.subtract(&cluster.nodes.repelling(tolerations));
+            if !terms.is_empty() {
+                nodes.intersect(
+                    &terms.iter().flat_map(|term| cluster.nodes.meeting(term).iter().collect_vec()).collect(),
+                );
+            }
+            if key != keys::HOSTNAME {
+                let topology = cluster.nodes.topology(&key);
+                let existing = topology.domains_among(&nodes).into_iter().map(|domain| topology.value(domain).clone());
+                let tolerated =
+                    pools.iter().filter(|it| it.spec.template.taints.iter().all(|it| it.is_tolerated_by(tolerations)));
+                let possible = tolerated.flat_map(|pool| pool.values(&pool.choices, &pool.all_types(), &key));
+                self.counts = existing.chain(possible).map(|domain| (domain, 0)).collect();
+            }
+        }
+        let Some(selector) = self.selector().cloned() else { return };
+        for namespace in cluster.pods.namespaces().filter(|it| self.reaches(cluster, it)).collect_vec() {
+            self.count(cluster, cluster.pods.matching(namespace, &selector), &nodes);
+        }
+    }
+
+    fn count(&mut self, cluster: &Cluster, members: impl Iterator<Item = PodEntry>, nodes: &NodeSet) {
+        let topology = cluster.nodes.topology(self.key());
+        for node in members.filter(|it| it.is_active()).filter_map(|it| it.node).filter(|node| nodes.contains(*node)) {
+            topology.value_of(node).into_iter().for_each(|domain| *self.counts.entry(domain.clone()).or_default() += 1);
+        }
+    }
+
+    /// Those of the `offered` domains that a pod with these requirements may go to.
+    pub fn allowed(&self, mut offered: Vec<Sym>, requirements: &[Requirement], is_counted: bool) -> Vec<Sym> {
+        let count = |domain: &Sym| self.counts.get(domain).copied().unwrap_or(0);
+        let suits = |domain: &Sym| requirements.iter().all(|it| it.key != *self.key() || it.accepts(Some(domain)));
+        let suitable = || self.counts.iter().filter(|(domain, _)| suits(domain)).map(|(_, count)| *count);
+        match &self.rule {
+            Rule::Spread(spread, ..) => {
+                let is_open = self.key() == keys::HOSTNAME || suitable().count() < spread.min_domains.max(1) as usize;
+                let least = if is_open { 0 } else { suitable().min().unwrap_or(0) };
+                let emptiest = offered.into_iter().min_by_key(|domain| (count(domain), domain.clone()));
+                Vec::from_iter(
+                    emptiest.filter(|it| count(it) + i64::from(is_counted) - least <= spread.max_skew.into()),
+                )
+            }
+            _ if self.keeps_apart() => offered.into_iter().filter(|domain| count(domain) == 0).collect(),
+            // The first pod of those that seek each other may go anywhere.
+            _ if is_counted && suitable().all(|count| count == 0) => {
+                offered.truncate(1);
+                offered
+            }
+            _ => offered.into_iter().filter(|domain| count(domain) > 0).collect(),
+        }
+    }
+
+    /// A pod goes to one of `domains`. An anti-affinity takes them all, as it is not known yet which.
+    pub fn record(&mut self, domains: Vec<Sym>) {
+        if self.keeps_apart() || domains.len() == 1 {
+            domains.into_iter().for_each(|domain| *self.counts.entry(domain).or_default() += 1);
+        }
+    }
+}

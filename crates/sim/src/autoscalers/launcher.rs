@@ -1,0 +1,191 @@
+//! What every autoscaler does alike: wait for a batch of Pending pods, ask for nodes, and see them join.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use whatif_load::vendors::Program;
+use whatif_model::{Cluster, Container, Labels, Node, NodeId, Owner, Pod, PodId, Seconds, Sym, Warning, WorkloadKind};
+
+use crate::growth::{NewNode, NoNode, Obstacle, Price, Provisioner};
+use crate::hypothetical::NodeTemplate;
+use crate::kernel::{Controller, WatchEvent, World};
+use crate::trace::Change;
+
+/// A node comes within this time, or its autoscaler gives it up.
+const PATIENCE: Seconds = 15 * 60;
+
+/// Kubernetes supports no more.
+pub(crate) const MAX_NODES: usize = 5000;
+
+/// A node that has been asked for.
+#[derive(Clone, Debug)]
+pub struct Launch {
+    pub template: NodeTemplate,
+    pub pool: Sym,
+    pub price: Option<Price>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Tick {
+    Scan,
+    Join(usize),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Launcher {
+    refusals_seen: u64,
+    is_scan_set: bool,
+    is_scan_due: bool,
+    /// The autoscaler's own pods are down, so it looks again when a pod turns Ready.
+    is_down: bool,
+    /// By the number that [`Self::launch`] gave each.
+    pub booting: BTreeMap<usize, Launch>,
+    pub joined: BTreeMap<usize, (NodeId, Launch)>,
+}
+
+impl Launcher {
+    pub fn observe(&mut self, event: &WatchEvent) {
+        if self.is_down && matches!(event, WatchEvent::Pod(event) if event.change == Change::Ready) {
+            self.refusals_seen = u64::MAX;
+        }
+    }
+
+    pub fn on_timer(&mut self, world: &mut World, tick: Tick, by: Provisioner) {
+        match tick {
+            Tick::Scan => (self.is_scan_set, self.is_scan_due) = (false, true),
+            Tick::Join(number) => {
+                let Some(launch) = self.booting.remove(&number) else { return };
+                let id = launch.template.add_to(world);
+                let (node, ready_at) = (world.cluster.nodes[id].clone(), world.elapsed());
+                let new = NewNode { node, pool: launch.pool.clone(), by, ready_at, price: launch.price };
+                world.status.growth.new_nodes.push(new);
+                self.joined.insert(number, (id, launch));
+            }
+        }
+    }
+
+    /// The pods to find nodes for, `delay` after the scheduler has turned one away.
+    pub fn batch<C: Controller<Timer: From<Tick>>>(
+        &mut self,
+        world: &mut World,
+        delay: Seconds,
+        by: Provisioner,
+    ) -> Option<Vec<PodId>> {
+        let refusals = world.status.growth.refusals;
+        let is_news = std::mem::replace(&mut self.refusals_seen, refusals) != refusals;
+        let is_due = std::mem::take(&mut self.is_scan_due);
+        let pods = (is_news || is_due).then(|| waiting(world, by)).filter(|pods| !pods.is_empty())?;
+        if !is_due {
+            self.scan_in::<C>(world, delay);
+        }
+        is_due.then_some(pods)
+    }
+
+    pub fn scan_in<C: Controller<Timer: From<Tick>>>(&mut self, world: &mut World, delay: Seconds) {
+        if !std::mem::replace(&mut self.is_scan_set, true) {
+            world.set_timer::<C>(delay, Tick::Scan.into());
+        }
+    }
+
+    pub fn launch<C: Controller<Timer: From<Tick>>>(
+        &mut self,
+        world: &mut World,
+        launch: Launch,
+        boot_time: Seconds,
+    ) -> usize {
+        let number = self.booting.len() + self.joined.len();
+        self.booting.insert(number, launch);
+        world.set_timer::<C>(boot_time, Tick::Join(number).into());
+        number
+    }
+
+    /// The nodes that have joined and got no pod.
+    pub fn idle<'a>(&'a self, cluster: &'a Cluster) -> impl Iterator<Item = (&'a Arc<Node>, &'a Launch)> {
+        let is_idle =
+            |id| cluster.pods.resolve(cluster.pods.on_node(id)).all(|(_, it)| it.is_daemon() || it.is_static());
+        let nodes = self.joined.values().filter(move |(id, _)| is_idle(*id));
+        nodes.filter_map(|(id, launch)| Some((cluster.nodes.get(*id).filter(|it| !it.unschedulable)?, launch)))
+    }
+
+    /// What keeps it from acting at all: its own workload, if that has no Ready pod.
+    pub fn outage(&mut self, world: &World, installed: Option<&Installed>) -> Option<Obstacle> {
+        let has_ready_pod = |it: &Installed| {
+            world.cluster.pods_of(&it.workload).iter().any(|pod| world.cluster.pods[*pod].is_healthy())
+        };
+        let down = installed.filter(|it| it.has_pods && !has_ready_pod(it));
+        self.is_down = down.is_some();
+        down.map(|it| Obstacle::ProgramDown(it.workload.clone()))
+    }
+}
+
+/// A pod of the input that has waited for longer than any node takes is evidence that none comes for it.
+fn is_overdue(world: &World, id: PodId) -> bool {
+    let since = world.start.pods.get(id).and_then(|pod| pod.created);
+    since.is_some_and(|since| world.start.provenance.now.saturating_sub(since) > PATIENCE)
+}
+
+fn waiting(world: &World, by: Provisioner) -> Vec<PodId> {
+    let growth = &world.status.growth;
+    let is_ours = |id: &PodId| growth.served.get(id).is_none_or(|server| *server == by);
+    let is_open = |id: &PodId| !is_overdue(world, *id) || growth.asked_about.contains(id);
+    let pods = growth.unschedulable.iter().copied().filter(is_ours).filter(is_open);
+    pods.filter(|id| !world.cluster.pods[*id].is_daemon()).sorted_by_key(|id| &world.cluster.pods[*id].key).collect()
+}
+
+/// Records that a node is on its way for a pod, or why none is.
+pub(crate) fn decide(world: &mut World, id: PodId, by: Provisioner, no_node: Option<Arc<NoNode>>) {
+    let pod = world.cluster.pods[id].clone();
+    let growth = &mut world.status.growth;
+    if let Some(why) = no_node {
+        growth.served.remove(&id);
+        growth.no_node.insert((pod.key.clone(), by), why);
+        return;
+    }
+    growth.no_node.remove(&(pod.key.clone(), by));
+    if growth.served.insert(id, by).is_none() {
+        let is_alike = |other: &Pod| other.key == pod.key || (other.owner.is_some() && other.owner == pod.owner);
+        let overdue = world
+            .start
+            .pods
+            .unplaced()
+            .filter(|(id, it)| is_alike(it) && it.is_active() && !it.is_gated() && is_overdue(world, *id));
+        let stalled = overdue.map(|(_, pod)| pod.key.clone()).min();
+        world.warn(stalled.map(|pod| Warning::NoNodeCame { pod, autoscaler: by.name() }));
+    }
+}
+
+/// An autoscaler that runs in the cluster.
+#[derive(Clone, Debug)]
+pub(crate) struct Installed {
+    pub workload: Owner,
+    pub settings: Labels,
+    pub image: Sym,
+    /// The input shows pods of it, or that it is scaled to none.
+    has_pods: bool,
+}
+
+pub(crate) fn installed(cluster: &Cluster, program: &Program) -> Option<Installed> {
+    let runs = |it: &&Container| program.runs_in(&it.name, &it.image);
+    let deployments = cluster.workloads.iter().filter(|it| it.key.kind == WorkloadKind::Deployment);
+    let found = deployments.filter_map(|it| Some((it, it.template.spec.containers.iter().find(runs)?)));
+    let (workload, container) = found.min_by_key(|(it, _)| (it.replicas() == 0, &it.key))?;
+    Some(Installed {
+        workload: workload.key.clone(),
+        settings: container.settings.clone(),
+        image: container.image.clone(),
+        has_pods: workload.replicas() == 0 || !cluster.pods_of(&workload.key).is_empty(),
+    })
+}
+
+/// The median of the plausible times.
+pub(crate) fn usual_time(times: impl Iterator<Item = Seconds>) -> Option<Seconds> {
+    let times = times.filter(|seconds| (1..=PATIENCE).contains(seconds)).sorted().collect_vec();
+    times.get(times.len() / 2).copied()
+}
+
+/// A Node object is only created once its machine has booted, which takes about `unseen`.
+pub(crate) fn boot_time_of<'a>(nodes: impl Iterator<Item = &'a Node>, unseen: Seconds) -> Seconds {
+    const UNTIL_READY: Seconds = 30;
+    unseen + usual_time(nodes.filter_map(|node| node.ready_changed?.checked_sub(node.created?))).unwrap_or(UNTIL_READY)
+}

@@ -1,0 +1,95 @@
+//! cluster-autoscaler, and GKE Autopilot, which is that with a group made up for whatever a pod asks.
+
+use std::sync::{Arc, OnceLock};
+
+use itertools::Itertools;
+use whatif_model::{Cluster, NodeId, PodId, Seconds};
+
+use crate::Halt;
+use crate::autoscalers::cluster_autoscaler::{self, Groups, ScaleUp, autopilot};
+use crate::autoscalers::launcher::{self, Launcher, Tick};
+use crate::growth::{NoNode, Provisioner, Stated};
+use crate::kernel::{Controller, WatchEvent, World};
+
+const SCAN_INTERVAL: Seconds = 10;
+
+#[derive(Clone, Debug, Default)]
+pub struct ClusterAutoscaler {
+    /// Worked out when a pod first fits nowhere. `None` if the cluster has no such autoscaler.
+    survey: Arc<OnceLock<Option<Survey>>>,
+    launcher: Launcher,
+    added: Vec<NodeId>,
+}
+
+#[derive(Debug)]
+struct Survey {
+    by: Provisioner,
+    groups: Groups,
+    /// The nodes that the question's scenario added.
+    staged: Vec<NodeId>,
+}
+
+impl Survey {
+    fn of(cluster: &Cluster) -> Option<Self> {
+        let by = match autopilot::is_installed(cluster) {
+            true => Provisioner::Autopilot,
+            false => cluster_autoscaler::is_installed(cluster).then_some(Provisioner::ClusterAutoscaler)?,
+        };
+        let staged = cluster.nodes.iter().filter(|(_, node)| node.hypothetical).map(|(id, _)| id).collect();
+        Some(Self { by, groups: Groups::of(cluster), staged })
+    }
+}
+
+impl Controller for ClusterAutoscaler {
+    type Timer = Tick;
+
+    /// The evidence for it takes a pass over the cluster, so that waits until a pod needs a node.
+    fn is_present(cluster: &Cluster) -> bool {
+        !Stated::of(cluster).no_autoscalers
+    }
+
+    fn observe(&mut self, _: &mut World, event: &WatchEvent) {
+        self.launcher.observe(event);
+        if let WatchEvent::NodeAdded(id) = event {
+            self.added.push(*id);
+        }
+    }
+
+    fn on_timer(&mut self, world: &mut World, tick: Tick) {
+        if let Some(Some(survey)) = self.survey.get() {
+            self.launcher.on_timer(world, tick, survey.by);
+        }
+    }
+
+    fn reconcile(&mut self, world: &mut World) -> Result<bool, Halt> {
+        if world.status.growth.refusals > 0 {
+            let survey = self.survey.clone();
+            if let Some(survey) = survey.get_or_init(|| Survey::of(&world.start))
+                && let Some(pods) = self.launcher.batch::<Self>(world, SCAN_INTERVAL, survey.by)
+            {
+                self.scale_up(world, survey, &pods);
+            }
+        }
+        Ok(false)
+    }
+}
+
+impl ClusterAutoscaler {
+    fn scale_up(&mut self, world: &mut World, Survey { by, groups, staged }: &Survey, ids: &[PodId]) {
+        if let Some(obstacle) = self.launcher.outage(world, groups.installed.as_ref()) {
+            let why = NoNode::at_all(*by, obstacle);
+            return ids.iter().for_each(|id| launcher::decide(world, *id, *by, Some(why.clone())));
+        }
+        let (seed, pods) = (world.ties.seed(), ids.iter().map(|id| world.cluster.pods[*id].clone()).collect_vec());
+        let made_up = (*by == Provisioner::Autopilot).then(|| autopilot::groups_for(&world.start, groups, &pods));
+        let (groups, added) = (made_up.as_ref().unwrap_or(groups), &[&staged[..], &self.added].concat());
+        let decision = ScaleUp { groups, by: *by, world, launcher: &self.launcher, added, seed }.decide(&pods);
+        world.progress.spend(pods.len() * groups.all.len());
+        world.warn(decision.warnings);
+        if !decision.launches.is_empty() && decision.refusals.iter().any(Option::is_some) {
+            self.launcher.scan_in::<Self>(world, SCAN_INTERVAL);
+        }
+        ids.iter().zip(decision.refusals).for_each(|(id, why)| launcher::decide(world, *id, *by, why));
+        decision.launches.into_iter().for_each(|it| _ = self.launcher.launch::<Self>(world, it, groups.boot_time));
+    }
+}

@@ -1,0 +1,278 @@
+//! Drift: a node that its NodePool would no longer make is replaced, within the pool's disruption budgets.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use whatif_load::vendors::karpenter::{EC2NodeClass, NodePool};
+use whatif_model::{CustomResources, Node, NodeId, Seconds, Sym, Warning};
+
+use super::Karpenter;
+use crate::autoscalers::karpenter::{Allowance, disruption};
+use crate::autoscalers::{Hold, Rule, movable_pods};
+use crate::drain::{DrainId, DrainOptions, PodState};
+use crate::growth::NoNode;
+use crate::kernel::{WatchEvent, World};
+use crate::replacement::{NodeResult, NodeUpgrade};
+use crate::timing::job_end;
+use crate::trace::Change;
+
+/// How often it looks for a node to disrupt.
+const PERIOD: Seconds = 10;
+/// A budget with a schedule is asked again this often, for a little over a week.
+const WINDOW_STEP: Seconds = 10 * 60;
+const MAX_WINDOW_STEPS: u32 = 8 * 24 * 6;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Drift {
+    /// The pools and classes from which the nodes were made.
+    pub compare_with: CustomResources,
+    pub entries: BTreeMap<NodeId, Entry>,
+    pub is_poll_set: bool,
+    pub is_poll_due: bool,
+    pub window_steps: u32,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    stage: Stage,
+    outcome: NodeUpgrade,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Stage {
+    Waiting,
+    /// For these launches to join.
+    Replacing(Vec<usize>),
+    Draining(DrainId),
+    /// Its drain has done what it can, and its `terminationGracePeriod` runs.
+    Lingering(DrainId),
+    Overdue(DrainId),
+    /// Its drain never ends, and so it uses up some of the budget for ever.
+    Hanging,
+    Gone,
+}
+
+#[derive(Clone, Debug)]
+pub enum Timer {
+    Poll,
+    Deadline(NodeId),
+}
+
+impl Drift {
+    pub fn add(&mut self, world: &mut World, nodes: impl Iterator<Item = NodeId>) {
+        for id in nodes {
+            let outcome = NodeUpgrade::not_begun(world.cluster.nodes.name(id).clone());
+            self.entries.entry(id).or_insert(Entry { stage: Stage::Waiting, outcome });
+        }
+        self.poll_in(world, 0);
+    }
+
+    pub fn results(&self) -> Vec<NodeUpgrade> {
+        let by_start = |it: &&Entry| (it.stage == Stage::Waiting, it.outcome.started, it.outcome.name.clone());
+        self.entries.values().sorted_by_key(by_start).map(|it| it.outcome.clone()).collect()
+    }
+
+    pub fn has_work(&self) -> bool {
+        !self.entries.is_empty()
+    }
+
+    pub fn observe(&mut self, world: &mut World, event: &WatchEvent) {
+        match event {
+            WatchEvent::Object => self.find_drifted(world),
+            WatchEvent::Pod(event) if matches!(event.change, Change::Ready | Change::Stopped) => {
+                self.poll_in(world, PERIOD)
+            }
+            _ => {}
+        }
+    }
+
+    pub fn on_timer(&mut self, timer: Timer) {
+        match timer {
+            Timer::Poll => (self.is_poll_set, self.is_poll_due) = (false, true),
+            Timer::Deadline(node) => {
+                if let Some(Entry { stage, .. }) = self.entries.get_mut(&node)
+                    && let Stage::Lingering(drain) = *stage
+                {
+                    *stage = Stage::Overdue(drain);
+                }
+            }
+        }
+    }
+
+    fn poll_in(&mut self, world: &mut World, delay: Seconds) {
+        if !self.is_poll_set && self.entries.values().any(|it| it.stage == Stage::Waiting) {
+            self.is_poll_set = true;
+            world.set_timer::<Karpenter>(delay, Timer::Poll.into());
+        }
+    }
+
+    fn find_drifted(&mut self, world: &mut World) {
+        let (before, now) =
+            (std::mem::replace(&mut self.compare_with, world.cluster.custom.clone()), world.cluster.custom.clone());
+        for (pool, old) in now.iter::<NodePool>().filter_map(|pool| Some((pool, before.get::<NodePool>(&pool.name)?))) {
+            let [old_class, class] = [&before, &now].map(|it| it.get::<EC2NodeClass>(&pool.template.class.1));
+            let is_same_class = old_class.zip(class).is_none_or(|(old, new)| old == new);
+            if old_class.zip(class).is_some_and(|(old, new)| old == new && !std::ptr::eq(old, new)) {
+                world.warn([Warning::MayDrift { class: pool.template.class.1.clone() }]);
+            }
+            if is_same_class && (&old.template, &old.requirements) == (&pool.template, &pool.requirements) {
+                continue;
+            }
+            world.warn(old.requirements.is_none().then(|| Warning::PoolUnread { pool: pool.name.clone() }));
+            let has_drifted = |node: &Node| {
+                let mut requirements = pool.requirements.iter().flatten().map(|it| &it.requirement);
+                !is_same_class || old.template != pool.template || requirements.any(|it| !it.matches(&node.labels))
+            };
+            let members =
+                world.cluster.nodes.iter().filter(|(_, node)| node.labels.value(NodePool::LABEL) == Some(&pool.name));
+            let drifted = members.filter(|(_, node)| has_drifted(node)).map(|(id, _)| id).collect_vec();
+            self.add(world, drifted.into_iter());
+        }
+    }
+
+    fn nodes_at(&self, is_at: impl Fn(&Stage) -> bool) -> Vec<NodeId> {
+        self.entries.iter().filter(|(_, it)| is_at(&it.stage)).map(|(id, _)| *id).collect()
+    }
+}
+
+fn pool_of(world: &World, node: NodeId) -> Option<NodePool> {
+    disruption::pool_named(&world.cluster, world.cluster.nodes.get(node)?.labels.value(NodePool::LABEL)?)
+}
+
+impl Karpenter {
+    /// Takes each drifted node one step further. False if none could go on.
+    pub(super) fn disrupt(&mut self, world: &mut World) -> bool {
+        let under_way =
+            self.drift.nodes_at(|stage| matches!(stage, Stage::Replacing(_) | Stage::Draining(_) | Stage::Overdue(_)));
+        let advanced = under_way.into_iter().filter(|node| self.advance(world, *node)).count();
+        if std::mem::take(&mut self.drift.is_poll_due) && self.begin_next(world) {
+            self.drift.poll_in(world, PERIOD);
+            return true;
+        }
+        advanced > 0
+    }
+
+    /// One node at a time: an empty one first, and then by name.
+    fn begin_next(&mut self, world: &mut World) -> bool {
+        let pools = self.pools(world);
+        let active = self.drift.nodes_at(|stage| !matches!(stage, Stage::Waiting | Stage::Gone));
+        let leaving = self.drift.nodes_at(|stage| matches!(stage, Stage::Replacing(_)));
+        let mut waiting = self.drift.nodes_at(|stage| *stage == Stage::Waiting);
+        waiting.retain(|id| world.cluster.nodes.get(*id).is_some());
+        waiting.sort_by_cached_key(|id| (!movable_pods(&world.cluster, *id).is_empty(), world.cluster.nodes.rank(*id)));
+        world.ties.reorder(&mut waiting);
+        let outage = self.launcher.outage(world, pools.installed.as_ref());
+        let mut budgets: BTreeMap<Sym, Option<Hold>> = BTreeMap::new();
+        for id in waiting {
+            let Some(pool) = pool_of(world, id) else { continue };
+            let spent = budgets
+                .entry(pool.name.clone())
+                .or_insert_with(|| self.drift.spent_budget(world, &pool, &active))
+                .clone();
+            let down = outage.clone().map(|obstacle| Rule::NoRoom(NoNode::at_all(super::BY, obstacle)).on_node());
+            let mut holds = Vec::from_iter(down.or(spent));
+            if holds.is_empty() {
+                holds = blockers(world, id, &pool);
+            }
+            let mut launches = Vec::new();
+            if holds.is_empty() {
+                let (plan, pods) =
+                    pools.plan_without(world, id, &leaving, &self.launcher.booting.values().collect_vec());
+                let refused = pods
+                    .iter()
+                    .zip(plan.refusals)
+                    .filter(|(pod, _)| pod.node.as_ref() == Some(world.cluster.nodes.name(id)));
+                holds.extend(refused.filter_map(|(pod, why)| Some(Rule::NoRoom(why?).on(pod))));
+                world.warn(plan.warnings);
+                launches = plan.launches;
+            }
+            let Some(entry) = self.drift.entries.get_mut(&id) else { continue };
+            (entry.outcome.started, entry.outcome.ended) = (world.elapsed(), world.elapsed());
+            entry.outcome.holds = holds;
+            if entry.outcome.holds.is_empty() {
+                world.edit_node(id, Node::cordon);
+                // Its pods may be meant for the nodes that boot for others.
+                let mut awaited = self.launcher.booting.keys().copied().collect_vec();
+                awaited.splice(
+                    0..0,
+                    launches.into_iter().map(|it| self.launcher.launch::<Self>(world, it, pools.boot_time)),
+                );
+                entry.stage = Stage::Replacing(awaited);
+                return true;
+            }
+        }
+        false
+    }
+
+    fn advance(&mut self, world: &mut World, id: NodeId) -> bool {
+        let patience = pool_of(world, id).and_then(|pool| pool.template.termination_grace);
+        let Some(Entry { stage, outcome }) = self.drift.entries.get_mut(&id) else { return false };
+        let drain = match stage {
+            Stage::Replacing(launches) if launches.iter().all(|it| self.launcher.joined.contains_key(it)) => {
+                let successor = launches.first().and_then(|it| world.cluster.nodes.get(self.launcher.joined[it].0));
+                outcome.successor = successor.map(|node| node.name.clone());
+                outcome.holds = disruption::annotations(world, id);
+                let spared = outcome.holds.iter().filter_map(|hold| hold.pod.as_ref().map(|pod| pod.key.clone()));
+                let spared = spared.chain(disruption::left_alone(&world.cluster, id)).collect();
+                outcome.started = world.elapsed();
+                *stage = Stage::Draining(
+                    world.start_drain(&[id], DrainOptions { timeout: patience, spared, ..DrainOptions::default() }),
+                );
+                return true;
+            }
+            Stage::Draining(drain) if world.drain(*drain).is_over() => {
+                let blocked = world.drain(*drain).pods().filter(|pod| matches!(pod.state, PodState::Blocked(_)));
+                (outcome.blocked, outcome.ended) = (blocked.cloned().collect(), world.elapsed());
+                if !outcome.blocked.is_empty() || !outcome.holds.is_empty() {
+                    let left = patience.map(|seconds| outcome.started + seconds - world.elapsed());
+                    left.into_iter().for_each(|left| _ = world.set_timer::<Self>(left, Timer::Deadline(id).into()));
+                    *stage = if left.is_some() { Stage::Lingering(*drain) } else { Stage::Hanging };
+                    return true;
+                }
+                outcome.result = NodeResult::Upgraded;
+                *drain
+            }
+            Stage::Overdue(drain) => {
+                outcome.result = NodeResult::Forced;
+                *drain
+            }
+            _ => return false,
+        };
+        (*stage, outcome.ended) = (Stage::Gone, world.elapsed());
+        world.force_drain(drain);
+        world.remove_node(id);
+        self.drift.poll_in(world, PERIOD);
+        true
+    }
+}
+
+impl Drift {
+    /// The hold of a budget that allows no more nodes now.
+    fn spent_budget(&mut self, world: &mut World, pool: &NodePool, active: &[NodeId]) -> Option<Hold> {
+        let Allowance { nodes, budget, unavailable } =
+            disruption::allowance(&world.cluster, pool, "Drifted", world.now())?;
+        let is_own = |id: &&NodeId| {
+            world.cluster.nodes.get(**id).is_some_and(|it| it.labels.value(NodePool::LABEL) == Some(&pool.name))
+        };
+        let busy = active.iter().filter(is_own).count() as u32;
+        if busy < nodes {
+            return None;
+        } else if busy == 0 && budget.window.is_some() && self.window_steps < MAX_WINDOW_STEPS {
+            self.window_steps += 1;
+            self.poll_in(world, WINDOW_STEP);
+        }
+        Some(Rule::PoolBudget { pool: pool.name.clone(), budget, unavailable: unavailable + busy }.on_node())
+    }
+}
+
+/// With a `terminationGracePeriod`, no pod keeps its node from being begun.
+fn blockers(world: &mut World, node: NodeId, pool: &NodePool) -> Vec<Hold> {
+    let mut holds = disruption::annotations(world, node);
+    holds.extend(disruption::budget_holds(world, node));
+    holds.retain(|hold| hold.pod.is_none() || pool.template.termination_grace.is_none());
+    for pod in holds.iter().filter_map(|hold| hold.pod.as_ref()) {
+        let id = job_end(&world.start, pod, world.now()).and(world.cluster.pods.id(&pod.key));
+        id.into_iter().for_each(|id| world.publish(WatchEvent::Awaited(id)));
+    }
+    holds
+}

@@ -1,0 +1,126 @@
+//! Karpenter: it adds nodes for the pods that fit nowhere, and replaces the nodes that have drifted.
+
+mod drift;
+
+use std::sync::{Arc, OnceLock};
+
+use itertools::Itertools;
+use whatif_model::{Cluster, NodeId, PodId, Seconds, WorkloadKind};
+
+use self::drift::Drift;
+use crate::Halt;
+use crate::autoscalers::karpenter::{self, Pools, Target};
+use crate::autoscalers::launcher::{self, Launcher, Tick};
+use crate::growth::{NoNode, Provisioner, Stated};
+use crate::kernel::{Controller, WatchEvent, World};
+use crate::replacement::NodeUpgrade;
+
+const BY: Provisioner = Provisioner::Karpenter;
+/// A batch closes after this long with no new pod.
+const BATCH_IDLE: Seconds = 1;
+/// A pod that got no node is tried again after this long.
+const RETRY: Seconds = 10;
+
+#[derive(Clone, Debug, Default)]
+pub struct Karpenter {
+    /// Worked out when first needed, which many simulations never do.
+    pools: Arc<OnceLock<Arc<Pools>>>,
+    launcher: Launcher,
+    drift: Drift,
+}
+
+#[derive(Clone, Debug, derive_more::From)]
+pub enum Timer {
+    Launcher(Tick),
+    Drift(drift::Timer),
+}
+
+/// Has it replace these nodes, as it does when their image changes.
+pub fn mark_drifted(world: &mut World, nodes: &[NodeId]) {
+    world.with(|karpenter: &mut Karpenter, world| karpenter.drift.add(world, nodes.iter().copied()));
+}
+
+/// What became of each node that drifted, in the order in which they were begun.
+pub fn drifted(world: &World) -> Vec<NodeUpgrade> {
+    world.controller::<Karpenter>().map(|it| it.drift.results()).unwrap_or_default()
+}
+
+pub(crate) fn pools(world: &World) -> Arc<Pools> {
+    world.controller::<Karpenter>().map_or_else(|| Karpenter::default().pools(world), |it| it.pools(world))
+}
+
+impl Controller for Karpenter {
+    type Timer = Timer;
+
+    fn is_present(cluster: &Cluster) -> bool {
+        !Stated::of(cluster).no_autoscalers && karpenter::is_installed(cluster)
+    }
+
+    fn start(&mut self, world: &mut World) {
+        self.drift.compare_with = world.start.custom.clone();
+    }
+
+    fn observe(&mut self, world: &mut World, event: &WatchEvent) {
+        self.launcher.observe(event);
+        self.drift.observe(world, event);
+        let is_daemon_set =
+            matches!(event, WatchEvent::Workload { new, .. } if new.key.kind == WorkloadKind::DaemonSet);
+        if is_daemon_set || matches!(event, WatchEvent::Object) {
+            self.pools = Arc::default();
+        }
+    }
+
+    fn on_timer(&mut self, world: &mut World, timer: Timer) {
+        match timer {
+            Timer::Launcher(tick) => self.launcher.on_timer(world, tick, BY),
+            Timer::Drift(timer) => self.drift.on_timer(timer),
+        }
+    }
+
+    fn reconcile(&mut self, world: &mut World) -> Result<bool, Halt> {
+        if let Some(pods) = self.launcher.batch::<Self>(world, BATCH_IDLE, BY) {
+            self.provision(world, &pods);
+        }
+        Ok(self.drift.has_work() && self.disrupt(world))
+    }
+
+    fn rebase(&mut self) {
+        self.drift = Drift { compare_with: self.drift.compare_with.clone(), ..Drift::default() };
+    }
+}
+
+impl Karpenter {
+    fn pools(&self, world: &World) -> Arc<Pools> {
+        self.pools.get_or_init(|| Arc::new(Pools::of(&world.start, &world.cluster))).clone()
+    }
+
+    fn provision(&mut self, world: &mut World, ids: &[PodId]) {
+        let pools = self.pools(world);
+        if let Some(obstacle) = self.launcher.outage(world, pools.installed.as_ref()) {
+            let why = NoNode::at_all(BY, obstacle);
+            return ids.iter().for_each(|id| launcher::decide(world, *id, BY, Some(why.clone())));
+        }
+        let seed = world.ties.seed();
+        let pods = ids.iter().map(|id| world.cluster.pods[*id].clone()).collect_vec();
+        let idle = self.launcher.idle(&world.cluster).map(|(node, launch)| (node.name.clone(), launch)).collect_vec();
+        let target = Target {
+            cluster: &world.cluster,
+            scheduler: &world.scheduler,
+            lost_zones: &world.status.growth.lost_zones,
+            booting: &self.launcher.booting.values().collect_vec(),
+            idle: &idle,
+            were_refused: true,
+            finds_needed_limits: world.keeps_scenes,
+            seed,
+        };
+        let plan = pools.plan(target, &pods);
+        world.progress.spend(pods.len());
+        world.warn(plan.warnings);
+        // A claim narrows once it is launched, which may leave room under a limit or a zone free.
+        if !plan.launches.is_empty() && plan.refusals.iter().any(Option::is_some) {
+            self.launcher.scan_in::<Self>(world, RETRY);
+        }
+        ids.iter().zip(plan.refusals).for_each(|(id, why)| launcher::decide(world, *id, BY, why));
+        plan.launches.into_iter().for_each(|launch| _ = self.launcher.launch::<Self>(world, launch, pools.boot_time));
+    }
+}
