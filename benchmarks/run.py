@@ -24,7 +24,7 @@ TARGET = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
 
 
 def arguments() -> argparse.Namespace:
-    listing = "".join(f"\n  {name:11}{section.__doc__}" for name, section in SECTIONS.items())
+    listing = "".join(f"\n  {name:14}{section.__doc__}" for name, section in SECTIONS.items())
     parser = argparse.ArgumentParser(
         "scripts/bench",
         description=__doc__,

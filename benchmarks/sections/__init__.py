@@ -7,6 +7,7 @@ from report import Goal
 from sections.cold import cold, memory
 from sections.live import live
 from sections.loaded import fleet, tenfold, warm
+from sections.provisioning import provisioning
 from sections.scheduler import scheduler
 from sections.server import server
 from sections.tools import check, prove
@@ -14,5 +15,5 @@ from sections.watch import watch
 
 SECTIONS: dict[str, Callable[[Setup], Iterator[Goal] | None]] = {
     section.__name__: section
-    for section in (scheduler, cold, memory, live, server, warm, fleet, watch, tenfold, check, prove)
+    for section in (scheduler, provisioning, cold, memory, live, server, warm, fleet, watch, tenfold, check, prove)
 }

@@ -163,7 +163,7 @@ export const QUESTIONS: Record<QuestionName, Question> = {
     fields: [
       field("autoscaler", "--autoscaler", "Also by the rules of", "choice", {
         choices: [
-          ["", "No autoscaler"],
+          ["", "The cluster's own, if any"],
           ["cluster-autoscaler", "cluster-autoscaler"],
           ["karpenter", "Karpenter"],
         ],
@@ -235,6 +235,7 @@ export const QUESTIONS: Record<QuestionName, Question> = {
 export const COMMON_FIELDS: Field[] = [
   field("addNodes", "--add-nodes", "Added nodes", "lines"),
   field("with", "--with", "Edits", "file", { placeholder: "edits.yaml" }),
+  field("maxSize", "--max-size", "Maximum sizes", "words"),
   field("trials", "--trials", "Trials", "number"),
   field("seed", "--seed", "Seed", "number"),
   field("accept", "--accept", "Accepted unknowns", "words"),

@@ -57,12 +57,13 @@ export function Audit({ answer }: { answer: AnswerOf<"audit"> }) {
       <Section title="Workloads at risk" aside="the worst first">
         {answer.workloads.length === 0 && <p class="muted">None.</p>}
         <Few items={answer.workloads} first={12}>
-          {({ workload, subject, risks: [worst, ...others] }) => (
+          {({ workload, subject, unasked, risks: [worst, ...others] }) => (
             <div key={workload} class="finding" {...pointingAtWorkload(workload)}>
               <Badge tone={worst?.fails ? "bad" : "warn"} />
               <div>
                 <strong>{subject}</strong>
                 {worst && <Risk risk={worst} />}
+{unasked.map((text) => (<p key={text} class="muted">{capitalised(text)}.</p>))}
                 {(worst?.why || others.length > 0) && (
                   <Fold summary={others.length > 0 ? `Why, and ${count(others.length, "more risk")}` : "Why"}>
                     {() => (

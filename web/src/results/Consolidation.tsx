@@ -5,6 +5,7 @@ import { Few, Figures, Fold, Section } from "../parts/layout";
 import { NodeLink, NodeLinks, pointing } from "../parts/links";
 import { Advice } from "./Advice";
 import { Moves } from "./Findings";
+import { NewNodes } from "./NewNodes";
 
 function Step({ step, index }: { step: Wire["PlanStep"]; index: number }) {
   const moves = step.pods.filter((pod) => pod.to);
@@ -16,6 +17,7 @@ function Step({ step, index }: { step: Wire["PlanStep"]; index: number }) {
       </span>
       <span class="muted">
         {percent(step.utilization)} full · {count(moves.length, "move")}
+{step.replacement && " · replaced"}
       </span>
     </span>
   );
@@ -68,6 +70,7 @@ export function Consolidation({ answer }: { answer: AnswerOf<"consolidate"> }) {
           </div>
         </Section>
       )}
+      <NewNodes nodes={answer.newNodes} />
       {aloneOnly.length > 0 && (
         <Section title="Or instead" aside="not as well as the plan's">
           <NodeLinks names={aloneOnly} first={6} />

@@ -6,6 +6,7 @@ import { NodeLink } from "../parts/links";
 import { part } from "../state/result";
 import { Advice } from "./Advice";
 import { Diagnosis, SchedulerMessage } from "./Findings";
+import { NewNodes } from "./NewNodes";
 import { Requests } from "./Requests";
 
 function Chooser({ pods }: { pods: Wire["PodFit"][] }) {
@@ -48,6 +49,7 @@ export function Fit({ answer }: { answer: AnswerOf<"fit"> }) {
           ]}
         />
       )}
+      <NewNodes nodes={answer.newNodes} />
       <Section title="It asks for">
         <Requests requests={pod.requests} />
         {message && diagnosis.groups.length === 0 && <p class="quoted">{message}</p>}
@@ -86,6 +88,7 @@ export function Fit({ answer }: { answer: AnswerOf<"fit"> }) {
       )}
       {diagnosis.groups.length > 0 && (
         <Section title="Why not" aside={count(nodes.length - fitting.length, "node")}>
+          {pod.noNode.map((why) => (<p key={why}>{why}.</p>))}
           <Diagnosis diagnosis={diagnosis} first={4} />
           {message && <SchedulerMessage text={message} />}
         </Section>

@@ -73,7 +73,7 @@ class Builder implements Overlay {
     return new Map([...byNode].map(([node, moves]) => [node, moves.map(line)]));
   }
 
-  addHypothetical(nodes: Wire["HypotheticalNode"][] = []): void {
+  addHypothetical(nodes: Omit<Wire["HypotheticalNode"], "pods">[] = []): void {
     const daemons = this.cluster.workloads.filter((workload) => workload.kind === "DaemonSet");
     for (const { name, allocatable, instanceType, zone, daemonPods } of nodes) {
       this.added.push({
@@ -312,5 +312,6 @@ export function overlayOf(result: Answered & { body: Body }, cluster: Cluster, p
       break;
   }
   map.addHypothetical(result.answer.hypotheticalNodes);
+  if ("newNodes" in result.answer) map.addHypothetical(result.answer.newNodes.map((it) => ({ ...it, daemonPods: [] })));
   return map;
 }

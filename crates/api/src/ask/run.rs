@@ -19,9 +19,6 @@ use crate::base::warnings;
 use crate::scenario::{self, AppliedObject, DEFAULT_TRIALS, OrderTrials, Scenario};
 use crate::{Answer, Ask, AutoNodes, Context, Error, ErrorKind, Options, Progress, ScenarioReport};
 
-/// Random orders in which a remedy that leaves room tight is tried.
-const REMEDY_TRIALS: u32 = 5;
-
 /// Answers a question of a known type. [`crate::answer`] takes any.
 pub fn ask<Q: Ask>(
     cluster: &Cluster,
@@ -223,11 +220,11 @@ impl Runner<'_> {
         let is_new = |warning: &&Warning| start.answer.warnings.iter().all(|known| known.code() != warning.code());
         let doubts = warnings.iter().filter(|it| it.impact() == Impact::Unsure && it.code() != Code::KindNotChecked);
         remedy.side_effects.extend(doubts.filter(is_new).unique_by(|it| it.code()).map(ToString::to_string));
-        if plan.works() && plan.trial.observations.is_tight && start.work * u64::from(REMEDY_TRIALS) < WORK_LIMIT / 4 {
+        if plan.works() && plan.trial.observations.is_tight && start.work * u64::from(DEFAULT_TRIALS) < WORK_LIMIT / 2 {
             let run =
                 |seed| self.rerun(question, scenario, &plan.steps, Some(seed)).map(|it| (it.ok, it.answer.headline));
-            let orders = scenario::try_orders(REMEDY_TRIALS, true, run)?;
-            remedy.side_effects.extend(orders.matters.then(|| format!("room stays tight: {}", orders.text)));
+            let orders = scenario::try_orders(DEFAULT_TRIALS, true, run)?;
+            remedy.side_effects.extend(orders.warning().map(|warning| warning.to_string()));
         }
         Ok(remedy)
     }

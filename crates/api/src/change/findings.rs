@@ -282,7 +282,13 @@ impl<'a> Finder<'a> {
     fn placed(&self) -> Vec<Finding> {
         let finding = |results: &[&PodResult]| {
             let nodes: Vec<&Sym> = results.iter().filter_map(|result| result.to.as_ref()).collect();
-            let zones: Vec<&Sym> = nodes.iter().filter_map(|node| { let new = self.report.new_nodes.iter().map(|it| &it.node); self.start.nodes.named(node).or_else(|| new.into_iter().find(|it| it.name == **node))?.zone() }).collect();
+            let zones: Vec<&Sym> = nodes
+                .iter()
+                .filter_map(|node| {
+                    let new = self.report.new_nodes.iter().map(|it| &it.node);
+                    self.start.nodes.named(node).or_else(|| new.into_iter().find(|it| it.name == **node))?.zone()
+                })
+                .collect();
             let mut finding = Finding::new(Topic::Placed, self.subject(results), format!("on {}", tally(&nodes)));
             finding
                 .details
@@ -290,9 +296,12 @@ impl<'a> Finder<'a> {
             finding.about(results)
         };
         // A new node's own pods come with it.
- let new: BTreeSet<&Sym> = self.report.new_nodes.iter().map(|it| &it.node.name).collect();
- let is_routine = |it: &PodResult| (it.pod.is_daemon() || it.pod.is_static()) && it.to.as_ref().is_some_and(|to| new.contains(to));
- self.results(|result| result.outcome == Outcome::Placed && !is_routine(result)).chunk_by(|a, b| a.workload == b.workload)
+        let new: BTreeSet<&Sym> = self.report.new_nodes.iter().map(|it| &it.node.name).collect();
+        let is_routine = |it: &PodResult| {
+            (it.pod.is_daemon() || it.pod.is_static()) && it.to.as_ref().is_some_and(|to| new.contains(to))
+        };
+        self.results(|result| result.outcome == Outcome::Placed && !is_routine(result))
+            .chunk_by(|a, b| a.workload == b.workload)
             .map(finding)
             .collect()
     }

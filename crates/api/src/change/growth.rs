@@ -8,6 +8,7 @@ pub use whatif_sim::growth::Provisioner;
 use whatif_sim::growth::{self as sim, NoNode, Obstacle};
 
 use super::{Finding, Topic};
+use crate::scenario::Amount;
 use crate::words::{self, count, duration, short};
 use crate::{Context, Name};
 
@@ -29,6 +30,7 @@ pub struct NewNode {
     pub hourly_price: Option<f64>,
     /// The price is from the built-in table, so it and the choice of type are only indicative.
     pub list_price: bool,
+    pub allocatable: Vec<Amount>,
 }
 
 impl From<&sim::NewNode> for NewNode {
@@ -40,6 +42,7 @@ impl From<&sim::NewNode> for NewNode {
             pool: Name::from(&new.pool),
             by: new.by,
             ready_at: new.ready_at,
+            allocatable: Amount::offered_by(&new.node),
             hourly_price: new.price.map(|price| price.hourly as f64 / 1e6),
             list_price: new.price.is_some_and(|price| price.is_list_price),
         }
@@ -72,8 +75,8 @@ pub fn findings(nodes: &[NewNode]) -> Vec<Finding> {
         let price = nodes.iter().map(|it| it.hourly_price).sum::<Option<f64>>();
         let price = price.map(|it| format!(", for {about}{} an hour", (it * 1e4).round() / 1e4)).unwrap_or_default();
         let is_guess = by == Provisioner::Karpenter && !about.is_empty();
- let text = format!("{sorts}{}{zones}, {when}{price}", if is_guess { " or the like" } else { "" });
-Finding::new(Topic::Adds, format!("{} ({})", pool, by.name()), text)
+        let text = format!("{sorts}{}{zones}, {when}{price}", if is_guess { " or the like" } else { "" });
+        Finding::new(Topic::Adds, format!("{} ({})", pool, by.name()), text)
     };
     by_pool.into_iter().map(|((by, pool), nodes)| finding(by, pool, &nodes.collect_vec())).collect()
 }
@@ -96,7 +99,7 @@ pub(crate) fn no_node(why: &NoNode) -> Vec<String> {
     let is_beside =
         |it: &Obstacle| matches!(it, Obstacle::Taint(_) | Obstacle::UnknownLabel(_) | Obstacle::Rejected(_));
     let has_better = why.obstacles.iter().any(|(_, it)| !is_beside(it));
- let lines = why.obstacles.iter().filter(|(_, it)| !(has_better && is_beside(it))).map(line).unique().collect_vec();
+    let lines = why.obstacles.iter().filter(|(_, it)| !(has_better && is_beside(it))).map(line).unique().collect_vec();
     let rest = (lines.len() > FEW).then(|| format!("nor from {} more", lines.len() - FEW));
     lines.into_iter().take(FEW).chain(rest).collect()
 }
@@ -106,11 +109,7 @@ fn obstacle(obstacle: &Obstacle) -> String {
     let show = |name: &Sym, amount: &i64| words::amount(name, *amount);
     match obstacle {
         Obstacle::Limit { resource, limit, used, .. } => {
-            format!(
-                "would pass its limit of {} {resource}, with {} taken",
-                show(resource, limit),
-                show(resource, used)
-            )
+            format!("would pass its limit of {} {resource}, with {} taken", show(resource, limit), show(resource, used))
         }
         Obstacle::MaxSize { max, .. } => format!("is at its maximum size of {max}"),
         Obstacle::ClusterLimit(flag) => format!("would take the cluster past --{flag}"),

@@ -28,7 +28,7 @@ fn each_argument_gets_its_own_kind_of_name() {
     for (line, expected) in [
         ("dr", "drain"),
         ("drain --pod", "--pod-selector"),
-        ("--demo ", "shop gpu storage"),
+        ("--demo ", "shop gpu storage karpenter"),
         ("--demo=s", "shop storage"),
         ("drain --demo shop ip-10-0-1-17 ip-10-0-2-2", "ip-10-0-2-202 ip-10-0-2-23"),
         ("--demo shop apply --during-drain ip-10-0-2-6", "ip-10-0-2-61"),

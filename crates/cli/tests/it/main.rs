@@ -1,4 +1,5 @@
 mod apply;
+mod autoscalers;
 mod cases;
 mod changes;
 mod check;

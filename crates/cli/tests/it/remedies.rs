@@ -197,16 +197,12 @@ fn a_lucky_yes_is_not_shown_as_a_sure_one() {
 }
 
 #[test]
-fn an_autoscaler_is_mentioned_only_where_there_is_one() {
-    let cluster = zoned(&[2], &["a"]).pod("big", "big", "", cpu("2")).pod("huge", "huge", "", cpu("9")).deployment(
-        "web",
-        &["n1"],
-        json!({}),
-    );
-    assert!(!warning_codes(&ask(&cluster, "pending")).contains(&"autoscaler-may-add"));
+fn an_autoscaler_acts_only_where_there_is_one_and_is_unsure_without_its_bounds() {
+    let cluster = zoned(&[2], &["a"]).pod("big", "big", "", cpu("2")).deployment("web", &["n1"], json!({}));
+    assert_eq!(ask(&cluster, "pending")["verdict"], "no");
     let answer = ask(&cluster.deployment("cluster-autoscaler", &["n1"], json!({})), "pending");
-    let note = list(&answer["warnings"]).iter().find(|it| it["code"] == "autoscaler-may-add").unwrap();
-    assert!(note["message"].as_str().unwrap().ends_with("would take shop/big, and not shop/huge."), "{note}");
+    assert_eq!((&answer["verdict"], list(&answer["newNodes"]).len()), (&json!("unsure"), 1), "{answer}");
+    assert!(warning_codes(&answer).contains(&"autoscaler-may-add"));
 }
 
 #[test]

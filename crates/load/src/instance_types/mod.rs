@@ -52,6 +52,15 @@ pub fn built_in() -> &'static BTreeMap<Sym, InstanceType> {
     &BUILT_IN
 }
 
+/// The words of the built-in types' names and of their labels, such as `m6i`, `m` and `xlarge`.
+pub fn words() -> impl Iterator<Item = &'static str> {
+    let texts = built_in().values().flat_map(|it| [Some(&it.name), it.gpu_model.as_ref()]).flatten();
+    let categories = built_in().values().filter(|it| it.cloud != Some(Cloud::Gcp));
+    let categories =
+        categories.filter_map(|it| it.name.trim_start_matches("Standard_").split(|c: char| !c.is_alphabetic()).next());
+    texts.flat_map(|text| text.split(['.', '-', '_'])).chain(categories).filter(|word| word.parse::<u32>().is_err())
+}
+
 pub fn micros(price: f64) -> Micros {
     (price * 1e6).round() as Micros
 }

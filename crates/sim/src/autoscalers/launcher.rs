@@ -1,11 +1,12 @@
 //! What every autoscaler does alike: wait for a batch of Pending pods, ask for nodes, and see them join.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 use whatif_load::vendors::Program;
-use whatif_model::{Cluster, Container, Labels, Node, NodeId, Owner, Pod, PodId, Seconds, Sym, Warning, WorkloadKind};
+use whatif_model::Workload;
+use whatif_model::{Cluster, Labels, Node, NodeId, Owner, Pod, PodId, Seconds, Sym, Warning, WorkloadKind};
 
 use crate::growth::{NewNode, NoNode, Obstacle, Price, Provisioner};
 use crate::hypothetical::NodeTemplate;
@@ -165,10 +166,15 @@ pub(crate) struct Installed {
     has_pods: bool,
 }
 
-pub(crate) fn installed(cluster: &Cluster, program: &Program) -> Option<Installed> {
-    let runs = |it: &&Container| program.runs_in(&it.name, &it.image);
+pub(crate) fn installed<'a>(cluster: &'a Cluster, program: &Program) -> Option<Installed> {
+    let container = |workload: &'a Workload| {
+        let mut all = workload.template.spec.containers.iter();
+        all.clone()
+            .find(|it| program.runs_in(&it.name, &it.image))
+            .or_else(|| all.next().filter(|_| program.runs_in(&workload.key.name, "")))
+    };
     let deployments = cluster.workloads.iter().filter(|it| it.key.kind == WorkloadKind::Deployment);
-    let found = deployments.filter_map(|it| Some((it, it.template.spec.containers.iter().find(runs)?)));
+    let found = deployments.filter_map(|it| Some((it, container(it)?)));
     let (workload, container) = found.min_by_key(|(it, _)| (it.replicas() == 0, &it.key))?;
     Some(Installed {
         workload: workload.key.clone(),
@@ -188,4 +194,32 @@ pub(crate) fn usual_time(times: impl Iterator<Item = Seconds>) -> Option<Seconds
 pub(crate) fn boot_time_of<'a>(nodes: impl Iterator<Item = &'a Node>, unseen: Seconds) -> Seconds {
     const UNTIL_READY: Seconds = 30;
     unseen + usual_time(nodes.filter_map(|node| node.ready_changed?.checked_sub(node.created?))).unwrap_or(UNTIL_READY)
+}
+
+/// Worked out from a world's start when first needed, and shared with its forks until one of them is rebased.
+pub(crate) struct Lazy<T>(Arc<OnceLock<Arc<T>>>);
+
+impl<T> Lazy<T> {
+    pub fn get(&self, make: impl FnOnce() -> T) -> Arc<T> {
+        self.0.get_or_init(|| Arc::new(make())).clone()
+    }
+}
+
+impl<T> Default for Lazy<T> {
+    fn default() -> Self {
+        Self(Arc::default())
+    }
+}
+
+impl<T> Clone for Lazy<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+/// Whether it has been filled is no part of a world's state.
+impl<T> std::fmt::Debug for Lazy<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Lazy")
+    }
 }

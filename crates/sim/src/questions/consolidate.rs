@@ -100,8 +100,8 @@ pub fn consolidate(
                 continue;
             };
             // Karpenter adds another node for a pod that a tight replacement leaves out.
- let is_doubtful = replacement.is_none() && was_tight(&after);
- if is_doubtful && fails_in_some_order(world, |fork| Ok(try_next(&fork, id, judge)?.is_some()))? {
+            let is_doubtful = replacement.is_none() && was_tight(&after);
+            if is_doubtful && fails_in_some_order(world, |fork| Ok(try_next(&fork, id, judge)?.is_some()))? {
                 order_dependent.push(node.name.clone());
             }
             warnings.extend(raised);

@@ -27,14 +27,17 @@ fn nothing_of_the_company_is_left() {
     for private in ["acm", "example", "123456789012", "-71-", ".71.", ":71", "é"] {
         assert!(before.contains(private) && !after.to_lowercase().contains(private), "{private} in {after}");
     }
-    assert_eq!(Vec::from_iter(renaming.exposed), ["10000", "131072", "16384", "8192", "H1", "H100"]);
+    assert_eq!(Vec::from_iter(renaming.exposed), ["10000", "131072", "16384", "8192"]);
 }
 
 #[test]
 fn no_word_of_a_demos_names_is_left_unless_it_is_listed() {
     let lists = [PUBLIC].into_iter().chain(whatif_load::vendors::ALL.iter().map(|vendor| vendor.public)).collect_vec();
-    let listed: BTreeSet<_> =
-        lists.iter().flat_map(|it| it.split("[terms]").next().unwrap().split_whitespace()).collect();
+    let listed: BTreeSet<_> = lists
+        .iter()
+        .flat_map(|it| it.split("[terms]").next().unwrap().split_whitespace())
+        .chain(whatif_load::instance_types::words())
+        .collect();
     let public = lists.concat();
     let names = |snapshot: &str| -> BTreeSet<String> {
         let of = |it: &Value| {
@@ -46,7 +49,11 @@ fn no_word_of_a_demos_names_is_left_unless_it_is_listed() {
     for name in whatif_load::demo::NAMES {
         let feed = |sink: &dyn Sink| whatif_load::demo::feed(name, None, sink).unwrap();
         let (before, (after, renaming)) = (names(&plain(&feed)), anonymized(&feed));
-        let is_private = |word: &&String| !listed.contains(word.as_str()) && word.parse::<u16>().is_err();
+        let is_private = |word: &&String| {
+            !listed.contains(word.as_str())
+                && !listed.contains(word.to_lowercase().as_str())
+                && word.parse::<u16>().is_err()
+        };
         let private = before.iter().filter(is_private).filter(|word| !renaming.exposed.contains(*word)).collect_vec();
         assert!(private.len() > 20);
         let after = names(&after);

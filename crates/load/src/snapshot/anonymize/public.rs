@@ -35,8 +35,10 @@ impl Public {
                 entries.skip_while(move |entry| *entry != heading).skip(1).take_while(|entry| !entry.starts_with('['))
             })
         };
+        // An autoscaler chooses among these by their names, and by the parts of those.
+        let of_types = crate::instance_types::words();
         Self {
-            words: section("[words]").chain(kinds::all().iter().map(|kind| kind.name())).collect(),
+            words: section("[words]").chain(kinds::all().iter().map(|kind| kind.name())).chain(of_types).collect(),
             terms: section("[terms]").collect(),
             fragments: section("[fragments]").collect(),
             settings: section("[settings]").collect(),
@@ -50,7 +52,8 @@ impl Public {
     pub fn has_word(&self, word: &str) -> bool {
         // `hugepages-2Mi` has a size in its name.
         let number = ["Ki", "Mi", "Gi"].iter().find_map(|unit| word.strip_suffix(unit)).unwrap_or(word);
-        (is_number(number) && number.len() <= PUBLIC_DIGITS) || has_in_any_case(&self.words, word)
+        // A letter alone is a category of instance types, or a zone.
+        word.len() == 1 || (is_number(number) && number.len() <= PUBLIC_DIGITS) || has_in_any_case(&self.words, word)
     }
 
     pub fn has_term(&self, term: &str) -> bool {

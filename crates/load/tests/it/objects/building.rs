@@ -22,10 +22,11 @@ fn counts_have_each_kind_that_was_present_and_each_object_once() {
         NODE,
         "{apiVersion: longhorn.io/v1beta2, kind: Node, metadata: {name: n1}}",
         "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}",
+        "{apiVersion: v1, kind: ServiceAccount, metadata: {name: a}}",
         "{apiVersion: v1, kind: Event, metadata: {name: a}, type: Normal}",
         "{apiVersion: v1, kind: PodList, items: []}",
     ]);
-    assert_eq!(format!("{:?}", cluster.provenance.counts), r#"{"ConfigMap": 1, "Event": 1, "Node": 1}"#);
+    assert_eq!(format!("{:?}", cluster.provenance.counts), r#"{"Event": 1, "Node": 1, "ServiceAccount": 1}"#);
     assert!(cluster.provenance.knows(Kind::Pod) && !cluster.provenance.knows(Kind::PodDisruptionBudget));
     assert_eq!(warnings(&cluster), [""; 0]);
 }

@@ -119,7 +119,7 @@ fn kinds_are_known_from_typed_lists_and_all_are_counted() {
         r#"{"kind": "PodDisruptionBudgetList", "apiVersion": "policy/v1beta1", "items": null}
            {"kind": "JobList", "items": []}
            {"kind": "NodeList", "apiVersion": "longhorn.io/v1beta2", "items": [{"metadata": {"name": "disk"}}]}
-           {"kind": "ConfigMap", "apiVersion": "v1", "items": [1]}
+           {"kind": "ServiceAccount", "apiVersion": "v1", "items": [1]}
 ---
 apiVersion: apps/v1
 items: []
@@ -127,7 +127,7 @@ kind: DaemonSetList"#,
     )
     .inventory;
     assert_eq!(inventory.known, ["DaemonSet", "Job", "PodDisruptionBudget"].map(|kind| (kind.to_owned(), 0)).into());
-    assert_eq!(inventory.skipped, ["ConfigMap", "Node"].map(|kind| (kind.to_owned(), 1)).into());
+    assert_eq!(inventory.skipped, ["Node", "ServiceAccount"].map(|kind| (kind.to_owned(), 1)).into());
 }
 
 #[test]

@@ -75,7 +75,12 @@ impl Pools {
         let boot_time = super::boot_time(start);
         let mut pools = Self { all: Vec::new(), installed, boot_time };
         let daemons = now.workloads.daemon_sets().filter(|it| !it.deleting);
-        let daemons = daemons.map(|set| templates::next_pod(now, set)).collect_vec();
+        let daemons = daemons
+            .map(|set| {
+                // Forks share the result, so it must not hang on which pods one of them has left.
+                templates::next_pod(if start.workloads.get(&set.key) == Some(set) { start } else { now }, set)
+            })
+            .collect_vec();
         pools.all = specs.into_iter().map(|spec| Pool::new(spec, &pools, [start, now], &nodes, &daemons)).collect();
         pools
     }

@@ -1,12 +1,11 @@
 //! cluster-autoscaler, and GKE Autopilot, which is that with a group made up for whatever a pod asks.
 
-use std::sync::{Arc, OnceLock};
-
 use itertools::Itertools;
 use whatif_model::{Cluster, NodeId, PodId, Seconds};
 
 use crate::Halt;
 use crate::autoscalers::cluster_autoscaler::{self, Groups, ScaleUp, autopilot};
+use crate::autoscalers::launcher::Lazy;
 use crate::autoscalers::launcher::{self, Launcher, Tick};
 use crate::growth::{NoNode, Provisioner, Stated};
 use crate::kernel::{Controller, WatchEvent, World};
@@ -16,7 +15,7 @@ const SCAN_INTERVAL: Seconds = 10;
 #[derive(Clone, Debug, Default)]
 pub struct ClusterAutoscaler {
     /// Worked out when a pod first fits nowhere. `None` if the cluster has no such autoscaler.
-    survey: Arc<OnceLock<Option<Survey>>>,
+    survey: Lazy<Option<Survey>>,
     launcher: Launcher,
     added: Vec<NodeId>,
 }
@@ -55,16 +54,20 @@ impl Controller for ClusterAutoscaler {
         }
     }
 
+    fn rebase(&mut self) {
+        (self.survey, self.added) = Default::default();
+    }
+
     fn on_timer(&mut self, world: &mut World, tick: Tick) {
-        if let Some(Some(survey)) = self.survey.get() {
+        if let Some(survey) = &*self.survey.get(|| Survey::of(&world.start)) {
             self.launcher.on_timer(world, tick, survey.by);
         }
     }
 
     fn reconcile(&mut self, world: &mut World) -> Result<bool, Halt> {
         if world.status.growth.refusals > 0 {
-            let survey = self.survey.clone();
-            if let Some(survey) = survey.get_or_init(|| Survey::of(&world.start))
+            let survey = self.survey.get(|| Survey::of(&world.start));
+            if let Some(survey) = &*survey
                 && let Some(pods) = self.launcher.batch::<Self>(world, SCAN_INTERVAL, survey.by)
             {
                 self.scale_up(world, survey, &pods);

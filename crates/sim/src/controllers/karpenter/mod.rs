@@ -2,7 +2,7 @@
 
 mod drift;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use itertools::Itertools;
 use whatif_model::{Cluster, NodeId, PodId, Seconds, WorkloadKind};
@@ -10,6 +10,7 @@ use whatif_model::{Cluster, NodeId, PodId, Seconds, WorkloadKind};
 use self::drift::Drift;
 use crate::Halt;
 use crate::autoscalers::karpenter::{self, Pools, Target};
+use crate::autoscalers::launcher::Lazy;
 use crate::autoscalers::launcher::{self, Launcher, Tick};
 use crate::growth::{NoNode, Provisioner, Stated};
 use crate::kernel::{Controller, WatchEvent, World};
@@ -24,7 +25,7 @@ const RETRY: Seconds = 10;
 #[derive(Clone, Debug, Default)]
 pub struct Karpenter {
     /// Worked out when first needed, which many simulations never do.
-    pools: Arc<OnceLock<Arc<Pools>>>,
+    pools: Lazy<Pools>,
     launcher: Launcher,
     drift: Drift,
 }
@@ -66,7 +67,7 @@ impl Controller for Karpenter {
         let is_daemon_set =
             matches!(event, WatchEvent::Workload { new, .. } if new.key.kind == WorkloadKind::DaemonSet);
         if is_daemon_set || matches!(event, WatchEvent::Object) {
-            self.pools = Arc::default();
+            self.pools = Lazy::default();
         }
     }
 
@@ -85,13 +86,14 @@ impl Controller for Karpenter {
     }
 
     fn rebase(&mut self) {
+        self.pools = Lazy::default();
         self.drift = Drift { compare_with: self.drift.compare_with.clone(), ..Drift::default() };
     }
 }
 
 impl Karpenter {
     fn pools(&self, world: &World) -> Arc<Pools> {
-        self.pools.get_or_init(|| Arc::new(Pools::of(&world.start, &world.cluster))).clone()
+        self.pools.get(|| Pools::of(&world.start, &world.cluster))
     }
 
     fn provision(&mut self, world: &mut World, ids: &[PodId]) {

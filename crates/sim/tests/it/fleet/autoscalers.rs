@@ -25,7 +25,8 @@ fn in_pool(sketch: Sketch, disruption: Value) -> Sketch {
 
 #[test]
 fn cluster_autoscaler_keeps_a_node_over_its_threshold() {
-    assert_eq!([cpu("2"), cpu("2001m")].map(|spec| rules(&web(spec), CLUSTER)), [vec![], vec!["Utilised"]]);
+    // Before 1.35, exactly the threshold keeps it too.
+    assert_eq!([cpu("1999m"), cpu("2")].map(|spec| rules(&web(spec), CLUSTER)), [vec![], vec!["Utilised"]]);
     let with_gpu = web(cpu("3")).edit("Node", "n1", json!({"status": {"allocatable": {"nvidia.com/gpu": 1}}}));
     assert!(rules(&with_gpu, CLUSTER).is_empty(), "only GPUs count on a GPU node");
 }

@@ -102,7 +102,7 @@ fn karpenter_heeds_its_annotation_until_the_pool_has_a_grace_period() {
     let pool = json!({"spec": {"template": {"spec": {"terminationGracePeriod": "2h"}}}});
     let sketch = sketch.object("karpenter.sh/v1", "NodePool", "main", pool);
     let forced = by(Provider::Karpenter, &sketch);
-    assert_eq!((verdicts(&forced), forced.nodes[0].ended), (vec![NodeResult::Forced], 120 + 7200));
+    assert_eq!((verdicts(&forced), forced.nodes[0].ended), (vec![NodeResult::Forced], 60 + 7200));
     assert_eq!(health(&forced.report, "train").ready, 1);
 }
 

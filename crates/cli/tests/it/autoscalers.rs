@@ -1,0 +1,171 @@
+//! Node autoscalers, as a user meets them. `conformance/` compares them with the real programs.
+
+use serde_json::{Value, json};
+
+use crate::run::{OnDisk, recorded_cases, warning_codes, whatif};
+
+fn demo(arguments: &str) -> Value {
+    whatif(&format!("{arguments} --demo karpenter -o json")).json()
+}
+
+/// With a file after the last flag.
+fn demo_with(arguments: &str, text: &str) -> Value {
+    let file = OnDisk::new(text);
+    demo(&format!("{arguments} {file}"))
+}
+
+fn types(answer: &Value) -> Vec<&str> {
+    answer["newNodes"].as_array().unwrap().iter().map(|it| it["instanceType"].as_str().unwrap()).collect()
+}
+
+fn pool(spec: Value) -> String {
+    json!({"apiVersion": "karpenter.sh/v1", "kind": "NodePool", "metadata": {"name": "general"}, "spec": spec})
+        .to_string()
+}
+
+fn of_family(family: &str) -> Value {
+    let requirements = json!([{"key": "karpenter.k8s.aws/instance-family", "operator": "In", "values": [family]}]);
+    json!({"template": {"spec": {"requirements": requirements}}})
+}
+
+#[test]
+fn a_node_comes_unless_autoscalers_are_left_out() {
+    let grown = demo("scale deploy/web -n tickets --replicas 10");
+    assert_eq!((&grown["ok"], types(&grown)), (&json!(true), vec!["m6i.xlarge"]));
+    let node = &grown["newNodes"][0];
+    assert_eq!([&node["pool"], &node["by"], &node["readyAt"]], [&json!("general"), &json!("karpenter"), &json!(66)]);
+    let fixed = demo("scale deploy/web -n tickets --replicas 10 --no-autoscalers");
+    assert_eq!((&fixed["ok"], types(&fixed)), (&json!(false), vec![]));
+    assert_eq!(types(&demo("fit --cpu 3")), ["m6i.xlarge"]);
+    assert_eq!(demo("fit --cpu 3 --no-autoscalers")["ok"], false);
+}
+
+#[test]
+fn the_time_that_a_node_takes_is_downtime() {
+    let drained = demo("drain ip-10-1-41-77");
+    let mailer =
+        drained["workloads"].as_array().unwrap().iter().find(|it| it["workload"] == "tickets/Deployment/mailer");
+    assert_eq!(mailer.unwrap()["secondsAtZero"], 69);
+    let unasked = demo("audit")["workloads"][0]["unasked"].to_string();
+    assert!(unasked.contains("spot interruption of ip-10-1-41-77"), "{unasked}");
+}
+
+#[test]
+fn a_limit_is_named_and_raised_and_auto_stays_within_it() {
+    let question = "scale deploy/web -n tickets --replicas 20";
+    let answer = demo(question);
+    assert!(answer["findings"][0]["details"][0].as_str().unwrap().contains("general would pass its limit of 24 cpu"));
+    let remedy = &answer["advice"]["remedies"][0];
+    assert_eq!(remedy["steps"][0]["patch"]["spec"], json!({"limits": {"cpu": "32"}}));
+    assert_eq!(demo_with(&format!("{question} --with"), remedy["patch"].as_str().unwrap())["ok"], true);
+    let auto = demo(&format!("{question} --add-nodes auto"));
+    assert_eq!((&auto["ok"], &auto["autoNodes"]["addNodes"]), (&json!(false), &json!([])));
+}
+
+#[test]
+fn a_requirement_that_no_pool_meets_is_named_and_widened() {
+    let answer = demo("fit --cpu 1 --selector karpenter.k8s.aws/instance-family=r6i");
+    assert!(answer["pods"][0]["noNode"][0].as_str().unwrap().contains("general can have no node with"), "{answer}");
+    let step = &answer["advice"]["remedies"][0]["steps"][0];
+    assert_eq!(step["text"], "NodePool general: allow karpenter.k8s.aws/instance-family=r6i");
+    assert!(step["command"].as_str().unwrap().contains("--type=merge"));
+}
+
+#[test]
+fn no_node_comes_in_a_zone_that_is_lost() {
+    for question in ["--zone us-east-1a", "-l topology.kubernetes.io/zone=us-east-1a"] {
+        let answer = demo(&format!("outage {question} --nodes-deleted"));
+        let zones: Vec<_> = answer["newNodes"].as_array().unwrap().iter().map(|it| &it["zone"]).collect();
+        assert!(!zones.is_empty() && !zones.contains(&&json!("us-east-1a")), "{zones:?}");
+    }
+}
+
+#[test]
+fn a_changed_pool_drifts_within_its_budget() {
+    let drifts = demo_with("apply -f", &pool(of_family("m5")));
+    assert_eq!((&drifts["ok"], drifts["drifted"].as_array().unwrap().len()), (&json!(true), 4), "{drifts}");
+    assert!(types(&drifts).iter().all(|it| it.starts_with("m5.")) && drifts["seconds"].as_u64() > Some(4 * 65));
+
+    let mut frozen = of_family("m5");
+    frozen["disruption"] = json!({"budgets": [{"nodes": "0", "reasons": ["Drifted"]}]});
+    let stuck = demo_with("apply -f", &pool(frozen));
+    assert_eq!((&stuck["ok"], types(&stuck)), (&json!(false), vec![]));
+    assert_eq!(demo_with("apply -f", &pool(json!({"limits": {"cpu": "50"}})))["drifted"], json!([]));
+}
+
+#[test]
+fn an_upgrade_finds_each_pools_provider() {
+    let answer = demo("upgrade");
+    assert!(answer["pools"].as_array().unwrap().iter().all(|it| it["provider"] == "karpenter" && it["drift"] == true));
+    let frozen = pool(json!({"disruption": {"budgets": [{"nodes": "0"}]}}));
+    for flags in ["", "--boot-time 5m"] {
+        let answer = demo_with(&format!("upgrade --pool general {flags} --with"), &frozen);
+        assert!(answer["headline"].as_str().unwrap().contains("never finish"), "{answer}");
+    }
+    let shop = whatif("upgrade --demo shop --no-remedies -o json").json();
+    assert!(shop["pools"].as_array().unwrap().iter().all(|it| it["provider"] == "eks"));
+}
+
+#[test]
+fn consolidate_follows_karpenter_and_replaces_with_cheaper_nodes() {
+    let prices = OnDisk::new("m6i.large,0.1\nm6i.xlarge,0.25\n");
+    let answer = demo(&format!("consolidate ip-10-1-12-203 --prices {prices}"));
+    assert_eq!((&answer["autoscaler"], types(&answer)), (&json!("karpenter"), vec!["m6i.large"]));
+    assert_eq!((&answer["savings"]["hourly"], &answer["freed"]["cpu"]), (&json!(0.15), &json!(1.99)));
+    assert_eq!(demo("consolidate ip-10-1-12-203 --no-autoscalers")["ok"], false);
+}
+
+#[test]
+fn a_catalogue_reads_alike_in_each_form() {
+    let aws = json!({"InstanceTypes": [{
+        "InstanceType": "m6i.large", "VCpuInfo": {"DefaultVCpus": 6}, "MemoryInfo": {"SizeInMiB": 16384},
+        "ProcessorInfo": {"SupportedArchitectures": ["x86_64"]},
+    }]});
+    for table in [
+        "name,cpu,memory\nm6i.large,6,16Gi\n",
+        "\u{feff}Our types;;\r\nInstance type;vCPUs;Memory (GiB)\r\nm6i.large;6;16\r\n;;\r\n",
+        "Name\tAPI name\tCPU\tMemory\tNotes\nLarge\tm6i.large\t6 vCPUs\t16 GiB\tnew\n",
+        "m6i.large: {cpu: 6, memory: 16Gi}",
+        r#"[{"name": "m6i.large", "cpu": 6, "memory": "16Gi"}]"#,
+        &aws.to_string(),
+    ] {
+        assert_eq!(types(&demo_with("fit --cpu 5 --instance-types", table)), ["m6i.large"], "{table}");
+    }
+    for (table, complaint) in [
+        ("name,cpu,memory\nx,4,16\n", "line 2: \"16\" is not a value for memory"),
+        ("name,cpu,memroy\nx,4,16Gi\n", "write \"memory\""),
+        ("name,price\nx,1\n", "x is not a type that is known"),
+        ("name,cpu\nm5.large,2\nm5.large,4\n", "line 3: m5.large is there twice"),
+        ("name,cpu\n", "there is no instance type in it"),
+    ] {
+        let file = OnDisk::new(table);
+        let run = whatif(&format!("fit --cpu 1 --demo karpenter --instance-types {file}"));
+        assert!(run.error().contains(complaint), "{run:?}");
+    }
+}
+
+#[test]
+fn a_group_grows_to_the_size_that_is_read_or_stated() {
+    let mut case = recorded_cases().find(|case| case["name"] == "ca-random-1").unwrap();
+    let items = case["cluster"]["items"].as_array_mut().unwrap();
+    let worker = items.iter().find_map(|it| it["metadata"]["labels"]["eks.amazonaws.com/nodegroup"].as_str());
+    let group = worker.unwrap().to_owned();
+    let question = "scale deploy/web -n shop --replicas 60 --assume-complete -o json --snapshot";
+    let with_status = OnDisk::new(&case["cluster"].to_string());
+    let bounded = whatif(&format!("{question} {with_status}")).json();
+    assert!(bounded["findings"].to_string().contains("is at its maximum size"), "{bounded}");
+    let flags = bounded["advice"]["remedies"][0]["flags"].as_array().unwrap().iter().map(|it| it.as_str().unwrap());
+    let flags = flags.collect::<Vec<_>>().join(" ");
+    assert!(flags.starts_with("--max-size"), "{flags}");
+    assert_eq!(whatif(&format!("{question} {with_status} {flags}")).json()["ok"], true);
+
+    case["cluster"]["items"].as_array_mut().unwrap().retain(|it| it["kind"] != "ConfigMap");
+    let without = OnDisk::new(&case["cluster"].to_string());
+    let unsure = whatif(&format!("{question} {without}")).json();
+    assert!(unsure["verdict"] == "unsure" && warning_codes(&unsure).contains(&"autoscaler-may-add"), "{unsure}");
+    assert!(
+        whatif(&format!("{question} {without} --max-size {group}x=3"))
+            .error()
+            .contains(&format!("Did you mean {group}"))
+    );
+}
