@@ -25,7 +25,10 @@ from well_known import HOST, ZONE
 
 REPLICAS = 50
 METRIC = re.compile(r'^karpenter_scheduler_scheduling_duration_seconds_sum\{controller="provisioner"\} (\S+)', re.M)
-UNSCHEDULABLE = {"phase": "Pending", "conditions": [{"type": "PodScheduled", "status": "False", "reason": "Unschedulable"}]}
+UNSCHEDULABLE = {
+    "phase": "Pending",
+    "conditions": [{"type": "PodScheduled", "status": "False", "reason": "Unschedulable"}],
+}
 
 
 def instance_types() -> dict[str, machines.InstanceType]:

@@ -98,7 +98,7 @@ def cluster_autoscaler(seed: int) -> dict:
     for name, zone in zip(["general", "second", "third"][: rng.randint(1, 3)], "abc", strict=False):
         size, is_first = rng.randint(1, 2), name == "general"
         group = {"name": name, "zone": zone, "size": size, "max": size + rng.choice([0, 1, 2, 9, 9])}
-        group["type"] = rng.choice(PLAIN_TYPES[1:] if is_first else PLAIN_TYPES + ["arm-4"])
+        group["type"] = rng.choice(PLAIN_TYPES[1:] if is_first else [*PLAIN_TYPES, "arm-4"])
         group["taints"] = [DEDICATED] if not is_first and rng.random() < 0.3 else []
         groups.append(group | {"labels": {TEAM: name} if rng.random() < 0.4 else {}})
     expander = rng.choice(["least-waste"] * 3 + ["most-pods,least-waste", "least-nodes,least-waste", "priority"])
@@ -108,7 +108,8 @@ def cluster_autoscaler(seed: int) -> dict:
         text = "".join(f"{rank}: {json.dumps(['.*' + str(group['name']) + '.*'])}\n" for rank, group in ranks)
         stage.append(config_map("kube-system", "cluster-autoscaler-priority-expander", "priorities", text))
     flags = [f"--expander={expander}", *(["--balance-similar-node-groups"] if rng.random() < 0.3 else [])]
-    case = {"name": f"ca-random-{seed}", "groups": groups, "flags": flags, "stage": stage} | random_change(rng, stage)
+    case: dict = {"name": f"ca-random-{seed}", "groups": groups, "flags": flags, "stage": stage}
+    case |= random_change(rng, stage)
     if "apply" in case["action"] and rng.random() < 0.1:
         stage.insert(0, priority("spare", rng.choice([-10, -11])))
         case["action"]["apply"][0]["spec"]["template"]["spec"]["priorityClassName"] = "spare"

@@ -6,6 +6,7 @@ use whatif_model::{Cluster, ControllerSpec, IntOrPercent, Kind, PodDisruptionBud
 use whatif_scheduler::Plugin;
 use whatif_sim::diagnosis::Diagnosis;
 use whatif_sim::drain::Block;
+use whatif_sim::growth::Provisioner;
 use whatif_sim::report::PodProblem;
 use whatif_sim::{Denial, DisruptionStatus, NotStarting, NotStopping, Stall, admission};
 
@@ -63,6 +64,10 @@ impl Context<'_> {
                 Step::new(Change::DrainTimeout { minutes })
             })),
             PodProblem::Blocked(Block::MissingFlag(flag)) => proposals([Step::new(Change::DrainFlag(*flag))]),
+            // No node of the cluster is for such a pod.
+            PodProblem::Unschedulable(Some(it)) if it.no_node.iter().any(|why| why.by == Provisioner::Fargate) => {
+                Vec::new()
+            }
             PodProblem::Unschedulable(Some(it)) => {
                 let of_pools = it.no_node.iter().flat_map(|why| crate::pools::steps(why, cluster));
                 [proposals(of_pools), for_unschedulable(&spec, &it.diagnosis, cluster)].concat()

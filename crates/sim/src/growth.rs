@@ -84,6 +84,8 @@ pub(crate) struct Growth {
     pub served: BTreeMap<PodId, Provisioner>,
     pub no_node: BTreeMap<(Key, Provisioner), Arc<NoNode>>,
     pub new_nodes: Vec<NewNode>,
+    /// For each controller, a pod of the input that has waited longer than any node takes. Found when first needed.
+    pub overdue: Option<BTreeMap<Owner, Key>>,
     /// No machine starts in these.
     pub lost_zones: BTreeSet<Sym>,
 }

@@ -428,11 +428,13 @@ export interface components {
             findings: components["schemas"]["Finding"][];
             workloads: components["schemas"]["WorkloadChange"][];
             pods: components["schemas"]["PodChange"][];
+            newNodes: components["schemas"]["NewNode"][];
             traffic?: components["schemas"]["TrafficEffect"] | null;
             objects: components["schemas"]["AppliedObject"][];
             rollouts: components["schemas"]["Rollout"][];
             peak: components["schemas"]["Amount"][];
             drainCompletes: boolean | null;
+            drifted: components["schemas"]["UpgradedNode"][];
             autoNodes?: components["schemas"]["AutoNodes"] | null;
             hypotheticalNodes?: components["schemas"]["HypotheticalNode"][];
             edits?: components["schemas"]["AppliedObject"][];
@@ -450,6 +452,9 @@ export interface components {
             addNodes?: string[];
             with?: string[];
             prices?: string | null;
+            noAutoscalers?: boolean;
+            instanceTypes?: string | null;
+            maxSize?: string[];
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
@@ -479,6 +484,9 @@ export interface components {
             addNodes?: string[];
             with?: string[];
             prices?: string | null;
+            noAutoscalers?: boolean;
+            instanceTypes?: string | null;
+            maxSize?: string[];
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
@@ -572,6 +580,9 @@ export interface components {
             addNodes?: string[];
             with?: string[];
             prices?: string | null;
+            noAutoscalers?: boolean;
+            instanceTypes?: string | null;
+            maxSize?: string[];
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
@@ -626,6 +637,9 @@ export interface components {
             addNodes?: string[];
             with?: string[];
             prices?: string | null;
+            noAutoscalers?: boolean;
+            instanceTypes?: string | null;
+            maxSize?: string[];
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
@@ -642,6 +656,7 @@ export interface components {
             plan: components["schemas"]["PlanStep"][];
             aloneOnly: string[];
             blocked: components["schemas"]["BlockedNode"][];
+            newNodes: components["schemas"]["NewNode"][];
             freed: components["schemas"]["Freed"];
             savings: components["schemas"]["Savings"] | null;
             autoNodes?: components["schemas"]["AutoNodes"] | null;
@@ -676,6 +691,7 @@ export interface components {
             findings: components["schemas"]["Finding"][];
             workloads: components["schemas"]["WorkloadChange"][];
             pods: components["schemas"]["PodChange"][];
+            newNodes: components["schemas"]["NewNode"][];
             traffic?: components["schemas"]["TrafficEffect"] | null;
             nodes: components["schemas"]["DrainedNode"][];
             needs: string[];
@@ -702,6 +718,9 @@ export interface components {
             addNodes?: string[];
             with?: string[];
             prices?: string | null;
+            noAutoscalers?: boolean;
+            instanceTypes?: string | null;
+            maxSize?: string[];
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
@@ -718,6 +737,9 @@ export interface components {
             addNodes?: string[];
             with?: string[];
             prices?: string | null;
+            noAutoscalers?: boolean;
+            instanceTypes?: string | null;
+            maxSize?: string[];
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
@@ -765,6 +787,7 @@ export interface components {
             warnings: components["schemas"]["Warning"][];
             assumptions: components["schemas"]["Warning"][];
             pods: components["schemas"]["PodFit"][];
+            newNodes: components["schemas"]["NewNode"][];
             autoNodes?: components["schemas"]["AutoNodes"] | null;
             hypotheticalNodes?: components["schemas"]["HypotheticalNode"][];
             edits?: components["schemas"]["AppliedObject"][];
@@ -785,6 +808,9 @@ export interface components {
             addNodes?: string[];
             with?: string[];
             prices?: string | null;
+            noAutoscalers?: boolean;
+            instanceTypes?: string | null;
+            maxSize?: string[];
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
@@ -869,6 +895,17 @@ export interface components {
             cause: string | null;
             reported: string | null;
         };
+        NewNode: {
+            name: string;
+            instanceType: string | null;
+            zone: string | null;
+            pool: string;
+            by: components["schemas"]["Provisioner"];
+            readyAt: number;
+            hourlyPrice: number | null;
+            listPrice: boolean;
+            allocatable: components["schemas"]["Amount"][];
+        };
         NodeAutoscaler: "cluster-autoscaler" | "karpenter";
         NodeCount: number | string;
         NodeFit: {
@@ -928,6 +965,7 @@ export interface components {
             findings: components["schemas"]["Finding"][];
             workloads: components["schemas"]["WorkloadChange"][];
             pods: components["schemas"]["PodChange"][];
+            newNodes: components["schemas"]["NewNode"][];
             traffic?: components["schemas"]["TrafficEffect"] | null;
             nodes: string[];
             storageOwners: string[];
@@ -958,6 +996,9 @@ export interface components {
             addNodes?: string[];
             with?: string[];
             prices?: string | null;
+            noAutoscalers?: boolean;
+            instanceTypes?: string | null;
+            maxSize?: string[];
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
@@ -986,6 +1027,7 @@ export interface components {
             findings: components["schemas"]["Finding"][];
             workloads: components["schemas"]["WorkloadChange"][];
             pods: components["schemas"]["PodChange"][];
+            newNodes: components["schemas"]["NewNode"][];
             traffic?: components["schemas"]["TrafficEffect"] | null;
             waiting: string[];
             fitHereOnly: components["schemas"]["FitsHereOnly"][];
@@ -1003,6 +1045,9 @@ export interface components {
             addNodes?: string[];
             with?: string[];
             prices?: string | null;
+            noAutoscalers?: boolean;
+            instanceTypes?: string | null;
+            maxSize?: string[];
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
@@ -1013,6 +1058,7 @@ export interface components {
             instanceType: string | null;
             utilization: number;
             hourlyPrice: number | null;
+            replacement: string | null;
             pods: components["schemas"]["PodChange"][];
         };
         PodChange: {
@@ -1037,6 +1083,7 @@ export interface components {
             preemption: components["schemas"]["Preemption"] | null;
             requests: components["schemas"]["Request"][];
             diagnosis: components["schemas"]["Diagnosis"];
+            noNode: string[];
             nodes: components["schemas"]["NodeFit"][];
         };
         PodStates: {
@@ -1076,6 +1123,7 @@ export interface components {
             suggestions: string[];
         };
         Provider: "eks" | "gke" | "aks" | "karpenter" | "kured";
+        Provisioner: "karpenter" | "cluster-autoscaler" | "fargate" | "autopilot";
         ProvisioningFailure: {
             code: string | null;
             message: string | null;
@@ -1198,6 +1246,7 @@ export interface components {
             findings: components["schemas"]["Finding"][];
             workloads: components["schemas"]["WorkloadChange"][];
             pods: components["schemas"]["PodChange"][];
+            newNodes: components["schemas"]["NewNode"][];
             traffic?: components["schemas"]["TrafficEffect"] | null;
             workload: string;
             from: number;
@@ -1221,6 +1270,9 @@ export interface components {
             addNodes?: string[];
             with?: string[];
             prices?: string | null;
+            noAutoscalers?: boolean;
+            instanceTypes?: string | null;
+            maxSize?: string[];
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
@@ -1330,6 +1382,9 @@ export interface components {
             addNodes?: string[];
             with?: string[];
             prices?: string | null;
+            noAutoscalers?: boolean;
+            instanceTypes?: string | null;
+            maxSize?: string[];
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
@@ -1364,7 +1419,7 @@ export interface components {
             startup?: number | null;
             readinessGate?: boolean | null;
         };
-        Topic: ("blocked" | "pending" | "refused" | "lost" | "preempted" | "gated" | "localData" | "waits" | "moves" | "placed" | "removed" | "stays") | "forced" | "stuck" | "notReady" | "notStarted" | "neverCreated" | "fitsHereOnly" | "down" | "traffic" | "grace" | "lopsided" | "dips" | "movesAgain";
+        Topic: ("blocked" | "pending" | "refused" | "lost" | "preempted" | "gated" | "localData" | "waits" | "moves" | "placed" | "removed" | "stays") | "forced" | "stuck" | "notReady" | "notStarted" | "neverCreated" | "fitsHereOnly" | "down" | "traffic" | "grace" | "lopsided" | "replaces" | "adds" | "dips" | "movesAgain";
         TrafficAnswer: {
             ok: boolean;
             verdict: components["schemas"]["AnswerVerdict"];
@@ -1405,6 +1460,9 @@ export interface components {
             addNodes?: string[];
             with?: string[];
             prices?: string | null;
+            noAutoscalers?: boolean;
+            instanceTypes?: string | null;
+            maxSize?: string[];
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
@@ -1431,8 +1489,10 @@ export interface components {
             findings: components["schemas"]["Finding"][];
             workloads: components["schemas"]["WorkloadChange"][];
             pods: components["schemas"]["PodChange"][];
+            newNodes: components["schemas"]["NewNode"][];
             traffic?: components["schemas"]["TrafficEffect"] | null;
             pace: components["schemas"]["Pace"];
+            pools: components["schemas"]["UpgradedPool"][];
             newShape: components["schemas"]["Amount"][];
             nodes: components["schemas"]["UpgradedNode"][];
             replaced: number;
@@ -1457,6 +1517,9 @@ export interface components {
             addNodes?: string[];
             with?: string[];
             prices?: string | null;
+            noAutoscalers?: boolean;
+            instanceTypes?: string | null;
+            maxSize?: string[];
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
@@ -1469,6 +1532,13 @@ export interface components {
             startsAt: number;
             seconds: number;
             heldBy: string[];
+        };
+        UpgradedPool: {
+            pool: string | null;
+            provider: components["schemas"]["Provider"] | null;
+            nodes: number;
+            drift: boolean;
+            pace: components["schemas"]["Pace"];
         };
         Verdict: "fits" | "preempts" | "unschedulable" | "refused" | "gated" | "neverRuns";
         VolumeLocation: {
@@ -1510,6 +1580,9 @@ export interface components {
             addNodes?: string[];
             with?: string[];
             prices?: string | null;
+            noAutoscalers?: boolean;
+            instanceTypes?: string | null;
+            maxSize?: string[];
             trials?: number | null;
             seed?: number | null;
             noRemedies?: boolean;
@@ -1550,6 +1623,7 @@ export interface components {
             subject: string;
             owner?: string | null;
             risks: components["schemas"]["Risk"][];
+            unasked: string[];
         };
         WorkloadChange: {
             workload: string;

@@ -63,7 +63,11 @@ export function Audit({ answer }: { answer: AnswerOf<"audit"> }) {
               <div>
                 <strong>{subject}</strong>
                 {worst && <Risk risk={worst} />}
-{unasked.map((text) => (<p key={text} class="muted">{capitalised(text)}.</p>))}
+                {unasked.map((text) => (
+                  <p key={text} class="muted">
+                    {capitalised(text)}.
+                  </p>
+                ))}
                 {(worst?.why || others.length > 0) && (
                   <Fold summary={others.length > 0 ? `Why, and ${count(others.length, "more risk")}` : "Why"}>
                     {() => (

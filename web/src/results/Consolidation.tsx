@@ -17,7 +17,7 @@ function Step({ step, index }: { step: Wire["PlanStep"]; index: number }) {
       </span>
       <span class="muted">
         {percent(step.utilization)} full · {count(moves.length, "move")}
-{step.replacement && " · replaced"}
+        {step.replacement && " · replaced"}
       </span>
     </span>
   );

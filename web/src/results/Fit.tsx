@@ -88,7 +88,9 @@ export function Fit({ answer }: { answer: AnswerOf<"fit"> }) {
       )}
       {diagnosis.groups.length > 0 && (
         <Section title="Why not" aside={count(nodes.length - fitting.length, "node")}>
-          {pod.noNode.map((why) => (<p key={why}>{why}.</p>))}
+          {pod.noNode.map((why) => (
+            <p key={why}>{why}.</p>
+          ))}
           <Diagnosis diagnosis={diagnosis} first={4} />
           {message && <SchedulerMessage text={message} />}
         </Section>

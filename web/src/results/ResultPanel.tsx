@@ -96,7 +96,9 @@ export function ResultPanel({ last, cluster }: { last: Result; cluster: Cluster 
       <div class="panel-body" key={last.question}>
         <Suppositions last={last} />
         <Unknowns last={last} />
-        {last.answer.luck && (last.answer.luck.matters || "trials" in last.body) && <OtherOrders orders={last.answer.luck} />}
+        {last.answer.luck && (last.answer.luck.matters || "trials" in last.body) && (
+          <OtherOrders orders={last.answer.luck} />
+        )}
         <Detail last={last} />
         <Notes answer={last.answer} />
         {edits && <Fold summary="edits.yaml, for the command">{() => <Code text={edits} what="the edits" />}</Fold>}

@@ -83,8 +83,8 @@ pub struct Context<'a> {
     pub(crate) is_terse: bool,
     pub(crate) is_simulated: AtomicBool,
     pub(crate) observations: Observations,
-    /// Those of a change, for its headline.
-    pub(crate) new_nodes: Vec<crate::change::growth::NewNode>,
+    /// Who adds each new node of a change, for its headline.
+    pub(crate) new_nodes: Vec<whatif_sim::growth::Provisioner>,
     pub(crate) warnings: Vec<whatif_model::Warning>,
 }
 

@@ -13,10 +13,12 @@ use whatif_model::{Cluster, Code, Impact, Kind, Owner, Version, Warning};
 use whatif_remedy::{self as remedy, Plan, Search, Step, WORK_LIMIT};
 use whatif_scheduler::{Behaviour, NEWEST, Scheduler};
 use whatif_sim::Halt;
+use whatif_sim::growth::Provisioner;
 
 use crate::advice::{self, Advice, Remedy};
 use crate::base::warnings;
 use crate::scenario::{self, AppliedObject, DEFAULT_TRIALS, OrderTrials, Scenario};
+use crate::words;
 use crate::{Answer, Ask, AutoNodes, Context, Error, ErrorKind, Options, Progress, ScenarioReport};
 
 /// Answers a question of a known type. [`crate::answer`] takes any.
@@ -171,7 +173,7 @@ impl Runner<'_> {
         let Answer { ok, headline, report, .. } = question.ask(&mut context)?;
         progress.check()?;
         let Context { observations, warnings, is_simulated, new_nodes, .. } = context;
-        let headline = crate::change::growth::with_new_nodes(headline, &new_nodes);
+        let headline = with_new_nodes(headline, &new_nodes);
         let scenario::Staged { cluster, edits, stuck, stuck_causes, .. } = staged;
         let answer = Summary { headline, warnings, edits, is_simulated: is_simulated.load(Relaxed) };
         Ok((report, Trial { ok, observations, cluster, stuck, stuck_causes, work: progress.spent() - spent, answer }))
@@ -240,4 +242,12 @@ fn answered(run: Result<Trial, Error>) -> Result<Option<Trial>, Halt> {
         Err(error) if error.kind == ErrorKind::Cancelled => Err(Halt::Cancelled),
         run => Ok(run.ok()),
     }
+}
+
+/// The sentence, and after it how many nodes would come, if that fits a headline.
+fn with_new_nodes(headline: String, nodes: &[Provisioner]) -> String {
+    let by = words::all_of(nodes.iter().sorted().dedup().map(|by| by.name()));
+    let by = if headline.starts_with(&by) { "it" } else { &by };
+    let longer = format!("{}; {by} would add {}.", headline.trim_end_matches('.'), words::count(nodes.len(), "node"));
+    if nodes.is_empty() { headline } else { words::headline([longer, headline]) }
 }

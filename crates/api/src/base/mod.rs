@@ -1,6 +1,7 @@
 //! Errors, warnings, names and the small pieces of wording that every other module uses.
 
 pub mod accept;
+pub mod amount;
 pub mod error;
 pub mod name;
 pub mod near;

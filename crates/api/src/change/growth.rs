@@ -8,7 +8,7 @@ pub use whatif_sim::growth::Provisioner;
 use whatif_sim::growth::{self as sim, NoNode, Obstacle};
 
 use super::{Finding, Topic};
-use crate::scenario::Amount;
+use crate::base::amount::Amount;
 use crate::words::{self, count, duration, short};
 use crate::{Context, Name};
 
@@ -63,9 +63,14 @@ pub(crate) fn new_nodes<'a>(
 pub fn findings(nodes: &[NewNode]) -> Vec<Finding> {
     let by_pool = nodes.iter().sorted_by_key(|it| (it.by, &it.pool)).chunk_by(|it| (it.by, &it.pool));
     let finding = |by: Provisioner, pool: &Name, nodes: &[&NewNode]| {
-        let sorts = nodes.iter().map(|it| it.instance_type.as_deref().unwrap_or("node")).sorted().dedup_with_count();
+        let sorts = nodes.iter().map(|it| it.instance_type.as_deref()).sorted().dedup_with_count();
         let sorts = sorts.sorted_by_key(|(times, _)| std::cmp::Reverse(*times));
-        let sorts = words::some_of(sorts.map(|(times, kind)| format!("{} × {kind}", words::thousands(times))), FEW);
+        let sorts = words::some_of(
+            sorts.map(|(times, kind)| {
+                kind.map_or(count(times, "node"), |it| format!("{} × {it}", words::thousands(times)))
+            }),
+            FEW,
+        );
         let zones = nodes.iter().filter_map(|it| it.zone.as_ref()).sorted().dedup().collect_vec();
         let zones = if zones.is_empty() { String::new() } else { format!(" in {}", words::some_of(zones, FEW)) };
         let (first, last) = nodes.iter().map(|it| it.ready_at).minmax().into_option().unwrap_or_default();
@@ -79,13 +84,6 @@ pub fn findings(nodes: &[NewNode]) -> Vec<Finding> {
         Finding::new(Topic::Adds, format!("{} ({})", pool, by.name()), text)
     };
     by_pool.into_iter().map(|((by, pool), nodes)| finding(by, pool, &nodes.collect_vec())).collect()
-}
-
-/// The sentence, and after it how many nodes would come, if that fits a headline.
-pub(crate) fn with_new_nodes(headline: String, nodes: &[NewNode]) -> String {
-    let by = words::all_of(nodes.iter().map(|it| it.by).sorted().dedup().map(Provisioner::name));
-    let longer = format!("{}; {by} would add {}.", headline.trim_end_matches('.'), count(nodes.len(), "node"));
-    if nodes.is_empty() { headline } else { words::headline([longer, headline]) }
 }
 
 /// A line for each of the first few pools, and one for the rest.
@@ -116,7 +114,7 @@ fn obstacle(obstacle: &Obstacle) -> String {
         Obstacle::Taint(taint) => format!("has the taint {taint}, which the pod does not tolerate"),
         Obstacle::Requirement(requirement) => format!("can have no node with {requirement}"),
         Obstacle::UnknownLabel(key) => format!("does not set the label {key}"),
-        Obstacle::Volume { claim, reach } => format!("can have no node with {reach}, where the volume of {claim} is"),
+        Obstacle::Volume { claim, reach } => format!("can have no node {reach}, where the volume of {claim} is"),
         Obstacle::Topology(key) => format!("has no {key} that the pod's spread or affinity allows"),
         Obstacle::TooLarge { resource: name, wanted, most } => {
             let [wanted, most] = [wanted, most].map(|it| resource::show(name, (*it).max(0)));

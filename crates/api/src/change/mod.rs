@@ -101,7 +101,7 @@ impl Change {
         }
         let whys: Vec<Option<Why>> = report.pods.iter().map(|result| Why::of(result, report)).collect();
         let new_nodes = growth::new_nodes(context, &report.new_nodes);
-        context.new_nodes.clone_from(&new_nodes);
+        context.new_nodes = new_nodes.iter().map(|it| it.by).collect();
         let mut findings = [findings::find(context.cluster, report, &whys), growth::findings(&new_nodes)].concat();
         findings.sort_by_key(|finding| finding.topic);
         Self {

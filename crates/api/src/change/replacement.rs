@@ -112,7 +112,8 @@ fn held(nodes: &[NodeUpgrade]) -> Vec<Finding> {
     for (node, hold) in nodes.iter().flat_map(|node| node.holds.iter().map(move |hold| (node, hold))) {
         let topic = if node.result == NodeResult::Forced { Topic::Forced } else { Topic::Blocked };
         let subject = hold.pod.as_ref().map_or_else(|| node.name.to_string(), |pod| pod.key.to_string());
-        let owner = hold.pod.as_ref().map(|pod| &pod.owner);
+        // Any pods may share the reason for which no node comes.
+        let owner = hold.pod.as_ref().map(|pod| pod.owner.as_ref().filter(|_| !matches!(hold.rule, Rule::NoRoom(_))));
         groups.entry((topic, owner, holds::word(hold).1)).or_default().push(subject);
     }
     let finding = |((topic, owner, text), subjects): ((_, Option<_>, String), Vec<String>)| {

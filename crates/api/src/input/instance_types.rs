@@ -40,8 +40,8 @@ pub fn parse(text: &str) -> Result<BTreeMap<Sym, InstanceType>, Error> {
     let mut types = BTreeMap::new();
     for (line, kind) in read {
         let kind = kind.map_err(|why| on_line(line, &why))?;
-        // A row with no name is a total.
-        if !kind.name.is_empty() && types.insert(kind.name.clone(), kind.clone()).is_some_and(|other| other != kind) {
+        let is_total = kind.name.is_empty() || kind.name.eq_ignore_ascii_case("total");
+        if !is_total && types.insert(kind.name.clone(), kind.clone()).is_some_and(|other| other != kind) {
             return Err(on_line(line, &format!("{} is there twice, with other values: keep one", kind.name)));
         }
     }
@@ -90,20 +90,26 @@ fn of_tree(node: &Node) -> Vec<Row> {
 fn column(heading: &str) -> Option<&'static str> {
     let own = letters(heading);
     let alias = || ALIASES.iter().find(|(_, all)| all.split(' ').any(|it| it == own)).map(|(name, _)| *name);
-    COLUMNS.split(',').find(|name| letters(name) == own).or_else(alias)
+    COLUMNS.split(',').find(|name| name.chars().filter(|c| *c != '-').eq(own.chars())).or_else(alias)
 }
 
 fn of_cells(cells: &[(String, String)]) -> Result<InstanceType, String> {
+    let columns: Vec<_> = cells.iter().map(|cell| (cell, column(&cell.0))).collect();
     // A spreadsheet has columns of its own, but one that is a letter away from ours was meant to be read.
-    for (heading, _) in cells.iter().filter(|(heading, _)| column(heading).is_none()) {
+    for ((heading, _), _) in columns.iter().filter(|(_, column)| column.is_none()) {
         let near = near::matches(heading, COLUMNS.split(',')).into_iter();
         if let Some(near) = near.filter(|it| it.len().abs_diff(heading.len()) <= 1).find(|it| it.len() > 4) {
             return Err(format!("there is no column {heading:?}: write {near:?}"));
         }
     }
-    let rank = |heading: &str| ALIASES.iter().find_map(|(_, all)| all.split(' ').position(|it| it == letters(heading)));
-    let named =
-        |name: &'static str| cells.iter().filter(move |(it, _)| column(it) == Some(name)).min_by_key(|it| rank(&it.0));
+    let rank = |heading: &str| {
+        let own = letters(heading);
+        ALIASES.iter().find_map(|(_, all)| all.split(' ').position(|it| it == own))
+    };
+    let named = |name: &'static str| {
+        let cells = columns.iter().filter(move |(_, column)| *column == Some(name)).map(|(cell, _)| *cell);
+        cells.min_by(|a, b| rank(&a.0).cmp(&rank(&b.0)))
+    };
     let cell = |name| named(name).filter(|(_, text)| !prices::is_blank(text));
     fn value<T>(
         cell: Option<&(String, String)>,
@@ -113,7 +119,9 @@ fn of_cells(cells: &[(String, String)]) -> Result<InstanceType, String> {
         let fault = |heading, text| format!("{text:?} is not a value for {heading}: write one such as {example}");
         cell.map(|(heading, text)| read(heading, text).ok_or_else(|| fault(heading, text))).transpose()
     }
-    let count = |name| value(cell(name), "8", |_, text| text.parse::<u32>().ok().map(i64::from));
+    let count = |name| {
+        value(cell(name), "8", |_, text| text.strip_suffix(".0").unwrap_or(text).parse::<u32>().ok().map(i64::from))
+    };
     let reserved = [
         (CPU, value(cell("reserved-cpu"), "100m", |_, text| millicores(text))?),
         (MEMORY, value(cell("reserved-memory"), "512Mi", bytes)?),

@@ -208,3 +208,13 @@ fn names_kind(word: &str, kind: &WorkloadKind) -> bool {
 fn not_found(message: String) -> Error {
     Error::new(ErrorKind::NotFound, message)
 }
+
+/// The one of `known` with this name. The error is for `field`.
+pub(crate) fn find<'a>(name: &str, known: &BTreeSet<&'a Sym>, noun: &str, field: &str) -> Result<&'a Sym, Error> {
+    known.iter().copied().find(|known| *known == name).ok_or_else(|| {
+        let others = if known.is_empty() { "none".to_owned() } else { words::some_of(known, 5) };
+        Error::not_found(format!("there is no {noun} named {name:?}. The cluster has {others}"))
+            .in_field(field)
+            .suggesting(near::matches(name, known.iter().map(|known| known.as_str())))
+    })
+}

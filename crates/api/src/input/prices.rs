@@ -135,7 +135,9 @@ pub(super) fn is_blank(cell: &str) -> bool {
 }
 
 fn without_currency(text: &str) -> String {
-    CURRENCIES.iter().fold(text.to_uppercase(), |text, (word, _)| text.replace(word, ""))
+    CURRENCIES
+        .iter()
+        .fold(text.to_uppercase(), |text, (word, _)| if text.contains(word) { text.replace(word, "") } else { text })
 }
 
 fn currency_in(text: &str) -> Option<&'static str> {

@@ -1,24 +1,12 @@
 //! What several questions do with the names and selectors in their fields.
 
-use std::collections::BTreeSet;
-
 use whatif_check::{RULES, Rule};
-use whatif_model::{Cluster, Owner, Selector, Sym, WorkloadKind};
+use whatif_model::{Cluster, Owner, Selector, WorkloadKind};
 
-use crate::{Error, near, syntax, words};
+use crate::{Error, near, syntax};
 
 pub(super) fn selector(text: Option<&str>, field: &str) -> Result<Option<Selector>, Error> {
     text.map(syntax::label_selector).transpose().map_err(|error| error.in_field(field))
-}
-
-/// The member of `known` that has this name.
-pub(crate) fn find<'a>(name: &str, known: &BTreeSet<&'a Sym>, noun: &str, field: &str) -> Result<&'a Sym, Error> {
-    known.iter().copied().find(|known| *known == name).ok_or_else(|| {
-        let others = if known.is_empty() { "none".to_owned() } else { words::some_of(known, 5) };
-        Error::not_found(format!("there is no {noun} named {name:?}. The cluster has {others}"))
-            .in_field(field)
-            .suggesting(near::matches(name, known.iter().map(|known| known.as_str())))
-    })
 }
 
 /// A pod or a Deployment's ReplicaSet stands for its workload, which would undo any change to it.

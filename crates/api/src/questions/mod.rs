@@ -16,7 +16,7 @@ pub mod consolidate;
 pub mod drain;
 pub mod explain;
 pub mod fit;
-pub(crate) mod lookup;
+mod lookup;
 pub mod outage;
 pub mod pending;
 pub mod scale;

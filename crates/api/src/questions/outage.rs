@@ -11,9 +11,10 @@ use whatif_sim::questions::outage::{OutageReport, outage};
 use whatif_sim::report::{Health, Outcome, PodProblem, PodResult};
 use whatif_sim::storage::inventory;
 
-use super::lookup::{self, find};
+use super::lookup;
 use crate::change::{self, Detail};
 use crate::change::{Change, ChangeFailOn, Watch};
+use crate::input::names::find;
 use crate::questions::prelude::*;
 use crate::timers::TrafficSettings;
 

@@ -10,7 +10,7 @@ use whatif_sim::growth::Stated;
 use super::Scenario;
 use crate::Error;
 use crate::input::instance_types;
-use crate::questions::lookup::find;
+use crate::input::names::find;
 
 impl Scenario {
     pub(super) fn stated(&self) -> Result<Stated, Error> {

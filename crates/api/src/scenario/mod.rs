@@ -9,10 +9,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::applied::{AppliedObject, ApplyResult};
-pub use self::stage::{Amount, HypotheticalNode};
+pub use self::stage::HypotheticalNode;
 pub(crate) use self::stage::{Staged, hypothetical_nodes, stage};
 pub use self::trials::OrderTrials;
 pub(crate) use self::trials::{DEFAULT_TRIALS, try_orders};
+pub use crate::base::amount::Amount;
 use crate::prices::Prices;
 use crate::syntax::{MAX_NODES, NewNodes};
 use crate::{Error, Manifest};

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 use whatif_load::manifest::{self, Manifest, Mode};
-use whatif_model::{Cluster, Code, Key, Object, Owner, Sym, Warning, WorkloadKind, resource};
+use whatif_model::{Cluster, Code, Key, Object, Owner, Sym, Warning, WorkloadKind};
 use whatif_remedy::Cause;
 use whatif_sim::questions::apply::{self, Submitted};
 use whatif_sim::report::{Health, Report, diagnose};
@@ -13,6 +13,7 @@ use whatif_sim::{Staging, World};
 
 use super::Scenario;
 use super::applied::{AppliedObject, refused_edit};
+use crate::base::amount::Amount;
 use crate::prices::Prices;
 use crate::words::{self, count};
 use crate::{Error, Name, near};
@@ -43,26 +44,6 @@ pub struct HypotheticalNode {
     pub daemon_pods: Vec<String>,
     /// The other pods that end up on it. A replacement goes by the name of the pod that it replaces.
     pub pods: Vec<String>,
-}
-
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Amount {
-    pub resource: Name,
-    /// In millicores for `cpu`, and in bytes or whole units for the rest.
-    pub amount: i64,
-    /// For people, such as `7.91` or `3.5Gi`.
-    pub text: String,
-}
-
-impl Amount {
-    pub(crate) fn new(name: &Sym, amount: i64) -> Self {
-        Self { resource: name.into(), amount, text: words::amount(name, amount) }
-    }
-
-    pub(crate) fn offered_by(node: &whatif_model::Node) -> Vec<Self> {
-        let amounts = node.allocatable.iter().map(|(name, quantity)| Self::new(name, resource::amount(name, quantity)));
-        amounts.filter(|it| it.amount > 0).collect()
-    }
 }
 
 /// `in_manifest` has the question's own objects. `world` is only called if there is something to do.

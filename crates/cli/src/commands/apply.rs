@@ -82,11 +82,11 @@ impl Describe for Apply {
         document.rows(stuck.into_iter().map(row), "workload");
 
         // The rows of the rollouts tell of the pods that come and go as planned.
-        let findings = self
-            .change
-            .findings
-            .iter()
-            .filter(|it| document.wide || !matches!(it.topic, Topic::Placed | Topic::Removed | Topic::Dips));
+        let findings = self.change.findings.iter().filter(|it| {
+            document.wide
+                || (it.topic == Topic::Dips && !self.drifted.is_empty())
+                || !matches!(it.topic, Topic::Placed | Topic::Removed | Topic::Dips)
+        });
         change::findings(&findings.cloned().collect_vec(), document);
         document.rows(done.into_iter().map(row), "workload");
         if !quiet.is_empty() {

@@ -169,3 +169,85 @@ fn a_group_grows_to_the_size_that_is_read_or_stated() {
             .contains(&format!("Did you mean {group}"))
     );
 }
+
+fn case(name: &str) -> Value {
+    let path = crate::run::repository().join(format!("conformance/cases/{name}/cluster.json"));
+    serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
+}
+
+/// Whether a pod with these fields fits.
+fn fit(cluster: &Value, mut spec: Value, requests: Value) -> Value {
+    spec["containers"] =
+        json!([{"name": "main", "image": "app", "resources": {"requests": requests, "limits": requests}}]);
+    let pod =
+        json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "new", "namespace": "shop"}, "spec": spec});
+    let [cluster, pod] = [cluster, &pod].map(|it| OnDisk::new(&it.to_string()));
+    whatif(&format!("fit -f {pod} --snapshot {cluster} --assume-complete --no-remedies -o json")).json()["verdict"]
+        .take()
+}
+
+#[test]
+fn a_pool_needs_its_class_and_drifts_with_it() {
+    let class = |spec: Value| json!({"apiVersion": "karpenter.k8s.aws/v1", "kind": "EC2NodeClass", "metadata": {"name": "default"}, "spec": spec});
+    let windows = class(json!({"amiSelectorTerms": [{"alias": "windows2022@latest"}]})).to_string();
+    assert_eq!(demo_with("apply -f", &windows)["drifted"].as_array().unwrap().len(), 5);
+    let reference = json!({"group": "karpenter.k8s.aws", "kind": "EC2NodeClass", "name": "typo"});
+    let patch = pool(json!({"template": {"spec": {"nodeClassRef": reference}}}));
+    let answer = demo_with("fit --cpu 3.5 --with", &patch);
+    assert!(
+        answer["pods"][0]["noNode"][0].as_str().unwrap().ends_with("its node class typo does not exist"),
+        "{answer}"
+    );
+}
+
+#[test]
+fn a_pool_that_is_over_its_limit_replaces_no_node() {
+    let upgrades = |cpu: &str| demo_with("upgrade --pool general --with", &pool(json!({"limits": {"cpu": cpu}})));
+    assert_eq!([&upgrades("24")["completes"], &upgrades("11")["completes"]], [true, false]);
+}
+
+#[test]
+fn fargate_takes_only_what_it_can_run() {
+    let (cluster, small) = (case("fargate-restart"), json!({"cpu": "1"}));
+    assert_eq!(fit(&cluster, json!({}), small.clone()), "yes");
+    assert_eq!(fit(&cluster, json!({}), json!({"ephemeral-storage": "500Gi"})), "no");
+    assert_eq!(fit(&cluster, json!({"nodeSelector": {"kubernetes.io/arch": "arm64"}}), small.clone()), "no");
+    let disk = json!({"volumes": [{"name": "data", "persistentVolumeClaim": {"claimName": "data"}}]});
+    assert_eq!(fit(&cluster, disk, small), "no");
+}
+
+fn one_node(name: &str, labels: Value) -> Value {
+    let ready = json!([{"type": "Ready", "status": "True"}]);
+    let status = json!({"allocatable": {"cpu": "2", "memory": "8Gi", "pods": "32"}, "conditions": ready});
+    json!({"apiVersion": "v1", "kind": "Node", "metadata": {"name": name, "labels": labels}, "status": status})
+}
+
+#[test]
+fn autopilot_makes_only_the_machines_that_it_has() {
+    let cluster = one_node("gk3-a-1", json!({"cloud.google.com/gke-nodepool": "pool-1"}));
+    let selects = |key: &str, value: &str| json!({"nodeSelector": {format!("cloud.google.com/{key}"): value}});
+    for (spec, requests, verdict) in [
+        (json!({}), json!({"cpu": "8"}), "yes"),
+        (selects("gke-accelerator", "nvidia-l4"), json!({"nvidia.com/gpu": "1"}), "yes"),
+        (json!({}), json!({"nvidia.com/gpu": "1"}), "no"),
+        (json!({}), json!({"example.com/fpga": "1"}), "no"),
+        (json!({"hostNetwork": true}), json!({"cpu": "8"}), "no"),
+        (selects("gke-nodepool", "gone"), json!({"cpu": "1"}), "no"),
+        (selects("compute-class", "Typo"), json!({"cpu": "1"}), "unsure"),
+    ] {
+        assert_eq!(fit(&cluster, spec.clone(), requests.clone()), verdict, "{spec} {requests}");
+    }
+}
+
+#[test]
+fn a_group_with_no_node_makes_a_yes_unsure() {
+    let cluster = |max: u32| {
+        let group = |name: &str, size: u32, max: u32| json!({"name": name, "health": {"status": "Healthy", "cloudProviderTarget": size, "minSize": 0, "maxSize": max}});
+        let status = json!({"nodeGroups": [group("small", 1, 1), group("big", 0, max)]}).to_string();
+        let head = json!({"name": "cluster-autoscaler-status", "namespace": "kube-system"});
+        let map = json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": head, "data": {"status": status}});
+        let node = one_node("small-1", json!({"cloud.google.com/gke-nodepool": "small"}));
+        json!({"apiVersion": "v1", "kind": "List", "items": [node, map]})
+    };
+    assert_eq!([5, 0].map(|max| fit(&cluster(max), json!({}), json!({"cpu": "8"}))), ["unsure", "no"]);
+}

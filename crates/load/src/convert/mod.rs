@@ -16,6 +16,7 @@ pub(crate) mod json;
 pub(crate) mod memo;
 mod meta;
 mod node;
+pub(crate) mod patch;
 mod placement;
 mod pod;
 mod pod_spec;

@@ -7,10 +7,11 @@ use whatif_model::{
     ResourceQuota, Sym, Warning, Workload, WorkloadKind, keys,
 };
 
-use super::merge::{self, Field, PatchFields};
+use super::merge;
 use super::{Manifest, immutable, validity};
 use crate::convert::fingerprint::{self, Path};
 use crate::convert::json::Json;
+use crate::convert::patch::{Field, PatchFields, is_deletion};
 use crate::convert::vendors::custom_kinds;
 use crate::tree::field;
 
@@ -42,7 +43,7 @@ impl Manifest {
         let hook =
             document.get("metadata").and_then(|it| it.get("annotations")?.get(Workload::HELM_HOOK)).map(Json::text);
         let edit = match hook {
-            _ if mode == Mode::ApplyOrPatch && merge::is_deletion(&document) => {
+            _ if mode == Mode::ApplyOrPatch && is_deletion(&document) => {
                 let (kind, key) = object.identity();
                 return Edit::Delete(kind, key);
             }
@@ -201,8 +202,9 @@ impl Submission<'_> {
             }
             Object::Custom(new) => {
                 let merge = custom_kinds().find(|it| it.kind == new.identity().0).and_then(|it| it.merge);
-                let patch = (self.mode == Mode::ApplyOrPatch).then_some(root);
-                put(merge.and_then(|merge| merge(cluster, object, patch)).unwrap_or_else(|| object.clone()))
+                put(merge
+                    .and_then(|merge| merge(cluster, object, root, self.mode == Mode::Apply))
+                    .unwrap_or_else(|| object.clone()))
             }
             _ => put(object.clone()),
         }

@@ -1,128 +1,14 @@
 //! A strategic merge of a document into a live object, on the fields that the model has.
 
-use itertools::Itertools;
-use rustc_hash::FxHashSet;
 use whatif_model::{
-    Container, ControllerSpec, Job, Labels, Placement, PodSpec, PodTemplate, Port, Probe, Resources, Role, Shared,
-    Spread, StatefulSet, Strategy, Sym, TermKind, Workload, WorkloadKind,
+    Container, ControllerSpec, Job, Placement, PodSpec, PodTemplate, Port, Probe, Role, Shared, Spread, StatefulSet,
+    Strategy, Sym, TermKind, Workload, WorkloadKind,
 };
 
-use crate::convert::fingerprint::{Path, walk};
-use crate::convert::json::Json;
+use crate::convert::patch::Field;
 
 const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
-
-/// Which fields a document sets, and which it removes.
-#[derive(Default)]
-pub(super) struct PatchFields {
-    stated: FxHashSet<u32>,
-    /// By `null`, or by `$patch: delete`.
-    deleted: FxHashSet<u32>,
-    /// Removed if they are not stated again.
-    last_applied: Box<[u32]>,
-    /// It states what a container runs, or what that is given.
-    pub states_program: bool,
-}
-
-impl PatchFields {
-    pub fn of(document: &Json<'_>, last_applied: Box<[u32]>) -> Self {
-        let mut fields = Self { last_applied, ..Self::default() };
-        walk(document, Path::ROOT, "", &mut |place, value, _| {
-            let set = if value.is_null() || is_deletion(value) { &mut fields.deleted } else { &mut fields.stated };
-            set.insert(place.path.id());
-            let is_in_container = matches!(place.parent, "containers" | "initContainers");
-            fields.states_program |= is_in_container && !matches!(place.key, "name" | "resources");
-        });
-        fields
-    }
-
-    pub fn root(&self) -> Field<'_> {
-        Field { fields: self, path: Path::ROOT, is_removed: false }
-    }
-
-    pub fn deletes_any(&self) -> bool {
-        !self.deleted.is_empty()
-    }
-
-    /// Whether the field with this path loses its live value.
-    pub fn overrides(&self, path: u32) -> bool {
-        self.stated.contains(&path) || self.deleted.contains(&path) || self.last_applied.binary_search(&path).is_ok()
-    }
-}
-
-pub(super) fn is_deletion(value: &Json<'_>) -> bool {
-    value.get("$patch").is_some_and(|directive| directive.text() == "delete")
-}
-
-/// One field of the document, stated or not.
-#[derive(Clone, Copy)]
-pub(crate) struct Field<'a> {
-    fields: &'a PatchFields,
-    path: Path,
-    is_removed: bool,
-}
-
-impl Field<'_> {
-    /// `steps` are separated by dots.
-    pub fn at(self, steps: &str) -> Self {
-        steps.split('.').fold(self, Self::item)
-    }
-
-    fn item(self, name: &str) -> Self {
-        let path = self.path.at(name);
-        let is_removed =
-            self.is_removed || (self.fields.overrides(path.id()) && !self.fields.stated.contains(&path.id()));
-        Self { path, is_removed, ..self }
-    }
-
-    pub fn is_stated(self) -> bool {
-        !self.is_removed && self.fields.stated.contains(&self.path.id())
-    }
-
-    fn is_mentioned(self) -> bool {
-        self.is_removed || self.is_stated()
-    }
-
-    /// The value of a field that is replaced whole. If the document removes it, `new` has its default.
-    pub fn pick<T: Clone>(self, steps: &str, live: &T, new: &T) -> T {
-        if self.at(steps).is_mentioned() { new } else { live }.clone()
-    }
-
-    pub fn labels(self, live: &Labels, new: &Labels) -> Labels {
-        let kept = live.iter().filter(|(key, _)| !self.item(key).is_mentioned());
-        let stated = new.iter().filter(|(key, _)| self.item(key).is_stated());
-        kept.chain(stated).map(|(key, value)| (key.clone(), value.clone())).collect()
-    }
-
-    pub fn resources(self, live: &Resources, new: &Resources) -> Resources {
-        let kept = live.iter().filter(|(name, _)| !self.item(name).is_mentioned());
-        let stated = new.iter().filter(|(name, _)| self.item(name).is_stated());
-        kept.chain(stated).map(|(name, amount)| (name.clone(), amount)).collect()
-    }
-
-    /// A list that is merged by a key. An item that both lists have goes through `merge`.
-    fn list<T: Clone, K: ToString>(
-        self,
-        live: &[T],
-        new: &[T],
-        key: impl Fn(&T) -> K,
-        merge: impl Fn(Self, &T, &T) -> T,
-    ) -> Vec<T> {
-        let key = |item: &T| key(item).to_string();
-        // Such as one port for both TCP and UDP: the key cannot tell those apart.
-        if self.is_stated() && [live, new].iter().any(|items| !items.iter().map(key).all_unique()) {
-            return new.to_vec();
-        }
-        let position = |item: &T| live.iter().position(|old| key(old) == key(item));
-        let kept = live.iter().filter(|old| !self.item(&key(old)).is_mentioned()).cloned();
-        let stated = new.iter().filter(|new| self.item(&key(new)).is_stated());
-        let stated = stated
-            .map(|new| position(new).map_or_else(|| new.clone(), |old| merge(self.item(&key(new)), &live[old], new)));
-        // Kubernetes keeps the document's order, and puts each other item before the first that it used to precede.
-        kept.merge_by(stated, |kept, stated| position(kept) < position(stated)).collect()
-    }
-}
 
 /// For the items of a list that have nothing to merge, or whose patch strategy is `retainKeys`.
 fn replace<T: Clone>(_: Field<'_>, _: &T, new: &T) -> T {

@@ -392,6 +392,10 @@ catalogue! {
     or PoolUnread { pool: Sym } => Unsure,
         "The NodePool {pool} is not in the input with its requirements and limits, so it is taken to add nodes like those \
          that it has. `whatif snapshot` saves it.";
+    or GroupIsEmpty { group: Sym } => Unsure,
+        "The node group {group} has no node to copy, so it is taken to add whatever the pod needs. If it cannot, pass \
+         --max-size {group}=0.";
+    or ComputeClassUnseen { class: Sym } => Unsure, "No node has the compute class {class}, which is taken to exist.";
     or TypeFactUnknown { key: Sym, instance_type: Sym } => Unsure,
         "The catalogue lacks the label {key}, so {instance_type} is taken to meet the requirement on it.";
     /// A node would come for a pod, yet the cluster has had none for it, or for another pod of its controller

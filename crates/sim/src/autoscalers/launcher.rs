@@ -5,8 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 use whatif_load::vendors::Program;
+use whatif_model::Key;
 use whatif_model::Workload;
-use whatif_model::{Cluster, Labels, Node, NodeId, Owner, Pod, PodId, Seconds, Sym, Warning, WorkloadKind};
+use whatif_model::{Cluster, Labels, Node, NodeId, Owner, PodId, Seconds, Sym, Warning, WorkloadKind};
 
 use crate::growth::{NewNode, NoNode, Obstacle, Price, Provisioner};
 use crate::hypothetical::NodeTemplate;
@@ -145,15 +146,23 @@ pub(crate) fn decide(world: &mut World, id: PodId, by: Provisioner, no_node: Opt
     }
     growth.no_node.remove(&(pod.key.clone(), by));
     if growth.served.insert(id, by).is_none() {
-        let is_alike = |other: &Pod| other.key == pod.key || (other.owner.is_some() && other.owner == pod.owner);
-        let overdue = world
-            .start
-            .pods
-            .unplaced()
-            .filter(|(id, it)| is_alike(it) && it.is_active() && !it.is_gated() && is_overdue(world, *id));
-        let stalled = overdue.map(|(_, pod)| pod.key.clone()).min();
+        let stalled = match is_overdue(world, id) {
+            true => Some(pod.key.clone()),
+            false => pod.owner.as_ref().and_then(|owner| overdue_pods(world).get(owner).cloned()),
+        };
         world.warn(stalled.map(|pod| Warning::NoNodeCame { pod, autoscaler: by.name() }));
     }
+}
+
+/// The first of each controller's.
+fn overdue_pods(world: &mut World) -> &BTreeMap<Owner, Key> {
+    let known = world.status.growth.overdue.take().unwrap_or_else(|| {
+        let pods =
+            world.start.pods.unplaced().filter(|(id, it)| it.is_active() && !it.is_gated() && is_overdue(world, *id));
+        let last_first = pods.map(|(_, pod)| pod).sorted_by(|a, b| b.key.cmp(&a.key));
+        last_first.filter_map(|pod| Some((pod.owner.clone()?, pod.key.clone()))).collect()
+    });
+    world.status.growth.overdue.insert(known)
 }
 
 /// An autoscaler that runs in the cluster.

@@ -156,6 +156,7 @@ impl World {
         self.status.drains.clear();
         self.status.goals.clear();
         self.status.growth.new_nodes.clear();
+        self.status.growth.overdue = None;
         for slot in 0..self.slots.len() {
             self.call(slot, |controller, _| controller.rebase());
         }

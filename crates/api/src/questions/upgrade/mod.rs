@@ -13,10 +13,11 @@ use whatif_sim::growth::Stated;
 pub use whatif_sim::questions::upgrade::Provider;
 use whatif_sim::questions::upgrade::{self as sim, upgrade};
 
-use super::lookup::{self, find};
+use super::lookup;
 use crate::change::Detail;
 use crate::change::replacement;
 use crate::change::{Change, ChangeFailOn, Watch};
+use crate::input::names::find;
 use crate::questions::prelude::*;
 use crate::scenario::Amount;
 use crate::timers::TrafficSettings;

@@ -75,7 +75,10 @@ pub struct GroupStatus {
 /// The YAML in a ConfigMap's text. A snapshot has it as a tree already.
 fn parsed(data: &Value) -> Value {
     let Some(text) = data.as_str() else { return data.clone() };
-    crate::tree::value(text).ok().and_then(|tree| serde_json::from_slice(&tree.to_json()).ok()).unwrap_or_default()
+    crate::yaml::parse(text, 1, &mut Default::default())
+        .ok()
+        .and_then(|tree| serde_json::from_slice(&tree.to_json()).ok())
+        .unwrap_or_default()
 }
 
 /// The status also has the cloud's error messages, which may quote anything.

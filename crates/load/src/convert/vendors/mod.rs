@@ -66,7 +66,7 @@ pub struct CustomKind {
 
 /// `patch` is set for a manifest that may have only some fields.
 pub(crate) type Merge =
-    fn(&whatif_model::Cluster, &Object, patch: Option<crate::manifest::merge::Field<'_>>) -> Option<Object>;
+    fn(&whatif_model::Cluster, &Object, root: super::patch::Field<'_>, is_apply: bool) -> Option<Object>;
 
 impl Vendor {
     const fn with_annotations(annotations: &'static [&'static str]) -> Self {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use whatif_load::vendors::cluster_autoscaler::{ConfigMap, GroupStatus, PROGRAM, STATUS};
 use whatif_load::vendors::karpenter::NodePool;
+use whatif_model::Warning;
 use whatif_model::{Cluster, Node, NodeId, NodeSet, POOL_LABELS, Seconds, Sym};
 
 use crate::autoscalers::launcher::{self, Installed};
@@ -36,6 +37,8 @@ pub(crate) struct Group {
     pub members: NodeSet,
     /// What a new node would be, for each zone that it has a node in.
     pub templates: Vec<NodeTemplate>,
+    /// What growing it has to assume.
+    pub doubt: Option<Warning>,
 }
 
 impl Groups {
@@ -101,7 +104,8 @@ impl Group {
         let models = by_health.unique_by(|id| cluster.nodes[**id].zone());
         let max = Stated::of(cluster).max_sizes.get(&name).copied().or(status.as_ref().map(|it| it.max));
         let templates = models.map(|id| NodeTemplate::copy_of(cluster, *id)).collect();
-        Self { name, status, max, members: nodes.iter().copied().collect(), templates }
+        let doubt = max.is_none().then(|| Warning::AutoscalerMayAdd { group: name.clone() });
+        Self { doubt, name, status, max, members: nodes.iter().copied().collect(), templates }
     }
 
     /// Whether a node that the simulation added is one of the group's.

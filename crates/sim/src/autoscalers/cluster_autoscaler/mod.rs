@@ -4,6 +4,7 @@ pub(crate) mod autopilot;
 mod estimate;
 mod expander;
 mod groups;
+pub(crate) mod made_up;
 pub(crate) mod scale_down;
 mod scale_up;
 

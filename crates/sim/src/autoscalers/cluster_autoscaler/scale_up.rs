@@ -179,9 +179,7 @@ impl ScaleUp<'_> {
             let kind = template.node().instance_type().map(|kind| Stated::of(&self.world.cluster).instance_type(kind));
             let price = kind.as_ref().and_then(Price::of).filter(|_| !template.node().is_spot());
             decision.launches.push(Launch { template: (*template).clone(), pool: group.name.clone(), price });
-            decision
-                .warnings
-                .extend(group.max.is_none().then(|| Warning::AutoscalerMayAdd { group: group.name.clone() }));
+            decision.warnings.extend(group.doubt.clone());
         }
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use whatif_load::vendors::karpenter::{NodePool, Policy};
 use whatif_model::{Cluster, Node, NodeId, Pod, keys};
+use whatif_model::{Quantity, resource::PODS};
 
 use super::pool;
 use super::{Plan, Pools, Target};
@@ -12,6 +13,7 @@ use crate::World;
 use crate::autoscalers::launcher::Launch;
 use crate::autoscalers::{Hold, Rule, movable_pods};
 use crate::growth::Stated;
+use crate::growth::{NoNode, Obstacle, Provisioner};
 
 /// Under the policy `Balanced`, the least share of a pool's price to save for each share of its pods that moves.
 const WORTHWHILE: f64 = 0.5;
@@ -34,6 +36,8 @@ impl Pools {
             cluster.edit_node(*id, |node| {
                 node.cordon();
                 node.deleting = true;
+                // Nor does it take a pod that tolerates the cordon.
+                node.allocatable.set(PODS, Quantity::default());
             });
         }
         let (scheduler, lost_zones) = (&*world.scheduler, &world.status.growth.lost_zones);
@@ -48,7 +52,20 @@ impl Pools {
             finds_needed_limits,
             seed: None,
         };
-        (self.plan(target, &pods), pods)
+        let mut plan = self.plan(target, &pods);
+        // The launch itself is refused while the pool, with the node, is over a limit.
+        let pools = self.all.iter().filter(|pool| plan.launches.iter().any(|it| it.pool == pool.spec.name));
+        let limits = pools
+            .flat_map(|it| pool::limits(&world.cluster, &it.spec, []).into_iter().map(|limit| (&it.spec.name, limit)));
+        let over = limits.filter(|(_, it)| it.used > it.limit).map(|(name, pool::Limit { resource, limit, used })| {
+            (Some(name.clone()), Obstacle::Limit { resource, limit, used, needed: Some(used) })
+        });
+        let obstacles = over.collect_vec();
+        if !obstacles.is_empty() {
+            plan.refusals.fill(Some(Arc::new(NoNode { by: Provisioner::Karpenter, obstacles })));
+            plan.launches.clear();
+        }
+        (plan, pods)
     }
 
     /// One node that would take the pods that fit nowhere else, and costs less.

@@ -2,6 +2,7 @@
 
 mod batch;
 mod choices;
+mod class;
 mod consolidation;
 mod demand;
 pub(crate) mod disruption;
@@ -11,12 +12,14 @@ mod topology;
 mod wish;
 
 pub(crate) use batch::{Plan, Target};
+pub(crate) use class::class;
 pub use disruption::{Allowance, allowance, pool_named, unasked_ends};
 pub(crate) use pool::Pools;
 use whatif_load::vendors::karpenter::NodeClaim;
 use whatif_load::vendors::karpenter::NodePool;
 use whatif_model::Seconds;
 use whatif_model::{Cluster, Node};
+pub(crate) use wish::{required_terms, volumes};
 
 use super::launcher;
 

@@ -6,15 +6,14 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use whatif_load::instance_types::{self, Cloud};
-use whatif_load::vendors::karpenter::{
-    AKSNodeClass, EC2NodeClass, NodeClass, NodeClassSpec, NodePool, PROGRAM, PoolRequirement,
-};
+use whatif_load::vendors::karpenter::{NodePool, PROGRAM, PoolRequirement};
 use whatif_model::{
-    Cluster, CustomResource, HostPort, Kind, Labels, Node, NodeId, NodeSet, Operator, Pod, Requirement, Resources,
-    Seconds, Sym, Warning, keys,
+    Cluster, CustomResource, HostPort, Labels, Node, NodeId, NodeSet, Operator, Pod, Requirement, Resources, Seconds,
+    Sym, Warning, keys,
 };
 
 use super::choices::Choices;
+use super::class::{AWS_GROUP, AZURE_GROUP};
 use super::demand::Demand;
 use super::shape::{ARCH, AUTO_MODE, Maker, Shape};
 use crate::autoscalers::launcher::{self, Installed};
@@ -24,8 +23,6 @@ use crate::templates;
 
 pub(super) const CAPACITY_TYPE: &str = "karpenter.sh/capacity-type";
 const OS: &str = "kubernetes.io/os";
-const AWS_GROUP: &str = "karpenter.k8s.aws";
-const AZURE_GROUP: &str = "karpenter.azure.com";
 
 #[derive(Debug)]
 pub(crate) struct Pools {
@@ -123,10 +120,17 @@ impl Pool {
             _ if group.contains("gcp") => Some(Cloud::Gcp),
             _ => nodes.iter().find_map(|(_, node)| stated.instance_type(node.instance_type()?).cloud),
         };
-        let (class, zones) = node_class(now, group, name).unwrap_or_else(|gap| {
-            doubts.extend(gap);
-            Default::default()
-        });
+        let [before, own_class] = [start, now].map(|cluster| super::class(&cluster.custom, &spec.template.class));
+        let is_missing = own_class.as_ref().is_some_and(|it| it.is_missing);
+        doubts.extend(
+            own_class.as_ref().and_then(|it| now.provenance.assumed_gap(it.kind).filter(|_| it.found.is_none())),
+        );
+        let [before, own_class] = [before, own_class].map(|class| class?.found);
+        let class = own_class.map(|(class, _)| class.clone()).unwrap_or_default();
+        // A manifest has no status, and its subnets are taken to stay in their zones.
+        let zones =
+            [own_class, before].into_iter().flatten().map(|(_, zones)| zones.to_vec()).find(|it| !it.is_empty());
+        let zones = zones.unwrap_or_default();
         let maker = Maker {
             cloud,
             group: match cloud {
@@ -144,7 +148,7 @@ impl Pool {
             let pool = node.labels.value(NodePool::LABEL).and_then(|pool| start.custom.get::<NodePool>(pool));
             pool.is_none_or(|pool| pool.template.class == spec.template.class)
         };
-        let is_as_it_was = node_class(start, group, name).ok().is_none_or(|(before, _)| before == class);
+        let is_as_it_was = before.is_none_or(|(before, _)| *before == class);
         let examples = nodes.iter().chain(&own).filter(|(_, node)| is_as_it_was && has_same_class(node));
         let examples: BTreeMap<&Sym, &Node> =
             examples.filter_map(|(_, it)| Some((it.instance_type()?, &***it))).collect();
@@ -156,8 +160,13 @@ impl Pool {
         shapes.sort_by_cached_key(Shape::rank);
 
         let sites = sites(start, own.first().or(nodes.first()).map(|it| it.0), zones, &requirements);
-        let choices = offered(&spec, &requirements, &sites, cloud);
-        let closed = spec.not_ready.clone().map(Obstacle::NotReady).or(spec.is_static.then_some(Obstacle::Static));
+        let mut choices = offered(&spec, &requirements, &sites, cloud);
+        if class.images.iter().any(|it| it.to_lowercase().starts_with("windows")) {
+            choices.offer(OS, vec!["windows".into()]);
+        }
+        let missing = is_missing.then(|| format!("its node class {name} does not exist").into());
+        let closed =
+            missing.or(spec.not_ready.clone()).map(Obstacle::NotReady).or(spec.is_static.then_some(Obstacle::Static));
         let daemon_ports = Vec::new();
         let mut pool = Self { spec, shapes, type_keys, choices, sites, daemon_ports, cloud, closed, doubts };
         pool.require(&requirements);
@@ -254,22 +263,6 @@ pub(super) const OLDER_KEYS: [(&str, &str); 5] = [
 
 fn usual_key(key: &Sym) -> Sym {
     OLDER_KEYS.iter().find(|(older, _)| key == older).map_or_else(|| key.clone(), |(_, usual)| Sym::new(usual))
-}
-
-/// The class and its zones, or else the warning that it was not read.
-fn node_class(cluster: &Cluster, group: &str, name: &Sym) -> Result<(NodeClassSpec, Vec<Sym>), Option<Warning>> {
-    macro_rules! of {
-        ($kind:ty) => {
-            (<$kind>::KIND, cluster.custom.get::<$kind>(name).map(|it| (it.spec.clone(), it.zones.clone())))
-        };
-    }
-    let (kind, found): (Kind, _) = match group {
-        AWS_GROUP => of!(EC2NodeClass),
-        AUTO_MODE => of!(NodeClass),
-        AZURE_GROUP => of!(AKSNodeClass),
-        _ => return Err(None),
-    };
-    found.ok_or_else(|| cluster.provenance.assumed_gap(kind))
 }
 
 /// Takes a pool that was not read to make more of the nodes that it has.

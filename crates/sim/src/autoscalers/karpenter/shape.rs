@@ -12,6 +12,9 @@ use crate::hypothetical::tells_of_machine;
 const MIB: i64 = 1 << 20;
 const GIB: i64 = 1 << 30;
 const GPU: &str = "nvidia.com/gpu";
+/// For pods with security groups. The catalogue lacks each type's number, so all get that of the smallest.
+const POD_INTERFACES: &str = "vpc.amazonaws.com/pod-eni";
+const FEWEST_POD_INTERFACES: i64 = 4;
 pub(super) const ARCH: &str = "kubernetes.io/arch";
 pub(super) const AUTO_MODE: &str = "eks.amazonaws.com";
 
@@ -175,12 +178,14 @@ impl Maker<'_> {
             stated.unwrap_or(usual)
         };
         let eviction_memory = threshold("memory.available", memory, self.cloud.map_or(0, |_| 100 * MIB));
+        let has_trunk = kind.hypervisor.as_ref().is_some_and(|it| it == "nitro") && !kind.name.starts_with('t');
         let parts = [
             (CPU, millicores, kube_cpu, 0),
             (MEMORY, memory, kube_memory, eviction_memory),
             (EPHEMERAL_STORAGE, disk, GIB, threshold("nodefs.available", disk, disk / 10)),
             (PODS, pods, 0, 0),
             (GPU, kind.gpus.unwrap_or(0), 0, 0),
+            (POD_INTERFACES, if has_trunk { FEWEST_POD_INTERFACES } else { 0 }, 0, 0),
         ];
         let (mut capacity, mut allocatable) = (Resources::default(), Resources::default());
         for (name, total, kube, eviction) in parts.into_iter().filter(|part| part.1 > 0) {

@@ -13,7 +13,7 @@ pub(super) struct Wish {
 }
 
 /// Each required node term, with the node selector.
-pub(super) fn required_terms(placement: &Placement) -> Vec<Vec<Requirement>> {
+pub(crate) fn required_terms(placement: &Placement) -> Vec<Vec<Requirement>> {
     let selector = placement.node_selector.iter().map(|(key, value)| Requirement::equals(key.clone(), value.clone()));
     match &placement.required_nodes {
         None => vec![selector.collect()],
@@ -73,7 +73,7 @@ impl Wish {
 }
 
 /// Where each of the pod's claims can be reached, or else why Karpenter ignores the pod.
-pub(super) fn volumes(cluster: &Cluster, pod: &Pod) -> Result<Vec<(Sym, Reach)>, Obstacle> {
+pub(crate) fn volumes(cluster: &Cluster, pod: &Pod) -> Result<Vec<(Sym, Reach)>, Obstacle> {
     if !pod.spec.devices.is_empty() {
         return Err(Obstacle::Unsupported("resourceClaims"));
     } else if pod.spec.placement.required_nodes.iter().flatten().any(|term| !term.fields.is_empty()) {

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use whatif_model::{Cluster, NodeId, PodId, Seconds};
 
 use crate::Halt;
+use crate::autoscalers::cluster_autoscaler::made_up;
 use crate::autoscalers::cluster_autoscaler::{self, Groups, ScaleUp, autopilot};
 use crate::autoscalers::launcher::Lazy;
 use crate::autoscalers::launcher::{self, Launcher, Tick};
@@ -86,7 +87,14 @@ impl ClusterAutoscaler {
         let (seed, pods) = (world.ties.seed(), ids.iter().map(|id| world.cluster.pods[*id].clone()).collect_vec());
         let made_up = (*by == Provisioner::Autopilot).then(|| autopilot::groups_for(&world.start, groups, &pods));
         let (groups, added) = (made_up.as_ref().unwrap_or(groups), &[&staged[..], &self.added].concat());
-        let decision = ScaleUp { groups, by: *by, world, launcher: &self.launcher, added, seed }.decide(&pods);
+        let decide = |groups| ScaleUp { groups, by: *by, world, launcher: &self.launcher, added, seed }.decide(&pods);
+        let mut decision = decide(groups);
+        // Only when no group that has nodes will do is there any guessing about those that have none.
+        let is_stuck = decision.launches.is_empty() && decision.refusals.iter().any(Option::is_some);
+        let guessed = is_stuck.then(|| made_up::empty_groups(&world.start, groups, &pods)).flatten();
+        if let Some(other) = guessed.as_ref().map(decide).filter(|it| !it.launches.is_empty()) {
+            decision = other;
+        }
         world.progress.spend(pods.len() * groups.all.len());
         world.warn(decision.warnings);
         if !decision.launches.is_empty() && decision.refusals.iter().any(Option::is_some) {

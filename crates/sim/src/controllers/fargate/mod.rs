@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use whatif_model::resource::{self, CPU, MEMORY, PODS};
 use whatif_model::{Cluster, Counting, Node, NodeId, Pod, PodId, Resources, Seconds, Sym};
 
+use crate::autoscalers::karpenter::{required_terms, volumes};
 use crate::autoscalers::launcher;
 use crate::growth::{NewNode, NoNode, Obstacle, Provisioner, Stated};
 use crate::hypothetical::NodeTemplate;
@@ -16,11 +17,11 @@ const SCHEDULER: &str = "fargate-scheduler";
 const PROFILE: &str = "eks.amazonaws.com/fargate-profile";
 const LAUNCH_TIME: Seconds = 20;
 /// The largest task, less what Fargate adds to each pod's memory.
-const LARGEST: [(&str, i64); 2] = [(CPU, 16_000), (MEMORY, (120 << 30) - (256 << 20))];
+const LARGEST: [(&str, i64); 3] =
+    [(CPU, 16_000), (MEMORY, (120 << 30) - (256 << 20)), (resource::EPHEMERAL_STORAGE, 175 << 30)];
 
 #[derive(Clone, Debug, Default)]
 pub struct Fargate {
-    model: Option<NodeTemplate>,
     boot_time: Seconds,
     /// For each namespace that has been looked at, the profile of all its pods.
     namespaces: BTreeMap<Sym, Option<Sym>>,
@@ -64,7 +65,25 @@ impl Fargate {
     }
 }
 
-fn obstacle(pod: &Pod) -> Option<Obstacle> {
+/// One of its nodes that a new one for the pod would be like, in a zone that is up.
+fn model(world: &World, pod: &Pod) -> Result<NodeId, Obstacle> {
+    let (nodes, terms) = (&world.start.nodes, required_terms(&pod.spec.placement));
+    let is_up = |id: &NodeId| nodes[*id].zone().is_none_or(|zone| !world.status.growth.lost_zones.contains(zone));
+    let unmet = |id: NodeId| {
+        let each = terms.iter().map(|term| term.iter().find(|it| !it.matches(&nodes[id].labels)));
+        each.collect::<Option<Vec<_>>>()?.first().map(|it| Obstacle::Requirement((*it).clone()))
+    };
+    let up = || own_nodes(&world.start).filter(is_up);
+    up().find(|id| unmet(*id).is_none()).ok_or_else(|| up().find_map(unmet).unwrap_or(Obstacle::ZonesLost))
+}
+
+fn obstacle(cluster: &Cluster, pod: &Pod) -> Option<Obstacle> {
+    // It mounts only EFS, from volumes that exist already.
+    let is_unbound = |key| cluster.storage.claims.get(&key).is_none_or(|claim| claim.bound_volume().is_none());
+    let is_zonal = !volumes(cluster, pod).is_ok_and(|all| all.iter().all(|(_, reach)| reach.is_everywhere()));
+    if is_zonal || pod.claims().any(is_unbound) {
+        return Some(Obstacle::Unsupported("a claim that is not bound to a volume on EFS"));
+    }
     let demand = pod.demand(Counting::INCOMING);
     let too_large = demand.iter().find_map(|(name, wanted)| {
         let most = LARGEST
@@ -89,7 +108,6 @@ impl Controller for Fargate {
 
     fn start(&mut self, world: &mut World) {
         let cluster = &world.cluster;
-        self.model = own_nodes(cluster).next().map(|id| NodeTemplate::copy_of(cluster, id));
         self.boot_time = launcher::boot_time_of(own_nodes(cluster).map(|id| &*cluster.nodes[id]), LAUNCH_TIME);
     }
 
@@ -99,7 +117,7 @@ impl Controller for Fargate {
             Change::Created if event.pod.node.is_none() && !event.pod.is_gated() => {
                 let Some(profile) = self.profile(&world.start, &event.pod) else { return };
                 world.status.growth.bound_elsewhere.insert(event.id);
-                match obstacle(&event.pod) {
+                match obstacle(&world.cluster, &event.pod).or(model(world, &event.pod).err()) {
                     None => _ = world.set_timer::<Self>(self.boot_time, (event.id, profile)),
                     Some(why) => launcher::decide(world, event.id, BY, Some(NoNode::at_all(BY, why))),
                 }
@@ -115,16 +133,11 @@ impl Controller for Fargate {
     }
 
     fn on_timer(&mut self, world: &mut World, (id, pool): Self::Timer) {
-        let (Some(pod), Some(model)) = (world.cluster.pods.get(id).filter(|pod| pod.is_active()), &self.model) else {
-            return;
-        };
+        let Some(pod) = world.cluster.pods.get(id).filter(|pod| pod.is_active()) else { return };
+        let Ok(site) = model(world, pod).map(|model| NodeTemplate::copy_of(&world.start, model)) else { return };
         let amounts = pod.demand(Counting::INCOMING).into_iter().chain([(PODS.into(), 1)]);
         let allocatable: Resources =
             amounts.map(|(name, amount)| (name.clone(), resource::quantity(&name, amount))).collect();
-        let growth = &world.status.growth;
-        let is_up = |zone: &&Sym| !growth.lost_zones.contains(*zone);
-        let zone = own_nodes(&world.start).filter_map(|id| world.start.nodes[id].zone()).find(is_up).cloned();
-        let site = zone.iter().fold(model.clone(), |site, zone| site.in_zone(&world.cluster, zone));
         let machine = Node {
             labels: site.node().labels.clone(),
             taints: site.node().taints.clone(),

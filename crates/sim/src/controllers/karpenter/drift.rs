@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use whatif_load::vendors::karpenter::{EC2NodeClass, NodePool};
+use whatif_load::vendors::karpenter::NodePool;
 use whatif_model::{CustomResources, Node, NodeId, Seconds, Sym, Warning};
 
 use super::Karpenter;
+use crate::autoscalers::karpenter::class;
 use crate::autoscalers::karpenter::{Allowance, disruption};
 use crate::autoscalers::{Hold, Rule, movable_pods};
 use crate::drain::{DrainId, DrainOptions, PodState};
@@ -110,7 +111,7 @@ impl Drift {
         let (before, now) =
             (std::mem::replace(&mut self.compare_with, world.cluster.custom.clone()), world.cluster.custom.clone());
         for (pool, old) in now.iter::<NodePool>().filter_map(|pool| Some((pool, before.get::<NodePool>(&pool.name)?))) {
-            let [old_class, class] = [&before, &now].map(|it| it.get::<EC2NodeClass>(&pool.template.class.1));
+            let [old_class, class] = [&before, &now].map(|it| Some(class(it, &pool.template.class)?.found?.0));
             let is_same_class = old_class.zip(class).is_none_or(|(old, new)| old == new);
             if old_class.zip(class).is_some_and(|(old, new)| old == new && !std::ptr::eq(old, new)) {
                 world.warn([Warning::MayDrift { class: pool.template.class.1.clone() }]);

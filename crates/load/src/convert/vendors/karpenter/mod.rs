@@ -42,7 +42,6 @@ vendor! {
         convert: node_class::ec2,
         fields: "spec{amiFamily amiSelectorTerms{alias id} instanceStorePolicy blockDeviceMappings{ebs{volumeSize}}
                  kubelet{maxPods podsPerCore kubeReserved systemReserved evictionHard}} status{subnets{zone}}",
-        merge: node_class::merge_ec2,
     }
     kind NodeClass {
         resource: cluster_scoped("eks.amazonaws.com/v1", "nodeclasses"),
@@ -52,7 +51,7 @@ vendor! {
     kind AKSNodeClass {
         resource: cluster_scoped("karpenter.azure.com/v1beta1", "aksnodeclasses"),
         convert: node_class::aks,
-        fields: "spec{maxPods osDiskSizeGB}",
+        fields: "spec{maxPods osDiskSizeGB imageFamily}",
     }
     annotations: ["karpenter.sh/do-not-disrupt", "karpenter.sh/do-not-evict", "karpenter.sh/do-not-consolidate"],
     program: PROGRAM,
@@ -61,7 +60,7 @@ vendor! {
         karpenter WhenEmpty WhenEmptyOrUnderutilized Balanced Empty Underutilized Drifted Initialized Never nodes
         spot on demand reserved aws azure eks amazonaws category generation size hypervisor nitro xen manufacturer amd intel
         nvme version PREFERENCE POLICY MIN VALUES FEATURE GATES VM MEMORY OVERHEAD PERCENT RESERVED ENIS Ignore Respect
-        Strict BestEffort SpotToSpotConsolidation Bottlerocket bottlerocket RAID0 available nodefs
+        Strict BestEffort SpotToSpotConsolidation bottlerocket windows2019 windows2022 windows2025 RAID0 available nodefs
         [terms]
         karpenter.sh karpenter.sh/provisioner-name karpenter.sh/initialized karpenter.sh/registered
         karpenter.sh/unregistered karpenter.sh/disrupt karpenter.sh/disrupted karpenter.sh/disruption

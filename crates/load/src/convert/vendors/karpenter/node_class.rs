@@ -1,12 +1,11 @@
 //! Each cloud's node class, as far as it decides a node's zones and room.
 
 use itertools::Itertools;
-use whatif_model::{Cluster, Labels, Object, Quantity, Resources, Sym};
+use whatif_model::{Labels, Quantity, Resources, Sym};
 
 use crate::convert::meta::Head;
 use crate::convert::scalars::Amounts;
 use crate::convert::wire::{Map, Text, wire};
-use crate::manifest::merge::Field;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct NodeClassSpec {
@@ -49,6 +48,7 @@ wire! {
 
     pub(super) struct Spec<'a> {
         family "amiFamily": Text<'a>,
+        image_family "imageFamily": Text<'a>,
         images "amiSelectorTerms": Vec<Image<'a>>,
         store "instanceStorePolicy": Text<'a>,
         devices "blockDeviceMappings": Vec<Device<'a>>,
@@ -97,7 +97,8 @@ impl Body<'_> {
         let Self { spec, status } = self;
         let sizes = spec.devices.iter().map(|device| &device.ebs.size).chain([&spec.storage.size]);
         let sizes = sizes.filter_map(|size| size.parse().ok());
-        let images = spec.images.iter().flat_map(|image| [&image.alias, &image.id]).chain([&spec.family]);
+        let images =
+            spec.images.iter().flat_map(|image| [&image.alias, &image.id]).chain([&spec.family, &spec.image_family]);
         let class = NodeClassSpec {
             kubelet: Kubelet {
                 max_pods: spec.kubelet.max_pods.or(spec.max_pods),
@@ -127,10 +128,4 @@ pub(super) fn auto_mode(head: &Head<'_>, body: Body<'_>) -> NodeClass {
 pub(super) fn aks(head: &Head<'_>, body: Body<'_>) -> AKSNodeClass {
     let (spec, zones) = body.read();
     AKSNodeClass { name: head.name(), spec, zones }
-}
-
-/// A manifest has no status, and its subnets are taken to stay in their zones.
-pub(super) fn merge_ec2(cluster: &Cluster, new: &Object, _: Option<Field<'_>>) -> Option<Object> {
-    let new: &EC2NodeClass = new.custom()?;
-    Some(EC2NodeClass { zones: cluster.custom.get::<EC2NodeClass>(&new.name)?.zones.clone(), ..new.clone() }.into())
 }

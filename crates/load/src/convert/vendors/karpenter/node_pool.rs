@@ -8,10 +8,10 @@ use whatif_model::{
 
 use crate::convert::json::Json;
 use crate::convert::meta::{Condition, Head, condition};
+use crate::convert::patch::Field;
 use crate::convert::placement::{self, taints};
 use crate::convert::scalars::Amounts;
 use crate::convert::wire::{Checked, Map, Text, require, syms, wire};
-use crate::manifest::merge::Field;
 
 const USUAL_LIFETIME: Seconds = 720 * 3600;
 
@@ -166,7 +166,10 @@ pub(super) fn node_pool(head: &Head<'_>, Body { spec, status }: Body<'_>) -> Nod
             expire_after: lifetime(&node.expire_after),
             termination_grace: parse_duration(&node.grace),
         },
-        not_ready: condition(&status.conditions, "Ready").filter(|it| it.status == "False").map(|it| it.message.sym()),
+        not_ready: condition(&status.conditions, "Ready")
+            .filter(|it| it.status == "False")
+            .map(|it| it.message.sym())
+            .or(head.metadata.deleted.0.is_some().then(|| "it is being deleted".into())),
         manager: head.manager(),
         policy: match &**policy {
             "WhenEmpty" => Policy::WhenEmpty,
@@ -183,13 +186,15 @@ pub(super) fn lifetime(expire_after: &Text<'_>) -> Option<Seconds> {
 }
 
 /// A custom resource is patched as JSON is, so a list is replaced whole.
-pub(super) fn merge(cluster: &Cluster, new: &Object, patch: Option<Field<'_>>) -> Option<Object> {
+pub(super) fn merge(cluster: &Cluster, new: &Object, root: Field<'_>, is_apply: bool) -> Option<Object> {
     let new: &NodePool = new.custom()?;
     let live: &NodePool = cluster.custom.get(&new.name)?;
     let (not_ready, manager) = (live.not_ready.clone(), live.manager.clone());
-    let Some(spec) = patch.map(|root| root.at("spec")) else {
+    // A whole NodePool names its class, so a document that does not is a patch.
+    let spec = root.at("spec");
+    if is_apply && spec.at("template.spec.nodeClassRef").is_stated() {
         return Some(NodePool { not_ready, manager, ..new.clone() }.into());
-    };
+    }
     let (node, own, theirs) = (spec.at("template.spec"), &live.template, &new.template);
     let template = ClaimTemplate {
         labels: spec.at("template.metadata.labels").labels(&own.labels, &theirs.labels),
