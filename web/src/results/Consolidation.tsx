@@ -16,8 +16,7 @@ function Step({ step, index }: { step: Wire["PlanStep"]; index: number }) {
         <strong class="clipped">{step.node}</strong>
       </span>
       <span class="muted">
-        {percent(step.utilization)} full · {count(moves.length, "move")}
-        {step.replacement && " · replaced"}
+        {percent(step.utilization)} full · {step.replacement ? "replaced" : count(moves.length, "move")}
       </span>
     </span>
   );

@@ -54,6 +54,9 @@ export function FindingText({ finding }: { finding: Wire["Finding"] }) {
   if (diagnosis?.groups.length) {
     return (
       <>
+        {details.map((detail) => (
+          <p key={detail}>{detail}</p>
+        ))}
         <Diagnosis diagnosis={diagnosis} first={2} />
         <SchedulerMessage text={text} />
       </>

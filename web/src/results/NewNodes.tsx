@@ -7,9 +7,9 @@ export function NewNodes({ nodes }: { nodes: Wire["NewNode"][] }) {
   return (
     <Section title="An autoscaler adds" aside={count(nodes.length, "node")}>
       <Few items={nodes}>
-        {({ name, instanceType, zone, pool, hourlyPrice, listPrice }) => (
+        {({ name, instanceType, pool, hourlyPrice, listPrice }) => (
           <div key={name} class="row">
-            <span class="clipped">{[instanceType, pool, zone].filter(Boolean).join(" · ")}</span>
+            <span class="clipped">{[instanceType, pool].filter(Boolean).join(" · ")}</span>
             {hourlyPrice !== null && <span class="muted">{`${listPrice ? "about $" : ""}${hourlyPrice} an hour`}</span>}
           </div>
         )}
