@@ -1079,6 +1079,7 @@ export interface components {
             verdict: components["schemas"]["Verdict"];
             headline: string;
             message: string | null;
+            fault: string | null;
             best: string[];
             preemption: components["schemas"]["Preemption"] | null;
             requests: components["schemas"]["Request"][];

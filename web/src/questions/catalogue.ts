@@ -231,8 +231,8 @@ export const QUESTIONS: Record<QuestionName, Question> = {
   },
 };
 
-/** Fields that every question takes, and that a result's own controls set. */
-export const COMMON_FIELDS: Field[] = [
+/** Fields that a result's own controls set. */
+const COMMON_FIELDS: Field[] = [
   field("addNodes", "--add-nodes", "Added nodes", "lines"),
   field("with", "--with", "Edits", "file", { placeholder: "edits.yaml" }),
   field("maxSize", "--max-size", "Maximum sizes", "words"),
@@ -240,6 +240,17 @@ export const COMMON_FIELDS: Field[] = [
   field("seed", "--seed", "Seed", "number"),
   field("accept", "--accept", "Accepted unknowns", "words"),
 ];
+
+/** Those that would do nothing in a question, and that its command refuses. */
+const IDLE_FIELDS: Partial<Record<QuestionName, string[]>> = {
+  fit: ["trials", "seed"],
+  traffic: ["trials", "seed"],
+  volume: ["trials", "seed", "maxSize"],
+};
+
+export function commonFields(question: QuestionName): Field[] {
+  return COMMON_FIELDS.filter(({ name }) => !IDLE_FIELDS[question]?.includes(name));
+}
 
 export function isQuestion(name: string): name is QuestionName {
   return Object.hasOwn(QUESTIONS, name);

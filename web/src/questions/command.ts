@@ -1,7 +1,7 @@
 /** The command that asks the same question. */
 
 import type { Asked } from "../api/types";
-import { COMMON_FIELDS, type Field, QUESTIONS } from "./catalogue";
+import { commonFields, type Field, QUESTIONS } from "./catalogue";
 
 /** `{preStop: 20}` is `--pre-stop=20`. */
 function timerFlags(timers: unknown): string[] {
@@ -23,7 +23,7 @@ function words({ flag, kind, placeholder = "" }: Field, value: unknown): string[
 
 /** `source` is the flags that name the cluster. Pasted text stands as the name of a file to save it in. */
 export function commandLine({ question, body }: Asked, source: string[]): string {
-  const fields = [...QUESTIONS[question].fields, ...COMMON_FIELDS];
+  const fields = [...QUESTIONS[question].fields, ...commonFields(question)];
   const of = (isFlag: boolean) =>
     fields.filter((it) => Boolean(it.flag) === isFlag).flatMap((it) => words(it, body[it.name]));
   const [names, flags] = [of(false), [...of(true), ...timerFlags(body.timers), ...source]];

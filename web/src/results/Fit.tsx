@@ -52,6 +52,7 @@ export function Fit({ answer }: { answer: AnswerOf<"fit"> }) {
       <NewNodes nodes={answer.newNodes} />
       <Section title="It asks for">
         <Requests requests={pod.requests} />
+        {pod.fault && <p>{pod.fault}</p>}
         {message && diagnosis.groups.length === 0 && <p class="quoted">{message}</p>}
       </Section>
       {preemption && (

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { whatif } from "../../scripts/programs.mjs";
 import { lines } from "../../src/api/client";
 import { keyOf } from "../../src/api/exported";
-import { COMMON_FIELDS, QUESTIONS } from "../../src/questions/catalogue";
+import { commonFields, isQuestion, QUESTIONS } from "../../src/questions/catalogue";
 import { commandLine, shellQuoted } from "../../src/questions/command";
 import { toBody, toValues } from "../../src/questions/values";
 import { DEFAULT_VIEW, formatAddress, parseAddress } from "../../src/state/address";
@@ -16,7 +16,7 @@ test("every field of every form is a field of the API and a flag of the command"
     const { $ref } = paths[`/api/v1/${question}`].post.requestBody.content["application/json"].schema;
     const known = Object.keys(components.schemas[$ref.split("/").at(-1)].properties);
     const flags = run(question, "--help").split(/[\s,[]+/);
-    const unknown = [...fields, ...COMMON_FIELDS].filter(
+    const unknown = [...fields, ...(isQuestion(question) ? commonFields(question) : [])].filter(
       ({ name, flag }) => !known.includes(name) || (flag && !flags.includes(flag)),
     );
     expect({ question, unknown }).toEqual({ question, unknown: [] });

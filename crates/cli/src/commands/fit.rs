@@ -127,7 +127,7 @@ fn describe_pod(pod: &PodFit, document: &mut Document) {
     if let Some(message) = pod.message.as_ref().filter(|_| pod.verdict == FitVerdict::Refused) {
         document.row(Row::new(Tone::Bad, "Refused", message));
     }
-    if let Some(message) = pod.message.as_ref().filter(|_| pod.verdict == FitVerdict::NeverRuns) {
+    if let Some(message) = &pod.fault {
         document.row(Row::new(Tone::Bad, "Never runs", message));
     }
     let diagnosis = &pod.diagnosis;

@@ -36,9 +36,10 @@ pub struct PodFit {
     pub verdict: FitVerdict,
     /// The verdict, as one sentence.
     pub headline: String,
-    /// kube-scheduler's whole text, or the API server's for a pod that is refused or gated, or why it never
-    /// runs. Null when it fits.
+    /// kube-scheduler's whole text, or the API server's for a pod that is refused or gated. Null when it fits.
     pub message: Option<String>,
+    /// Why it would never run, although the scheduler takes it.
+    pub fault: Option<String>,
     /// The nodes that tie for the highest score, by name.
     pub best: Vec<Name>,
     /// Null unless the scheduler would evict pods to make room.
@@ -139,7 +140,8 @@ impl PodFit {
             headline: words::headline(
                 [&subject.title(fit.is_per_node), "The pod"].map(|title| format!("{title} {predicate}.")),
             ),
-            message: fit.refusal.or(gated).or(fit.message).or(fault),
+            message: fit.refusal.or(gated).or(fit.message),
+            fault,
             best: fit.best.into_iter().map(Name).collect(),
             preemption: fit.preemption.map(|preempted| Preemption {
                 node: Name(preempted.node),
