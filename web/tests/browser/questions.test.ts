@@ -154,7 +154,9 @@ describe.each(MODES)("in %s", (mode) => {
     await page.sees(".add-nodes .fault", "colour");
     await page.field("More").fill("label=kubernetes.io/arch=arm64");
     await page.button("Add and rerun").click();
-    await page.verdict("Yes. Both waiting pods fit");
+    // No image of the DaemonSets has run on that architecture.
+    await page.verdict("Unsure: an image may not run");
+    await page.sees(".panel", "Otherwise: Both waiting pods fit");
     await page.hover(/^hypothetical-custom-1/);
 
     await page.button("Clear the result").click();

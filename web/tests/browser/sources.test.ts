@@ -94,7 +94,7 @@ test.each(MODES)("markup in every name and label stays text, in %s", async (mode
     [marked("key")]: marked("value"),
     "topology.kubernetes.io/zone": marked("zone"),
     "node.kubernetes.io/instance-type": marked("type"),
-    "karpenter.sh/nodepool": marked("pool"),
+    "eks.amazonaws.com/nodegroup": marked("pool"),
   };
   const owner = {
     apiVersion: "example.com/v1",
