@@ -1,5 +1,8 @@
 //! A pod's effective request.
 
+use std::hash::{Hash, Hasher};
+use std::sync::{LazyLock, OnceLock};
+
 use smallvec::SmallVec;
 
 use crate::resource::{self, CPU, EPHEMERAL_STORAGE, MEMORY};
@@ -19,6 +22,42 @@ impl Counting {
     pub const PLACED: Self = Self { pod_level: true, resize: true, non_zero: false };
     /// A pod that is looking for a node.
     pub const INCOMING: Self = Self { pod_level: true, resize: false, non_zero: false };
+}
+
+/// A spec's requests, summed once for all its replicas. It is no part of the spec's value, and a copy starts empty.
+#[derive(Default)]
+pub struct Totals(OnceLock<Option<Plain>>);
+
+/// Of a spec that names only CPU and memory, and only in its containers and overhead.
+#[derive(Clone, Copy)]
+struct Plain {
+    /// As stated, and with [`Counting::non_zero`].
+    cpu: [i64; 2],
+    memory: [i64; 2],
+}
+
+impl Clone for Totals {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl PartialEq for Totals {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Totals {}
+
+impl Hash for Totals {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+impl std::fmt::Debug for Totals {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Totals")
+    }
 }
 
 impl PodSpec {
@@ -69,7 +108,31 @@ impl Pod {
     }
 
     /// [`Self::request`] in the scheduler's units.
+    #[inline]
     pub fn amount(&self, name: &str, counting: Counting) -> i64 {
+        match (self.plain(), name) {
+            (Some(plain), CPU) => plain.cpu[usize::from(counting.non_zero)],
+            (Some(plain), MEMORY) => plain.memory[usize::from(counting.non_zero)],
+            (Some(_), _) => 0,
+            (None, _) => self.summed(name, counting),
+        }
+    }
+
+    #[inline]
+    fn plain(&self) -> Option<&Plain> {
+        if self.rare.as_ref().is_some_and(|status| !status.resizing.is_empty()) {
+            return None;
+        }
+        let sum = || {
+            let lists = self.spec.containers.iter().map(|container| &container.requests).chain([&self.spec.overhead]);
+            let is_plain = lists.flat_map(|list| list.names()).all(|name| name == CPU || name == MEMORY);
+            let of = |name| [false, true].map(|non_zero| self.summed(name, Counting { non_zero, ..Counting::PLACED }));
+            (is_plain && self.spec.requests.is_empty()).then(|| Plain { cpu: of(CPU), memory: of(MEMORY) })
+        };
+        self.spec.totals.0.get_or_init(sum).as_ref()
+    }
+
+    fn summed(&self, name: &str, counting: Counting) -> i64 {
         self.request(name, counting).map_or(0, |quantity| resource::amount(name, quantity))
     }
 
@@ -81,6 +144,10 @@ impl Pod {
 
     /// [`Self::demand`] with borrowed names: threads would contend for the reference count of `cpu`.
     pub fn amounts(&self, counting: Counting) -> SmallVec<[(&Sym, i64); 3]> {
+        static NAMES: LazyLock<[Sym; 2]> = LazyLock::new(|| [CPU.into(), MEMORY.into()]);
+        if let Some(plain) = self.plain().filter(|_| !counting.non_zero) {
+            return NAMES.iter().zip([plain.cpu[0], plain.memory[0]]).filter(|(_, amount)| *amount > 0).collect();
+        }
         let rank = |name: &str| [CPU, MEMORY, EPHEMERAL_STORAGE].iter().position(|native| *native == name);
         let lists = self.spec.containers.iter().map(|container| &container.requests);
         let held = self.rare.iter().flat_map(|status| &status.resizing).map(|(_, held)| held);

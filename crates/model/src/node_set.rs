@@ -83,6 +83,30 @@ impl NodeSet {
         }
     }
 
+    /// [`Self::for_each`], but for the runs of ids that `may_matter` turns down. That is given the index of a run's
+    /// first node, and a bit for each member.
+    #[inline]
+    pub fn for_each_run<S>(
+        &self,
+        state: &mut S,
+        may_matter: impl Fn(&S, usize, usize) -> bool,
+        visit: impl Fn(&mut S, NodeId),
+    ) {
+        for (i, mut rest) in self.0.as_slice().iter().copied().enumerate() {
+            if rest != 0 && may_matter(state, i * WORD, rest) {
+                while rest != 0 {
+                    visit(state, NodeId::at(i * WORD + rest.trailing_zeros() as usize));
+                    rest &= rest - 1;
+                }
+            }
+        }
+    }
+
+    /// How many nodes are in both.
+    pub fn count_in(&self, other: &Self) -> usize {
+        self.0.as_slice().iter().zip(other.0.as_slice()).map(|(a, b)| (a & b).count_ones() as usize).sum()
+    }
+
     pub fn intersect(&mut self, other: &Self) {
         self.0.intersect_with(&other.0);
     }
@@ -96,7 +120,7 @@ impl NodeSet {
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
-        !self.0.is_disjoint(&other.0)
+        self.0.as_slice().iter().zip(other.0.as_slice()).any(|(a, b)| a & b != 0)
     }
 
     pub fn is_within(&self, other: &Self) -> bool {
@@ -203,6 +227,13 @@ impl NodeGroup {
         match self {
             Self::Few(nodes) => nodes.iter().any(|node| set.contains(*node)),
             Self::Many(nodes) => nodes.overlaps(set),
+        }
+    }
+
+    pub fn count_in(&self, set: &NodeSet) -> usize {
+        match self {
+            Self::Few(nodes) => nodes.iter().filter(|node| set.contains(**node)).count(),
+            Self::Many(nodes) => nodes.count_in(set),
         }
     }
 

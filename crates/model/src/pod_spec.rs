@@ -49,6 +49,7 @@ pub struct PodSpec {
     /// What only admission policies read: the security context, the host's namespaces, the service account, and the name
     /// and type of each volume that is not a claim.
     pub other: Unstructured,
+    pub totals: crate::Totals,
 }
 
 impl PodSpec {

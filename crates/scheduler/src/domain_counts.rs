@@ -1,12 +1,13 @@
 //! Pods counted by topology domain.
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use whatif_model::{NodeId, NodeSet, PodEntry, Topology};
+use whatif_model::{Homes, NodeId, NodeSet, PodEntry, Topology};
 
 use crate::tiers::Tiers;
 
 /// Counts start with room for this many, as growing them would cost more than the counting.
-pub(crate) const USUAL_REPLICAS: usize = 112;
+const USUAL_REPLICAS: usize = 112;
+const FEW_DOMAINS: usize = 8;
 
 /// Its cost follows the number of pods counted, not the size of the cluster.
 pub(crate) struct DomainCounts<'a> {
@@ -27,6 +28,22 @@ impl<'a> DomainCounts<'a> {
         self.add_by(weights, |node| topology.domain_of(node).filter(|_| nodes.contains(node)));
     }
 
+    /// Adds the pods that are on one of `nodes`.
+    pub fn add_homes(&mut self, homes: &Homes<'_>, nodes: &NodeSet) {
+        let topology = self.topology;
+        let domain_of = |node| topology.domain_of(node).filter(|_| nodes.contains(node));
+        if topology.domain_slots() > FEW_DOMAINS {
+            return self.add_by(homes.iter(), domain_of);
+        }
+        self.add_by(homes.each.iter().map(|node| (*node, 1)), domain_of);
+        for (pods, set) in homes.sets.iter().map(|(pods, set)| (pods, set.intersection(nodes))) {
+            let counts = (0..topology.domain_slots()).map(|domain| (domain, topology.members(domain).count_in(&set)));
+            for (domain, count) in counts.filter(|(_, count)| *count > 0) {
+                *self.occupied.entry(domain).or_default() += pods * count as i64;
+            }
+        }
+    }
+
     /// Adds the weight of each node to which `domain_of` gives a domain.
     pub fn add_by(
         &mut self,
@@ -34,7 +51,7 @@ impl<'a> DomainCounts<'a> {
         domain_of: impl Fn(NodeId) -> Option<usize>,
     ) {
         // Zones are few and crowded, and an array counts their pods faster than the map.
-        let mut first = [None::<i64>; 8];
+        let mut first = [None::<i64>; FEW_DOMAINS];
         weights.for_each(|(node, weight)| {
             let Some(domain) = domain_of(node) else { return };
             *match first.get_mut(domain) {

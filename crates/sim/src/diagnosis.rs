@@ -189,7 +189,13 @@ fn groups(attempt: &Attempt<'_>, misses: &[Miss<'_>]) -> Vec<NodeGroup> {
     type Signature<'o> = SmallVec<[(Cow<'static, str>, Option<&'o Taint>); 3]>;
     let mut positions: FxHashMap<Signature<'_>, usize> = FxHashMap::default();
     let mut members: Vec<Vec<&Miss<'_>>> = Vec::new();
+    let mut last: Option<(&Miss<'_>, usize)> = None;
     for miss in misses {
+        // Nodes of one sort stand together, and comparing their reasons is quicker than wording them.
+        if let Some((_, position)) = last.filter(|(other, _)| other.obstacles == miss.obstacles) {
+            members[position].push(miss);
+            continue;
+        }
         let signature = miss.telling().map(|obstacle| match &obstacle.reason {
             Reason::Taint(taint) => (Cow::Borrowed(""), Some(taint)),
             reason => (attempt.wording(reason), None),
@@ -197,7 +203,14 @@ fn groups(attempt: &Attempt<'_>, misses: &[Miss<'_>]) -> Vec<NodeGroup> {
         let position = *positions.entry(signature.collect()).or_insert(members.len());
         members.resize(members.len().max(position + 1), Vec::new());
         members[position].push(miss);
+        last = Some((miss, position));
     }
+    let (nodes, placement) = (&attempt.cluster().nodes, &attempt.pod().spec.placement);
+    let required = placement.required_nodes.iter().flatten().flat_map(|term| &term.expressions).map(|it| &it.key);
+    let keys = placement.node_selector.iter().map(|(key, _)| key).chain(required);
+    let topologies: Vec<_> = keys.map(|key| nodes.topology(key)).collect();
+    // A node's values for the labels that the pod selects by.
+    let selection = |node| topologies.iter().map(move |topology| topology.domain_of(node));
     let group = |members: Vec<&Miss<'_>>| {
         let obstacles = members[0].worded(attempt);
         let is_uniform = members[1..].iter().all(|miss| {
@@ -205,6 +218,11 @@ fn groups(attempt: &Attempt<'_>, misses: &[Miss<'_>]) -> Vec<NodeGroup> {
             pairs.all(|(own, (first, worded))| match own.reason {
                 // These are worded without looking at the node, which spares wording them for thousands.
                 Reason::Insufficient { .. } | Reason::Taint(_) | Reason::Cordoned if own.reason == first.reason => true,
+                Reason::NodeSelection
+                    if own.reason == first.reason && selection(miss.node).eq(selection(members[0].node)) =>
+                {
+                    true
+                }
                 _ => attempt.detail(&own.reason, miss.node) == worded.detail,
             })
         });

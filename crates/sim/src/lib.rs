@@ -15,6 +15,7 @@ mod eviction;
 pub mod growth;
 pub mod hypothetical;
 pub mod kernel;
+mod memo;
 mod mesh;
 pub mod node_data;
 pub mod operators;

@@ -2,7 +2,7 @@
 
 use whatif_model::{Container, Labels, PodSpec, Sym, mesh_keys};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mesh {
     Istio,
     Linkerd,

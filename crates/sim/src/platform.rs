@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
-use whatif_model::{Cluster, Node, Phase, Pod, Sym, Warning};
+use whatif_model::{Cluster, Node, NodeId, Phase, Pod, Sym, Warning};
 
 /// One of the two parts of a platform.
 struct Axis {
@@ -51,9 +51,18 @@ impl Platforms {
 
     pub fn mismatch(&self, pod: &Pod, node: &Node) -> Option<Mismatch> {
         let in_use = self.of_nodes.get_or_init(|| {
-            let machines = self.cluster.nodes.iter().filter(|(_, node)| !node.hypothetical);
-            machines.fold(Values::default(), |mut values, (_, node)| {
-                add(&mut values, node);
+            let nodes = &self.cluster.nodes;
+            // Nearly all nodes have both labels, and one of those with each value stands for the rest.
+            let topologies = AXES.each_ref().map(|axis| nodes.topology(&format!("kubernetes.io{}", axis.label).into()));
+            let is_machine = |id: &NodeId| !nodes[*id].hypothetical;
+            let mut samples = nodes.all().difference(&topologies[0].labelled().intersection(topologies[1].labelled()));
+            for topology in topologies {
+                samples.extend(
+                    (0..topology.domain_slots()).filter_map(|it| topology.members(it).to_set().iter().find(is_machine)),
+                );
+            }
+            samples.iter().filter(is_machine).fold(Values::default(), |mut values, id| {
+                add(&mut values, &nodes[id]);
                 values
             })
         });

@@ -29,8 +29,13 @@ pub struct Progress {
     done: AtomicU64,
     total: AtomicU64,
     cancelled: AtomicBool,
-    work: AtomicU64,
+    work: Apart,
 }
+
+/// All threads write this often, which would make each read of its neighbours a miss.
+#[derive(Debug, Default)]
+#[repr(align(128))]
+struct Apart(AtomicU64);
 
 impl Progress {
     pub fn set(&self, done: u64, total: u64) {
@@ -55,11 +60,11 @@ impl Progress {
 
     /// Counts nodes that were looked at for some pod. Searches are bounded by this, which is the same on any machine.
     pub fn spend(&self, nodes: usize) {
-        self.work.fetch_add(nodes as u64, Relaxed);
+        self.work.0.fetch_add(nodes as u64, Relaxed);
     }
 
     pub fn spent(&self) -> u64 {
-        self.work.load(Relaxed)
+        self.work.0.load(Relaxed)
     }
 
     /// The question ends with [`Halt::Cancelled`], at its next step.

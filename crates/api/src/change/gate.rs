@@ -196,9 +196,7 @@ impl<'a> Gate<'a> {
         let mut aside = Vec::new();
         for risk in risks_in(report, event, &Sym::default()) {
             let workload = &risk.health.workload;
-            let mut pods = report.pods[report.pods.partition_point(|it| it.workload < *workload)..].iter();
-            let is_blocked =
-                pods.by_ref().take_while(|it| it.workload == *workload).any(|it| it.outcome == Outcome::Blocked);
+            let is_blocked = report.pods_of(workload).iter().any(|it| it.outcome == Outcome::Blocked);
             let finding = self.judge(context, RiskRule::of(event, risk.harm), workload, risk.harm != Harm::Interrupted);
             if !is_blocked && (finding.accepted.is_some() || !self.shows(workload)) {
                 aside.push(workload.clone());

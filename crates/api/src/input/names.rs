@@ -111,6 +111,13 @@ pub fn pod(cluster: &Cluster, text: &str, scope: Scope<'_>) -> Result<PodId, Err
 pub fn workload(cluster: &Cluster, text: &str, scope: Scope<'_>) -> Result<Owner, Error> {
     let name = Name::parse(cluster, text, scope)?;
     let wanted = Sym::new(name.name);
+    // A whole name needs no search.
+    let whole = name.scope.namespace.zip(name.kind);
+    let whole =
+        whole.map(|(namespace, kind)| WorkloadKey::new(namespace, WorkloadKind::new(None, kind), wanted.clone()));
+    if let Some(found) = whole.filter(|key| cluster.workloads.get(key).is_some()) {
+        return Ok(found);
+    }
     if let Some(found) = name.choose(workloads(cluster, |key| key.name == wanted))? {
         return Ok(found);
     }

@@ -86,7 +86,7 @@ impl Describe for Fit {
         let (brief, full): (Vec<_>, Vec<_>) =
             self.pods.iter().partition(|pod| pod.verdict == FitVerdict::Fits && !document.wide);
         let row = |pod: &&PodFit| {
-            let nodes = match pod.nodes.iter().filter(|node| node.fits).count() {
+            let nodes = match pod.fitting {
                 0 => "a new node".to_owned(),
                 nodes => count(nodes, "node"),
             };
@@ -111,7 +111,7 @@ fn describe_pod(pod: &PodFit, document: &mut Document) {
     if pod.verdict != FitVerdict::Refused || !pod.requests.is_empty() {
         document.row(requests_row("Requests", &pod.requests));
     }
-    if let Some(score) = pod.nodes.iter().filter_map(|node| node.score.as_ref()).map(|score| score.total).max() {
+    if let Some(score) = pod.score {
         let tie = agree(pod.best.len(), "with a score of", "tied at a score of");
         document.row(Row::new(Tone::Good, "Best", format!("{}, {tie} {score}", document.names(&pod.best))));
     }
@@ -150,8 +150,8 @@ fn describe_pod(pod: &PodFit, document: &mut Document) {
     }
     if document.wide {
         let by_score =
-            pod.nodes.iter().sorted_by_key(|node| (!node.fits, -node.score.as_ref().map_or(0, |it| it.total)));
-        document.table(&["Node", "Fits", "Score", "Why"], by_score.map(node_row));
+            pod.nodes.list().sorted_by_key(|node| (!node.fits, -node.score.as_ref().map_or(0, |it| it.total)));
+        document.table(&["Node", "Fits", "Score", "Why"], by_score.map(|node| node_row(&node)));
     }
 }
 

@@ -89,7 +89,11 @@ pub fn print_document(document: &Document, format: Format) -> io::Result<()> {
 
 pub fn print_data(answer: &impl Serialize, format: Format) -> io::Result<()> {
     match format {
-        Format::Json => print(&(clean::json(serde_json::to_string_pretty(answer)?) + "\n")),
+        Format::Json => {
+            let mut out = io::BufWriter::with_capacity(1 << 16, clean::JsonLines::new(io::stdout().lock()));
+            let written = serde_json::to_writer_pretty(&mut out, answer).map_err(io::Error::from);
+            unless_unread(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()))
+        }
         Format::Yaml => print(&yaml(&serde_json::to_value(answer)?)),
         _ => Err(io::Error::other("this command does not have that format")),
     }
@@ -110,7 +114,11 @@ pub fn print_styled(text: &str) -> io::Result<()> {
 }
 
 fn write_all(mut stream: impl Write, text: &str) -> io::Result<()> {
-    match stream.write_all(text.as_bytes()).and_then(|()| stream.flush()) {
+    unless_unread(stream.write_all(text.as_bytes()).and_then(|()| stream.flush()))
+}
+
+fn unless_unread(written: io::Result<()>) -> io::Result<()> {
+    match written {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result,
     }

@@ -3,13 +3,18 @@
 use serde_json::Value;
 use whatif_model::{Shared, Unstructured};
 
+use super::memo::memo;
 use super::server::Unread;
 
 /// How the name starts of the volume that admission adds for the service account's token.
 pub const TOKEN_VOLUME: &str = "kube-api-access-";
 
 pub(super) fn field<'k>((key, raw): (&'k str, &Unread<'_>)) -> (&'k str, Unstructured) {
-    let value = kept(key, &raw.value());
+    if raw.is_absent() {
+        return (key, Unstructured::Absent);
+    }
+    // Most workloads have the same few probes and contexts.
+    let value = memo!(Unstructured).get(&(key, raw), || kept(key, &raw.value()));
     // A manifest must read the same as what the server stores for it.
     let is_default = match key {
         "securityContext" => value.entries().is_empty(),

@@ -153,6 +153,7 @@ impl PodSpec<'_> {
             devices: shape.devices.iter().map(Use::device_use).collect(),
             unknown_fields: self.unknown_fields(),
             other: self.other(),
+            totals: Default::default(),
         }
     }
 

@@ -127,6 +127,10 @@ impl Hash for Unread<'_> {
 }
 
 impl<'a> Unread<'a> {
+    pub(super) fn is_absent(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(super) fn value(&self) -> serde_json::Value {
         if self.0.is_empty() { serde_json::Value::Null } else { serde_json::from_str(self.0).unwrap_or_default() }
     }

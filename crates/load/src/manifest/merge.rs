@@ -122,6 +122,7 @@ fn pod_spec(spec: Field<'_>, a: &PodSpec, b: &PodSpec) -> PodSpec {
         active_deadline: spec.pick("activeDeadlineSeconds", &a.active_deadline, &b.active_deadline),
         unknown_fields: if b.unknown_fields.is_empty() { a } else { b }.unknown_fields.clone(),
         other: Some(other(spec, &a.other, &b.other)).filter(|it| !it.entries().is_empty()).unwrap_or_default(),
+        totals: Default::default(),
     }
 }
 

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use super::derived::Derived;
-use super::index::{Lists, set_member};
+use super::index::Lists;
 use super::overlay::{OverlaidMap, OverlaidSlots};
+use super::roster::{Homes, NodeCounts, Roster};
+use super::shortlists::Shortlists;
 use crate::{Labels, NodeId, Operator, Owner, Pod, PodEntry, PodId, Selector, Sym};
 
 /// From this size on, a group keeps its count for each node.
@@ -15,12 +16,10 @@ const LARGE: usize = 256;
 #[derive(Clone, Debug)]
 pub(super) struct Group {
     pub labels: Labels,
-    /// In order of id.
-    pub members: Vec<PodEntry>,
-    pub healthy: u32,
+    pub roster: Roster,
     pub owners: Owners,
-    /// Of the pods that are not terminating. It is empty while the group has never been large.
-    by_node: FxHashMap<NodeId, u32>,
+    /// Of the pods that are not terminating. It is unused while the group has never been large.
+    by_node: NodeCounts,
 }
 
 /// The direct controllers of a group's pods.
@@ -36,8 +35,8 @@ pub(super) enum Owners {
 pub(super) struct Groups {
     all: OverlaidSlots<Arc<Group>>,
     count: u32,
-    /// It is dropped when a group gets its first pod or loses its last.
-    pub derived: Derived,
+    /// A group changes when it gets its first pod or loses its last.
+    pub shortlists: Shortlists<u32>,
     numbers: OverlaidMap<(Sym, Labels), u32>,
     by_namespace: Lists<Sym, u32>,
     by_label: Lists<(Sym, Sym, Sym), u32>,
@@ -52,12 +51,26 @@ impl Groups {
     pub fn matching<'s>(&self, namespace: &Sym, selector: &'s Selector) -> impl Iterator<Item = &Group> + use<'_, 's> {
         let with_label = |key: &Sym, value: &Sym| self.by_label.get(&(namespace.clone(), key.clone(), value.clone()));
         let required = selector.requirements().iter().filter(|requirement| requirement.operator == Operator::In);
-        let candidates = required
-            .map(|r| r.values.iter().map(|value| with_label(&r.key, value)).collect::<Vec<_>>())
-            .min_by_key(|lists| lists.iter().map(|list| list.len()).sum::<usize>())
-            .unwrap_or_else(|| vec![self.by_namespace.get(namespace)]);
+        let lists =
+            required.map(|r| r.values.iter().map(|value| with_label(&r.key, value)).collect::<SmallVec<[_; 2]>>());
+        let mut fewest: Option<(usize, SmallVec<[&[u32]; 2]>)> = None;
+        for lists in lists {
+            let size = lists.iter().map(|list| list.len()).sum();
+            fewest = fewest.filter(|(least, _)| *least <= size).or(Some((size, lists)));
+            if size <= 1 {
+                break;
+            }
+        }
+        let candidates = fewest.map_or_else(|| [self.by_namespace.get(namespace)].into_iter().collect(), |it| it.1);
         let groups = candidates.into_iter().flatten().filter_map(|number| self.all.get(&(*number as usize)));
         groups.map(Arc::as_ref).filter(|group| selector.matches(&group.labels))
+    }
+
+    /// See [`crate::Cluster::sample_pods`].
+    pub fn first_members(&self, name: &'static str, test: impl Fn(PodId) -> bool) -> Vec<PodId> {
+        let first = |number: u32| Some(self.all.get(&(number as usize))?.roster.members.first()?.pod);
+        let passing = self.shortlists.passing(name, 0..self.count, |number| first(*number).is_some_and(&test));
+        passing.into_iter().filter_map(first).collect()
     }
 
     /// Adds, updates or (with `None`) removes a pod.
@@ -68,17 +81,16 @@ impl Groups {
             let members = Vec::with_capacity(1);
             Arc::new(Group {
                 labels: pod.labels.clone(),
-                members,
-                healthy: 0,
+                roster: Roster { members, ..Roster::default() },
                 owners: Owners::Mixed,
-                by_node: FxHashMap::default(),
+                by_node: NodeCounts::default(),
             })
         };
         self.all.edit_or(&(number as usize), new, |group| {
-            let was_empty = group.members.is_empty();
+            let was_empty = group.roster.members.is_empty();
             Arc::make_mut(group).set(id, pod, member);
-            if was_empty != group.members.is_empty() {
-                self.derived = Derived::default();
+            if was_empty != group.roster.members.is_empty() {
+                self.shortlists.touch(&number);
             }
         });
     }
@@ -104,31 +116,31 @@ impl Groups {
 
 impl Group {
     fn set(&mut self, id: PodId, pod: &Pod, member: Option<PodEntry>) {
-        if self.members.is_empty() {
+        if self.roster.members.is_empty() {
             self.owners = Owners::Same(pod.owner.clone());
         } else if matches!(&self.owners, Owners::Same(owner) if *owner != pod.owner) {
             self.owners = Owners::Mixed;
         }
-        let replaced = set_member(&mut self.members, id, member);
-        self.healthy += u32::from(member.is_some_and(PodEntry::is_healthy));
-        self.healthy -= u32::from(replaced.is_some_and(PodEntry::is_healthy));
+        let replaced = self.roster.set(id, member);
         let (from, to) = (replaced.and_then(home), member.and_then(home));
         if from == to {
             return;
         }
-        if !self.by_node.is_empty() {
-            from.into_iter().for_each(|node| *self.by_node.entry(node).or_default() -= 1);
-            to.into_iter().for_each(|node| *self.by_node.entry(node).or_default() += 1);
-        } else if self.members.len() >= LARGE {
-            self.members.iter().copied().filter_map(home).for_each(|it| *self.by_node.entry(it).or_default() += 1);
+        if !self.by_node.is_unused() {
+            from.into_iter().for_each(|node| self.by_node.decrement(node));
+            to.into_iter().for_each(|node| self.by_node.increment(node));
+        } else if self.roster.members.len() >= LARGE {
+            self.roster.members.iter().copied().filter_map(home).for_each(|node| self.by_node.increment(node));
         }
     }
 
-    /// A node may come more than once.
-    pub fn staying(&self) -> impl Iterator<Item = (NodeId, u32)> {
-        let each = if self.by_node.is_empty() { &self.members[..] } else { &[] };
-        let counted = self.by_node.iter().map(|(node, pods)| (*node, *pods)).filter(|(_, pods)| *pods > 0);
-        each.iter().filter_map(|member| Some((home(*member)?, 1))).chain(counted)
+    pub fn add_to<'a>(&'a self, homes: &mut Homes<'a>) {
+        if self.by_node.is_unused() {
+            homes.each.reserve(self.roster.members.len());
+            homes.each.extend(self.roster.members.iter().copied().filter_map(home));
+        } else {
+            homes.sets.extend(self.by_node.sets());
+        }
     }
 }
 

@@ -2,7 +2,6 @@
 
 mod columns;
 mod custom;
-mod derived;
 mod devices;
 mod groups;
 mod index;
@@ -10,7 +9,9 @@ mod nodes;
 mod object;
 mod overlay;
 mod pods;
+mod roster;
 mod selecting;
+mod shortlists;
 mod stamps;
 mod storage;
 mod table;
@@ -28,6 +29,7 @@ pub use index::ForkMap;
 pub use nodes::{Image, Nodes};
 pub use object::Object;
 pub use pods::{HeldTerm, PodCounts, PodEntry, PodId, Pods};
+pub use roster::{Homes, Roster};
 pub use selecting::{Selecting, SelectsPods};
 pub use stamps::Stamps;
 pub use storage::{FreeVolumes, Installation, Storage};
@@ -123,10 +125,11 @@ impl Cluster {
         self.pods.compact();
     }
 
-    /// Remembers what `make` gives. That may depend on the workloads, the custom resources and the sets of labels that
-    /// pods have, and on nothing else.
-    pub fn derived<T: std::any::Any + Send + Sync>(&self, name: &'static str, make: impl FnOnce() -> T) -> Arc<T> {
-        self.pods.groups.derived.get(name, make)
+    /// Of the pods with each set of labels the first, if it passes the test of this name. They come in no fixed order,
+    /// and perhaps more than once. The test may read a pod's labels, its controller, which custom resource owns that, and the
+    /// custom resources, and no more.
+    pub fn sample_pods(&self, name: &'static str, test: impl Fn(&Pod) -> bool) -> impl Iterator<Item = &Arc<Pod>> {
+        self.pods.groups.first_members(name, |id| test(&self.pods[id])).into_iter().map(|id| &self.pods[id])
     }
 
     /// The node that a pod is bound to, if that exists.

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::{Cluster, CustomObject, CustomResource};
-use crate::{Key, Kind, Node, ObjectName, Pod, Route, WebhookConfiguration, Workload, WorkloadKey, WorkloadKind};
+use crate::{
+    Key, Kind, Node, ObjectName, Owner, Pod, Route, WebhookConfiguration, Workload, WorkloadKey, WorkloadKind,
+};
 
 /// Each line is a [`Kind`], its type, the field that names an object, its table in [`Cluster`], and the method that
 /// edits that table and its indexes. The types that do not fit this pattern are written out here.
@@ -49,34 +51,28 @@ macro_rules! objects {
             }
 
             fn put_object(&mut self, object: Object) {
-                if matches!(object, Object::Workload(_) | Object::Custom(_)) {
-                    self.pods.groups.derived = Default::default();
-                }
                 match object {
                     Object::Node(node) => _ = self.put_node(node),
                     Object::Pod(pod) => _ = self.put_pod(pod),
-                    Object::Workload(workload) => self.workloads.set(&workload.key.clone(), Some(workload)),
+                    Object::Workload(workload) => self.set_workload(&workload.key.clone(), Some(workload)),
                     Object::Route(route) => _ = self.routes.set(&(route.kind, route.key.clone()), Some(route)),
                     Object::Webhooks(hooks) => _ = self.webhooks.set(&(hooks.mutating, hooks.name.clone()), Some(hooks)),
                     $(Object::$kind(object) => _ = self.$($set).+(&object.$name.clone(), Some(object)),)*
-                    Object::Custom(object) => self.custom.set(&object.identity(), Some(object)),
+                    Object::Custom(object) => self.set_custom(&object.identity(), Some(object)),
                 }
             }
 
             /// Removes the object with this [`Object::identity`], if there is one.
             pub fn remove(&mut self, kind: Kind, key: &Key) {
-                if matches!(kind, Kind::Custom(_)) || kind.as_workload().is_some() {
-                    self.pods.groups.derived = Default::default();
-                }
                 match kind {
                     Kind::Node => _ = self.nodes.id(&key.name).map(|id| self.remove_node(id)),
                     Kind::Pod => _ = self.pods.id(key).map(|id| self.remove_pod(id)),
                     Kind::ValidatingWebhookConfiguration => _ = self.webhooks.set(&(false, key.name.clone()), None),
                     Kind::MutatingWebhookConfiguration => _ = self.webhooks.set(&(true, key.name.clone()), None),
                     $(Kind::$kind => _ = self.$($set).+(ObjectName::from_key(key), None),)*
-                    Kind::Custom(_) => self.custom.set(&(kind, key.clone()), None),
+                    Kind::Custom(_) => self.set_custom(&(kind, key.clone()), None),
                     _ => match kind.as_workload().map(|it| WorkloadKey::new(key.namespace.clone(), it, key.name.clone())) {
-                        Some(workload) => self.workloads.set(&workload, None),
+                        Some(workload) => self.set_workload(&workload, None),
                         None => _ = self.routes.set(&(kind, key.clone()), None),
                     },
                 }
@@ -130,6 +126,22 @@ objects! {
     VolumeAttachment(VolumeAttachment) by name in storage.attachments with set_attachment,
     VolumeSnapshot(VolumeSnapshot) by key in storage.snapshots with storage.snapshots.set,
     VolumeSnapshotContent(VolumeSnapshotContent) by name in storage.snapshot_contents with storage.snapshot_contents.set,
+}
+
+impl Cluster {
+    fn set_workload(&mut self, key: &Owner, workload: Option<Arc<Workload>>) {
+        let custom_owner =
+            |it: Option<&Arc<Workload>>| it?.owner.clone().filter(|owner| matches!(owner.kind, WorkloadKind::Other(_)));
+        if custom_owner(self.workloads.get(key)) != custom_owner(workload.as_ref()) {
+            self.pods.groups.shortlists = Default::default();
+        }
+        self.workloads.set(key, workload);
+    }
+
+    fn set_custom(&mut self, identity: &(Kind, Key), object: Option<Arc<dyn CustomObject>>) {
+        self.pods.groups.shortlists = Default::default();
+        self.custom.set(identity, object);
+    }
 }
 
 impl<T: CustomResource> From<T> for Object {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::groups::{Groups, Owners};
 use super::index::{Lists, SelectorIndex};
 use super::overlay::{OverlaidMap, OverlaidSlots};
+use super::roster::{Homes, Roster};
 use crate::{HostPort, Key, Labels, NodeId, Owner, Pod, PodTerm, Selector, Shared, Sym};
 
 /// Never reused: a pod that is deleted and made again under the same name has a new id.
@@ -77,7 +78,7 @@ pub struct Pods {
     count: usize,
     ids_given: u32,
     by_node: Lists<NodeId, PodEntry>,
-    by_owner: Lists<Owner, PodEntry>,
+    by_owner: OverlaidMap<Owner, Arc<Roster>>,
     pub(super) groups: Groups,
     by_term: Lists<HeldTerm, PodEntry>,
     terms: SelectorIndex<HeldTerm>,
@@ -138,12 +139,18 @@ impl Pods {
 
     /// The pods whose direct controller is `owner`.
     pub fn owned_by(&self, owner: &Owner) -> &[PodEntry] {
-        self.by_owner.get(owner)
+        &self.roster(owner).members
+    }
+
+    /// The counts of [`Self::owned_by`].
+    pub fn roster(&self, owner: &Owner) -> &Roster {
+        static NONE: Roster = Roster { members: Vec::new(), active: 0, healthy: 0, waiting: 0 };
+        self.by_owner.get(owner).map_or(&NONE, |roster| roster)
     }
 
     /// Each direct controller of a pod, in no fixed order.
     pub fn owners(&self) -> impl Iterator<Item = &Owner> {
-        self.by_owner.iter().filter(|(_, members)| !members.is_empty()).map(|(owner, _)| owner)
+        self.by_owner.iter().filter(|(_, roster)| !roster.members.is_empty()).map(|(owner, _)| owner)
     }
 
     pub fn using_claim(&self, claim: &Key) -> &[PodEntry] {
@@ -181,29 +188,34 @@ impl Pods {
     }
 
     /// The first by name, so that the order in which pods arrived does not matter. Later namespaces are not read.
-    pub fn first(&self, is_wanted: impl Fn(&Pod) -> bool) -> Option<&Pod> {
+    pub fn first(&self, is_wanted: impl Fn(&Pod) -> bool) -> Option<&Arc<Pod>> {
         let mut namespaces: Vec<_> = self.namespaces().collect();
         namespaces.sort_unstable();
         namespaces.into_iter().find_map(|namespace| {
-            let pods = self.matching(namespace, &Selector::default()).map(|entry| &*self[entry.pod]);
+            let pods = self.matching(namespace, &Selector::default()).map(|entry| &self[entry.pod]);
             pods.filter(|pod| is_wanted(pod)).min_by_key(|pod| &pod.key)
         })
     }
 
     /// The matching pods of one namespace in any state, with those that have the same labels together.
     pub fn groups_matching(&self, namespace: &Sym, selector: &Selector) -> Vec<(&Labels, &[PodEntry])> {
-        self.groups.matching(namespace, selector).map(|group| (&group.labels, group.members.as_slice())).collect()
+        self.groups
+            .matching(namespace, selector)
+            .map(|group| (&group.labels, group.roster.members.as_slice()))
+            .collect()
     }
 
     /// Sums up [`Self::matching`] in a time that does not grow with a workload's replicas.
     pub fn counts(&self, namespace: &Sym, selector: &Selector) -> PodCounts<'_> {
         let mut counts = PodCounts::default();
-        for group in self.groups.matching(namespace, selector).filter(|group| !group.members.is_empty()) {
-            counts.pods += group.members.len() as u32;
-            counts.healthy += group.healthy;
+        for group in self.groups.matching(namespace, selector).filter(|group| !group.roster.members.is_empty()) {
+            counts.pods += group.roster.members.len() as u32;
+            counts.healthy += group.roster.healthy;
             match &group.owners {
                 Owners::Same(owner) => counts.owners.push(owner.as_ref()),
-                Owners::Mixed => counts.owners.extend(self.resolve(&group.members).map(|(_, pod)| pod.owner.as_ref())),
+                Owners::Mixed => {
+                    counts.owners.extend(self.resolve(&group.roster.members).map(|(_, pod)| pod.owner.as_ref()))
+                }
             }
         }
         counts.owners.dedup();
@@ -215,10 +227,11 @@ impl Pods {
         self.groups_matching(namespace, selector).into_iter().flat_map(|(_, members)| members.iter().copied())
     }
 
-    /// How many of [`Self::matching`] hold room on each node and are not terminating, in a time that the nodes bound.
-    /// A node may come more than once.
-    pub fn staying(&self, namespace: &Sym, selector: &Selector) -> impl Iterator<Item = (NodeId, u32)> + use<'_> {
-        self.groups.matching(namespace, selector).collect::<Vec<_>>().into_iter().flat_map(|group| group.staying())
+    /// Where those of [`Self::matching`] are, in a time that does not grow with a large workload's replicas.
+    pub fn homes(&self, namespace: &Sym, selector: &Selector) -> Homes<'_> {
+        let mut homes = Homes::default();
+        self.groups.matching(namespace, selector).for_each(|group| group.add_to(&mut homes));
+        homes
     }
 
     /// Other pods' affinity terms whose selectors match these labels, in no fixed order.
@@ -295,7 +308,7 @@ impl Pods {
             self.by_node.set(&node, id, member);
         }
         if let Some(owner) = &pod.owner {
-            self.by_owner.set(owner, id, member);
+            self.by_owner.edit_or(owner, Arc::default, |roster| _ = Arc::make_mut(roster).set(id, member));
         }
         self.groups.set(id, pod, member);
         let terms = &pod.spec.placement.pod_terms;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::index::{ForkMap, Lists};
 use super::overlay::OverlaidMap;
+use super::shortlists::Shortlists;
 use crate::{Owner, Pod, Workload, WorkloadKey, WorkloadKind, keys};
 
 #[derive(Clone, Debug, Default)]
@@ -13,6 +14,7 @@ pub struct Workloads {
     daemon_sets: imbl::OrdSet<Owner>,
     /// Controllers that are not here, and that an object has referred to at some time.
     absent: ForkMap<Owner, ()>,
+    shortlists: Shortlists<Owner>,
 }
 
 impl Workloads {
@@ -28,6 +30,13 @@ impl Workloads {
     /// In no fixed order.
     pub fn keys(&self) -> impl Iterator<Item = &Owner> {
         self.all.iter().map(|(key, _)| key)
+    }
+
+    /// Those that pass the test of this name, which may read nothing but the workload. They come in no fixed order, and
+    /// perhaps more than once.
+    pub fn passing(&self, name: &'static str, test: impl Fn(&Workload) -> bool) -> Vec<&Arc<Workload>> {
+        let keys = self.shortlists.passing(name, self.keys().cloned(), |key| self.get(key).is_some_and(|it| test(it)));
+        keys.iter().filter_map(|key| self.get(key)).collect()
     }
 
     /// All of them, by namespace, kind and name.
@@ -83,6 +92,7 @@ impl Workloads {
             self.daemon_sets.insert(key.clone());
         }
         let old = self.get(key).cloned();
+        self.shortlists.touch(key);
         self.all.set(key.clone(), workload);
         if old.is_none() {
             self.absent.remove(key);

@@ -217,7 +217,11 @@ fn a_large_group_is_counted_by_node_as_its_members_are() {
             let (mut balance, any) = (std::collections::BTreeMap::new(), Selector::default());
             let each = cluster.pods.matching(&namespace, &any).filter(|it| !it.terminating).filter_map(|it| it.node);
             each.for_each(|node| *balance.entry(node).or_insert(0) += 1);
-            cluster.pods.staying(&namespace, &any).for_each(|(node, pods)| *balance.entry(node).or_insert(0) -= pods);
+            cluster
+                .pods
+                .homes(&namespace, &any)
+                .iter()
+                .for_each(|(node, pods)| *balance.entry(node).or_insert(0) -= pods);
             assert!(balance.values().all(|left| *left == 0), "{balance:?}");
         }
     }
@@ -225,15 +229,38 @@ fn a_large_group_is_counted_by_node_as_its_members_are() {
 }
 
 #[test]
-fn what_is_derived_is_kept_until_a_fork_has_other_labels() {
-    let pod = |name: &str, app: &str| Pod { key: Key::new("a", name), labels: super::labels(app), ..Pod::default() };
-    let mut cluster = Cluster::default();
-    cluster.put(pod("one", "app=x"));
-    let count = |of: &Cluster| *of.derived("pods", || of.pods.len());
-    let mut fork = cluster.clone();
-    assert_eq!(count(&cluster), 1);
-    fork.put(pod("two", "app=x"));
-    assert_eq!(count(&fork), 1);
-    fork.put(pod("three", "app=y"));
-    assert_eq!((count(&fork), count(&cluster)), (3, 1));
+fn shortlists_hold_in_every_fork_whichever_asked_first() {
+    use std::collections::BTreeSet;
+
+    let mut dice = fastrand::Rng::with_seed(0);
+    let mut forks = vec![Cluster::default()];
+    for step in 0..3000 {
+        let (chosen, name) = (dice.usize(..forks.len()), dice.u32(..700).to_string());
+        let key = whatif_model::WorkloadKey::new("a", whatif_model::WorkloadKind::ReplicaSet, name.as_str());
+        let (count, fork, pod) = (forks.len(), &mut forks[chosen], Key::new("a", name.as_str()));
+        match dice.u8(..30) {
+            0 if count < 4 => forks.push(forks[chosen].clone()),
+            1 if chosen > 0 => drop(forks.remove(chosen)),
+            2..6 => [Kind::Pod, Kind::ReplicaSet].into_iter().for_each(|kind| fork.remove(kind, &pod)),
+            _ => {
+                let labels = super::labels(&format!("app={name},n={}", dice.u8(..9)));
+                let template = whatif_model::PodTemplate { labels: labels.clone(), ..Default::default() };
+                fork.put(Pod { key: pod, labels, ..Pod::default() });
+                fork.put(whatif_model::Workload::new(
+                    key,
+                    template,
+                    whatif_model::ControllerSpec::ReplicaSet { revision: 0 },
+                ));
+            }
+        }
+        let (fork, passes) = (&forks[dice.usize(..forks.len())], |labels: &Labels| labels.value("n").unwrap() == "0");
+        if step % 7 == 0 {
+            let all = fork.pods.iter().map(|(_, pod)| pod).filter(|pod| passes(&pod.labels));
+            let expected = BTreeSet::from_iter(all.map(|pod| &pod.key.name));
+            let pods = fork.sample_pods("zero", |pod| passes(&pod.labels)).map(|pod| &pod.key.name);
+            let sets = fork.workloads.passing("zero", |it| passes(&it.template.labels));
+            assert_eq!(BTreeSet::from_iter(pods), expected, "step {step}");
+            assert_eq!(BTreeSet::from_iter(sets.iter().map(|it| &it.key.name)), expected, "step {step}");
+        }
+    }
 }

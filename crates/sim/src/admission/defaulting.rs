@@ -8,16 +8,20 @@ use super::{DefaultSource, Defaulted, Review};
 pub(super) fn apply(review: &mut Review<'_>) {
     review.spec.termination_grace = Some(review.spec.grace());
     let (host_network, pod) = (review.spec.host_network, review.pod);
-    review.spec.edit_containers(|containers| {
-        for container in containers {
-            let (name, limits) = (Some(&container.name), &container.limits);
-            fill(&mut container.requests, limits, name, &DefaultSource::Limit, &mut review.defaults);
-            copy_app_armor_annotation(pod, container);
-            for port in container.ports.iter_mut().filter(|port| host_network && port.host_port == 0) {
-                port.host_port = port.container_port;
+    let is_complete = |it: &Container| it.limits.names().all(|name| it.requests.get(name).is_some());
+    // Few pods lack anything, and an edit copies every container.
+    if host_network || !pod.annotations.is_empty() || !review.spec.containers.iter().all(is_complete) {
+        review.spec.edit_containers(|containers| {
+            for container in containers {
+                let (name, limits) = (Some(&container.name), &container.limits);
+                fill(&mut container.requests, limits, name, &DefaultSource::Limit, &mut review.defaults);
+                copy_app_armor_annotation(pod, container);
+                for port in container.ports.iter_mut().filter(|port| host_network && port.host_port == 0) {
+                    port.host_port = port.container_port;
+                }
             }
-        }
-    });
+        });
+    }
     if review.spec.requests.is_empty() && review.spec.limits.is_empty() {
         return;
     }

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use whatif_model::{Cluster, Effect, Pod, PodSpec, Sym, Toleration, Warning, keys, resource};
 
 use super::Review;
+use super::evidence::Sign;
 
 pub(super) fn add(review: &mut Review<'_>) {
     let cluster = review.cluster;
@@ -20,8 +21,9 @@ pub(super) fn add(review: &mut Review<'_>) {
     if names.is_empty() || review.is_copy {
         return;
     }
-    let warning = match cluster.pods.iter().find(|(_, pod)| bears_mark(cluster, pod)) {
-        Some((_, pod)) => {
+    let warning = match review.evidence.witness(Sign::AddedToleration, |pod| bears_mark(&review.evidence.cluster, pod))
+    {
+        Some(pod) => {
             let added = names.iter().map(|name| Toleration::of_key(name, Effect::NoSchedule));
             review.spec.edit_tolerations(|tolerations| tolerations.extend(added));
             Warning::TolerationAdded { resources: names, pod: pod.key.clone() }

@@ -2,6 +2,7 @@
 
 mod default_tolerations;
 mod defaulting;
+mod evidence;
 mod extended_resource_toleration;
 mod gke;
 mod limit_ranger;
@@ -20,6 +21,7 @@ mod vertical_pod_autoscaler;
 pub(crate) mod webhooks;
 
 use derive_more::Display;
+pub use evidence::Evidence;
 pub use policies::{Policies, review_manifest};
 pub use refusal::{Cause, Excess, Refusal, spell};
 pub use resource_quota::Quotas;
@@ -63,6 +65,7 @@ pub enum DefaultSource {
 /// A pod on its way through admission.
 struct Review<'a> {
     cluster: &'a Cluster,
+    evidence: &'a evidence::Found,
     pod: &'a Pod,
     spec: PodSpec,
     /// It is a copy of a pod that was admitted before, so what admission wrote into it is not the user's mistake.
@@ -84,15 +87,15 @@ impl Review<'_> {
 
 /// Defaults, admits and validates a new pod. A pod that was admitted before comes out unchanged.
 pub fn admit(cluster: &Cluster, pod: Pod) -> Result<Admitted, Refusal> {
-    let mut admitted = admit_without_quota(cluster, pod)?;
+    let mut admitted = admit_without_quota(cluster, &Evidence::of(cluster.clone()), pod)?;
     admitted.warnings.extend(Policies::default().review(cluster, cluster, &admitted.pod)?);
     check_quota(cluster, &admitted.pod)?;
     Ok(admitted)
 }
 
 /// All of [`admit`] but policies and quotas. The result holds for every replica with the same labels.
-pub fn admit_without_quota(cluster: &Cluster, pod: Pod) -> Result<Admitted, Refusal> {
-    let mut review = Review::of(cluster, &pod);
+pub fn admit_without_quota(cluster: &Cluster, evidence: &Evidence, pod: Pod) -> Result<Admitted, Refusal> {
+    let mut review = Review::of(cluster, evidence, &pod);
     defaulting::apply(&mut review);
     namespace_lifecycle::admit(&mut review)?;
     limit_ranger::fill_defaults(&mut review);
@@ -116,16 +119,17 @@ pub fn admit_without_quota(cluster: &Cluster, pod: Pod) -> Result<Admitted, Refu
 }
 
 /// The spec of a pod that exists, with the requests that its VerticalPodAutoscaler would give a new one.
-pub(crate) fn with_recommended_requests(cluster: &Cluster, pod: &Pod) -> PodSpec {
-    let mut review = Review::of(cluster, pod);
+pub(crate) fn with_recommended_requests(cluster: &Cluster, evidence: &Evidence, pod: &Pod) -> PodSpec {
+    let mut review = Review::of(cluster, evidence, pod);
     vertical_pod_autoscaler::set_requests(&mut review);
     review.spec
 }
 
 impl<'a> Review<'a> {
-    fn of(cluster: &'a Cluster, pod: &'a Pod) -> Self {
+    fn of(cluster: &'a Cluster, evidence: &'a Evidence, pod: &'a Pod) -> Self {
         Self {
             cluster,
+            evidence: evidence.found(),
             pod,
             spec: PodSpec::clone(&pod.spec),
             is_copy: priority::was_resolved(&pod.spec),

@@ -1,9 +1,8 @@
 //! The policies that judge an admitted pod or a manifest: Pod Security, ValidatingAdmissionPolicies, and what policy
 //! engines have reported.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
 use whatif_load::manifest::{self, Manifest};
 use whatif_load::tree;
 use whatif_load::vendors::{self, Violation};
@@ -12,13 +11,14 @@ use whatif_model::{Cluster, Edit, Kind, Labels, Object, Owner, Pod, PodSpec, Sha
 use super::pod_security::Level;
 use super::validating_policy::{self, Request, Undecided};
 use super::{Cause, Refusal};
+use crate::memo::Memo;
 
 type Verdict = Result<Vec<Warning>, (Cause, String)>;
 type Replica = (Option<Owner>, Shared<PodSpec>, Labels, Labels, Option<Sym>);
 
 /// Remembers its verdicts, for all forks that have the same policies.
 #[derive(Clone, Debug, Default)]
-pub struct Policies(Arc<Mutex<FxHashMap<Replica, Verdict>>>);
+pub struct Policies(Memo<Replica, Verdict>);
 
 impl Policies {
     /// The warnings are about policies that could not be run.
@@ -29,13 +29,13 @@ impl Policies {
         }
         let replica =
             (pod.owner.clone(), pod.spec.clone(), pod.labels.clone(), pod.annotations.clone(), pod.node.clone());
-        let verdicts = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = verdicts().get(&replica).cloned();
-        let verdict = known.unwrap_or_else(|| {
+        let verdict = self.0.get(&replica).unwrap_or_else(|| {
             let mut is_its_own = pod.owner.is_none();
             let verdict =
                 Review { start, cluster, pod, workload: cluster.workloads.of_pod(pod) }.run(level, &mut is_its_own);
-            verdicts().extend((!is_its_own).then(|| (replica, verdict.clone())));
+            if !is_its_own {
+                self.0.keep(replica, verdict.clone());
+            }
             verdict
         });
         verdict.map_err(|(cause, why)| Refusal::forbidden(pod, cause, why))

@@ -1,7 +1,8 @@
 //! Priority: a class name becomes a number and a preemption policy.
 
-use whatif_model::{Cluster, Kind, Pod, PodSpec, PriorityClass, Sym, Warning, WorkloadKind};
+use whatif_model::{Kind, Pod, PodSpec, PriorityClass, Sym, Warning, WorkloadKind};
 
+use super::evidence::Sign;
 use super::{Cause, Refusal, Review};
 
 const BUILT_IN: [(&str, i32); 2] =
@@ -58,8 +59,9 @@ fn named_class(review: &mut Review<'_>, name: Sym) -> Result<PriorityClass, Refu
         let why = format!("no PriorityClass with name {name} was found");
         return Err(review.forbid(Cause::UnknownPriorityClass(name), why));
     }
-    let is_of_class = |pod: &Pod| pod.spec.priority_class.as_ref() == Some(&name) && pod.spec.priority.is_some();
-    let (class, warning) = match first_pod(cluster, is_of_class) {
+    let is_of_class =
+        |pod: &Pod| !pod.is_static() && pod.spec.priority_class.as_ref() == Some(&name) && pod.spec.priority.is_some();
+    let (class, warning) = match review.evidence.witness(Sign::PriorityClass(name.clone()), is_of_class) {
         Some(pod) => (
             class_in(&pod.spec),
             Warning::PriorityClassInferred { class: name.clone(), priority: pod.priority(), pod: pod.key.clone() },
@@ -77,18 +79,23 @@ fn default_class(review: &mut Review<'_>) -> PriorityClass {
         return PriorityClass::clone(class);
     }
     if cluster.provenance.knows(Kind::PriorityClass) {
-        return class_in(&PodSpec::default());
+        return PriorityClass { name: Sym::default(), value: 0, global_default: false, preempts: true };
     }
     if review.spec.priority.is_some() {
         return class_in(&review.spec);
     }
     // A live pod whose template names no class shows what the default is.
     let named_none = |pod: &Pod| {
-        let workload =
-            || cluster.workloads.get(pod.owner.as_ref().filter(|_| pod.is_owned_by(&WorkloadKind::ReplicaSet))?);
+        let workload = || {
+            review
+                .evidence
+                .cluster
+                .workloads
+                .get(pod.owner.as_ref().filter(|_| pod.is_owned_by(&WorkloadKind::ReplicaSet))?)
+        };
         pod.spec.priority_class.is_none() || workload().is_some_and(|set| set.template.spec.priority_class.is_none())
     };
-    match first_pod(cluster, named_none) {
+    match review.evidence.witness(Sign::DefaultPriorityClass, |pod| !pod.is_static() && named_none(pod)) {
         Some(pod) if pod.spec.priority_class.is_some() => {
             let class = class_in(&pod.spec);
             review
@@ -98,10 +105,6 @@ fn default_class(review: &mut Review<'_>) -> PriorityClass {
         }
         _ => class_in(&review.spec),
     }
-}
-
-fn first_pod(cluster: &Cluster, is_wanted: impl Fn(&Pod) -> bool) -> Option<&Pod> {
-    cluster.pods.first(|pod| !pod.is_static() && is_wanted(pod))
 }
 
 /// The class that would explain a spec.

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use whatif_model::{Kind, RuntimeClass, Sym, Toleration, Warning};
 
 use super::defaulting::fill;
+use super::evidence::Sign;
 use super::{Cause, DefaultSource, Refusal, Review};
 
 pub(super) fn admit(review: &mut Review<'_>) -> Result<(), Refusal> {
@@ -62,10 +63,12 @@ fn includes(wide: &Toleration, narrow: &Toleration) -> bool {
 
 /// A live pod shows a class's overhead, and beside its template also the class's node selector and tolerations.
 fn infer(review: &mut Review<'_>, name: Sym) -> RuntimeClass {
-    let cluster = review.cluster;
+    let cluster = &review.evidence.cluster;
     let mut class = RuntimeClass { name: name.clone(), overhead: review.spec.overhead.clone(), ..Default::default() };
     let mut warning = Warning::RuntimeClassAssumed { class: name.clone() };
-    if let Some(pod) = cluster.pods.first(|pod| pod.spec.runtime_class.as_ref() == Some(&name)) {
+    if let Some(pod) =
+        review.evidence.witness(Sign::RuntimeClass(name.clone()), |pod| pod.spec.runtime_class.as_ref() == Some(&name))
+    {
         class.overhead = pod.spec.overhead.clone();
         warning = Warning::RuntimeClassOverheadInferred { class: name.clone(), pod: pod.key.clone() };
         if let Some(workload) = pod.owner.as_ref().and_then(|owner| cluster.workloads.get(owner)) {

@@ -1,11 +1,23 @@
 //! The proxy that a mesh's webhook adds to a pod whose template, and whose live pods, do not show it.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
-use whatif_model::{Cluster, Container, Pod, Quantity, Role, Selector, Shared, Unstructured, Warning, resource};
+use whatif_model::{
+    Cluster, Container, Pod, Quantity, Role, Selector, Shared, Sym, Timestamp, Unstructured, Warning, resource,
+};
 
 use super::Review;
 use super::webhooks::webhooks;
 use crate::mesh::{Marks, Mesh};
+
+/// What the live pods of a namespace show of a mesh's injector.
+#[derive(Clone)]
+pub(super) struct Injected {
+    since: Option<Timestamp>,
+    /// A pod whose proxy has the usual size.
+    like: Arc<Pod>,
+}
 
 pub(super) fn inject(review: &mut Review<'_>) {
     let (cluster, pod) = (review.cluster, review.pod);
@@ -18,24 +30,22 @@ pub(super) fn inject(review: &mut Review<'_>) {
         return;
     }
     let workload = cluster.workloads.of_pod(pod);
-    let neighbours = neighbours(cluster, pod, mesh);
+    let live = &review.evidence.cluster;
+    let injected =
+        review.evidence.injected.get_or((pod.namespace().clone(), mesh), || injected(live, pod.namespace(), mesh));
     // A pod of its own that came after an injected one, and was not injected, shows an exception that labels do not.
-    let first_injected = neighbours.iter().filter_map(|it| it.created).min();
-    let is_exempt = |own: &Pod| {
+    let is_exception = |own: &Pod| {
         mesh.proxy_in(&own.spec).is_none()
             && own.owner == pod.owner
-            && first_injected.is_some_and(|first| own.created > Some(first))
+            && injected.as_ref().and_then(|it| it.since).is_some_and(|since| own.created > Some(since))
     };
+    let maker = pod.owner.clone().unwrap_or_else(|| workload.clone());
+    let has_exception = || live.pods_of(&workload).iter().any(|id| is_exception(&live.pods[*id]));
     let is_installed = || webhooks(cluster).any(|hook| hook.name.contains(&mesh.name().to_lowercase()));
-    if cluster.pods_of(&workload).iter().any(|id| is_exempt(&cluster.pods[*id]))
-        || (neighbours.is_empty() && !is_installed())
-    {
+    if review.evidence.exempt.get_or((maker, mesh), has_exception) || (injected.is_none() && !is_installed()) {
         return;
     }
-    // Annotations give a few pods a proxy of another size.
-    let size = |pod: &Pod| mesh.proxy_in(&pod.spec).map(|proxy| proxy.requests.clone());
-    let sizes = neighbours.iter().counts_by(|pod| size(pod));
-    let like = neighbours.iter().max_by_key(|pod| (sizes[&size(pod)], pod.created, &pod.key));
+    let like = injected.as_ref().map(|it| &it.like);
     let is_added = |it: &&Container| mesh.adds(&it.name);
     let added = like
         .map_or_else(|| vec![usual_proxy(mesh)], |it| it.spec.containers.iter().filter(is_added).cloned().collect());
@@ -47,12 +57,17 @@ pub(super) fn inject(review: &mut Review<'_>) {
     review.warnings.push(Warning::SidecarInjected { workload, container: mesh.container().into(), like });
 }
 
-/// The pods of the input in its namespace that have the proxy beside a server.
-fn neighbours<'c>(cluster: &'c Cluster, pod: &Pod, mesh: Mesh) -> Vec<&'c Pod> {
-    let pods = cluster.pods.matching(pod.namespace(), &Selector::default()).map(|it| &*cluster.pods[it.pod]);
+/// From the pods of the input that have the proxy beside a server.
+fn injected(cluster: &Cluster, namespace: &Sym, mesh: Mesh) -> Option<Injected> {
+    let pods = cluster.pods.matching(namespace, &Selector::default()).map(|it| &cluster.pods[it.pod]);
     let has_server = |pod: &Pod| pod.spec.running_containers().any(|it| !Mesh::runs_in(it));
     let was_read = |pod: &Pod| pod.created.is_none_or(|created| created < cluster.provenance.now) || pod.is_healthy();
-    pods.filter(|pod| mesh.proxy_in(&pod.spec).is_some() && has_server(pod) && was_read(pod)).collect()
+    let pods = pods.filter(|pod| mesh.proxy_in(&pod.spec).is_some() && has_server(pod) && was_read(pod)).collect_vec();
+    // Annotations give a few pods a proxy of another size.
+    let size = |pod: &Pod| mesh.proxy_in(&pod.spec).map(|proxy| proxy.requests.clone());
+    let sizes = pods.iter().counts_by(|pod| size(pod));
+    let like = pods.iter().max_by_key(|pod| (sizes[&size(pod)], pod.created, &pod.key))?;
+    Some(Injected { since: pods.iter().filter_map(|it| it.created).min(), like: Arc::clone(like) })
 }
 
 /// As each mesh's chart has it by default.

@@ -175,20 +175,16 @@ pub(crate) struct Installed {
     has_pods: bool,
 }
 
-pub(crate) fn installed<'a>(cluster: &'a Cluster, program: &Program) -> Option<Installed> {
-    let container = |workload: &'a Workload| {
-        let mut all = workload.template.spec.containers.iter();
-        all.clone()
-            .find(|it| program.runs_in(&it.name, &it.image))
-            .or_else(|| all.next().filter(|_| program.runs_in(&workload.key.name, "")))
+pub(crate) fn installed(cluster: &Cluster, program: &Program) -> Option<Installed> {
+    let position = |workload: &Workload| {
+        let all = &workload.template.spec.containers;
+        (all.iter().position(|it| program.runs_in(&it.name, &it.image)))
+            .or_else(|| (!all.is_empty() && program.runs_in(&workload.key.name, "")).then_some(0))
     };
-    let found = cluster.derived(program.image, || {
-        let deployments = cluster.workloads.iter().filter(|it| it.key.kind == WorkloadKind::Deployment);
-        let found = deployments.filter(|it| container(it).is_some()).min_by_key(|it| (it.replicas() == 0, &it.key));
-        found.map(|it| it.key.clone())
-    });
-    let workload = cluster.workloads.get(Option::as_ref(&found)?)?;
-    let container = container(workload)?;
+    let runs_it = |it: &Workload| it.key.kind == WorkloadKind::Deployment && position(it).is_some();
+    let found = cluster.workloads.passing(program.image, runs_it);
+    let workload = found.into_iter().min_by_key(|it| (it.replicas() == 0, &it.key))?;
+    let container = &workload.template.spec.containers[position(workload)?];
     Some(Installed {
         workload: workload.key.clone(),
         settings: container.settings.clone(),

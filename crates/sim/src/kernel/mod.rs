@@ -16,7 +16,7 @@ pub use controller::{Controller, Slot, WatchEvent};
 use whatif_model::{Cluster, Key, Kind, Pod, Seconds, Timestamp, Warning, WarningSet};
 use whatif_scheduler::Scheduler;
 
-use crate::admission::{Policies, Quotas};
+use crate::admission::{Evidence, Policies, Quotas};
 use crate::status::Status;
 use crate::trace::Event;
 use crate::{Halt, Progress};
@@ -33,6 +33,7 @@ pub struct World {
     pub(crate) ties: ties::TieBreaker,
     pub(crate) quotas: Quotas,
     pub(crate) policies: Policies,
+    pub(crate) evidence: Evidence,
     pub(crate) keeps_scenes: bool,
     pub(crate) is_terse: bool,
     precedents: precedents::Precedents,
@@ -47,8 +48,10 @@ pub struct World {
 impl World {
     /// Starts those of the controllers that the cluster runs. They pick up what is under way.
     pub fn new(cluster: Cluster, scheduler: Scheduler, slots: Vec<Slot>) -> Self {
+        let start = Arc::new(cluster.clone());
         let mut world = Self {
-            start: Arc::new(cluster.clone()),
+            evidence: Evidence::of(start.clone()),
+            start,
             scheduler: Arc::new(scheduler),
             progress: Arc::default(),
             status: Status::default(),

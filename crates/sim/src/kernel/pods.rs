@@ -17,7 +17,7 @@ impl World {
     /// Passes a new pod through the admission chain, and stores it.
     pub fn create_pod(&mut self, pod: Pod) -> Result<PodId, Stall> {
         self.note_unread_admission(&pod);
-        let admitted = admission::admit_without_quota(&self.cluster, pod).map_err(Stall::Refused)?;
+        let admitted = admission::admit_without_quota(&self.cluster, &self.evidence, pod).map_err(Stall::Refused)?;
         self.warn(admitted.warnings);
         let pod = Pod { created: Some(self.now()), ..admitted.pod };
         self.warn(self.policies.review(&self.start, &self.cluster, &pod).map_err(Stall::Refused)?);

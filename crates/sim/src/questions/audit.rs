@@ -118,16 +118,24 @@ struct Findings {
 /// Tries each of `events` at each of `nodes`, or at each of their zones. `world` only comes to rest.
 pub fn audit(world: &mut World, nodes: &[NodeId], events: &[Event], nodes_deleted: bool) -> Result<AuditReport, Halt> {
     let mut warnings: WarningSet = world.come_to_rest()?;
-    let trials: Vec<_> = events.iter().map(|event| (*event, places(world.cluster(), nodes, *event))).collect();
-    world.progress().set(0, trials.iter().flat_map(|(_, places)| places).map(|(_, nodes)| nodes.len() as u64).sum());
+    // The events at one node move the same workloads' pods, so the second finds those in the processor's cache.
+    let (of_zones, of_nodes): (Vec<Event>, Vec<Event>) = events.iter().partition(|event| **event == Event::ZoneLoss);
+    let trials = [of_zones, of_nodes]
+        .into_iter()
+        .filter_map(|events| Some((places(world.cluster(), nodes, *events.first()?), events)));
+    let trials = Vec::from_iter(trials);
+    let sizes = trials.iter().flat_map(|(places, events)| places.iter().map(|(_, nodes)| nodes.len() * events.len()));
+    world.progress().set(0, sizes.sum::<usize>() as u64);
     // Side by side, since the few long zone losses would leave threads idle.
-    let swept: Vec<_> = trials.par_iter().map(|(event, places)| sweep(world, *event, places, nodes_deleted)).collect();
+    let swept = trials.par_iter().map(|(places, events)| sweep(world, events, places, nodes_deleted));
+    let mut sweeps = Vec::from_iter(swept.collect::<Result<Vec<_>, _>>()?.into_iter().flatten());
+    sweeps.sort_by_key(|sweep| events.iter().position(|event| *event == sweep.tally.event));
     let (mut tallies, mut risks) = (Vec::new(), Vec::new());
-    for sweep in swept {
-        let sweep = sweep?;
+    for sweep in sweeps {
         tallies.push(sweep.tally);
         risks.extend(sweep.risks.into_values());
         warnings.merge(sweep.warnings);
+        warnings.extend(orders::depends_on_order(&sweep.order_dependent));
     }
     Ok(AuditReport { tallies, workloads: rank(risks.into_iter()), warnings: warnings.into_iter().collect() })
 }
@@ -137,35 +145,51 @@ struct Sweep {
     tally: Tally,
     risks: BTreeMap<(Owner, Harm), Risk>,
     warnings: WarningSet,
+    order_dependent: Vec<Sym>,
 }
 
-fn sweep(world: &World, event: Event, places: &[(Sym, Vec<NodeId>)], nodes_deleted: bool) -> Result<Sweep, Halt> {
-    let mut tally = Tally { event, tried: places.len(), failed: Vec::new(), stops: Vec::new() };
-    let (mut risks, mut warnings) = (BTreeMap::<_, Risk>::new(), WarningSet::default());
-    let mut order_dependent = Vec::new();
-    for batch in places.chunks(BATCH) {
-        let is_known = |risk: &Risk| risks.contains_key(&key_of(risk));
-        let run = |(place, nodes): &(Sym, Vec<NodeId>)| {
-            let found = findings(Attempt::run(world, event, place, nodes, nodes_deleted)?, is_known);
-            nodes.iter().for_each(|_| world.progress().advance());
-            Ok::<_, Halt>(found)
-        };
-        let results: Vec<Findings> = batch.par_iter().map(run).collect::<Result<_, _>>()?;
-        for ((place, _), findings) in batch.iter().zip(results) {
-            tally.failed.extend((!findings.is_ok).then(|| place.clone()));
-            tally.stops.extend(findings.stop.map(|stop| (place.clone(), stop)));
-            order_dependent.extend(findings.depends_on_order.then(|| place.clone()));
-            warnings.extend(findings.warnings);
-            for risk in findings.risks {
-                let seconds = risk.seconds_at_zero;
-                let known = risks.entry(key_of(&risk)).and_modify(|known| known.places.push(place.clone()));
-                let known = known.or_insert(risk);
-                known.seconds_at_zero = known.seconds_at_zero.max(seconds);
-            }
+impl Sweep {
+    fn new(event: Event, tried: usize) -> Self {
+        let (failed, stops, risks, warnings, order_dependent) = Default::default();
+        Self { tally: Tally { event, tried, failed, stops }, risks, warnings, order_dependent }
+    }
+
+    fn add(&mut self, place: &Sym, findings: Findings) {
+        self.tally.failed.extend((!findings.is_ok).then(|| place.clone()));
+        self.tally.stops.extend(findings.stop.map(|stop| (place.clone(), stop)));
+        self.order_dependent.extend(findings.depends_on_order.then(|| place.clone()));
+        self.warnings.extend(findings.warnings);
+        for risk in findings.risks {
+            let seconds = risk.seconds_at_zero;
+            let known = self.risks.entry(key_of(&risk)).and_modify(|known| known.places.push(place.clone()));
+            let known = known.or_insert(risk);
+            known.seconds_at_zero = known.seconds_at_zero.max(seconds);
         }
     }
-    warnings.extend(orders::depends_on_order(&order_dependent));
-    Ok(Sweep { tally, risks, warnings })
+}
+
+fn sweep(
+    world: &World,
+    events: &[Event],
+    places: &[(Sym, Vec<NodeId>)],
+    nodes_deleted: bool,
+) -> Result<Vec<Sweep>, Halt> {
+    let mut sweeps = Vec::from_iter(events.iter().map(|event| Sweep::new(*event, places.len())));
+    for batch in places.chunks(BATCH) {
+        let run = |(place, nodes): &(Sym, Vec<NodeId>)| {
+            let run = |sweep: &Sweep| {
+                let attempt = Attempt::run(world, sweep.tally.event, place, nodes, nodes_deleted)?;
+                nodes.iter().for_each(|_| world.progress().advance());
+                Ok(findings(attempt, |risk| sweep.risks.contains_key(&key_of(risk))))
+            };
+            sweeps.iter().map(run).collect::<Result<Vec<Findings>, Halt>>()
+        };
+        let results: Vec<_> = batch.par_iter().map(run).collect::<Result<_, _>>()?;
+        for ((place, _), found) in batch.iter().zip(results) {
+            sweeps.iter_mut().zip(found).for_each(|(sweep, findings)| sweep.add(place, findings));
+        }
+    }
+    Ok(sweeps)
 }
 
 fn key_of(risk: &Risk) -> (Owner, Harm) {

@@ -2,17 +2,19 @@
 
 mod candidates;
 mod growth;
+mod nodes;
 mod requests;
 
 use std::sync::Arc;
 
-use whatif_model::{Cluster, NodeId, Pod, Sym, Warning};
-use whatif_scheduler::{Attempt, Obstacles, Scheduler, Scores, recorded_allowance};
+use whatif_model::{Cluster, NodeId, NodeSet, Pod, Sym, Warning};
+use whatif_scheduler::{Attempt, Scheduler, recorded_allowance};
 
 pub use self::candidates::{Candidate, Origin};
+pub use self::nodes::{NodeFit, each_node};
 pub use self::requests::{Part, Request, Source};
-use crate::admission::{self, webhooks};
-use crate::diagnosis::{Diagnosis, Worded};
+use crate::admission::{self, Evidence, webhooks};
+use crate::diagnosis::Diagnosis;
 use crate::growth::{NewNode, NoNode};
 use crate::platform::{Mismatch, Platforms};
 use crate::report::PodProblem;
@@ -27,10 +29,13 @@ pub struct Fit {
     pub requests: Vec<Request>,
     /// The API server's words, if it would not create the pod or one of its claims.
     pub refusal: Option<String>,
-    /// Every node by name, or only those that should run a DaemonSet's pod. Empty for a pod that was refused.
+    /// How many nodes take it, and how many were asked: all, or those that should run a DaemonSet's pod.
+    pub fitting: usize,
+    pub asked: usize,
+    /// For a DaemonSet, each of the latter by name. For another pod, see [`each_node`].
     pub nodes: Vec<NodeFit>,
-    /// Of the nodes that fit. A DaemonSet's pods have no choice of node, and so no scores.
-    pub scores: Option<Scores>,
+    /// That of the best nodes. A DaemonSet's pods have no choice of node, and so no scores.
+    pub score: Option<i64>,
     /// By name.
     pub best: Vec<Sym>,
     /// kube-scheduler's text, if it would leave a pod Pending.
@@ -45,11 +50,6 @@ pub struct Fit {
     pub warnings: Vec<Warning>,
 }
 
-pub struct NodeFit {
-    pub id: NodeId,
-    pub obstacles: Vec<Worded>,
-}
-
 pub struct Preempted {
     pub node: Sym,
     /// The most important first.
@@ -60,17 +60,17 @@ pub struct Preempted {
 
 /// The effective request that a pod would have once admitted.
 pub fn requests_of(cluster: &Cluster, pod: &Pod) -> Vec<Request> {
-    match admission::admit_without_quota(cluster, pod.clone()) {
+    match admission::admit_without_quota(cluster, &Evidence::of(cluster.clone()), pod.clone()) {
         Ok(admitted) => requests::explain(&admitted.pod, &admitted.defaults),
         Err(_) => requests::explain(pod, &[]),
     }
 }
 
 /// `cluster` is a fork, to which the pod's claims are added.
-pub fn fit(cluster: &mut Cluster, scheduler: &Scheduler, candidate: Candidate) -> Fit {
+pub fn fit(cluster: &mut Cluster, scheduler: &Scheduler, evidence: &Evidence, candidate: Candidate) -> Fit {
     let Candidate { pod, claims, per_node: pinned } = candidate;
     let mut fit = Fit { is_per_node: pinned.is_some(), ..Fit::of(pod) };
-    match admission::admit_without_quota(cluster, fit.pod.clone()) {
+    match admission::admit_without_quota(cluster, evidence, fit.pod.clone()) {
         Ok(admitted) => {
             fit.requests = requests::explain(&admitted.pod, &admitted.defaults);
             (fit.pod, fit.warnings) = (admitted.pod, admitted.warnings);
@@ -99,7 +99,7 @@ pub fn fit(cluster: &mut Cluster, scheduler: &Scheduler, candidate: Candidate) -
         let attempt = scheduler.attempt(cluster, &pod);
         match pinned {
             None => fit.on_any_node(&attempt),
-            Some(pinned) => fit.on_each_node(&attempt, scheduler, pinned),
+            Some(pinned) => fit.on_each_node(&attempt, scheduler, evidence, pinned),
         }
         fit.warnings.extend(attempt.warnings());
         let best: Vec<_> = fit.best.iter().take(2).filter_map(|name| cluster.nodes.id(name)).collect();
@@ -119,7 +119,9 @@ impl Fit {
             requests: Vec::new(),
             refusal: None,
             nodes: Vec::new(),
-            scores: None,
+            score: None,
+            fitting: 0,
+            asked: 0,
             best: Vec::new(),
             message: None,
             preemption: None,
@@ -133,7 +135,7 @@ impl Fit {
 
     /// Looks at the nodes that it may get: any of the best, or for a DaemonSet each.
     pub fn check_platforms(&mut self, cluster: &Cluster, platforms: &Platforms) {
-        let each = self.nodes.iter().filter(|_| self.is_per_node).map(|node| &cluster.nodes[node.id]);
+        let each = self.nodes.iter().map(|node| &cluster.nodes[node.id]);
         let nodes = self.best.iter().filter_map(|name| cluster.nodes.named(name)).chain(each);
         let nodes = nodes.chain(self.new_node.iter().map(|it| &it.node));
         for node in itertools::Itertools::unique_by(nodes, |node| (node.os(), node.architecture())) {
@@ -149,22 +151,32 @@ impl Fit {
 
     fn on_any_node(&mut self, attempt: &Attempt<'_>) {
         let (nodes, feasible) = (&attempt.cluster().nodes, attempt.feasible());
-        let obstacles = |node| if feasible.contains(node) { Obstacles::new() } else { attempt.obstacles(node) };
-        self.record(attempt, &nodes.ids().map(|node| (node, obstacles(node))).collect::<Vec<_>>());
+        let barred = nodes.all().difference(&feasible);
+        let barred: Vec<_> = nodes.sorted(&barred).map(|node| (node, attempt.obstacles(node))).collect();
+        (self.fitting, self.asked) = (feasible.len(), nodes.len());
+        self.diagnosis = Diagnosis::of_nodes(attempt, &barred);
         if feasible.is_empty() {
             return self.turn_away(attempt);
         }
         let scores = attempt.scores(&feasible);
-        self.best = nodes.sorted(&scores.best().collect()).map(|node| nodes.name(node).clone()).collect();
-        self.scores = Some(scores);
+        let best: NodeSet = scores.best().collect();
+        self.best = nodes.sorted(&best).map(|node| nodes.name(node).clone()).collect();
+        self.score = best.iter().next().and_then(|node| scores.total(node));
     }
 
-    fn on_each_node(&mut self, unpinned: &Attempt<'_>, scheduler: &Scheduler, pinned: Vec<(NodeId, Pod)>) {
+    fn on_each_node(
+        &mut self,
+        unpinned: &Attempt<'_>,
+        scheduler: &Scheduler,
+        evidence: &Evidence,
+        pinned: Vec<(NodeId, Pod)>,
+    ) {
         let cluster = unpinned.cluster();
         let mut nodes = Vec::with_capacity(pinned.len());
         for (node, pod) in pinned {
             // The pods differ only in their node, so admission takes all or none.
-            let pod = admission::admit_without_quota(cluster, pod.clone()).map_or(pod, |admitted| admitted.pod);
+            let pod =
+                admission::admit_without_quota(cluster, evidence, pod.clone()).map_or(pod, |admitted| admitted.pod);
             let attempt = scheduler.attempt(cluster, &pod);
             let obstacles = attempt.obstacles(node);
             if !obstacles.is_empty() && self.message.is_none() {
@@ -172,17 +184,9 @@ impl Fit {
             }
             nodes.push((node, obstacles));
         }
-        self.record(unpinned, &nodes);
-        self.diagnosis.nearest_miss = None;
-    }
-
-    fn record(&mut self, attempt: &Attempt<'_>, nodes: &[(NodeId, Obstacles)]) {
-        let word = |(id, obstacles): &(NodeId, Obstacles)| NodeFit {
-            id: *id,
-            obstacles: obstacles.iter().map(|obstacle| Worded::new(attempt, obstacle, *id)).collect(),
-        };
-        self.nodes = nodes.iter().map(word).collect();
-        self.diagnosis = Diagnosis::of_nodes(attempt, nodes);
+        (self.fitting, self.asked) = (nodes.iter().filter(|(_, obstacles)| obstacles.is_empty()).count(), nodes.len());
+        self.nodes = nodes.iter().map(|(id, obstacles)| NodeFit::barred(unpinned, *id, obstacles)).collect();
+        self.diagnosis = Diagnosis { nearest_miss: None, ..Diagnosis::of_nodes(unpinned, &nodes) };
     }
 
     fn turn_away(&mut self, attempt: &Attempt<'_>) {

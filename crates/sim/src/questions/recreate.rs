@@ -19,8 +19,11 @@ pub fn refusals(world: &World) -> (Vec<(Owner, Refusal)>, WarningSet) {
             .filter(|_| !matches!(owner.kind, WorkloadKind::Node | WorkloadKind::Job))?;
         let controller = cluster.workloads.get(owner);
         let template = controller.map_or_else(|| templates::copy_of(live), |it| templates::effective(cluster, it));
-        let admitted =
-            admit_without_quota(cluster, Pod::from_template(live.key.clone(), Some(owner.clone()), &template));
+        let admitted = admit_without_quota(
+            cluster,
+            &world.evidence,
+            Pod::from_template(live.key.clone(), Some(owner.clone()), &template),
+        );
         Some((
             cluster.workloads.of_pod(live),
             admitted.and_then(|it| world.policies.review(world.start(), cluster, &it.pod)),

@@ -58,6 +58,11 @@ impl Report {
             && self.workloads.iter().all(Health::is_ok)
     }
 
+    /// The results of one workload's pods.
+    pub fn pods_of(&self, workload: &Owner) -> &[PodResult] {
+        results::of_workload(&self.pods, workload)
+    }
+
     /// For a world that has settled.
     pub fn of(world: &World) -> Self {
         let mut report = Self::undiagnosed(world);

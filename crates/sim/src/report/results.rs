@@ -47,6 +47,12 @@ pub(super) fn sort(results: &mut [PodResult]) {
     results.par_sort_by(|a, b| (&a.workload, rank(a), &a.pod.key).cmp(&(&b.workload, rank(b), &b.pod.key)));
 }
 
+/// Of results that are sorted.
+pub(super) fn of_workload<'a>(results: &'a [PodResult], workload: &Owner) -> &'a [PodResult] {
+    let from_it = &results[results.partition_point(|it| it.workload < *workload)..];
+    &from_it[..from_it.iter().take_while(|it| it.workload == *workload).count()]
+}
+
 pub(super) fn results(world: &World) -> Vec<PodResult> {
     let mut histories = histories(world);
     let drained: FxHashMap<PodId, &DrainedPod> =
@@ -196,8 +202,7 @@ fn why_unreplaced(world: &World, id: PodId, history: &History) -> (Outcome, Opti
 
 fn active_pods_of(world: &World, workload: &Owner) -> u32 {
     let family = world.cluster.workloads.family(workload);
-    family.iter().flat_map(|owner| world.cluster.pods.owned_by(owner)).filter(|member| member.is_active()).count()
-        as u32
+    family.iter().map(|owner| world.cluster.pods.roster(owner).active).sum()
 }
 
 /// A scaled or changed workload can be short of pods that never existed. Each gets an entry.

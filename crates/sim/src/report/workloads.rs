@@ -1,11 +1,10 @@
 //! How each workload fared.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use whatif_model::{Cluster, ControllerSpec, Owner, PodEntry, Seconds, WorkloadKind};
+use whatif_model::{Cluster, ControllerSpec, NodeSet, Owner, PodEntry, Roster, Seconds, WorkloadKind};
 
 use super::quorum::{LostQuorum, lost_quorums};
 use super::{Outcome, PodResult, WORTH_A_THREAD};
@@ -59,29 +58,56 @@ impl Health {
     }
 }
 
-fn members<'a>(cluster: &'a Cluster, workload: &Owner) -> Cow<'a, [PodEntry]> {
-    if workload.kind == WorkloadKind::Pod {
-        let node = |id| cluster.pods[id].node.as_ref().and_then(|name| cluster.nodes.slot(name));
-        return cluster
-            .pods_of(workload)
-            .into_iter()
-            .map(|id| PodEntry::new(id, &cluster.pods[id], node(id)))
-            .collect();
-    }
-    let lists = cluster.workloads.family(workload).iter().map(|owner| cluster.pods.owned_by(owner)).collect_vec();
-    // A DaemonSet's list is as long as the cluster is large.
-    if let [only] = lists[..] { only.into() } else { lists.concat().into() }
+/// A workload's pods in one cluster.
+struct Members<'a> {
+    cluster: &'a Cluster,
+    controllers: Vec<Owner>,
+    /// A pod with no controller is its own workload.
+    lone: Option<PodEntry>,
 }
 
-fn count(members: &[PodEntry], test: impl Fn(&PodEntry) -> bool) -> u32 {
-    members.iter().filter(|member| test(member)).count() as u32
+impl<'a> Members<'a> {
+    fn of(cluster: &'a Cluster, workload: &Owner) -> Self {
+        if workload.kind != WorkloadKind::Pod {
+            return Self { cluster, controllers: cluster.workloads.family(workload), lone: None };
+        }
+        let node = |id| cluster.pods[id].node.as_ref().and_then(|name| cluster.nodes.slot(name));
+        let lone = cluster.pods_of(workload).first().map(|id| PodEntry::new(*id, &cluster.pods[*id], node(*id)));
+        Self { cluster, controllers: Vec::new(), lone }
+    }
+
+    fn sum(&self, of_roster: fn(&Roster) -> u32, test: fn(PodEntry) -> bool) -> u32 {
+        let owned: u32 = self.controllers.iter().map(|owner| of_roster(self.cluster.pods.roster(owner))).sum();
+        owned + u32::from(self.lone.is_some_and(test))
+    }
+
+    fn active(&self) -> u32 {
+        self.sum(|it| it.active, PodEntry::is_active)
+    }
+
+    fn healthy(&self) -> u32 {
+        self.sum(|it| it.healthy, PodEntry::is_healthy)
+    }
+
+    fn waiting(&self) -> u32 {
+        self.sum(|it| it.waiting, |it| it.is_active() && it.node.is_none())
+    }
+
+    fn iter(&self) -> impl Iterator<Item = &PodEntry> {
+        self.controllers.iter().flat_map(|owner| self.cluster.pods.owned_by(owner)).chain(&self.lone)
+    }
+
+    /// Those that are active, but for those on a node that is not among `up`.
+    fn active_on(&self, up: &NodeSet) -> u32 {
+        self.iter().filter(|it| it.is_active() && it.node.is_none_or(|node| up.contains(node))).count() as u32
+    }
 }
 
 /// `results` are sorted by workload.
 pub(super) fn health(world: &World, results: &[PodResult]) -> Vec<Health> {
     let mut changes: BTreeMap<Owner, Vec<(Seconds, i8)>> = BTreeMap::new();
     let touched = results.iter().filter(|result| result.outcome != Outcome::Stays).map(|result| &result.workload);
-    changes.extend(touched.chain(&world.status.goals).map(|workload| (workload.clone(), Vec::new())));
+    changes.extend(touched.dedup().chain(&world.status.goals).map(|workload| (workload.clone(), Vec::new())));
     for event in world.trace().iter().filter(|event| event.ready_delta != 0) {
         changes.entry(world.cluster.workloads.of_pod(&event.pod)).or_default().push((event.at, event.ready_delta));
     }
@@ -89,8 +115,7 @@ pub(super) fn health(world: &World, results: &[PodResult]) -> Vec<Health> {
     let mut all: Vec<Health> = changes.map(|(workload, changes)| health_of(world, workload, &changes)).collect();
     let mut lost = lost_quorums(world);
     for health in &mut all {
-        let own = results[results.partition_point(|it| it.workload < health.workload)..].iter();
-        let own = own.take_while(|it| it.workload == health.workload);
+        let own = super::results::of_workload(results, &health.workload).iter();
         health.spared = own.clone().filter(|it| it.is_spared && it.outcome == Outcome::Removed).count() as u32;
         health.only_rests = own.clone().next().is_some() && own.clone().all(|it| it.is_spared || follows_node(&it.pod));
         health.lost_quorum = lost.remove(&health.workload);
@@ -99,8 +124,8 @@ pub(super) fn health(world: &World, results: &[PodResult]) -> Vec<Health> {
 }
 
 fn health_of(world: &World, workload: Owner, changes: &[(Seconds, i8)]) -> Health {
-    let (before, after) = (members(&world.start, &workload), members(&world.cluster, &workload));
-    let ready_before = count(&before, |member| member.is_healthy());
+    let (before, after) = (Members::of(&world.start, &workload), Members::of(&world.cluster, &workload));
+    let ready_before = before.healthy();
     let (mut ready, mut lowest_ready, mut seconds_at_zero) = (ready_before, ready_before, 0);
     let mut history: Vec<(Seconds, u32)> = Vec::new();
     for &(at, delta) in changes {
@@ -116,8 +141,8 @@ fn health_of(world: &World, workload: Owner, changes: &[(Seconds, i8)]) -> Healt
     Health {
         desired: desired(world, &workload, &before, &after),
         ready_before,
-        ready: count(&after, |member| member.is_healthy()),
-        pending: count(&after, |member| member.is_active() && member.node.is_none()),
+        ready: after.healthy(),
+        pending: after.waiting(),
         lowest_ready,
         seconds_at_zero,
         history,
@@ -134,25 +159,23 @@ fn health_of(world: &World, workload: Owner, changes: &[(Seconds, i8)]) -> Healt
 
 /// How many pods the workload wants now. DaemonSet and static pods are not wanted on a node that is down or gone.
 pub fn desired_pods(world: &World, workload: &Owner) -> u32 {
-    desired(world, workload, &members(&world.start, workload), &members(&world.cluster, workload))
+    desired(world, workload, &Members::of(&world.start, workload), &Members::of(&world.cluster, workload))
 }
 
-fn desired(world: &World, key: &Owner, before: &[PodEntry], after: &[PodEntry]) -> u32 {
-    let nodes = &world.cluster.nodes;
-    let is_up = |node| nodes.ready().contains(node);
-    let on_live_node = |member: &PodEntry| member.is_active() && member.node.is_none_or(is_up);
+fn desired(world: &World, key: &Owner, before: &Members<'_>, after: &Members<'_>) -> u32 {
+    let up = world.cluster.nodes.ready();
     let workload = world.cluster.workloads.get(key);
     match workload.map(|workload| (workload, &workload.controller)) {
         Some((set, ControllerSpec::DaemonSet { .. })) if world.status.goals.contains(key) => {
-            daemon_nodes(&world.cluster, &set.template).iter().filter(|node| is_up(*node)).count() as u32
+            daemon_nodes(&world.cluster, &set.template).count_in(up) as u32
         }
-        Some((_, ControllerSpec::DaemonSet { .. })) => count(before, on_live_node).max(count(after, on_live_node)),
+        Some((_, ControllerSpec::DaemonSet { .. })) => before.active_on(up).max(after.active_on(up)),
         Some((job, ControllerSpec::Job(spec))) => {
             let done = match world.start.workloads.get(key).map(|it| &it.controller) {
                 Some(ControllerSpec::Job(at_first)) => spec.succeeded.saturating_sub(at_first.succeeded),
                 _ => 0,
             };
-            wanted_by_job(job, spec, count(before, |member| member.is_active()).saturating_sub(done))
+            wanted_by_job(job, spec, before.active().saturating_sub(done))
         }
         Some((_, ControllerSpec::CronJob(_))) | None if world.cluster.workloads.family(key).len() > 1 => {
             let children = world.cluster.workloads.children(key).filter(|child| child.parent().is_some());
@@ -160,7 +183,7 @@ fn desired(world: &World, key: &Owner, before: &[PodEntry], after: &[PodEntry]) 
         }
         Some((_, ControllerSpec::CronJob(_))) => 0,
         Some((workload, _)) => workload.replicas(),
-        None if before.iter().any(|member| world.start.pods[member.pod].is_static()) => count(before, on_live_node),
-        None => count(before, |member| member.is_active()).max(count(after, |member| member.is_active())),
+        None if before.iter().any(|member| world.start.pods[member.pod].is_static()) => before.active_on(up),
+        None => before.active().max(after.active()),
     }
 }

@@ -1,5 +1,6 @@
 //! Would one more pod fit?
 
+mod nodes;
 mod report;
 mod shape;
 mod subjects;
@@ -14,6 +15,7 @@ use whatif_sim::questions::fit as sim;
 use whatif_sim::report::{PodProblem, Unschedulable};
 use whatif_sim::{Stall, admission};
 
+pub use self::nodes::{NodeFit, NodeFits, Score};
 pub use self::report::*;
 use self::shape::Shape;
 use crate::change::growth;
@@ -69,8 +71,9 @@ impl Ask for FitQuestion {
         let (cluster, subjects) = subjects::gather(self, context)?;
         context.warn(rivals(context));
         context.progress.set(0, subjects.len() as u64);
-        let (mut report, platforms) =
-            (Fit { pods: Vec::new(), new_nodes: Vec::new() }, Platforms::of(Arc::new(context.cluster.clone())));
+        let (live, scheduler) = (Arc::new(context.cluster.clone()), Arc::new(context.scheduler.clone()));
+        let (platforms, evidence) = (Platforms::of(live.clone()), admission::Evidence::of(live));
+        let mut report = Fit { pods: Vec::new(), new_nodes: Vec::new() };
         for subject in &subjects {
             context.progress.check()?;
             let mut fork = cluster.clone();
@@ -79,7 +82,7 @@ impl Ask for FitQuestion {
                     let message = format!("{} has no template in the input, and no pod to copy", subject.name);
                     Error::new(ErrorKind::Unanswerable, message).in_field("like")
                 })?;
-            let mut fit = sim::fit(&mut fork, context.scheduler, candidate);
+            let mut fit = sim::fit(&mut fork, context.scheduler, &evidence, candidate);
             fit.await_node(&fork, || context.world_of(&fork))?;
             report.new_nodes.extend(growth::new_nodes(context, &fit.new_node));
             fit.check_platforms(&fork, &platforms);
@@ -88,7 +91,7 @@ impl Ask for FitQuestion {
             context.progress.spend(2 * Diagnosis::WORK_PER_NODE * fork.nodes.len());
             let is_described = self.manifest.is_none() && (self.like.is_none() || !shape.is_empty());
             context.observations.add(cause(&fork, subject, &fit).map(|cause| Cause { is_described, ..cause }));
-            report.pods.push(PodFit::new(&fork, subject, fit));
+            report.pods.push(PodFit::new(fork, &scheduler, subject, fit));
             context.progress.advance();
         }
         Ok(Answer::new(report.is_ok(), report.headline(), report))

@@ -1,17 +1,16 @@
 //! The answer to `fit`.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use serde::Serializer;
-use smallvec::SmallVec;
 use whatif_model::{Cluster, Role, Sym, resource};
-use whatif_scheduler::Plugin;
+use whatif_scheduler::Scheduler;
 use whatif_sim::Unplaced;
 use whatif_sim::questions::fit as sim;
 use whatif_sim::report::PodProblem;
 
+use super::nodes::{NodeFit, NodeFits};
 use super::subjects::Subject;
-use crate::change::diagnosis::{Diagnosis, Reason};
+use crate::change::diagnosis::Diagnosis;
 use crate::change::growth::NewNode;
 use crate::questions::prelude::*;
 
@@ -50,7 +49,13 @@ pub struct PodFit {
     /// Why each autoscaler adds no node for it.
     pub no_node: Vec<String>,
     /// Every node, by name. For a DaemonSet only those that should run it, and none for a pod that is refused.
-    pub nodes: Vec<NodeFit>,
+    #[schemars(with = "Vec<NodeFit>")]
+    pub nodes: NodeFits,
+    /// How many of them it fits on, and the score of the best.
+    #[serde(skip)]
+    pub fitting: usize,
+    #[serde(skip)]
+    pub score: Option<i64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -93,40 +98,10 @@ pub struct Request {
     pub origin: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct NodeFit {
-    pub name: Name,
-    pub fits: bool,
-    /// Null on a node that does not fit, and for a DaemonSet.
-    pub score: Option<Score>,
-    /// Every obstacle, so that fixing one does not uncover the next.
-    pub reasons: Vec<Reason>,
-}
-
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Score {
-    pub total: i64,
-    /// The weighted score of each plugin that was not skipped.
-    #[serde(serialize_with = "by_name")]
-    #[schemars(with = "BTreeMap<String, i64>")]
-    pub plugins: SmallVec<[(Plugin, i64); 8]>,
-}
-
-fn by_name<S: Serializer>(scores: &[(Plugin, i64)], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(scores.iter().map(|(plugin, score)| (plugin.name(), score)))
-}
-
 impl PodFit {
-    pub(super) fn new(cluster: &Cluster, subject: &Subject, fit: sim::Fit) -> Self {
+    pub(super) fn new(cluster: Cluster, scheduler: &Arc<Scheduler>, subject: &Subject, mut fit: sim::Fit) -> Self {
         let (verdict, predicate) = judge(&fit);
-        let node = |node: sim::NodeFit| NodeFit {
-            name: cluster.nodes.name(node.id).into(),
-            fits: node.obstacles.is_empty(),
-            score: (fit.scores.as_ref()).and_then(|scores| {
-                Some(Score { total: scores.total(node.id)?, plugins: scores.by_plugin(node.id).collect() })
-            }),
-            reasons: node.obstacles.into_iter().map(Reason::from).collect(),
-        };
+        let nodes = NodeFits::new(cluster, scheduler, &mut fit);
         let fault = match &fit.fault {
             Some(PodProblem::NotStarting(why)) => Some(crate::change::not_starting(why)),
             Some(PodProblem::Unplaced(Unplaced::Provisioning(why))) => Some(why.clone()),
@@ -152,14 +127,16 @@ impl PodFit {
             requests: fit.requests.iter().map(Request::from).collect(),
             diagnosis: fit.diagnosis.into(),
             no_node: fit.no_node.iter().flat_map(|why| crate::change::no_node::no_node(why)).collect(),
-            nodes: fit.nodes.into_iter().map(node).collect(),
+            nodes,
+            fitting: fit.fitting,
+            score: fit.score,
         }
     }
 }
 
 /// The verdict, and the part of a sentence that gives it.
 fn judge(fit: &sim::Fit) -> (FitVerdict, String) {
-    let (total, fitting) = (fit.nodes.len(), fit.nodes.iter().filter(|node| node.obstacles.is_empty()).count());
+    let (total, fitting) = (fit.asked, fit.fitting);
     let share = |nodes: usize| match (nodes, total) {
         (0, 2..) => format!("none of the {}", count(total, "node")),
         (0, _) => "no node".to_owned(),

@@ -49,7 +49,7 @@ impl<'a> Counted<'a> {
         let topology = context.cluster.nodes.topology(&constraint.rule.topology_key);
         let eligible = constraint.eligible(context, labelled);
         let mut counts = DomainCounts::new(topology);
-        counts.add_by(constraint.counted(context), |node| topology.domain_of(node).filter(|_| eligible.contains(node)));
+        counts.add_homes(&constraint.counted(context), &eligible);
         let domains = topology.domains_among(&eligible);
         let mut emptiest = [None, None];
         let count = |domain: Option<usize>| domain.map_or(i64::MAX, |domain| counts.in_domain(domain));

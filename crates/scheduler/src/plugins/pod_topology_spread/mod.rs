@@ -5,7 +5,7 @@ pub(super) mod scoring;
 
 use std::sync::LazyLock;
 
-use whatif_model::{Kind, NodeId, NodeSet, Operator, Selector, Spread, WorkloadKind, keys};
+use whatif_model::{Homes, Kind, NodeSet, Operator, Selector, Spread, WorkloadKind, keys};
 
 use crate::filter::Context;
 
@@ -85,9 +85,8 @@ impl Constraint<'_> {
     }
 
     /// The empty selector counts nothing here, and terminating pods are left out.
-    fn counted<'c>(&self, context: &Context<'c>) -> impl Iterator<Item = (NodeId, i64)> + use<'c> {
+    fn counted<'c>(&self, context: &Context<'c>) -> Homes<'c> {
         let selector = self.selector.as_ref().filter(|selector| !selector.is_empty());
-        let pods = selector.map(|selector| context.cluster.pods.staying(context.pod.namespace(), selector));
-        pods.into_iter().flatten().map(|(node, pods)| (node, pods.into()))
+        selector.map(|selector| context.cluster.pods.homes(context.pod.namespace(), selector)).unwrap_or_default()
     }
 }

@@ -1,10 +1,10 @@
 //! The ScheduleAnyway constraints, and the built-in soft defaults.
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
-use whatif_model::{NodeId, NodeSet, Sym, keys};
+use rustc_hash::FxHashMap;
+use whatif_model::{Homes, NodeId, NodeSet, Sym, keys};
 
 use super::{Constraint, constraints, fully_labelled};
-use crate::domain_counts::{DomainCounts, USUAL_REPLICAS};
+use crate::domain_counts::DomainCounts;
 use crate::filter::Context;
 use crate::score::{MAX_SCORE, Scored};
 use crate::tiers::Tiers;
@@ -29,10 +29,14 @@ pub(in crate::plugins) fn score(context: &Context<'_>, nodes: &NodeSet) -> Score
     let ranked = nodes.intersection(&considered);
 
     let mut crowding = Tiers::same(0.0, &ranked);
+    let (mut selector, mut homes) = (&None, Homes::default());
     for constraint in &constraints {
+        if std::mem::replace(&mut selector, &constraint.selector) != &constraint.selector {
+            homes = constraint.counted(context);
+        }
         let crowds = match constraint.rule.topology_key == keys::HOSTNAME {
-            true => by_node(context, constraint, &ranked),
-            false => by_domain(context, constraint, &considered, &ranked),
+            true => by_node(context, constraint, &homes, &ranked),
+            false => by_domain(context, constraint, &homes, &considered, &ranked),
         };
         let (weight, slack) = ((crowds.domains as f64 + 2.0).ln(), f64::from(constraint.rule.max_skew.max(1) - 1));
         let mut empty = context.cluster.nodes.topology(&constraint.rule.topology_key).labelled().clone();
@@ -52,17 +56,31 @@ pub(in crate::plugins) fn score(context: &Context<'_>, nodes: &NodeSet) -> Score
 }
 
 /// Upstream counts by node here, even where two have the same hostname.
-fn by_node(context: &Context<'_>, constraint: &Constraint<'_>, ranked: &NodeSet) -> ConstraintCounts {
+fn by_node(
+    context: &Context<'_>,
+    constraint: &Constraint<'_>,
+    homes: &Homes<'_>,
+    ranked: &NodeSet,
+) -> ConstraintCounts {
     let labelled = context.cluster.nodes.topology(&constraint.rule.topology_key).labelled();
-    let mut counts: FxHashMap<NodeId, i64> = FxHashMap::with_capacity_and_hasher(USUAL_REPLICAS, FxBuildHasher);
-    let homes = constraint.counted(context).filter(|(node, _)| labelled.contains(*node));
-    homes.for_each(|(node, pods)| *counts.entry(node).or_default() += pods);
-    ConstraintCounts { pods: counts.into_iter().collect(), domains: ranked.len() }
+    // Most nodes that have any have one, and only the others need counting.
+    let (mut single, mut more) = (NodeSet::default(), FxHashMap::<NodeId, i64>::default());
+    for node in homes.each.iter().copied().filter(|node| labelled.contains(*node)) {
+        if single.contains(node) { *more.entry(node).or_insert(1) += 1 } else { single.insert(node) }
+    }
+    more.keys().for_each(|node| single.remove(*node));
+    let mut pods: Tiers<i64> = more.into_iter().collect();
+    pods.add(1, single);
+    if !homes.sets.is_empty() {
+        pods = Tiers::weighing(labelled, pods.iter().chain(homes.sets.iter().copied()));
+    }
+    ConstraintCounts { pods, domains: ranked.len() }
 }
 
 fn by_domain(
     context: &Context<'_>,
     constraint: &Constraint<'_>,
+    homes: &Homes<'_>,
     considered: &NodeSet,
     ranked: &NodeSet,
 ) -> ConstraintCounts {
@@ -74,7 +92,11 @@ fn by_domain(
     let adds_blank = !ranked.is_within(topology.labelled()) && blank.is_none_or(|blank| !domains.contains(&blank));
 
     let (eligible, mut counts) = (constraint.eligible(context, considered), DomainCounts::new(topology));
-    let domain_of = |node| topology.domain_of(node).or(blank).filter(|_| eligible.contains(node));
-    counts.add_by(constraint.counted(context), domain_of);
+    match blank {
+        None => counts.add_homes(homes, &eligible),
+        Some(_) => {
+            counts.add_by(homes.iter(), |node| topology.domain_of(node).or(blank).filter(|_| eligible.contains(node)))
+        }
+    }
     ConstraintCounts { pods: counts.tiers(), domains: domains.len() + usize::from(adds_blank) }
 }

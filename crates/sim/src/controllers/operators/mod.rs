@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use whatif_model::{Key, Kind, PersistentVolumeClaim, PodId, Selector, Timestamp, Warning};
+use whatif_model::{Key, Kind, PersistentVolumeClaim, PodId, Timestamp, Warning};
 
 use crate::kernel::{Controller, TimerId, WatchEvent, World};
 use crate::operators::{self, Act, Deed, Group, Operation};
@@ -27,12 +27,10 @@ impl Controller for Operators {
     type Timer = Group;
 
     fn start(&mut self, world: &mut World) {
-        let (cluster, any) = (&world.cluster, Selector::default());
-        self.groups = cluster.derived("operators", || {
-            let alike = cluster.pods.namespaces().flat_map(|namespace| cluster.pods.groups_matching(namespace, &any));
-            let samples = alike.filter_map(|(_, members)| members.first()).map(|it| &cluster.pods[it.pod]);
-            samples.flat_map(|pod| operators::groups_of(cluster, pod)).collect()
-        });
+        let groups_of = |pod| operators::groups_of(&world.cluster, pod);
+        let samples =
+            world.cluster.sample_pods("operators", |pod| operators::groups_of(&world.cluster, pod).next().is_some());
+        self.groups = Arc::new(samples.flat_map(|pod| groups_of(pod)).collect());
     }
 
     fn observe(&mut self, world: &mut World, event: &WatchEvent) {

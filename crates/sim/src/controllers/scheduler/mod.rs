@@ -27,8 +27,8 @@ pub struct KubeScheduler {
     never_preempts: bool,
     /// In a world that keeps scenes, the first pod of each workload that preempted, and why no node took it.
     pub(crate) preemptors: BTreeMap<Owner, (Arc<Pod>, Arc<Unschedulable>)>,
-    /// The fewest nodes that any pod had to choose from, DaemonSet pods aside.
-    fewest_choices: Option<usize>,
+    /// The fewest nodes that any pod had to choose from, DaemonSet pods aside, and that pod.
+    fewest_choices: Option<(usize, PodId)>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -60,7 +60,12 @@ pub fn was_tight(world: &World) -> bool {
         && world
             .controller::<KubeScheduler>()
             .and_then(|it| it.fewest_choices)
-            .is_some_and(|fewest| fewest < arrivals.min(PLENTY))
+            .is_some_and(|(fewest, _)| fewest < arrivals.min(PLENTY))
+}
+
+/// The new pod that had the fewest nodes to choose from.
+pub(crate) fn hardest_to_place(world: &World) -> Option<&Arc<Pod>> {
+    world.cluster.pods.get(world.controller::<KubeScheduler>()?.fewest_choices?.1)
 }
 
 /// From now on a pod that does not fit stays Pending, whatever its priority.
@@ -214,7 +219,7 @@ impl KubeScheduler {
         let idle_claim = best.is_empty().then(|| attempt.idle_claim().cloned()).flatten();
         drop(attempt);
         if !pod.is_daemon() && world.start.pods.get(id).is_none() {
-            self.fewest_choices = Some(self.fewest_choices.map_or(choices, |fewest| fewest.min(choices)));
+            self.fewest_choices = self.fewest_choices.into_iter().chain([(choices, id)]).min();
         }
         self.warn(world, id, warnings);
         if let Some(claim) = idle_claim {

@@ -96,6 +96,9 @@ impl Pass<'_> {
     }
 
     fn available(&self, set: &Workload) -> i64 {
+        if set.min_ready == 0 {
+            return self.world.cluster.pods.roster(&set.key).healthy.into();
+        }
         self.world.cluster.pods.owned_by(&set.key).iter().filter(|member| self.is_available(set, **member)).count()
             as i64
     }

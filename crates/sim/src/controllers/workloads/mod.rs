@@ -11,6 +11,7 @@ mod unknown;
 use std::collections::{BTreeMap, BTreeSet};
 
 use limits::check_growth;
+use rustc_hash::FxHashSet;
 pub(crate) use unknown::note_assumed;
 use whatif_model::{ControllerSpec, Key, Kind, NodeId, Owner, Pod, PodEntry, Sym, Timestamp, Workload, WorkloadKind};
 
@@ -20,7 +21,7 @@ use crate::{Halt, Stall};
 
 #[derive(Clone, Debug, Default)]
 pub struct Workloads {
-    dirty: BTreeSet<Owner>,
+    dirty: FxHashSet<Owner>,
     /// A DaemonSet looks only at the nodes where something happened, unless it has been changed.
     dirty_nodes: BTreeMap<Owner, BTreeSet<NodeId>>,
     job_pauses: BTreeMap<Owner, Timestamp>,
@@ -60,7 +61,9 @@ impl Controller for Workloads {
 
 impl Workloads {
     fn touch(&mut self, controller: &Owner) {
-        self.dirty.insert(controller.clone());
+        if !self.dirty.contains(controller) {
+            self.dirty.insert(controller.clone());
+        }
     }
 }
 
@@ -71,7 +74,14 @@ struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    fn observe_pod(&mut self, Event { pod, change, .. }: &Event) {
+    fn observe_pod(&mut self, Event { id, pod, change, .. }: &Event) {
+        // A ReplicaSet that has made a pod does not mind where that goes.
+        if *change == Change::Scheduled
+            && pod.is_owned_by(&WorkloadKind::ReplicaSet)
+            && *id >= self.world.start.pods.next_id()
+        {
+            return;
+        }
         if let Some(owner) = &pod.owner {
             self.state.touch(owner);
             // Only a pod on its way out can leave a node without one.
@@ -110,7 +120,8 @@ impl Pass<'_> {
 
     /// True if any controller was due.
     fn sync_dirty(&mut self) -> Result<bool, Halt> {
-        let dirty = std::mem::take(&mut self.state.dirty);
+        let mut dirty = Vec::from_iter(std::mem::take(&mut self.state.dirty));
+        dirty.sort_unstable();
         check_growth(self.world, &dirty)?;
         for key in &dirty {
             let Some(workload) = self.world.cluster.workloads.get(key).cloned() else {
@@ -155,7 +166,8 @@ impl Pass<'_> {
         let is_explained =
             |failure: &Sym| failure.contains("quota") && self.world.cluster.provenance.knows(Kind::ResourceQuota);
         if let Some(failure) = controller.failure.as_ref().filter(|failure| !is_explained(failure)) {
-            crate::admission::admit_without_quota(&self.world.cluster, pod).map_err(Stall::Refused)?;
+            crate::admission::admit_without_quota(&self.world.cluster, &self.world.evidence, pod)
+                .map_err(Stall::Refused)?;
             return Err(Stall::FailsInCluster(failure.clone()));
         }
         self.world.create_pod(pod).map(drop)

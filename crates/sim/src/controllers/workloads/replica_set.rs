@@ -15,7 +15,7 @@ impl Pass<'_> {
         if let Some(parent) = set.owner.as_ref().filter(|parent| parent.kind == WorkloadKind::Deployment) {
             self.state.touch(parent);
         }
-        let active = self.world.cluster.pods.owned_by(&set.key).iter().filter(|member| member.is_active()).count();
+        let active = self.world.cluster.pods.roster(&set.key).active as usize;
         let wanted = set.replicas() as usize;
         if active > wanted {
             self.retire_surplus(set, &active_pods(&self.world.cluster, &set.key), active - wanted);

@@ -30,7 +30,7 @@ impl Fit {
         self.new_node = world.status.growth.new_nodes.iter().find(|it| Some(&it.node.name) == node).cloned();
         self.no_node = unschedulable::no_node(&world, &key);
         if self.new_node.is_some() || !is_turned_away {
-            (self.best, self.scores, self.preemption) = Default::default();
+            (self.best, self.score, self.preemption) = Default::default();
         }
         self.message.take_if(|_| self.new_node.is_some());
         self.warnings.extend(world.take_warnings());

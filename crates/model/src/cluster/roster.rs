@@ -1,0 +1,72 @@
+//! A list of pods that keeps its own counts, so that those cost the same for any number of replicas.
+
+use super::index::set_member;
+use crate::{NodeId, NodeSet, PodEntry, PodId};
+
+#[derive(Clone, Debug, Default)]
+pub struct Roster {
+    /// In order of id.
+    pub(super) members: Vec<PodEntry>,
+    pub active: u32,
+    pub healthy: u32,
+    /// Those that are active and have no node.
+    pub waiting: u32,
+}
+
+impl Roster {
+    /// See [`set_member`].
+    pub(super) fn set(&mut self, id: PodId, member: Option<PodEntry>) -> Option<PodEntry> {
+        let replaced = set_member(&mut self.members, id, member);
+        let count = |total: &mut u32, test: fn(PodEntry) -> bool| {
+            *total = *total + u32::from(member.is_some_and(test)) - u32::from(replaced.is_some_and(test));
+        };
+        count(&mut self.active, PodEntry::is_active);
+        count(&mut self.healthy, PodEntry::is_healthy);
+        count(&mut self.waiting, |it| it.is_active() && it.node.is_none());
+        replaced
+    }
+}
+
+/// A number for each node, as the nodes that have each binary digit set, the lowest first.
+#[derive(Clone, Debug, Default)]
+pub(super) struct NodeCounts(Vec<NodeSet>);
+
+impl NodeCounts {
+    pub fn is_unused(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn increment(&mut self, node: NodeId) {
+        let digit = self.0.iter().take_while(|digit| digit.contains(node)).count();
+        self.0.resize_with(self.0.len().max(digit + 1), NodeSet::default);
+        self.0[..digit].iter_mut().for_each(|lower| lower.remove(node));
+        self.0[digit].insert(node);
+    }
+
+    pub fn decrement(&mut self, node: NodeId) {
+        let Some(digit) = self.0.iter().position(|digit| digit.contains(node)) else { return };
+        self.0[..digit].iter_mut().for_each(|lower| lower.insert(node));
+        self.0[digit].remove(node);
+    }
+
+    /// A node's number is the sum over the sets that hold it.
+    pub fn sets(&self) -> impl Iterator<Item = (i64, &NodeSet)> {
+        self.0.iter().enumerate().map(|(digit, nodes)| (1 << digit, nodes))
+    }
+}
+
+/// Where some pods hold room and are not terminating. A node may come more than once.
+#[derive(Debug, Default)]
+pub struct Homes<'a> {
+    /// One for each pod of a small group.
+    pub each: Vec<NodeId>,
+    /// For large groups: so many pods on each of these nodes.
+    pub sets: Vec<(i64, &'a NodeSet)>,
+}
+
+impl Homes<'_> {
+    pub fn iter(&self) -> impl Iterator<Item = (NodeId, i64)> {
+        let counted = self.sets.iter().flat_map(|(pods, nodes)| nodes.iter().map(|node| (node, *pods)));
+        self.each.iter().map(|node| (*node, 1)).chain(counted)
+    }
+}
