@@ -1,12 +1,15 @@
 //! Which nodes could go, and which other machines would be cheaper, with a margin kept?
 
 mod bound;
+mod bulk;
 mod judge;
 mod margin;
 mod outcome;
 mod retype;
 mod room;
 mod search;
+mod squeeze;
+mod subsets;
 mod trial;
 mod walk;
 
@@ -95,15 +98,19 @@ pub fn consolidate(world: &mut World, nodes: &[NodeId], options: Options) -> Res
     let mut report = ConsolidateReport { unmet: guard.unmet()?, peak: guard.peak().cloned(), ..Default::default() };
 
     let chooses = !options.wants_all && autoscaler.is_none();
+    let has_margin = !guard.is_idle();
     let mut search = Search { start, judge, guard, chooses };
-    let (is_small, walk) = (search.is_small(&candidates), search.plan(&candidates)?);
+    let is_small = search.is_small(&candidates);
+    // On a large cluster each keeps to one thread for long, so they run side by side.
+    let careless =
+        || (has_margin && !is_small).then(|| Walk::new(start, judge, false).through(&candidates)).transpose();
+    let (walk, careless) = rayon::join(|| search.plan(&candidates), careless);
+    let (walk, careless) = (walk?, careless?);
     let left = candidates.iter().copied().filter(|id| walk.world.cluster.nodes.get(*id).is_some()).collect_vec();
-    report.without_margin = match walk.kept.is_empty() && !(is_small && chooses) || guard.is_idle() {
-        true => Vec::new(),
-        false if is_small => {
-            Search { start, judge, guard: &mut Guard::new(start, Margin::NONE)?, chooses }.plan(&candidates)?.steps
-        }
-        false => walk.clone().carelessly().through(&left)?.steps,
+    report.without_margin = match careless {
+        _ if !has_margin || (walk.kept.is_empty() && !(is_small && chooses)) => Vec::new(),
+        Some(careless) => careless.steps,
+        None => Search { start, judge, guard: &mut Guard::new(start, Margin::NONE)?, chooses }.plan(&candidates)?.steps,
     };
     if !Worth::new(cluster).is_better(&report.without_margin, &walk.steps) {
         report.without_margin.clone_from(&walk.steps);

@@ -3,7 +3,7 @@
 //! A smaller cluster is audited, and only where a workload suffers is the same event tried on the cluster as it was.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -12,15 +12,19 @@ use serde::{Deserialize, Serialize};
 use whatif_model::{NodeId, Owner, Pod, Sym, Warning};
 
 use super::outcome::{Outcome, Pools, Victim};
+use super::room::Room;
+use super::squeeze::{Choices, Squeeze};
 use crate::questions::audit::{Event, Harm, places};
 use crate::questions::peak::{self, Peak, PeakReport};
 use crate::{Halt, World};
 
 /// Events are tried this many at a time, and not by the number of threads, so that any machine does the same work.
 const AT_ONCE: usize = 8;
-const AT_ONCE_FOR_ALL: usize = 256;
+/// On a large cluster the first few are those likeliest to lack room, and the rest must outlast the zones beside them.
+const AT_ONCE_AT_LARGE: [usize; 2] = [256, 4096];
 /// The events that failed last are tried first, as they are likely to fail again.
 const SUSPECTS: usize = 6;
+const SUSPECTS_AT_LARGE: usize = 64;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -58,20 +62,22 @@ pub struct Breach {
     pub is_at_peak: bool,
     /// `None` if it is the control plane that suffers, or if it depends on the order of evictions.
     pub victim: Option<(Owner, Harm)>,
-    /// The pods that find no room.
+    /// The pods that find no room, or only by luck.
     pub(super) unplaced: Vec<Arc<Pod>>,
 }
 
 type Place = (Event, Sym);
+type Places = BTreeMap<Place, Vec<NodeId>>;
 
 /// The cluster as it was, under one load.
 struct Baseline {
     peak: Option<PeakReport>,
     world: World,
     pools: Pools,
-    places: BTreeMap<Place, Vec<NodeId>>,
+    places: Places,
     known: BTreeMap<Place, Outcome>,
     suspects: Vec<Place>,
+    choices: OnceLock<Choices>,
 }
 
 pub(super) struct Guard {
@@ -129,7 +135,7 @@ fn under_load(planned: &World, peak: Option<Peak>) -> Result<(World, Option<Peak
     Ok((world, raised))
 }
 
-fn all_places(world: &World, survive: Survive) -> BTreeMap<Place, Vec<NodeId>> {
+fn all_places(world: &World, survive: Survive) -> Places {
     let nodes = world.cluster.nodes.ids().collect_vec();
     let of = |event: &Event| {
         places(&world.cluster, &nodes, *event).into_iter().map(|(name, nodes)| ((*event, name), nodes)).collect_vec()
@@ -143,7 +149,15 @@ impl Guard {
         let baseline = |peak| {
             let (world, peak) = under_load(start, peak)?;
             let (pools, places) = (Pools::of(&world.cluster), all_places(&world, margin.survive));
-            Ok(Baseline { peak, world, pools, places, known: BTreeMap::new(), suspects: Vec::new() })
+            Ok(Baseline {
+                peak,
+                world,
+                pools,
+                places,
+                known: BTreeMap::new(),
+                suspects: Vec::new(),
+                choices: OnceLock::new(),
+            })
         };
         // The heavier load is the likelier to fail.
         Ok(Self { survive: margin.survive, baselines: loads.rev().map(baseline).try_collect()?, work: 0 })
@@ -195,8 +209,60 @@ impl Guard {
         Ok(unmet)
     }
 
-    /// Stops at the first breach or, with `finds_all`, after the first sort of event that has any.
-    pub fn check(&mut self, planned: &World, finds_all: bool) -> Result<Check, Halt> {
+    /// Tries the loss of each zone on the cluster as it was, under the heavier load.
+    pub fn learn_zones(&mut self) -> Result<(), Halt> {
+        let Some(baseline) = self.baselines.first_mut() else { return Ok(()) };
+        baseline.learn(baseline.places.keys().filter(|(event, _)| *event == Event::ZoneLoss).cloned().collect_vec())
+    }
+
+    /// Of the zones that are learnt, those whose loss leaves the pool enough room, each with the load that it sheds.
+    pub fn zones_survived(&self, pool: &Option<Sym>) -> Vec<(Sym, Room)> {
+        let known = self.baselines.first().into_iter().flat_map(|it| &it.known);
+        let losses = known.filter(|((event, _), _)| *event == Event::ZoneLoss);
+        let survived = losses.filter(|(_, outcome)| outcome.victims.iter().all(|it| !it.room_in.contains(pool)));
+        survived
+            .map(|((_, zone), outcome)| (zone.clone(), outcome.shed.get(pool).copied().unwrap_or_default()))
+            .collect()
+    }
+
+    /// Stops at the first breach.
+    pub fn check(&mut self, planned: &World) -> Result<Check, Halt> {
+        let events = self.survive.events();
+        let batches = |mut places: Places, baseline: &Baseline, _: &World| {
+            let suspects =
+                baseline.suspects.iter().take(SUSPECTS).filter_map(|it| places.remove_entry(it)).collect_vec();
+            let mut by_event = places.into_iter().into_group_map_by(|((event, _), _)| *event);
+            let stages = [suspects].into_iter().chain(events.iter().filter_map(|event| by_event.remove(event)));
+            stages.flat_map(|stage| stage.chunks(AT_ONCE).map(<[_]>::to_vec).collect_vec()).collect()
+        };
+        self.check_in(planned, batches, |_| true, |_| {})
+    }
+
+    /// For a check that is too dear to repeat for each breach. It stops only for a lack of room, as one such
+    /// breach stands for many.
+    pub fn check_at_large(&mut self, planned: &World) -> Result<Check, Halt> {
+        let batches = |mut places: Places, baseline: &Baseline, world: &World| {
+            world.progress.extend(places.len());
+            let suspects = baseline.suspects.iter().filter_map(|it| places.remove_entry(it)).collect_vec();
+            let (zones, mut nodes): (Vec<_>, Vec<_>) =
+                places.into_iter().partition(|((event, _), _)| *event == Event::ZoneLoss);
+            // The events at one node stay together, and find the same workloads in the processor's cache.
+            let squeeze = Squeeze::between(baseline.choices.get_or_init(|| Choices::of(&baseline.world)), world);
+            nodes.sort_by_cached_key(|((event, name), ids)| (squeeze.of(&world.cluster, ids), name.clone(), *event));
+            let [first, later] = AT_ONCE_AT_LARGE;
+            let rest = [zones, nodes.split_off(first.min(nodes.len()))].concat();
+            [suspects, nodes].into_iter().chain(rest.chunks(later).map(<[_]>::to_vec)).collect()
+        };
+        self.check_in(planned, batches, |breach| !breach.unplaced.is_empty(), crate::Progress::advance)
+    }
+
+    fn check_in(
+        &mut self,
+        planned: &World,
+        batches: impl Fn(Places, &Baseline, &World) -> Vec<Vec<(Place, Vec<NodeId>)>>,
+        ends_it: impl Fn(&Breach) -> bool,
+        after_each: impl Fn(&crate::Progress) + Sync,
+    ) -> Result<Check, Halt> {
         let (mut check, survive) = (Check::default(), self.survive);
         for baseline in &mut self.baselines {
             let (world, raised) = under_load(planned, baseline.peak.as_ref().map(|it| it.peak))?;
@@ -205,30 +271,23 @@ impl Guard {
                 check.breaches.extend(starvation(raised, baseline.peak.as_ref()));
                 check.doubts.extend(raised.report.warnings.iter().cloned());
             }
-            let (pools, mut places) = (Pools::of(&world.cluster), all_places(&world, survive));
-            let suspects =
-                baseline.suspects.iter().filter(|_| !finds_all).filter_map(|it| places.remove_entry(it)).collect_vec();
-            let mut by_event = places.into_iter().into_group_map_by(|((event, _), _)| *event);
-            let stages =
-                [suspects].into_iter().chain(survive.events().iter().filter_map(|event| by_event.remove(event)));
-            for stage in stages {
-                world.progress.extend(if finds_all && check.breaches.is_empty() { stage.len() } else { 0 });
-                for batch in stage.chunks(if finds_all { AT_ONCE_FOR_ALL } else { AT_ONCE }) {
-                    if !check.breaches.is_empty() && (!finds_all || batch.as_ptr() == stage.as_ptr()) {
-                        return Ok(check);
-                    }
-                    let run = |((event, name), nodes): &(Place, Vec<NodeId>)| {
-                        Outcome::of(&world, &pools, &baseline.world.cluster, *event, name, nodes)
-                    };
-                    let outcomes: Vec<Outcome> = batch.par_iter().map(run).collect::<Result<_, _>>()?;
-                    batch.iter().filter(|_| finds_all).for_each(|_| world.progress.advance());
-                    let tried = || batch.iter().map(|(place, _)| place).zip(&outcomes);
-                    baseline.learn(tried().flat_map(|(place, now)| baseline.precedents(place, now)).collect_vec())?;
-                    for (place, now) in tried() {
-                        self.work += now.work;
-                        check.doubts.extend(now.doubts.iter().cloned());
-                        check.breaches.extend(baseline.judge(place, now, survive.demand() == Some(place.0)));
-                    }
+            let pools = Pools::of(&world.cluster);
+            for batch in batches(all_places(&world, survive), baseline, &world) {
+                if check.breaches.iter().any(&ends_it) {
+                    break;
+                }
+                let run = |((event, name), nodes): &(Place, Vec<NodeId>)| {
+                    let outcome = Outcome::of(&world, &pools, &baseline.world.cluster, *event, name, nodes);
+                    after_each(&world.progress);
+                    outcome
+                };
+                let outcomes: Vec<Outcome> = batch.par_iter().with_max_len(2).map(run).collect::<Result<_, _>>()?;
+                let tried = || batch.iter().map(|(place, _)| place).zip(&outcomes);
+                baseline.learn(tried().flat_map(|(place, now)| baseline.precedents(place, now)).collect_vec())?;
+                for (place, now) in tried() {
+                    self.work += now.work;
+                    check.doubts.extend(now.doubts.iter().cloned());
+                    check.breaches.extend(baseline.judge(place, now, survive.demand() == Some(place.0)));
                 }
             }
             if !check.breaches.is_empty() {
@@ -305,8 +364,10 @@ impl Baseline {
         }
         self.suspects.retain(|it| it != place);
         self.suspects.insert(0, place.clone());
-        self.suspects.truncate(SUSPECTS);
-        Some(self.breach(place, victims))
+        self.suspects.truncate(SUSPECTS_AT_LARGE);
+        let mut breach = self.breach(place, victims);
+        breach.unplaced.extend(now.squeezed.clone().filter(|_| is_less_sure));
+        Some(breach)
     }
 
     fn breach(&self, (event, name): &Place, victims: Vec<&Victim>) -> Breach {

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 use whatif_model::{Cluster, Impact, NodeId, NodeSet, Owner, Pod, Resources, Sym, Warning, edit};
 
+use super::room::Room;
+use crate::controllers::scheduler::hardest_to_place;
 use crate::questions::audit::{Attempt, Event, Harm, Risk};
 use crate::report::{PodProblem, PodResult};
 use crate::{Halt, World};
@@ -17,9 +19,13 @@ pub(super) struct Outcome {
     /// As `audit` judges it.
     pub is_ok: bool,
     pub depends_on_order: bool,
+    /// If so, the pod that is likeliest to be left out.
+    pub squeezed: Option<Arc<Pod>>,
     pub victims: Vec<Victim>,
     /// The unknowns about the nodes that come for it.
     pub doubts: Vec<Warning>,
+    /// After the loss of a zone: by pool, the requests of the pods that have not come back.
+    pub shed: BTreeMap<Option<Sym>, Room>,
     /// How many pods it moved.
     pub work: usize,
 }
@@ -79,9 +85,7 @@ impl Outcome {
         let Attempt { fork, report, .. } = &attempt;
         let victim = |risk: &Risk| {
             let workload = &risk.health.workload;
-            let own = &report.pods[report.pods.partition_point(|it| it.workload < *workload)..];
-            let own = own.iter().take_while(|it| it.workload == *workload);
-            let suffering = own.filter(|it| it.problem.is_some()).collect_vec();
+            let suffering = report.pods_of(workload).iter().filter(|it| it.problem.is_some()).collect_vec();
             let is_own_fault = |it: &&PodResult| {
                 use PodProblem::{Blocked, NeverGoes, NoController, Stranded};
                 matches!(it.problem, Some(Blocked(_) | NeverGoes(_) | NoController | Stranded(_)))
@@ -101,7 +105,17 @@ impl Outcome {
             }
         };
         let doubts = report.warnings.iter().filter(|it| !report.new_nodes.is_empty() && it.impact() == Impact::Unsure);
+        let mut shed = BTreeMap::<_, Room>::new();
+        let lost = report.pods.iter().filter(|it| event == Event::ZoneLoss && it.to.is_none() && it.problem.is_some());
+        for result in lost.filter(|it| it.pod.is_active()) {
+            if let Some(home) = result.from.as_ref().and_then(|name| world.cluster.nodes.named(name)) {
+                let sum = shed.entry(home.pool().cloned()).or_default();
+                *sum = [*sum, Room::taken_by(&result.pod)].into_iter().sum();
+            }
+        }
         Ok(Self {
+            shed,
+            squeezed: hardest_to_place(fork).filter(|_| attempt.depends_on_order).cloned(),
             is_ok: attempt.is_ok,
             depends_on_order: attempt.depends_on_order,
             victims: attempt.risks.iter().filter(|it| it.harm != Harm::Interrupted).map(victim).collect(),

@@ -97,7 +97,7 @@ impl Pool {
             }
             guard.work += self.pods(&cluster);
             if let Some((after, proposal)) = self.rehearse(world, offer, *count)? {
-                let check = guard.check(&after, false)?;
+                let check = guard.check(&after)?;
                 if check.breaches.is_empty() {
                     world.continue_as(after);
                     return Ok(Some((proposal, check.doubts)));

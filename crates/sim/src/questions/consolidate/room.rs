@@ -58,6 +58,14 @@ impl Room {
         if node.is_ready() && !node.unschedulable { Self::on(cluster, id) } else { Self::default() }
     }
 
+    /// What no pod has requested of that.
+    pub fn free_on(cluster: &Cluster, id: NodeId) -> Self {
+        let names = cluster.nodes[id].allocatable.names();
+        let free = |name| cluster.nodes.allocatable(name)[id.index()] - cluster.usage.requested(name)[id.index()];
+        let is_open = cluster.nodes.ready().contains(id) && !cluster.nodes.cordoned().contains(id);
+        Self::of(names.filter(|_| is_open).map(|name| (name, free(name.as_str()).max(0))))
+    }
+
     pub fn with(self, other: Self, combine: impl Fn(f64, f64) -> f64) -> Self {
         Self(std::array::from_fn(|at| combine(self.0[at], other.0[at])))
     }
@@ -90,6 +98,8 @@ pub(super) struct Reserve {
     /// What it can do without.
     pub spares_zone: bool,
     pub spares_node: bool,
+    /// The zones whose loss it is known to survive, each with the load that does not come back.
+    survived: Vec<(Sym, Room)>,
 }
 
 impl Reserve {
@@ -108,6 +118,20 @@ impl Reserve {
         reserve
     }
 
+    /// With what trials have shown of the zones, in place of the guess.
+    pub fn surviving(self, survived: Vec<(Sym, Room)>) -> Self {
+        Self { spares_zone: false, survived, ..self }
+    }
+
+    fn is_enough(&self) -> bool {
+        let survives = |(lost, shed): &(Sym, Room)| {
+            let others = self.by_zone.iter().filter(|(zone, _)| zone.as_ref() != Some(lost));
+            // The two loads are summed in different orders.
+            others.map(|(_, room)| *room).sum::<Room>().times(FILL).holds(self.load.less(shed.times(1.0 + 1e-9)))
+        };
+        self.left().times(FILL).holds(self.load) && self.survived.iter().all(survives)
+    }
+
     /// After the worst loss.
     fn left(&self) -> Room {
         let zones = self.by_zone.values().copied();
@@ -123,7 +147,7 @@ impl Reserve {
     pub fn give_up(&mut self, cluster: &Cluster, id: NodeId) -> bool {
         let (room, mut smaller) = (Room::usable_on(cluster, id), self.clone());
         smaller.by_zone.entry(cluster.nodes[id].zone().cloned()).and_modify(|zone| *zone = zone.less(room));
-        let is_enough = room == Room::default() || smaller.left().times(FILL).holds(self.load);
+        let is_enough = room == Room::default() || smaller.is_enough();
         if is_enough {
             *self = smaller;
         }

@@ -1,24 +1,20 @@
 //! The search for the cheapest set of nodes that keeps the margin.
 //!
-//! A small cluster is checked at every step, in several orders. A large one would take quadratic time so: it is cut
-//! by arithmetic, checked once, and cut less where that fails. Either way, the plan that results has passed a check.
+//! A small cluster is checked at every step, in several orders. A large one would take quadratic time so, and is cut
+//! [in bulk](super::bulk). Either way, the plan that results has passed a check.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use whatif_model::{Cluster, NodeId, NodeSet, WorkloadKind};
+use whatif_model::{Cluster, NodeId};
 
 use super::judge::Judge;
 use super::margin::{Breach, Check, Guard, Test};
-use super::outcome::Pools;
-use super::room::Reserve;
+use super::subsets;
 use super::walk::{Step, Walk, utilisation};
-use crate::autoscalers::{Autoscaler, movable_pods};
-use crate::controllers::node_lifecycle::{nodes_in_zone, toleration_seconds};
 use crate::cost::{self, Machine};
 use crate::growth::Stated;
-use crate::questions::audit::{Event, Harm};
+use crate::questions::audit::Harm;
 use crate::questions::peak::starved;
 use crate::report::Report;
 use crate::{Halt, World};
@@ -27,10 +23,8 @@ use crate::{Halt, World};
 const SMALL: usize = 120_000;
 /// For other orders and swaps, on a small cluster.
 const IMPROVING: usize = 25_000;
-/// For single steps after the cut, on a large one.
-const POLISHING: usize = 100_000;
-/// After so many cuts that fail, each takes half as many nodes as the last.
-const ROUNDS: u32 = 5;
+/// For other sets of nodes altogether, where there are few.
+const CHOOSING: usize = 25_000;
 
 pub(super) struct Search<'a, 'g> {
     pub start: &'a World,
@@ -122,13 +116,45 @@ impl<'a> Search<'a, '_> {
                 (swaps, best) = (walk.gone.clone(), walk);
             }
         }
+        if self.chooses {
+            best = self.other_sets(best, &fresh, candidates)?;
+        }
         let mut replayed = Walk::new(self.start, self.judge, true).through(&best.gone)?;
         (replayed.kept, replayed.doubts) = (best.kept, best.doubts);
         Ok(replayed)
     }
 
+    /// Tries whole sets that would save more, which finds what takes several swaps at once.
+    fn other_sets(&mut self, mut best: Walk<'a>, fresh: &Walk<'a>, candidates: &[NodeId]) -> Result<Walk<'a>, Halt> {
+        let (cluster, limit, mut walked) = (&self.start.cluster, self.guard.work + CHOOSING, 0);
+        let worth = Worth::new(cluster);
+        let of = |id: NodeId| worth.of(&cluster.nodes[id]);
+        let is_dearer = |set: &[NodeId], best: &Walk<'_>| {
+            set.iter().copied().map(of).sum::<f64>() > best.gone.iter().copied().map(of).sum::<f64>() * (1.0 + 1e-9)
+        };
+        let loaded = &self.guard.loaded().unwrap_or(self.start).cluster;
+        let least = best.gone.iter().copied().map(of).sum();
+        for set in subsets::worth_trying(loaded, candidates, self.guard.survive(), of, least) {
+            let Some((last, others)) = set.split_last().filter(|_| is_dearer(&set, &best)) else { continue };
+            if self.guard.work + walked >= limit {
+                break;
+            }
+            let mut walk = fresh.clone().through(others)?;
+            if walk.gone.len() == others.len() {
+                self.step_by_step(&mut walk, &[*last], usize::MAX, true)?;
+            }
+            walked += walk.work;
+            if walk.gone.len() == set.len() {
+                let rest = candidates.iter().copied().filter(|id| !set.contains(id)).collect_vec();
+                self.step_by_step(&mut walk, &rest, usize::MAX, true)?;
+                best = walk;
+            }
+        }
+        Ok(best)
+    }
+
     /// Takes each step that keeps the margin, until the guard's work would pass `limit`.
-    fn step_by_step(
+    pub fn step_by_step(
         &mut self,
         walk: &mut Walk<'a>,
         candidates: &[NodeId],
@@ -140,7 +166,7 @@ impl<'a> Search<'a, '_> {
                 walk.kept.push((id, None));
                 return Ok(false);
             }
-            let mut check = self.guard.check(after, false)?;
+            let mut check = self.guard.check(after)?;
             let only_removes = after.cluster.nodes.len() + walk.gone.len() + 1 == self.start.cluster.nodes.len();
             if check.breaches.is_empty() && also_together && only_removes && !self.guard.is_idle() {
                 check.breaches = self.together(walk.gone.iter().copied().chain([id]))?.breaches;
@@ -163,70 +189,11 @@ impl<'a> Search<'a, '_> {
         let report = Report::undiagnosed(&world);
         // An autoscaler may have its own reasons to give up a pod.
         let Some(result) = starved(&report).find(|it| it.from.is_some() && it.successor.is_some()) else {
-            return self.guard.check(&world, false);
+            return self.guard.check(&world);
         };
         let victim = Some((result.workload.clone(), Harm::Degraded));
         let breach = Breach { test: Test::Together, is_at_peak: false, victim, unplaced: Vec::new() };
         Ok(Check { breaches: vec![breach], doubts: Vec::new() })
-    }
-
-    fn in_bulk(&mut self, candidates: &[NodeId]) -> Result<Walk<'a>, Halt> {
-        let cluster = &self.start.cluster;
-        // An autoscaler makes its own room, and named nodes must first be tried as they are asked.
-        let is_reserved = self.chooses && Autoscaler::of(cluster).is_none();
-        let mut cut = if is_reserved { self.within_reserves(candidates) } else { candidates.to_vec() };
-        let (mut round, mut blamed) = (0, BTreeMap::new());
-        let mut walk = loop {
-            let mut walk = Walk::new(self.start, self.judge, true).through(&cut)?;
-            let check = if walk.gone.is_empty() { Check::default() } else { self.guard.check(&walk.world, true)? };
-            if check.breaches.is_empty() {
-                walk.doubts = check.doubts;
-                break walk;
-            }
-            for breach in &check.breaches {
-                let brief = || Breach { unplaced: Vec::new(), ..breach.clone() };
-                blame(cluster, &walk, breach, round)
-                    .into_iter()
-                    .for_each(|id| _ = blamed.entry(id).or_insert_with(brief));
-            }
-            cut = walk.gone.iter().copied().filter(|id| !blamed.contains_key(id)).collect();
-            round += 1;
-            if round > ROUNDS || cut.len() == walk.gone.len() {
-                cut.truncate(cut.len() / 2);
-            }
-        };
-        let left = |walk: &Walk<'_>| {
-            candidates.iter().copied().filter(|id| walk.world.cluster.nodes.get(*id).is_some()).collect_vec()
-        };
-        if self.guard.price() <= POLISHING {
-            let rest = left(&walk);
-            self.step_by_step(&mut walk, &rest, self.guard.work + POLISHING, false)?;
-        } else {
-            walk.kept = left(&walk).into_iter().map(|id| (id, None)).collect();
-        }
-        walk.kept.iter_mut().for_each(|(id, breach)| *breach = breach.take().or_else(|| blamed.remove(id)));
-        Ok(walk)
-    }
-
-    /// Those that their pools can do without, by arithmetic.
-    fn within_reserves(&self, candidates: &[NodeId]) -> Vec<NodeId> {
-        let cluster = &self.guard.loaded().unwrap_or(self.start).cluster;
-        let reserve = |nodes: NodeSet| Reserve::of(cluster, nodes.iter(), self.guard.survive());
-        let mut reserves: BTreeMap<_, _> =
-            Pools::of(cluster).0.into_iter().map(|(pool, nodes)| (pool, reserve(nodes))).collect();
-        // Such a pod would make the loss of its next node fatal too.
-        let carries_a_risk = |id: NodeId| {
-            movable_pods(cluster, id).into_iter().any(|(_, pod)| {
-                let is_alone = pod.owner.as_ref().is_some_and(|owner| cluster.pods.owned_by(owner).len() == 1);
-                is_alone && (pod.is_owned_by(&WorkloadKind::StatefulSet) || toleration_seconds(pod).is_none())
-            })
-        };
-        let mut order = levelled(&self.start.cluster, candidates);
-        order.retain(|id| {
-            !carries_a_risk(*id)
-                && reserves.get_mut(&cluster.nodes[*id].pool().cloned()).is_some_and(|it| it.give_up(cluster, *id))
-        });
-        order
     }
 }
 
@@ -235,7 +202,7 @@ fn sorted_by(nodes: &[NodeId], key: impl Fn(NodeId) -> f64) -> Vec<NodeId> {
 }
 
 /// Each goes from the zone in which its pool then has most, since the largest zone is the worst to lose.
-fn levelled(cluster: &Cluster, candidates: &[NodeId]) -> Vec<NodeId> {
+pub(super) fn levelled(cluster: &Cluster, candidates: &[NodeId]) -> Vec<NodeId> {
     let group = |id: NodeId| (cluster.nodes[id].pool(), cluster.nodes[id].zone());
     let mut sizes = cluster.nodes.ids().map(group).counts();
     let turns = candidates.iter().map(|id| {
@@ -243,44 +210,4 @@ fn levelled(cluster: &Cluster, candidates: &[NodeId]) -> Vec<NodeId> {
         (Reverse(std::mem::replace(size, size.saturating_sub(1))), *id)
     });
     turns.collect_vec().into_iter().sorted_by_key(|(turn, _)| *turn).map(|(_, id)| id).collect()
-}
-
-/// The nodes of a plan that should stay, to mend a breach: the last to go that could take its pods, twice as many in
-/// each round, or else those that its victim came from.
-fn blame(cluster: &Cluster, walk: &Walk<'_>, breach: &Breach, round: u32) -> Vec<NodeId> {
-    let lost = match &breach.test {
-        Test::Event(Event::ZoneLoss, zone) => nodes_in_zone(cluster, Some(zone)),
-        _ => NodeSet::default(),
-    };
-    let mut needs: BTreeMap<Vec<NodeId>, f64> = BTreeMap::new();
-    for alike in breach.unplaced.chunk_by(|a, b| a.spec == b.spec) {
-        let spec = &alike[0].spec;
-        let hosts = cluster
-            .nodes
-            .selected_by(&spec.placement)
-            .difference(&cluster.nodes.repelling(&spec.tolerations))
-            .difference(&lost);
-        let hosts = walk.gone.iter().rev().copied().filter(|id| hosts.contains(*id)).collect();
-        *needs.entry(hosts).or_default() += cost::size_of_pod(&alike[0]) * alike.len() as f64;
-    }
-    let for_room = needs.into_iter().flat_map(|(hosts, need)| {
-        let sizes = hosts.iter().map(|id| cost::size_of(&cluster.nodes[*id].allocatable));
-        let enough = sizes
-            .scan(0.0, |sum, size| Some(std::mem::replace(sum, *sum + size)))
-            .take_while(|sum| *sum <= 1.5 * need)
-            .count();
-        hosts.into_iter().take(enough.saturating_mul(1 << round.min(16)))
-    });
-    let blamed = for_room.collect_vec();
-    if !blamed.is_empty() {
-        return blamed;
-    }
-    let is_involved = |step: &Step| {
-        step.pods.iter().any(|it| match (&breach.victim, &breach.test) {
-            (Some((workload, _)), _) => it.workload == *workload,
-            (None, Test::Event(_, place)) => it.to.as_ref() == Some(place),
-            (None, _) => false,
-        })
-    };
-    walk.steps.iter().zip(&walk.gone).filter(|(step, _)| is_involved(step)).map(|(_, id)| *id).collect()
 }

@@ -72,11 +72,6 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// For steps of which only the number matters.
-    pub fn carelessly(self) -> Self {
-        Self { tries_orders: false, ..self }
-    }
-
     /// Removes each of `candidates` that can go.
     pub fn through(mut self, candidates: &[NodeId]) -> Result<Self, Halt> {
         self.extend(candidates, |_, _, _| Ok(true))?;
