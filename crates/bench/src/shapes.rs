@@ -1,7 +1,9 @@
 //! Awkward variants of a cluster, each of which defeats one kind of shortcut.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use serde_json::{Value, json};
 use whatif_model::resource::CPU;
 use whatif_model::{Cluster, Object, Owner, PodSpec, PodTerm, Quantity, Selector, TermKind, WorkloadKind, edit, keys};
 
@@ -14,7 +16,10 @@ pub fn reshape(cluster: Cluster, shape: &str) -> Result<Cluster, String> {
         "repelling" => repelling(&cluster),
         "giant" => giant(&cluster)?,
         "full" => full(&cluster),
-        other => return Err(format!("no shape {other:?}: choose plain, distinct, repelling, giant or full")),
+        "karpenter" => karpenter(&cluster),
+        other => {
+            return Err(format!("no shape {other:?}: choose plain, distinct, repelling, giant, full or karpenter"));
+        }
     };
     let mut reshaped: Cluster = objects.into_iter().collect();
     reshaped.provenance = cluster.provenance;
@@ -103,4 +108,42 @@ fn full(cluster: &Cluster) -> Vec<Object> {
         fork.edit_node(node, |node| node.allocatable.set(CPU, allocatable));
     }
     fork.objects()
+}
+
+/// Karpenter has made every node, from a NodePool for each pool that allows any machine of its category.
+fn karpenter(cluster: &Cluster) -> Vec<Object> {
+    let (mut fork, mut pools) = (cluster.clone(), BTreeMap::new());
+    for (id, node) in cluster.nodes.iter() {
+        let Some((pool, machine)) = node.labels.value("pool").zip(node.instance_type()) else { continue };
+        pools.entry(pool).or_insert_with(|| node_pool(pool, &machine[..1], &node.taints));
+        let marks = [("nodepool", pool.as_str()), ("capacity-type", "on-demand"), ("initialized", "true")];
+        let marks = marks.map(|(key, value)| (format!("karpenter.sh/{key}"), value)).into_iter().collect();
+        fork.edit_node(id, |node| node.labels = node.labels.merged(&marks));
+    }
+    let zones = cluster.nodes.topology(&keys::ZONE.into());
+    let subnets = Vec::from_iter((0..zones.domain_slots()).map(|zone| json!({"zone": zones.value(zone).as_str()})));
+    let class = json!({
+        "apiVersion": "karpenter.k8s.aws/v1", "kind": "EC2NodeClass", "metadata": {"name": "default"},
+        "spec": {"amiSelectorTerms": [{"alias": "al2023@latest"}]}, "status": {"subnets": subnets},
+    });
+    let items = Vec::from_iter(pools.into_values().chain([class]));
+    let own = whatif_load::fixture(&json!({"apiVersion": "v1", "kind": "List", "items": items}).to_string());
+    [fork.objects(), own.objects()].concat()
+}
+
+fn node_pool(name: &str, category: &str, taints: &[whatif_model::Taint]) -> Value {
+    let one_of = |key: &str, value: &str| json!({"key": key, "operator": "In", "values": [value]});
+    let taints =
+        taints.iter().map(|it| json!({"key": it.key.as_str(), "value": it.value.as_str(), "effect": "NoSchedule"}));
+    let spec = json!({
+        "nodeClassRef": {"group": "karpenter.k8s.aws", "kind": "EC2NodeClass", "name": "default"},
+        "requirements": [
+            one_of("karpenter.k8s.aws/instance-category", category),
+            one_of("karpenter.sh/capacity-type", "on-demand"),
+            one_of("kubernetes.io/arch", "amd64"),
+        ],
+        "taints": Vec::from_iter(taints),
+    });
+    let template = json!({"metadata": {"labels": {"pool": name}}, "spec": spec});
+    json!({"apiVersion": "karpenter.sh/v1", "kind": "NodePool", "metadata": {"name": name}, "spec": {"template": template}})
 }

@@ -24,6 +24,7 @@ pub mod keys {
     pub const REVISION_HASH: &str = "controller-revision-hash";
     pub const STATEFUL_POD_NAME: &str = "statefulset.kubernetes.io/pod-name";
     pub const POD_INDEX: &str = "apps.kubernetes.io/pod-index";
+    pub const POD_SECURITY_LEVEL: &str = "pod-security.kubernetes.io/enforce";
     pub const MIRROR: &str = "kubernetes.io/config.mirror";
     pub const DELETION_COST: &str = "controller.kubernetes.io/pod-deletion-cost";
     pub const UNSCHEDULABLE: &str = "node.kubernetes.io/unschedulable";

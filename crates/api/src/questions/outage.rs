@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use whatif_model::{Cluster, NodeSet, Seconds, Sym, WorkloadKind};
 use whatif_remedy::Parameters;
 use whatif_sim::NotStarting;
-use whatif_sim::controllers::node_lifecycle::{Failure, ZoneState, nodes_in_zone};
+use whatif_sim::controllers::node_lifecycle::{Failure, ZoneState};
 use whatif_sim::controllers::scheduler::was_tight;
 use whatif_sim::questions::audit::Event;
 use whatif_sim::questions::outage::{OutageReport, outage};
@@ -159,11 +159,11 @@ impl OutageQuestion {
         let zones: BTreeSet<&Sym> = cluster.nodes.iter().filter_map(|(_, node)| node.zone()).collect();
         let zones: Vec<Sym> =
             self.zones.iter().map(|name| find(name, &zones, "zone", "zones").cloned()).try_collect()?;
-        zones.iter().for_each(|zone| nodes.unite(&nodes_in_zone(cluster, Some(zone))));
+        zones.iter().for_each(|zone| nodes.unite(&cluster.nodes.in_zone(Some(zone))));
         // A selector can name a zone, or its region, as well.
         let is_by_place = self.selector.as_ref().is_some_and(|it| it.contains("zone") || it.contains("region"));
         let selected = nodes.iter().filter(|_| is_by_place).filter_map(|id| cluster.nodes[id].zone()).unique();
-        let whole = selected.filter(|zone| nodes_in_zone(cluster, Some(zone)).difference(&nodes).is_empty());
+        let whole = selected.filter(|zone| cluster.nodes.in_zone(Some(zone)).difference(&nodes).is_empty());
         let zones = whole.cloned().chain(zones).collect();
         let owners = inventory::owners(cluster).collect_vec();
         let labelled = || cluster.nodes.iter().filter_map(|(id, node)| Some((id, inventory::domain_of(node)?)));

@@ -175,9 +175,9 @@ impl<'a> Delivery<'a> {
         if self.file.found && place.depth == 0 && !identify::has_metadata(json) {
             return self.stray(json, place).map(|()| false);
         }
-        let listed = place.item_type.filter(|listed| head.kind.is_none_or(|kind| kind == listed.kind));
-        let api_version = head.api_version.or(listed.and_then(|listed| listed.api_version.as_deref()));
-        match head.kind.or(listed.map(|listed| listed.kind.as_str())) {
+        let listed = place.item_type.filter(|listed| head.kind.as_ref().is_none_or(|kind| *kind == listed.kind));
+        let api_version = head.api_version.as_deref().or(listed.and_then(|listed| listed.api_version.as_deref()));
+        match head.kind.as_deref().or(listed.map(|listed| listed.kind.as_str())) {
             Some(kind) => self.object(json, kind, api_version, place)?,
             None if may_wait => return Ok(true),
             None => match sniff::kind_in_path(&self.file.name).filter(|_| identify::has_metadata(json)) {

@@ -1,5 +1,7 @@
 //! What a JSON value says that it is, read from as few bytes as possible.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 use whatif_model::Kind;
 
@@ -56,8 +58,8 @@ fn is_near(name: &str, written: &str) -> bool {
 
 #[derive(Default)]
 pub(super) struct Head<'a> {
-    pub kind: Option<&'a str>,
-    pub api_version: Option<&'a str>,
+    pub kind: Option<Cow<'a, str>>,
+    pub api_version: Option<Cow<'a, str>>,
     /// If this is a List, where the value of `items` starts.
     pub items: Option<usize>,
 }
@@ -78,19 +80,24 @@ impl<'a> Head<'a> {
                 }
                 _ => drop(cursor.value()?),
             }
-            if head.api_version.is_some() && head.kind.is_some_and(|kind| !kind.ends_with("List")) {
+            if head.api_version.is_some() && head.kind.as_ref().is_some_and(|kind| !kind.ends_with("List")) {
                 break;
             }
         }
-        head.items = head.items.filter(|_| head.kind.is_none_or(|kind| kind.ends_with("List")));
+        head.items = head.items.filter(|_| head.kind.as_ref().is_none_or(|kind| kind.ends_with("List")));
         Ok(head)
     }
 }
 
-fn name(value: &[u8]) -> Option<&str> {
+fn name(value: &[u8]) -> Option<Cow<'_, str>> {
     let [b'"', name @ .., b'"'] = value else { return None };
-    // PHP and some Java libraries write `apps\/v1`; the List's or the kind's usual version then stands in.
-    str::from_utf8(name).ok().filter(|name| !name.is_empty() && !name.contains('\\'))
+    // PHP and some Java libraries write `apps\/v1`.
+    let name = if name.contains(&b'\\') {
+        Cow::Owned(serde_json::from_slice(value).ok()?)
+    } else {
+        str::from_utf8(name).ok()?.into()
+    };
+    Some(name).filter(|name| !name.is_empty())
 }
 
 /// The members of a JSON object, as far as it is well-formed.
@@ -128,8 +135,8 @@ impl Envelope {
         let mut envelope = Self::default();
         for (key, value) in members(json) {
             match key {
-                b"kind" => envelope.kind = name(value).map(str::to_owned),
-                b"apiVersion" => envelope.api_version = name(value).map(str::to_owned),
+                b"kind" => envelope.kind = name(value).map(Cow::into_owned),
+                b"apiVersion" => envelope.api_version = name(value).map(Cow::into_owned),
                 b"metadata" => envelope.metadata = serde_json::from_slice(value).ok(),
                 _ => {}
             }

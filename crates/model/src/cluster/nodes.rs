@@ -134,6 +134,19 @@ impl Nodes {
         self.labels.get(key).map_or(&UNUSED_KEY, |topology| topology)
     }
 
+    /// The nodes whose [`Node::zone`] is this.
+    pub fn in_zone(&self, zone: Option<&Sym>) -> NodeSet {
+        let (mut found, mut undecided) = (NodeSet::default(), self.all().clone());
+        for key in Node::ZONE_KEYS {
+            let topology = self.topology(&key.into());
+            if let Some(domain) = zone.and_then(|zone| topology.domain_named(zone)) {
+                found.unite(&topology.members(domain).to_set().intersection(&undecided));
+            }
+            undecided.subtract(topology.labelled());
+        }
+        if zone.is_some() { found } else { undecided }
+    }
+
     pub fn newest_kubelet(&self) -> Option<Version> {
         self.kubelets.iter().rev().find(|(_, nodes)| **nodes > 0).map(|(version, _)| *version)
     }

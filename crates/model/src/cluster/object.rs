@@ -165,6 +165,18 @@ impl Kind {
         WORKLOAD_KINDS.into_iter().find(|(_, known)| known == kind).map(|(kind, _)| kind)
     }
 
+    /// The workload that an object of this kind is, where a pod may be its own.
+    pub fn workload_named(self, key: &Key) -> Option<Owner> {
+        let kind = self.as_workload().or((self == Self::Pod).then_some(WorkloadKind::Pod))?;
+        Some(WorkloadKey::new(key.namespace.clone(), kind, key.name.clone()))
+    }
+
+    /// The inverse of [`Self::workload_named`].
+    pub fn object_of(workload: &Owner) -> Option<(Self, Key)> {
+        let kind = Self::of_workload(&workload.kind).or((workload.kind == WorkloadKind::Pod).then_some(Self::Pod))?;
+        Some((kind, Key::new(workload.namespace.clone(), workload.name.clone())))
+    }
+
     pub fn as_workload(self) -> Option<WorkloadKind> {
         WORKLOAD_KINDS.into_iter().find(|(kind, _)| *kind == self).map(|(_, kind)| kind)
     }

@@ -6,7 +6,6 @@ use itertools::Itertools;
 use whatif_model::words::agree;
 use whatif_model::{Container, Labels, Pod, Unstructured, keys};
 
-const LEVEL: &str = "pod-security.kubernetes.io/enforce";
 const VERSION: &str = "pod-security.kubernetes.io/enforce-version";
 
 const CAPABILITIES: &str =
@@ -36,7 +35,7 @@ pub(super) struct Level {
 impl Level {
     /// `None` if nothing is enforced. A label that does not parse counts as the strictest.
     pub fn of(namespace: &Labels) -> Option<Self> {
-        let level = namespace.value(LEVEL).filter(|level| *level != "privileged")?;
+        let level = namespace.value(keys::POD_SECURITY_LEVEL).filter(|level| *level != "privileged")?;
         let pinned = namespace.value(VERSION).and_then(|version| version.strip_prefix("v1.")?.parse().ok());
         Some(Self { is_restricted: level != "baseline", pinned })
     }

@@ -44,7 +44,8 @@ pub(super) fn sort(results: &mut [PodResult]) {
         WorkloadKind::StatefulSet => result.pod.key.name.len(),
         _ => usize::from(result.from.is_none()),
     };
-    results.par_sort_by(|a, b| (&a.workload, rank(a), &a.pod.key).cmp(&(&b.workload, rank(b), &b.pod.key)));
+    // Results are large, and this moves each once.
+    results.par_sort_by_cached_key(|it| (it.workload.clone(), rank(it), it.pod.key.clone()));
 }
 
 /// Of results that are sorted.

@@ -85,7 +85,7 @@ fn own_changes(old: &Cluster, new: &Cluster, workload: &Owner) -> Vec<String> {
     });
     let level = both.map(|it| {
         it.namespace_labels(&workload.namespace)
-            .value("pod-security.kubernetes.io/enforce")
+            .value(whatif_model::keys::POD_SECURITY_LEVEL)
             .map_or("none".into(), Sym::clone)
     });
     let requests = [resource::CPU, resource::MEMORY].into_iter().filter_map(|name| {

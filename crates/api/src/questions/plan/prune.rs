@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use whatif_load::manifest;
 use whatif_load::tree::{Node, Value, field};
-use whatif_model::{Cluster, Key, Kind, Labels, Manager, Owner, WorkloadKey, WorkloadKind};
+use whatif_model::{Cluster, Key, Kind, Labels, Manager, Owner, WorkloadKind};
 
 use super::diff::{Diff, Fate};
 use super::release::PlanRelease;
@@ -21,8 +21,7 @@ pub(super) struct Removal {
 }
 
 pub(super) fn workload_of((kind, key): &(Kind, Key)) -> Option<Owner> {
-    let kind = kind.as_workload().or((*kind == Kind::Pod).then_some(WorkloadKind::Pod))?;
-    Some(WorkloadKey::new(key.namespace.clone(), kind, key.name.clone()))
+    kind.workload_named(key)
 }
 
 /// A live object that says which release it is of.

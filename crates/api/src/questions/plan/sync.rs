@@ -193,11 +193,8 @@ fn runs_once(workload: &Owner) -> bool {
 }
 
 fn delete_workload(world: &mut World, workload: &Owner) -> Option<Submitted> {
-    let kind = Kind::of_workload(&workload.kind).or((workload.kind == WorkloadKind::Pod).then_some(Kind::Pod))?;
-    Some(sim::submit(
-        world,
-        Edit::Delete(kind, whatif_model::Key::new(workload.namespace.clone(), workload.name.clone())),
-    ))
+    let (kind, key) = Kind::object_of(workload)?;
+    Some(sim::submit(world, Edit::Delete(kind, key)))
 }
 
 fn is_healthy(world: &World, object: &AppliedObject, workload: Option<&Owner>) -> bool {

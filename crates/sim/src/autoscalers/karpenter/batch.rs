@@ -3,6 +3,7 @@
 mod claim;
 mod class;
 mod launches;
+mod nodes;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, VecDeque};
@@ -10,13 +11,12 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use whatif_model::{Cluster, Labels, NodeId, Pod, Sym, Warning, keys};
+use whatif_model::{Cluster, NodeId, NodeSet, Pod, Sym, Warning, keys};
 use whatif_scheduler::Scheduler;
 
 use self::claim::{Claim, Fixed, Refusal};
 use self::class::Class;
 use super::Pools;
-use super::demand::Demand;
 use super::pool::{self, Limit};
 use super::topology::Topology;
 use crate::autoscalers::launcher::{Launch, MAX_NODES};
@@ -55,6 +55,7 @@ struct Batch<'a> {
     /// The nodes that boot or are idle, and then the cluster's own as they are first needed.
     fixed: Vec<Fixed>,
     existing: FxHashMap<NodeId, usize>,
+    idle: NodeSet,
     claims: Vec<Claim>,
     /// For each pool. An open claim counts as the largest type that it could become.
     limits: Vec<Vec<Limit>>,
@@ -116,6 +117,7 @@ impl<'a> Batch<'a> {
             topology: Topology::default(),
             fixed: booting.chain(idle).map(fixed).collect(),
             existing: FxHashMap::default(),
+            idle: target.idle.iter().filter_map(|(name, _)| target.cluster.nodes.id(name)).collect(),
             claims: Vec::new(),
             limits: pools.all.iter().map(limits).collect(),
             placed: 0,
@@ -170,66 +172,6 @@ impl<'a> Batch<'a> {
         }
         obstacles.extend(obstacles.is_empty().then_some((None, Obstacle::NoPools)));
         Err(Arc::new(NoNode { by: Provisioner::Karpenter, obstacles }))
-    }
-
-    fn add_to_node(&mut self, class: &mut Class, variant: usize) -> Option<usize> {
-        let nodes = class.nodes.get_or_insert_with(|| self.nodes_for(&class.pod, class.has_topology));
-        let mut open = class.variants[variant].nodes.take().unwrap_or_else(|| nodes.iter().copied().collect());
-        let (mut at, mut taker) = (0, None);
-        while taker.is_none()
-            && let Some(&node) = open.get(at)
-        {
-            match self.fixed[node].takes(class, variant, &self.topology) {
-                Ok(()) => taker = Some(node),
-                Err(Refusal::ForNow(_)) => at += 1,
-                Err(Refusal::ForGood(_)) => drop(open.remove(at)),
-            }
-        }
-        class.variants[variant].nodes = Some(open);
-        let node = &mut self.fixed[taker?];
-        node.free = node.free.plus(&class.demand, -1);
-        node.ports.extend(class.ports.iter().cloned());
-        class.record(&mut self.topology, |key| Vec::from_iter(node.labels.get(key).cloned()));
-        self.placed += 1;
-        taker
-    }
-
-    /// The cluster's nodes that would take the pod but for its spreads and pod affinities, and then the new ones.
-    fn nodes_for(&mut self, pod: &Pod, has_topology: bool) -> Vec<usize> {
-        let Target { cluster, scheduler, booting, idle, were_refused, .. } = self.target;
-        let mut nodes = Vec::new();
-        // Without those rules, a pod that the scheduler has refused fits on none.
-        if has_topology || !were_refused {
-            let mut plain = Pod { node: None, ..pod.clone() };
-            whatif_model::edit(&mut plain.spec, |spec| {
-                spec.edit_placement(|it| (it.pod_terms, it.spread) = Default::default())
-            });
-            let feasible = scheduler.attempt(cluster, &plain).feasible();
-            for id in cluster
-                .nodes
-                .sorted(&feasible)
-                .filter(|id| idle.iter().all(|(name, _)| name != cluster.nodes.name(*id)))
-            {
-                nodes.push(*self.existing.entry(id).or_insert_with(|| {
-                    let node = &cluster.nodes[id];
-                    let free = |name: &Sym| {
-                        (name.clone(), node.allocatable.amount(name) - cluster.usage.requested(name)[id.index()])
-                    };
-                    let free: Demand = node.allocatable.names().map(free).collect();
-                    let labels = Labels::clone(&node.labels);
-                    self.fixed.push(Fixed {
-                        labels,
-                        taints: node.taints.clone(),
-                        free,
-                        ports: Vec::new(),
-                        is_idle: false,
-                    });
-                    self.fixed.len() - 1
-                }));
-            }
-        }
-        nodes.extend(0..booting.len() + idle.len());
-        nodes
     }
 
     /// The claim with the fewest pods is tried first.

@@ -50,17 +50,23 @@ pub(crate) fn left_alone(cluster: &Cluster, node: NodeId) -> impl Iterator<Item 
 /// It evicts DaemonSet pods too, so their PDBs count.
 pub(crate) fn budget_holds(world: &World, id: NodeId) -> Vec<Hold> {
     let cluster = world.cluster();
-    let pods = cluster.residents(id).into_iter().map(|id| &cluster.pods[id]);
-    let of_pod = |pod: &Arc<Pod>| {
-        let rules = match cluster.budgets.selecting(pod.namespace(), &pod.labels).as_slice() {
-            [] => Vec::new(),
-            [budget] if budget.always_evicts_unhealthy && !pod.ready => Vec::new(),
-            [_] => exhausted_budgets(world, pod),
-            several => vec![Rule::SeveralBudgets(several.iter().map(|budget| budget.key.clone()).collect())],
-        };
-        rules.into_iter().map(|rule| rule.on(pod)).collect_vec()
+    cluster.residents(id).into_iter().flat_map(|id| budget_holds_on(world, &cluster.pods[id])).collect()
+}
+
+fn budget_holds_on(world: &World, pod: &Arc<Pod>) -> Vec<Hold> {
+    let mut rules = match world.cluster().budgets.selecting(pod.namespace(), &pod.labels).as_slice() {
+        [] => Vec::new(),
+        [budget] if budget.always_evicts_unhealthy && !pod.ready => Vec::new(),
+        [_] => exhausted_budgets(world, pod),
+        several => vec![Rule::SeveralBudgets(several.iter().map(|budget| budget.key.clone()).collect())],
     };
-    pods.filter(|pod| pod.is_active() && !pod.is_static() && !tolerates_disruption(pod)).flat_map(of_pod).collect()
+    rules.retain(|_| pod.is_active() && !pod.is_static() && !tolerates_disruption(pod));
+    rules.into_iter().map(|rule| rule.on(pod)).collect()
+}
+
+/// Whether a budget or its own annotation keeps the pod's node from being disrupted.
+pub(crate) fn holds_its_node(world: &World, pod: &Arc<Pod>) -> bool {
+    annotation_on(world, pod).is_some() || !budget_holds_on(world, pod).is_empty()
 }
 
 /// The nodes that will go without anyone asking: each spot node, with `None`, and each other that expires, with when.
@@ -108,15 +114,19 @@ pub(crate) fn rely_on_pools(world: &mut World) {
 /// The `do-not-disrupt` annotations in force on the node and its pods. On a pod it can be a duration from its start.
 pub(crate) fn annotations(world: &World, id: NodeId) -> Vec<Hold> {
     let cluster = world.cluster();
-    let rule = |value: &Sym| Rule::Annotated { key: DO_NOT_DISRUPT, value: value.clone() };
     let on_node = cluster.nodes[id].annotations.value(DO_NOT_DISRUPT).filter(|value| *value == "true");
-    let pods = cluster.residents(id).into_iter().map(|id| &cluster.pods[id]).filter(|pod| pod.is_active());
-    let on_pods = pods.filter_map(|pod| {
-        let value = pod.annotations.value(DO_NOT_DISRUPT)?;
-        let is_running = |length| pod.started.is_none_or(|started| world.now() < started + length);
-        (value == "true" || parse_duration(value).is_some_and(is_running)).then(|| rule(value).on(pod))
-    });
-    on_node.map(|value| rule(value).on_node()).into_iter().chain(on_pods).collect()
+    let on_pods = cluster.residents(id).into_iter().filter_map(|id| annotation_on(world, &cluster.pods[id]));
+    on_node.map(|value| annotated(value).on_node()).into_iter().chain(on_pods).collect()
+}
+
+fn annotated(value: &Sym) -> Rule {
+    Rule::Annotated { key: DO_NOT_DISRUPT, value: value.clone() }
+}
+
+fn annotation_on(world: &World, pod: &Arc<Pod>) -> Option<Hold> {
+    let value = pod.annotations.value(DO_NOT_DISRUPT).filter(|_| pod.is_active())?;
+    let is_running = |length| pod.started.is_none_or(|started| world.now() < started + length);
+    (value == "true" || parse_duration(value).is_some_and(is_running)).then(|| annotated(value).on(pod))
 }
 
 fn pool_holds(world: &World, node: NodeId, pool: &NodePool) -> Vec<Hold> {

@@ -10,6 +10,7 @@ mod pool;
 mod retype;
 mod shape;
 mod topology;
+mod wants;
 mod wish;
 
 pub(crate) use batch::{Plan, Target};

@@ -8,17 +8,19 @@ use itertools::Itertools;
 use whatif_load::instance_types::{self, Cloud};
 use whatif_load::vendors::karpenter::{NodePool, PROGRAM, PoolRequirement};
 use whatif_model::{
-    Cluster, CustomResource, HostPort, Labels, Node, NodeId, NodeSet, Operator, Pod, Requirement, Resources, Seconds,
-    Sym, Warning, keys,
+    Cluster, CustomResource, HostPort, Labels, Node, NodeId, NodeSet, Operator, Pod, PodSpec, Requirement, Resources,
+    Seconds, Shared, Sym, Warning, keys,
 };
 
 use super::choices::Choices;
 use super::class::{AWS_GROUP, AZURE_GROUP};
 use super::demand::Demand;
 use super::shape::{ARCH, AUTO_MODE, Maker, Shape};
+use super::wants::Wants;
 use crate::autoscalers::launcher::{self, Installed};
 use crate::growth::{Obstacle, Stated};
 use crate::hypothetical::{NodeTemplate, is_passing, tells_of_machine, tells_of_place};
+use crate::memo::Memo;
 use crate::templates;
 
 pub(super) const CAPACITY_TYPE: &str = "karpenter.sh/capacity-type";
@@ -30,6 +32,7 @@ pub(crate) struct Pools {
     pub(super) all: Vec<Pool>,
     pub installed: Option<Installed>,
     pub boot_time: Seconds,
+    pub(super) wants: Memo<Shared<PodSpec>, Arc<Wants>>,
 }
 
 #[derive(Debug)]
@@ -70,7 +73,7 @@ impl Pools {
         }
         specs.sort_by(|a, b| (b.weight, &b.name).cmp(&(a.weight, &a.name)));
         let boot_time = super::boot_time(start);
-        let mut pools = Self { all: Vec::new(), installed, boot_time };
+        let mut pools = Self { all: Vec::new(), installed, boot_time, wants: Memo::default() };
         let daemons = now.workloads.daemon_sets().filter(|it| !it.deleting);
         let daemons = daemons
             .map(|set| {

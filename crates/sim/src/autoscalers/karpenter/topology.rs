@@ -9,6 +9,8 @@ use whatif_model::{
 use super::pool::Pool;
 use super::wish::Wish;
 
+const FEW_DOMAINS: usize = 32;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Rule {
     /// With the node requirements and tolerations that decide which nodes count.
@@ -28,6 +30,8 @@ pub(super) struct Group {
 pub(super) struct Topology {
     pub groups: Vec<Group>,
     known: FxHashMap<(Sym, Rule), usize>,
+    /// The groups by the only namespace that they reach, or under `None` if they may reach others.
+    by_namespace: FxHashMap<Option<Sym>, Vec<usize>>,
 }
 
 impl Topology {
@@ -67,13 +71,18 @@ impl Topology {
 
     /// The groups that select a pod: those that count it, and those that keep it away.
     pub fn selecting(&self, cluster: &Cluster, pod: &Pod) -> (Vec<usize>, Vec<usize>) {
-        let selecting = self.groups.iter().positions(|group| group.selects(cluster, pod));
+        let near =
+            [Some(pod.namespace().clone()), None].into_iter().filter_map(|it| self.by_namespace.get(&it)).flatten();
+        let selecting = near.copied().filter(|at| self.groups[*at].selects(cluster, pod)).sorted();
         selecting.partition(|at| !matches!(self.groups[*at].rule, Rule::Repels(_)))
     }
 
     fn group(&mut self, namespace: &Sym, rule: Rule, fill: impl FnOnce(&mut Group)) -> usize {
         *self.known.entry((namespace.clone(), rule.clone())).or_insert_with(|| {
-            fill(self.groups.push_mut(Group { namespace: namespace.clone(), rule, counts: FxHashMap::default() }));
+            let mut group = Group { namespace: namespace.clone(), rule, counts: FxHashMap::default() };
+            fill(&mut group);
+            self.by_namespace.entry(group.only_namespace().cloned()).or_default().push(self.groups.len());
+            self.groups.push(group);
             self.groups.len() - 1
         })
     }
@@ -101,6 +110,13 @@ impl Group {
         }
     }
 
+    fn only_namespace(&self) -> Option<&Sym> {
+        match &self.rule {
+            Rule::Term(term) | Rule::Repels(term) if !term.is_own_namespace_only() => None,
+            _ => Some(&self.namespace),
+        }
+    }
+
     fn selects(&self, cluster: &Cluster, pod: &Pod) -> bool {
         self.reaches(cluster, pod.namespace()) && self.selector().is_some_and(|selector| selector.matches(&pod.labels))
     }
@@ -125,9 +141,9 @@ impl Group {
         if let Rule::Spread(_, terms, tolerations) = &self.rule {
             nodes.subtract(&cluster.nodes.repelling(tolerations));
             if !terms.is_empty() {
-                nodes.intersect(
-                    &terms.iter().flat_map(|term| cluster.nodes.meeting(term).iter().collect_vec()).collect(),
-                );
+                let mut selected = NodeSet::default();
+                terms.iter().for_each(|term| selected.unite(&cluster.nodes.meeting(term)));
+                nodes.intersect(&selected);
             }
             if key != keys::HOSTNAME {
                 let topology = cluster.nodes.topology(&key);
@@ -139,15 +155,27 @@ impl Group {
             }
         }
         let Some(selector) = self.selector().cloned() else { return };
-        for namespace in cluster.pods.namespaces().filter(|it| self.reaches(cluster, it)).collect_vec() {
-            self.count(cluster, cluster.pods.matching(namespace, &selector), &nodes);
+        let reached = || cluster.pods.namespaces().filter(|it| self.reaches(cluster, it)).cloned().collect();
+        for namespace in self.only_namespace().map_or_else(reached, |own| vec![own.clone()]) {
+            self.count(cluster, cluster.pods.matching(&namespace, &selector), &nodes);
         }
     }
 
     fn count(&mut self, cluster: &Cluster, members: impl Iterator<Item = PodEntry>, nodes: &NodeSet) {
         let topology = cluster.nodes.topology(self.key());
-        for node in members.filter(|it| it.is_active()).filter_map(|it| it.node).filter(|node| nodes.contains(*node)) {
-            topology.value_of(node).into_iter().for_each(|domain| *self.counts.entry(domain.clone()).or_default() += 1);
+        let homes = members.filter(|it| it.is_active()).filter_map(|it| it.node).filter(|node| nodes.contains(*node));
+        for (pods, domain) in homes.filter_map(|node| topology.domain_of(node)).sorted_unstable().dedup_with_count() {
+            *self.counts.entry(topology.value(domain).clone()).or_default() += pods as i64;
+        }
+    }
+
+    /// Takes out at once the nodes of each domain that is not allowed, where domains are few.
+    pub fn narrow(&self, cluster: &Cluster, nodes: &mut NodeSet, requirements: &[Requirement], is_counted: bool) {
+        let topology = cluster.nodes.topology(self.key());
+        for domain in (0..topology.domain_slots()).take_while(|_| topology.domain_slots() <= FEW_DOMAINS) {
+            if self.allowed(vec![topology.value(domain).clone()], requirements, is_counted).is_empty() {
+                nodes.subtract(&topology.members(domain).to_set());
+            }
         }
     }
 

@@ -1,15 +1,17 @@
 //! Drift: a node that its NodePool would no longer make is replaced, within the pool's disruption budgets.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use itertools::Itertools;
 use whatif_load::vendors::karpenter::NodePool;
 use whatif_model::{CustomResources, Node, NodeId, Seconds, Sym, Warning};
 
 use super::Karpenter;
+use super::queue::Queue;
 use crate::autoscalers::karpenter::class;
-use crate::autoscalers::karpenter::{Allowance, disruption};
-use crate::autoscalers::{Hold, Rule, movable_pods};
+use crate::autoscalers::karpenter::{Allowance, Pools, disruption};
+use crate::autoscalers::{Hold, Rule};
 use crate::drain::{DrainId, DrainOptions, PodState};
 use crate::growth::NoNode;
 use crate::kernel::{WatchEvent, World};
@@ -22,15 +24,22 @@ const PERIOD: Seconds = 10;
 /// A budget with a schedule is asked again this often, for a little over a week.
 const WINDOW_STEP: Seconds = 10 * 60;
 const MAX_WINDOW_STEPS: u32 = 8 * 24 * 6;
+/// Of the nodes whose pods had no room, so many are planned for again before any other node. Karpenter tries them all,
+/// which would take us quadratic time.
+const RETRIED_FIRST: usize = 2;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Drift {
     /// The pools and classes from which the nodes were made.
     pub compare_with: CustomResources,
-    pub entries: BTreeMap<NodeId, Entry>,
-    pub is_poll_set: bool,
-    pub is_poll_due: bool,
-    pub window_steps: u32,
+    entries: BTreeMap<NodeId, Entry>,
+    /// Those that wait, those that are under way, and those whose drain hangs.
+    queue: Queue,
+    under_way: BTreeSet<NodeId>,
+    hanging: Vec<NodeId>,
+    is_poll_set: bool,
+    is_poll_due: bool,
+    window_steps: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -60,10 +69,17 @@ pub enum Timer {
 }
 
 impl Drift {
+    pub fn comparing_with(compare_with: CustomResources) -> Self {
+        Self { compare_with, ..Self::default() }
+    }
+
     pub fn add(&mut self, world: &mut World, nodes: impl Iterator<Item = NodeId>) {
         for id in nodes {
             let outcome = NodeUpgrade::not_begun(world.cluster.nodes.name(id).clone());
-            self.entries.entry(id).or_insert(Entry { stage: Stage::Waiting, outcome });
+            self.entries.entry(id).or_insert_with(|| {
+                self.queue.insert(&world.cluster, id);
+                Entry { stage: Stage::Waiting, outcome }
+            });
         }
         self.poll_in(world, 0);
     }
@@ -80,8 +96,15 @@ impl Drift {
     pub fn observe(&mut self, world: &mut World, event: &WatchEvent) {
         match event {
             WatchEvent::Object => self.find_drifted(world),
-            WatchEvent::Pod(event) if matches!(event.change, Change::Ready | Change::Stopped) => {
-                self.poll_in(world, PERIOD)
+            WatchEvent::NodeDeleted(_, node) => _ = self.queue.remove(&node.name),
+            WatchEvent::Pod(event) if !self.queue.is_empty() => {
+                let home = event.pod.node.as_ref().filter(|_| event.change != Change::Ready);
+                if let Some(id) = home.and_then(|name| self.queue.remove(name)) {
+                    self.queue.insert(&world.cluster, id);
+                }
+                if matches!(event.change, Change::Ready | Change::Stopped) {
+                    self.poll_in(world, PERIOD);
+                }
             }
             _ => {}
         }
@@ -101,7 +124,7 @@ impl Drift {
     }
 
     fn poll_in(&mut self, world: &mut World, delay: Seconds) {
-        if !self.is_poll_set && self.entries.values().any(|it| it.stage == Stage::Waiting) {
+        if !self.is_poll_set && !self.queue.is_empty() {
             self.is_poll_set = true;
             world.set_timer::<Karpenter>(delay, Timer::Poll.into());
         }
@@ -131,9 +154,19 @@ impl Drift {
         }
     }
 
+    /// Of those that are under way.
     fn nodes_at(&self, is_at: impl Fn(&Stage) -> bool) -> Vec<NodeId> {
-        self.entries.iter().filter(|(_, it)| is_at(&it.stage)).map(|(id, _)| *id).collect()
+        self.under_way.iter().copied().filter(|id| is_at(&self.entries[id].stage)).collect()
     }
+}
+
+/// What is the same for all the nodes that one poll looks at.
+struct Poll {
+    pools: Arc<Pools>,
+    /// Karpenter itself is.
+    down: Option<Hold>,
+    /// Each NodePool, with the hold of its budget if that is spent.
+    by_pool: BTreeMap<Sym, Option<(NodePool, Option<Hold>)>>,
 }
 
 fn pool_of(world: &World, node: NodeId) -> Option<NodePool> {
@@ -153,60 +186,79 @@ impl Karpenter {
         advanced > 0
     }
 
-    /// One node at a time: an empty one first, and then by name.
+    /// One node at a time. Those that are likely to be held as before are left until no other can go.
     fn begin_next(&mut self, world: &mut World) -> bool {
-        let pools = self.pools(world);
-        let active = self.drift.nodes_at(|stage| !matches!(stage, Stage::Waiting | Stage::Gone));
-        let leaving = self.drift.nodes_at(|stage| matches!(stage, Stage::Replacing(_)));
-        let mut waiting = self.drift.nodes_at(|stage| *stage == Stage::Waiting);
-        waiting.retain(|id| world.cluster.nodes.get(*id).is_some());
-        waiting.sort_by_cached_key(|id| (!movable_pods(&world.cluster, *id).is_empty(), world.cluster.nodes.rank(*id)));
+        let mut waiting = self.drift.queue.iter().collect_vec();
         world.ties.reorder(&mut waiting);
+        let pools = self.pools(world);
         let outage = self.launcher.outage(world, pools.installed.as_ref());
-        let mut budgets: BTreeMap<Sym, Option<Hold>> = BTreeMap::new();
+        let down = outage.map(|obstacle| Rule::NoRoom(NoNode::at_all(super::BY, obstacle)).on_node());
+        let mut poll = Poll { pools, down, by_pool: BTreeMap::new() };
+        let (mut later, mut retries) = (Vec::new(), 0..RETRIED_FIRST);
         for id in waiting {
-            let Some(pool) = pool_of(world, id) else { continue };
-            let spent = budgets
-                .entry(pool.name.clone())
-                .or_insert_with(|| self.drift.spent_budget(world, &pool, &active))
-                .clone();
-            let down = outage.clone().map(|obstacle| Rule::NoRoom(NoNode::at_all(super::BY, obstacle)).on_node());
-            let mut holds = Vec::from_iter(down.or(spent));
-            if holds.is_empty() {
-                holds = blockers(world, id, &pool);
-            }
-            let mut launches = Vec::new();
-            if holds.is_empty() {
-                let (plan, pods) =
-                    pools.plan_without(world, id, &leaving, &self.launcher.booting.values().collect_vec());
-                let refused = pods
-                    .iter()
-                    .zip(plan.refusals)
-                    .filter(|(pod, _)| pod.node.as_ref() == Some(world.cluster.nodes.name(id)));
-                holds.extend(refused.filter_map(|(pod, why)| Some(Rule::NoRoom(why?).on(pod))));
-                world.warn(plan.warnings);
-                launches = plan.launches;
-            }
-            let Some(entry) = self.drift.entries.get_mut(&id) else { continue };
-            (entry.outcome.started, entry.outcome.ended) = (world.elapsed(), world.elapsed());
-            entry.outcome.holds = holds;
-            if entry.outcome.holds.is_empty() {
-                world.edit_node(id, Node::cordon);
-                // Its pods may be meant for the nodes that boot for others.
-                let mut awaited = self.launcher.booting.keys().copied().collect_vec();
-                awaited.splice(
-                    0..0,
-                    launches.into_iter().map(|it| self.launcher.launch::<Self>(world, it, pools.boot_time)),
-                );
-                entry.stage = Stage::Replacing(awaited);
+            let is_held = match self.drift.entries[&id].outcome.holds.first() {
+                Some(Hold { rule: Rule::NoRoom(_), pod: Some(_) }) => retries.next().is_none(),
+                Some(Hold { pod: Some(pod), .. }) => {
+                    let now = world.cluster.pods.named(&pod.key).filter(|now| now.node == pod.node);
+                    now.is_some_and(|pod| disruption::holds_its_node(world, pod))
+                }
+                _ => false,
+            };
+            if is_held {
+                later.push(id);
+            } else if self.begin(world, id, &mut poll) {
                 return true;
             }
         }
-        false
+        later.sort_by_key(|id| self.drift.entries[id].outcome.ended);
+        later.into_iter().any(|id| self.begin(world, id, &mut poll))
+    }
+
+    /// False if something holds the node, which is then recorded.
+    fn begin(&mut self, world: &mut World, id: NodeId, poll: &mut Poll) -> bool {
+        let Some(name) = world.cluster.nodes[id].labels.value(NodePool::LABEL).cloned() else { return false };
+        let standing = poll.by_pool.entry(name).or_insert_with(|| {
+            let pool = pool_of(world, id)?;
+            let spent = self.drift.spent_budget(world, &pool);
+            Some((pool, spent))
+        });
+        let Some((pool, spent)) = standing else { return false };
+        let mut holds = Vec::from_iter(poll.down.clone().or_else(|| spent.clone()));
+        if holds.is_empty() {
+            holds = blockers(world, id, pool);
+        }
+        let mut launches = Vec::new();
+        if holds.is_empty() {
+            let leaving = self.drift.nodes_at(|stage| matches!(stage, Stage::Replacing(_)));
+            let (plan, pods) =
+                poll.pools.plan_without(world, id, &leaving, &self.launcher.booting.values().collect_vec());
+            let refused = pods
+                .iter()
+                .zip(plan.refusals)
+                .filter(|(pod, _)| pod.node.as_ref() == Some(world.cluster.nodes.name(id)));
+            holds.extend(refused.filter_map(|(pod, why)| Some(Rule::NoRoom(why?).on(pod))));
+            world.warn(plan.warnings);
+            launches = plan.launches;
+        }
+        let Some(entry) = self.drift.entries.get_mut(&id) else { return false };
+        (entry.outcome.started, entry.outcome.ended) = (world.elapsed(), world.elapsed());
+        entry.outcome.holds = holds;
+        if !entry.outcome.holds.is_empty() {
+            return false;
+        }
+        world.edit_node(id, Node::cordon);
+        // Its pods may be meant for the nodes that boot for others.
+        let mut awaited = self.launcher.booting.keys().copied().collect_vec();
+        awaited
+            .splice(0..0, launches.into_iter().map(|it| self.launcher.launch::<Self>(world, it, poll.pools.boot_time)));
+        entry.stage = Stage::Replacing(awaited);
+        self.drift.queue.remove(&entry.outcome.name);
+        self.drift.under_way.insert(id);
+        true
     }
 
     fn advance(&mut self, world: &mut World, id: NodeId) -> bool {
-        let patience = pool_of(world, id).and_then(|pool| pool.template.termination_grace);
+        let patience = |world: &World| pool_of(world, id).and_then(|pool| pool.template.termination_grace);
         let Some(Entry { stage, outcome }) = self.drift.entries.get_mut(&id) else { return false };
         let drain = match stage {
             Stage::Replacing(launches) if launches.iter().all(|it| self.launcher.joined.contains_key(it)) => {
@@ -216,18 +268,18 @@ impl Karpenter {
                 let spared = outcome.holds.iter().filter_map(|hold| hold.pod.as_ref().map(|pod| pod.key.clone()));
                 let spared = spared.chain(disruption::left_alone(&world.cluster, id)).collect();
                 outcome.started = world.elapsed();
-                *stage = Stage::Draining(
-                    world.start_drain(&[id], DrainOptions { timeout: patience, spared, ..DrainOptions::default() }),
-                );
+                let options = DrainOptions { timeout: patience(world), spared, ..DrainOptions::default() };
+                *stage = Stage::Draining(world.start_drain(&[id], options));
                 return true;
             }
             Stage::Draining(drain) if world.drain(*drain).is_over() => {
                 let blocked = world.drain(*drain).pods().filter(|pod| matches!(pod.state, PodState::Blocked(_)));
                 (outcome.blocked, outcome.ended) = (blocked.cloned().collect(), world.elapsed());
                 if !outcome.blocked.is_empty() || !outcome.holds.is_empty() {
-                    let left = patience.map(|seconds| outcome.started + seconds - world.elapsed());
+                    let left = patience(world).map(|seconds| outcome.started + seconds - world.elapsed());
                     left.into_iter().for_each(|left| _ = world.set_timer::<Self>(left, Timer::Deadline(id).into()));
                     *stage = if left.is_some() { Stage::Lingering(*drain) } else { Stage::Hanging };
+                    self.drift.hanging.extend(self.drift.under_way.extract_if(id..=id, |_| left.is_none()));
                     return true;
                 }
                 outcome.result = NodeResult::Upgraded;
@@ -240,6 +292,7 @@ impl Karpenter {
             _ => return false,
         };
         (*stage, outcome.ended) = (Stage::Gone, world.elapsed());
+        self.drift.under_way.remove(&id);
         world.force_drain(drain);
         world.remove_node(id);
         self.drift.poll_in(world, PERIOD);
@@ -249,13 +302,13 @@ impl Karpenter {
 
 impl Drift {
     /// The hold of a budget that allows no more nodes now.
-    fn spent_budget(&mut self, world: &mut World, pool: &NodePool, active: &[NodeId]) -> Option<Hold> {
+    fn spent_budget(&mut self, world: &mut World, pool: &NodePool) -> Option<Hold> {
         let Allowance { nodes, budget, unavailable } =
             disruption::allowance(&world.cluster, pool, "Drifted", world.now())?;
         let is_own = |id: &&NodeId| {
             world.cluster.nodes.get(**id).is_some_and(|it| it.labels.value(NodePool::LABEL) == Some(&pool.name))
         };
-        let busy = active.iter().filter(is_own).count() as u32;
+        let busy = self.under_way.iter().chain(&self.hanging).filter(is_own).count() as u32;
         if busy < nodes {
             return None;
         } else if busy == 0 && budget.window.is_some() && self.window_steps < MAX_WINDOW_STEPS {

@@ -1,6 +1,7 @@
 //! Karpenter: it adds nodes for the pods that fit nowhere, and replaces the nodes that have drifted.
 
 mod drift;
+mod queue;
 
 use std::sync::Arc;
 
@@ -87,7 +88,7 @@ impl Controller for Karpenter {
 
     fn rebase(&mut self) {
         self.pools = Lazy::default();
-        self.drift = Drift { compare_with: self.drift.compare_with.clone(), ..Drift::default() };
+        self.drift = Drift::comparing_with(self.drift.compare_with.clone());
     }
 }
 

@@ -4,7 +4,7 @@
 mod zones;
 
 use whatif_model::{Effect, NodeCondition, NodeId, Pod, PodId, Seconds, Sym, Taint, keys};
-pub use zones::{Stranded, ZoneState, nodes_in_zone};
+pub use zones::{Stranded, ZoneState};
 
 use crate::Halt;
 use crate::control_plane::{self, Outlook, Stop};

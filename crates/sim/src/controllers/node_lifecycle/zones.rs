@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use whatif_model::{Cluster, Node, NodeId, NodeSet, Seconds, Sym};
+use whatif_model::{Cluster, NodeId, Seconds, Sym};
 
 const TAINT_PERIOD: Seconds = 10;
 /// In a large zone that is mostly down.
@@ -45,7 +45,7 @@ pub(super) fn zone_states(cluster: &Cluster, lost: &[NodeId]) -> Vec<ZoneState> 
     let judged = nodes.all().difference(nodes.topology(&EXCLUDED_FROM_ZONE_HEALTH.into()).labelled());
     let state = |(zone, mut lost): (Option<&Sym>, Vec<NodeId>)| {
         lost.sort_by_key(|node| nodes.rank(*node));
-        let members = nodes_in_zone(cluster, zone).intersection(&judged);
+        let members = cluster.nodes.in_zone(zone).intersection(&judged);
         let (size, down) = (members.len(), members.difference(nodes.ready()).len());
         let pace = if !judged.overlaps(nodes.ready()) {
             Err(Stranded::AllDown)
@@ -59,17 +59,4 @@ pub(super) fn zone_states(cluster: &Cluster, lost: &[NodeId]) -> Vec<ZoneState> 
         ZoneState { zone: zone.cloned(), lost, down, nodes: size, pace }
     };
     by_zone.into_iter().map(state).collect()
-}
-
-/// The nodes whose [`Node::zone`] is this.
-pub fn nodes_in_zone(cluster: &Cluster, zone: Option<&Sym>) -> NodeSet {
-    let (mut found, mut undecided) = (NodeSet::default(), cluster.nodes.all().clone());
-    for key in Node::ZONE_KEYS {
-        let topology = cluster.nodes.topology(&key.into());
-        if let Some(domain) = zone.and_then(|zone| topology.domain_named(zone)) {
-            found.unite(&topology.members(domain).to_set().intersection(&undecided));
-        }
-        undecided.subtract(topology.labelled());
-    }
-    if zone.is_some() { found } else { undecided }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use whatif_model::{
     ControllerSpec, Edit, Key, Kind, Object, Owner, PersistentVolumeClaim, Pod, PodDisruptionBudget,
-    PodDisruptionBudgetStatus, Workload, WorkloadKey, WorkloadKind,
+    PodDisruptionBudgetStatus, Workload,
 };
 
 use crate::controllers::kubelet::never_ready;
@@ -184,8 +184,7 @@ fn store_pod(world: &mut World, pod: Pod) -> Submitted {
 }
 
 fn delete(world: &mut World, kind: Kind, key: &Key) -> Submitted {
-    let workload = kind.as_workload().or((kind == Kind::Pod).then_some(WorkloadKind::Pod));
-    let workload = workload.map(|kind| WorkloadKey::new(key.namespace.clone(), kind, key.name.clone()));
+    let workload = kind.workload_named(key);
     let pods = workload.iter().flat_map(|workload| world.cluster.pods_of(workload)).collect::<Vec<_>>();
     let exists = match kind {
         Kind::Node => world.cluster.nodes.id(&key.name).map(|node| world.remove_node(node)).is_some(),

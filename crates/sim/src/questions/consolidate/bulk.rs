@@ -11,7 +11,7 @@ use super::room::{Reserve, Room};
 use super::search::{Search, levelled};
 use super::walk::{Step, Walk};
 use crate::autoscalers::{Autoscaler, movable_pods};
-use crate::controllers::node_lifecycle::{nodes_in_zone, toleration_seconds};
+use crate::controllers::node_lifecycle::toleration_seconds;
 use crate::questions::audit::Event;
 use crate::{Halt, cost};
 
@@ -91,7 +91,7 @@ impl<'a> Search<'a, '_> {
 /// each round, or else those that its victim came from.
 fn blame(cluster: &Cluster, walk: &Walk<'_>, breach: &Breach, round: u32) -> Vec<NodeId> {
     let lost = match &breach.test {
-        Test::Event(Event::ZoneLoss, zone) => nodes_in_zone(cluster, Some(zone)),
+        Test::Event(Event::ZoneLoss, zone) => cluster.nodes.in_zone(Some(zone)),
         _ => NodeSet::default(),
     };
     let mut needs: BTreeMap<Vec<NodeId>, (f64, usize)> = BTreeMap::new();

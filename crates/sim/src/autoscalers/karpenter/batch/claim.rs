@@ -50,7 +50,7 @@ pub(super) struct Fixed {
 
 impl Fixed {
     pub fn takes(&self, class: &Class, variant: usize, topology: &Topology) -> Result<(), Refusal> {
-        let variant = &class.variants[variant];
+        let (mut rules, variant) = (class.rules(variant), &class.ways[variant]);
         let suits = class.demand.fits_in(&self.free)
             && variant.untolerated(&class.pod, &self.taints).is_none()
             && !class.clashes_with(&self.ports)
@@ -59,7 +59,7 @@ impl Fixed {
         if !suits {
             return Err(Refusal::ForGood(None));
         }
-        variant.groups.iter().chain(&class.repelled_by).try_for_each(|at| {
+        rules.try_for_each(|at| {
             let group = &topology.groups[*at];
             let offered = Vec::from_iter(self.labels.get(group.key()).cloned());
             let allowed = group.allowed(offered, &variant.strict, class.counted_in.contains(at));
@@ -113,7 +113,8 @@ impl Claim {
 
     /// This claim with one more pod.
     pub fn with(&self, pools: &Pools, class: &Class, variant: usize, topology: &Topology) -> Result<Self, Refusal> {
-        let (pool, variant) = (&pools.all[self.pool], &class.variants[variant]);
+        let groups = || class.rules(variant).map(|at| (&topology.groups[*at], at));
+        let (pool, variant) = (&pools.all[self.pool], &class.ways[variant]);
         if (0..4).any(|at| self.used.native[at].saturating_add(class.demand.native[at]) > self.most[at]) {
             return Err(Refusal::ForGood(None));
         }
@@ -121,7 +122,6 @@ impl Claim {
         if class.clashes_with(&self.ports) {
             return Err(Obstacle::HostPort.into());
         }
-        let groups = || variant.groups.iter().chain(&class.repelled_by).map(|at| (&topology.groups[*at], at));
         let allowed = |claim: &Self, (group, at): (&Group, &usize)| {
             let allowed =
                 group.allowed(claim.values(pools, group.key()), &variant.strict, class.counted_in.contains(at));
@@ -178,7 +178,7 @@ impl Claim {
 
     /// For an empty claim that lacks the room for a pod.
     pub fn why_too_small(&self, pool: &Pool, class: &Class, variant: usize) -> Obstacle {
-        let suited = class.variants[variant].in_pools[self.pool].as_ref().map(|(types, _)| types.ones().collect_vec());
+        let suited = class.ways[variant].in_pools[self.pool].as_ref().map(|(types, _)| types.ones().collect_vec());
         let most = |name: &str| suited.iter().flatten().map(|at| pool.shapes[*at].room.amount(name)).max();
         let short =
             class.demand.iter().find_map(|(name, wanted)| Some((name, wanted, most(name).filter(|it| *it < wanted)?)));

@@ -29,8 +29,8 @@ impl Batch<'_> {
                     let booting =
                         self.target.booting.iter().filter(|it| it.pool == pool.spec.name).map(|it| it.template.node());
                     let members = pool::members(cluster, &pool.spec.name);
-                    let nodes = members.iter().map(|id| &*cluster.nodes[id]).chain(booting);
-                    nodes.filter(|node| node.zone() == Some(zone)).count()
+                    let in_zone = cluster.nodes.in_zone(Some(zone)).count_in(&members);
+                    in_zone + booting.filter(|node| node.zone() == Some(zone)).count()
                 });
             }
             let emptiest = zones.iter().min_by_key(|zone| in_zones[&(claim.pool, *zone)]);
