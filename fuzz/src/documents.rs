@@ -11,10 +11,7 @@ pub fn check(text: &str) {
     let (streamed, whole) = (located(dump(text.as_bytes()), text), located(manifest(text.as_bytes()), text));
     // The reader of dumps passes `items` on before it learns that their holder is no List.
     let has_no_items = |objects: &&Objects| objects.iter().all(|(_, object)| object.get("items").is_none());
-    // To that reader, a kind that JSON has to escape is no kind.
-    let is_escaped = |c: char| c < ' ' || c == '"' || c == '\\';
-    let has_plain_kinds = |objects: &&Objects| objects.iter().all(|(kind, _)| !kind.contains(is_escaped));
-    if let (Some(streamed), Some(whole)) = (&streamed, whole.as_ref().filter(has_no_items).filter(has_plain_kinds)) {
+    if let (Some(streamed), Some(whole)) = (&streamed, whole.as_ref().filter(has_no_items)) {
         assert!(are_same(streamed, whole), "{streamed:?}\n{whole:?}");
     }
     // These would make it a file of another encoding, or give a line two endings.
