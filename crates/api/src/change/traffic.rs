@@ -80,15 +80,19 @@ pub(crate) struct Watch<'a> {
 }
 
 impl Watch<'_> {
-    /// Adds the effect of the world's trace to an answer, whose verdict changes only if the question asks for that.
+    /// What users would notice of the world's trace.
+    pub fn effect(&self, world: &World) -> Result<Effect, Error> {
+        Ok(Effect::of(world, &self.settings.statements()?, self.nodes, self.noticed))
+    }
+
+    /// Adds the effect to an answer, whose verdict changes only if the question asks for that.
     pub fn complete<R>(
         &self,
         context: &mut Context<'_>,
-        world: &World,
+        effect: Effect,
         mut answer: Answer<R>,
         change: impl FnOnce(&mut R) -> &mut Change,
     ) -> Result<Answer<R>, Error> {
-        let effect = Effect::of(world, &self.settings.statements()?, self.nodes, self.noticed);
         let unseen: Vec<Kind> = KINDS.into_iter().filter(|kind| !context.cluster.provenance.knows(*kind)).collect();
         let downtime = effect.disrupted.iter().any(Disruption::is_noticed)
             || (self.noticed.is_some() && !effect.through_nodes.is_empty());

@@ -130,7 +130,7 @@ impl Ask for OutageQuestion {
             nodes: &failure.nodes,
             noticed: Some(response.noticed),
         };
-        watch.complete(context, &world, answer, |report| &mut report.change)
+        watch.complete(context, watch.effect(&world)?, answer, |report| &mut report.change)
     }
 }
 

@@ -1,6 +1,6 @@
 //! What every autoscaler does alike: wait for a batch of Pending pods, ask for nodes, and see them join.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
@@ -44,6 +44,8 @@ pub(crate) struct Launcher {
     /// By the number that [`Self::launch`] gave each.
     pub booting: BTreeMap<usize, Launch>,
     pub joined: BTreeMap<usize, (NodeId, Launch)>,
+    /// Those of them that no batch has yet found with a pod.
+    unused: BTreeSet<usize>,
 }
 
 impl Launcher {
@@ -63,6 +65,7 @@ impl Launcher {
                 let new = NewNode { node, pool: launch.pool.clone(), by, ready_at, price: launch.price };
                 world.status.growth.new_nodes.push(new);
                 self.joined.insert(number, (id, launch));
+                self.unused.insert(number);
             }
         }
     }
@@ -78,7 +81,12 @@ impl Launcher {
         let is_news = std::mem::replace(&mut self.refusals_seen, refusals) != refusals;
         let is_due = std::mem::take(&mut self.is_scan_due);
         let pods = (is_news || is_due).then(|| waiting(world, by)).filter(|pods| !pods.is_empty())?;
-        if !is_due {
+        if is_due {
+            let cluster = &world.cluster;
+            let is_unused =
+                |id| cluster.pods.resolve(cluster.pods.on_node(id)).all(|(_, it)| it.is_daemon() || it.is_static());
+            self.unused.retain(|number| is_unused(self.joined[number].0));
+        } else {
             self.scan_in::<C>(world, delay);
         }
         is_due.then_some(pods)
@@ -102,11 +110,9 @@ impl Launcher {
         number
     }
 
-    /// The nodes that have joined and got no pod.
+    /// As of the last batch, the nodes that have joined and got no pod.
     pub fn idle<'a>(&'a self, cluster: &'a Cluster) -> impl Iterator<Item = (&'a Arc<Node>, &'a Launch)> {
-        let is_idle =
-            |id| cluster.pods.resolve(cluster.pods.on_node(id)).all(|(_, it)| it.is_daemon() || it.is_static());
-        let nodes = self.joined.values().filter(move |(id, _)| is_idle(*id));
+        let nodes = self.unused.iter().map(|number| &self.joined[number]);
         nodes.filter_map(|(id, launch)| Some((cluster.nodes.get(*id).filter(|it| !it.unschedulable)?, launch)))
     }
 

@@ -152,13 +152,17 @@ impl Ask for UpgradeQuestion {
         let to = self.to.as_ref().map(|shape| syntax::node_shape(cluster, shape).map_err(|it| it.in_field("to")));
         let (to, mut world) = (to.transpose()?, context.world());
         let mut result = upgrade(&mut world, &stages, to.as_ref())?;
+        let watch = Watch { settings: &self.traffic, fail_on: self.fail_on, nodes: &nodes, noticed: None };
+        let (effect, is_tight) = (watch.effect(&world)?, was_tight(&world));
+        // On a large cluster it outweighs the answer, which can then take its place.
+        drop(world);
         replacement::drop_routine(&mut result.report);
         let aside = gate.set_aside(context, &mut result.report, Event::Drain, "the upgrade");
         context.observations.add(replacement::causes(cluster, &result.nodes));
         let mut change = Change::new(context, &result.report);
         change.add_findings(findings::of(&result));
         let new_shape = to.map(|shape| Amount::offered_by(shape.node())).unwrap_or_default();
-        context.observations.is_tight = result.report.is_ok() && was_tight(&world);
+        context.observations.is_tight = result.report.is_ok() && is_tight;
         let to_version = self.to_version.as_deref().map(version::parse).transpose()?;
         let report = Upgrade {
             change,
@@ -174,8 +178,7 @@ impl Ask for UpgradeQuestion {
         let mut answer =
             Answer::new(ok, obstacle.unwrap_or_else(|| Detail::headline(|detail| report.headline(detail))), report);
         aside.restore(&mut answer.report.change);
-        let watch = Watch { settings: &self.traffic, fail_on: self.fail_on, nodes: &nodes, noticed: None };
-        watch.complete(context, &world, answer, |report| &mut report.change)
+        watch.complete(context, effect, answer, |report| &mut report.change)
     }
 }
 

@@ -24,9 +24,9 @@ const PERIOD: Seconds = 10;
 /// A budget with a schedule is asked again this often, for a little over a week.
 const WINDOW_STEP: Seconds = 10 * 60;
 const MAX_WINDOW_STEPS: u32 = 8 * 24 * 6;
-/// Of the nodes whose pods had no room, so many are planned for again before any other node. Karpenter tries them all,
-/// which would take us quadratic time.
-const RETRIED_FIRST: usize = 2;
+/// A node whose pods had no room lets the others go first, for this many times as long after each refusal. Karpenter
+/// plans for it at every poll, which would take us quadratic time.
+const BACK_OFF: Seconds = 8;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Drift {
@@ -46,6 +46,8 @@ pub(super) struct Drift {
 pub(super) struct Entry {
     stage: Stage,
     outcome: NodeUpgrade,
+    /// How often its pods have had no room.
+    refusals: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,7 +80,7 @@ impl Drift {
             let outcome = NodeUpgrade::not_begun(world.cluster.nodes.name(id).clone());
             self.entries.entry(id).or_insert_with(|| {
                 self.queue.insert(&world.cluster, id);
-                Entry { stage: Stage::Waiting, outcome }
+                Entry { stage: Stage::Waiting, outcome, refusals: 0 }
             });
         }
         self.poll_in(world, 0);
@@ -124,8 +126,13 @@ impl Drift {
     }
 
     fn poll_in(&mut self, world: &mut World, delay: Seconds) {
-        if !self.is_poll_set && !self.queue.is_empty() {
-            self.is_poll_set = true;
+        if !self.queue.is_empty() {
+            self.set_poll(world, delay);
+        }
+    }
+
+    fn set_poll(&mut self, world: &mut World, delay: Seconds) {
+        if !std::mem::replace(&mut self.is_poll_set, true) {
             world.set_timer::<Karpenter>(delay, Timer::Poll.into());
         }
     }
@@ -186,18 +193,33 @@ impl Karpenter {
         advanced > 0
     }
 
-    /// One node at a time. Those that are likely to be held as before are left until no other can go.
+    /// One node at a time.
     fn begin_next(&mut self, world: &mut World) -> bool {
-        let mut waiting = self.drift.queue.iter().collect_vec();
-        world.ties.reorder(&mut waiting);
+        let queue = std::mem::take(&mut self.drift.queue);
+        let begun = if world.ties.is_seeded() {
+            let mut waiting = queue.iter().collect_vec();
+            world.ties.reorder(&mut waiting);
+            self.begin_one_of(world, waiting)
+        } else {
+            self.begin_one_of(world, queue.iter())
+        };
+        self.drift.queue = queue;
+        begun.and_then(|id| self.drift.queue.remove(world.cluster.nodes.name(id))).is_some()
+    }
+
+    /// Those that are likely to be held as before are left until no other can go.
+    fn begin_one_of(&mut self, world: &mut World, waiting: impl IntoIterator<Item = NodeId>) -> Option<NodeId> {
         let pools = self.pools(world);
         let outage = self.launcher.outage(world, pools.installed.as_ref());
         let down = outage.map(|obstacle| Rule::NoRoom(NoNode::at_all(super::BY, obstacle)).on_node());
         let mut poll = Poll { pools, down, by_pool: BTreeMap::new() };
-        let (mut later, mut retries) = (Vec::new(), 0..RETRIED_FIRST);
+        let mut later = Vec::new();
         for id in waiting {
-            let is_held = match self.drift.entries[&id].outcome.holds.first() {
-                Some(Hold { rule: Rule::NoRoom(_), pod: Some(_) }) => retries.next().is_none(),
+            let Entry { outcome, refusals, .. } = &self.drift.entries[&id];
+            let is_held = match outcome.holds.first() {
+                Some(Hold { rule: Rule::NoRoom(_), pod: Some(_) }) => {
+                    world.elapsed() - outcome.ended < PERIOD.saturating_mul(BACK_OFF.saturating_pow(refusals - 1))
+                }
                 Some(Hold { pod: Some(pod), .. }) => {
                     let now = world.cluster.pods.named(&pod.key).filter(|now| now.node == pod.node);
                     now.is_some_and(|pod| disruption::holds_its_node(world, pod))
@@ -207,11 +229,11 @@ impl Karpenter {
             if is_held {
                 later.push(id);
             } else if self.begin(world, id, &mut poll) {
-                return true;
+                return Some(id);
             }
         }
         later.sort_by_key(|id| self.drift.entries[id].outcome.ended);
-        later.into_iter().any(|id| self.begin(world, id, &mut poll))
+        later.into_iter().find(|id| self.begin(world, *id, &mut poll))
     }
 
     /// False if something holds the node, which is then recorded.
@@ -242,6 +264,7 @@ impl Karpenter {
         }
         let Some(entry) = self.drift.entries.get_mut(&id) else { return false };
         (entry.outcome.started, entry.outcome.ended) = (world.elapsed(), world.elapsed());
+        entry.refusals += u32::from(matches!(holds.first(), Some(Hold { rule: Rule::NoRoom(_), pod: Some(_) })));
         entry.outcome.holds = holds;
         if !entry.outcome.holds.is_empty() {
             return false;
@@ -252,14 +275,13 @@ impl Karpenter {
         awaited
             .splice(0..0, launches.into_iter().map(|it| self.launcher.launch::<Self>(world, it, poll.pools.boot_time)));
         entry.stage = Stage::Replacing(awaited);
-        self.drift.queue.remove(&entry.outcome.name);
         self.drift.under_way.insert(id);
         true
     }
 
     fn advance(&mut self, world: &mut World, id: NodeId) -> bool {
         let patience = |world: &World| pool_of(world, id).and_then(|pool| pool.template.termination_grace);
-        let Some(Entry { stage, outcome }) = self.drift.entries.get_mut(&id) else { return false };
+        let Some(Entry { stage, outcome, .. }) = self.drift.entries.get_mut(&id) else { return false };
         let drain = match stage {
             Stage::Replacing(launches) if launches.iter().all(|it| self.launcher.joined.contains_key(it)) => {
                 let successor = launches.first().and_then(|it| world.cluster.nodes.get(self.launcher.joined[it].0));
@@ -313,7 +335,7 @@ impl Drift {
             return None;
         } else if busy == 0 && budget.window.is_some() && self.window_steps < MAX_WINDOW_STEPS {
             self.window_steps += 1;
-            self.poll_in(world, WINDOW_STEP);
+            self.set_poll(world, WINDOW_STEP);
         }
         Some(Rule::PoolBudget { pool: pool.name.clone(), budget, unavailable: unavailable + busy }.on_node())
     }
