@@ -35,7 +35,7 @@ def arguments() -> argparse.Namespace:
     add("sections", nargs="*", metavar="SECTION", help="all of them by default")
     add("--nodes", type=int, default=GOAL_NODES, help="the size that the others follow from [default: %(default)s]")
     add("--seed", type=int, action="append", help="repeatable; slow work takes only the first [default: 0 and 1]")
-    add("--limit", type=float, default=30, metavar="SECONDS", help="for one piece of our work [default: 30]")
+    add("--limit", type=float, default=60, metavar="SECONDS", help="for one piece of our work [default: 60]")
     add("--cache", type=Path, default=TARGET / "bench", metavar="DIR", help="where the generated clusters are kept")
     add("--programs", type=Path, metavar="DIR", help="take whatif and whatif-bench from here, and build nothing")
     args = parser.parse_args()

@@ -6,8 +6,9 @@ import json
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from measure import run
 from ours import Setup
-from report import Goal, duration, row, table, times
+from report import Goal, duration, memory, row, table, times
 from scenarios.build import deployment
 from well_known import HOST, ZONE
 
@@ -53,3 +54,14 @@ def growth(setup: Setup) -> Iterator[Goal]:
         small, large = (setup.answer(*arguments(size), "--assume-complete")[0].seconds for size in (pods, 10 * pods))
         row(work, f"{pods:,}", duration(small), duration(large))
         yield Goal(f"Ten times the pods: {work}", [large / small], 15, times)
+
+    manifest = Path(setup.cache, "workloads.json")
+    request = {"resources": {"requests": {"cpu": "100m"}}}
+    manifest.write_text(json.dumps([deployment(f"app-{at}", 1, container=request) for at in range(30 * unit)]))
+    flags = ("-f", manifest, dump(setup, 10 * unit, []), "--assume-complete")
+    table(f"{30 * unit:,} workloads on {10 * unit:,} nodes", "Time", "Peak memory")
+    costs = {question: run(setup.whatif, question, *flags, codes=(0, 1, 3))[0] for question in ("fit", "apply")}
+    for question, cost in costs.items():
+        row(f"`{question} -f`", duration(cost.seconds), memory(cost.mebibytes))
+    ratio = costs["fit"].mebibytes / costs["apply"].mebibytes
+    yield Goal("Memory of `fit -f` for many workloads: more than of `apply`", [ratio], 1.5, times)

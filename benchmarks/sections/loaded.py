@@ -12,6 +12,7 @@ from report import Goal, duration, megabytes, memory, row, table, times
 from sections.cold import jq_count
 
 AWKWARD = {
+    "partial": "Not assumed complete",
     "distinct": "Every pod different",
     "repelling": "Host anti-affinity everywhere",
     "giant": "One workload of 20,000 replicas",
@@ -31,7 +32,8 @@ def warm(setup: Setup) -> Iterator[Goal]:
     drains = {}
     for title, cluster, shape in shapes(setup):
         done = setup.loaded(cluster, shape, "place", "fit", "drain")
-        require(done["place"].yes and done["fit"].yes, f"no pod found a node in the shape {shape}")
+        # A dump that may be partial gives no sure yes.
+        require(done["place"].yes and (done["fit"].yes or shape == "partial"), f"no pod found a node in the shape {shape}")
         drain = done["drain"]
         row(title, duration(done["place"].mean), done["fit"], drain, f"{drain.yes} of {drain.runs}")
         drains[shape] = drain.median
@@ -41,21 +43,28 @@ def warm(setup: Setup) -> Iterator[Goal]:
 def fleet(setup: Setup) -> Iterator[Goal]:
     """The questions about every node, once loaded"""
     table("Shape", *QUESTIONS.values())
-    # By question, and by whether the shape is awkward. None where the limit was reached.
-    seconds: dict[tuple[str, bool], list[float | None]] = {}
-    for title, cluster, shape in shapes(setup):
+    # By question, and by sort of shape. None where the limit was reached.
+    seconds: dict[tuple[str, str], list[float | None]] = {}
+    peaks = []
+    for title, cluster, shape in (*shapes(setup), ("Karpenter acting", setup.cluster(), "karpenter")):
         cells = []
         for question in QUESTIONS:
             done = setup.loaded(cluster, shape, question)
             taken = done[question].mean if done[question].runs else None
-            seconds.setdefault((question, shape in AWKWARD), []).append(taken)
+            seconds.setdefault((question, "awkward" if shape in AWKWARD else shape), []).append(taken)
             cells.append(f"{duration(taken)}, {memory(done.cost.mebibytes)}" if taken else f"over {setup.limit:g} s")
+            if (question, shape) == ("upgrade", "plain"):
+                peaks.append(done.cost.mebibytes)
         row(title, *cells)
     peer = jq_count(setup.cluster(), setup.cache).seconds
-    for (question, is_awkward), figures in seconds.items():
-        work = f"{QUESTIONS[question]}{', awkward shapes' * is_awkward}: faster than jq"
-        ratios = [peer / (figure or setup.limit) for figure in figures]
-        yield Goal(work, ratios, 6 if is_awkward else 10, times, is_floor=True)
+    for question, work in QUESTIONS.items():
+        for sort, words, bound in (("plain", "", 10), ("awkward", ", awkward shapes", 6)):
+            ratios = [peer / (figure or setup.limit) for figure in seconds[question, sort]]
+            yield Goal(f"{work}{words}: faster than jq", ratios, bound, times, is_floor=True)
+        acting, plain = seconds[question, "karpenter"][0], seconds[question, "plain"][0]
+        ratio = (acting or setup.limit) / (plain or setup.limit)
+        yield Goal(f"{work}: slower with Karpenter acting", [ratio], 2, times, is_cut_short=not acting)
+    yield Goal("Peak memory of `upgrade`", peaks, 400, memory)
     plan = setup.loaded(setup.cluster(), "plain", "consolidate")["consolidate"]
     taken = plan.mean if plan.runs else setup.limit
     yield Goal("`consolidate`, with its margin", [taken], 30, duration, is_cut_short=not plan.runs)

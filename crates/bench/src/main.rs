@@ -45,14 +45,19 @@ fn main() -> Fallible<()> {
     let (loaded, seconds) = timed(|| whatif_load::load(std::slice::from_ref(&dump)));
     let cluster = shapes::reshape(loaded?, &shape)?;
     println!("{}", times("load", vec![Run { seconds, is_yes: true }]));
+    let asker = Asker {
+        cluster: &cluster,
+        options: Options { assume_complete: shape != "partial", ..Options::default() },
+        limit,
+    };
     for name in arguments {
         let line = match name.as_str() {
             "place" => times(&name, place(&cluster)),
             "placed" => json!({"work": name, "workloads": placed(&cluster)}),
-            "fit" => times(&name, ask_each(&cluster, &name, fits(&cluster), limit)?),
-            "drain" => times(&name, ask_each(&cluster, &name, drains(&cluster), limit)?),
-            "plan" => times(&name, vec![ask(&cluster, &name, &plan::question(&dump)?)?]),
-            _ => times(&name, vec![ask_in_time(&cluster, &name, limit)?]),
+            "fit" => times(&name, asker.ask_each(&name, fits(&cluster))?),
+            "drain" => times(&name, asker.ask_each(&name, drains(&cluster))?),
+            "plan" => times(&name, vec![asker.ask(&name, &plan::question(&dump)?)?]),
+            _ => times(&name, vec![asker.ask_in_time(&name)?]),
         };
         println!("{line}");
     }
@@ -110,29 +115,38 @@ fn place(cluster: &Cluster) -> Vec<Run> {
     .collect()
 }
 
-fn ask(cluster: &Cluster, name: &str, fields: &Value) -> Fallible<Run> {
-    let options = Options { assume_complete: true, ..Options::default() };
-    let question = Question::from_json(name, fields.to_string().as_bytes())?;
-    let answer = || whatif_api::answer(cluster, &options, &question, &Arc::default()).map(|answer| answer.ok);
-    let (is_yes, seconds) = timed(answer);
-    Ok(Run { seconds, is_yes: is_yes? })
+struct Asker<'a> {
+    cluster: &'a Cluster,
+    options: Options,
+    limit: Duration,
 }
 
-fn ask_each(cluster: &Cluster, name: &str, all: impl Iterator<Item = Value>, limit: Duration) -> Fallible<Vec<Run>> {
-    let start = Instant::now();
-    all.take_while(|_| start.elapsed() < limit).map(|fields| ask(cluster, name, &fields)).collect()
-}
+impl Asker<'_> {
+    fn ask(&self, name: &str, fields: &Value) -> Fallible<Run> {
+        let question = Question::from_json(name, fields.to_string().as_bytes())?;
+        let answer =
+            || whatif_api::answer(self.cluster, &self.options, &question, &Arc::default()).map(|answer| answer.ok);
+        let (is_yes, seconds) = timed(answer);
+        Ok(Run { seconds, is_yes: is_yes? })
+    }
 
-fn ask_in_time(cluster: &Cluster, name: &str, limit: Duration) -> Fallible<Run> {
-    let ((_asking, ended), unfinished) = (mpsc::channel::<()>(), times(name, Vec::new()));
-    std::thread::spawn(move || {
-        if ended.recv_timeout(limit) == Err(RecvTimeoutError::Timeout) {
-            println!("{unfinished}");
-            std::process::exit(0);
+    fn ask_each(&self, name: &str, all: impl Iterator<Item = Value>) -> Fallible<Vec<Run>> {
+        let start = Instant::now();
+        all.take_while(|_| start.elapsed() < self.limit).map(|fields| self.ask(name, &fields)).collect()
+    }
+
+    fn ask_in_time(&self, name: &str) -> Fallible<Run> {
+        let ((_asking, ended), unfinished) = (mpsc::channel::<()>(), times(name, Vec::new()));
+        let limit = self.limit;
+        std::thread::spawn(move || {
+            if ended.recv_timeout(limit) == Err(RecvTimeoutError::Timeout) {
+                println!("{unfinished}");
+                std::process::exit(0);
+            }
+        });
+        match name {
+            "tightest" => self.ask("consolidate", &json!({"survive": "none"})),
+            _ => self.ask(name, &json!({})),
         }
-    });
-    match name {
-        "tightest" => ask(cluster, "consolidate", &json!({"survive": "none"})),
-        _ => ask(cluster, name, &json!({})),
     }
 }

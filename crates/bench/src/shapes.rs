@@ -11,14 +11,17 @@ const GIANT_REPLICAS: usize = 20_000;
 
 pub fn reshape(cluster: Cluster, shape: &str) -> Result<Cluster, String> {
     let objects = match shape {
-        "plain" => return Ok(cluster),
+        // The second is asked about without `--assume-complete`.
+        "plain" | "partial" => return Ok(cluster),
         "distinct" => distinct(&cluster),
         "repelling" => repelling(&cluster),
         "giant" => giant(&cluster)?,
         "full" => full(&cluster),
         "karpenter" => karpenter(&cluster),
         other => {
-            return Err(format!("no shape {other:?}: choose plain, distinct, repelling, giant, full or karpenter"));
+            return Err(format!(
+                "no shape {other:?}: choose plain, partial, distinct, repelling, giant, full or karpenter"
+            ));
         }
     };
     let mut reshaped: Cluster = objects.into_iter().collect();

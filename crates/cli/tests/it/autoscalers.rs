@@ -103,6 +103,19 @@ fn a_changed_pool_drifts_within_its_budget() {
 }
 
 #[test]
+fn drift_waits_for_the_end_of_a_budgets_window() {
+    // The demo's time is 09:30.
+    let mut later = of_family("m5");
+    later["disruption"] = json!({"budgets": [{"nodes": "0", "schedule": "0 9 * * *", "duration": "2h"}]});
+    let drifts = demo_with("apply -f", &unheld(&pool(later)));
+    assert_eq!((&drifts["ok"], drifts["drifted"].as_array().unwrap().len()), (&json!(true), 4), "{drifts}");
+    assert!(
+        drifts["drifted"].as_array().unwrap().iter().all(|it| it["startsAt"].as_u64() >= Some(90 * 60)),
+        "{drifts}"
+    );
+}
+
+#[test]
 fn an_upgrade_finds_each_pools_provider() {
     let answer = demo("upgrade");
     assert!(answer["pools"].as_array().unwrap().iter().all(|it| it["provider"] == "karpenter" && it["drift"] == true));

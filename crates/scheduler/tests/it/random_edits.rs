@@ -151,6 +151,20 @@ fn edit_both(rng: &mut Rng, cluster: &mut Cluster, plain: &mut Plain) {
     }
 }
 
+/// Adds or moves replicas of a workload that soon has hundreds, and is then counted by sets of nodes.
+fn crowd(rng: &mut Rng, cluster: &mut Cluster, plain: &mut Plain) {
+    for node in plain.nodes.values_mut() {
+        node.allocatable.set("pods", Quantity::from_units(110));
+        cluster.put(node.clone());
+    }
+    for _ in 0..150 {
+        let (key, labels) = (Key::new("shop", format!("r{}", rng.u16(..320))), [("app", "web")].into_iter().collect());
+        let pod = Pod { key, labels, node: Some(node_name(rng)), deleted: rarely(rng).then_some(1), ..Pod::default() };
+        cluster.put(pod.clone());
+        plain.pods.insert(pod.key.name.clone(), pod);
+    }
+}
+
 /// Each feasible node by name, with its score.
 fn ranking(cluster: &Cluster, pod: &Pod) -> Vec<(Sym, Option<i64>)> {
     let scheduler = Scheduler::default();
@@ -165,7 +179,7 @@ fn ranking(cluster: &Cluster, pod: &Pod) -> Vec<(Sym, Option<i64>)> {
 
 /// Every so many edits: the cluster, its plain twin, and a pod to place.
 fn cases(mut test: impl FnMut(&Cluster, &Plain, &Pod, u64)) {
-    for seed in 0..25 {
+    for seed in 0..29 {
         let (mut rng, mut cluster, mut plain) = (Rng::with_seed(seed), Cluster::default(), Plain::default());
         // Unused slots put the nodes on either side of the end of a word of a set, and of a block of stamps.
         for number in 0..55 {
@@ -178,6 +192,9 @@ fn cases(mut test: impl FnMut(&Cluster, &Plain, &Pod, u64)) {
             for _ in 0..10 {
                 edit_both(&mut rng, &mut fork, &mut forked);
                 edit_both(&mut rng, &mut cluster, &mut plain);
+            }
+            if seed >= 25 {
+                crowd(&mut rng, &mut cluster, &mut plain);
             }
             let pod = pod(&mut rng, 101);
             test(&fork, &forked, &pod, seed);

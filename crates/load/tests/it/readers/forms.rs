@@ -14,6 +14,7 @@ fn json_in_every_arrangement() {
         format!("{whole:#}"),
         format!("{nested:#}"),
         format!("{a}{b}"),
+        format!("{whole}").replace("\"Pod\"", "\"P\\u006fd\""),
         format!("{a:#}\n{b:#}\n"),
         format!("---\n{a}\n--- {b}\n"),
         format!("[{a}, null, {b}]"),

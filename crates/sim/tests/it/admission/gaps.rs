@@ -115,3 +115,14 @@ fn a_terminating_namespace_takes_no_pod() {
     let namespace = "{apiVersion: v1, kind: Namespace, metadata: {name: default}, status: {phase: Terminating}}";
     assert_eq!(submit(&whatif_load::fixture(namespace), json!({})), Err(Cause::NamespaceTerminating("default".into())));
 }
+
+#[test]
+fn a_pod_that_the_simulation_made_is_no_evidence_of_a_class() {
+    let spec = json!({"priorityClassName": "silver"});
+    let sketch = whatif_testkit::sketch::Sketch::with_nodes(&[4]).deployment("web", &[], spec);
+    let mut world = whatif_sim::simulate(&without(Kind::PriorityClass, &sketch.text()), Default::default());
+    world.scale(&crate::changes::owner(whatif_model::WorkloadKind::Deployment, "web"), 3);
+    world.settle().unwrap();
+    let codes = Vec::from_iter(world.warnings().map(|it| it.code().name()).filter(|it| it.starts_with("priority")));
+    assert_eq!((world.cluster().pods.len(), codes), (3, vec!["priority-class-assumed"]));
+}

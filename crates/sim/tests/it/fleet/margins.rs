@@ -114,3 +114,28 @@ fn so_does_the_plan_of_a_cluster_that_is_too_large_to_check_at_every_step() {
     let (removed, is_needed) = assert_keeps(&start, Margin::default(), 0);
     assert!(removed > 35 && is_needed, "{removed} nodes went");
 }
+
+#[test]
+fn no_other_set_of_a_few_nodes_would_free_more() {
+    for seed in 0..20 {
+        let mut rng = Rng::with_seed(seed);
+        let cpus = Vec::from_iter((0..7).map(|_| [2, 3, 5, 8][rng.usize(..4)]));
+        let mut sketch = Sketch::with_nodes(&cpus);
+        for (at, cpus) in cpus.iter().enumerate() {
+            let name = format!("n{}", at + 1);
+            let nodes = vec![name.as_str(); rng.usize(1..=*cpus as usize * 2 / 3)];
+            sketch = sketch.deployment(&format!("app{at}x"), &nodes, cpu("1"));
+        }
+        let start = world(&sketch);
+        let freed = |nodes: &[_], wants_all| {
+            let plan =
+                consolidate(&mut start.clone(), nodes, Options { wants_all, ..super::no_margin() }).unwrap().plan;
+            plan.iter()
+                .map(|step| (1e3 * whatif_sim::cost::size_of(&step.node.allocatable)).round() as i64)
+                .sum::<i64>()
+        };
+        let all = all_nodes(&start);
+        let most = itertools::Itertools::powerset(all.iter().copied()).map(|set| freed(&set, true)).max();
+        assert_eq!(Some(freed(&all, false)), most, "seed {seed}");
+    }
+}
