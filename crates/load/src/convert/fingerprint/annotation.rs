@@ -86,10 +86,16 @@ fn encode(Fingerprint { fields, managers, service, is_flat, .. }: &Fingerprint) 
 }
 
 pub(super) fn decode(text: &str) -> Option<Fingerprint> {
-    let word = |digits: &[u8]| u32::from_str_radix(str::from_utf8(digits).ok()?, 16).ok();
-    let words = |text: &str| Some(text.as_bytes().chunks(8).map(word).collect::<Option<Vec<u32>>>()?.into_iter());
+    let word = |digits: &str| u32::from_str_radix(digits, 16).ok();
+    let words = |text: &str| {
+        let mut words = Vec::with_capacity(text.len() / 8);
+        for start in (0..text.len()).step_by(8) {
+            words.push(word(text.get(start..text.len().min(start + 8))?)?);
+        }
+        Some(words.into_iter())
+    };
     let (form, service, fields, rest) = text.splitn(4, '.').collect_tuple()?;
-    let (service, fields) = (word(service.as_bytes())?, words(fields)?);
+    let (service, fields) = (word(service)?, words(fields)?);
     match form {
         FLAT_WITH_SECRETS | FLAT => {
             let empty = FieldDigest::default();

@@ -22,6 +22,8 @@ pub struct KubeScheduler {
     room: u64,
     /// Counts placements, which can help only a pod with required affinity or spread.
     placements: u64,
+    /// The two counts when no pod was due, unless one has come since.
+    idle_at: Option<(u64, u64)>,
     /// The controllers of the pods that are [`Unplaced::Held`].
     held_owners: BTreeSet<Owner>,
     never_preempts: bool,
@@ -100,7 +102,10 @@ impl Controller for KubeScheduler {
         }
         match event {
             WatchEvent::Pod(Event { id, pod, change, .. }) => match change {
-                Change::Created if pod.node.is_none() => drop(self.waiting.insert(*id, Waiting::default())),
+                Change::Created if pod.node.is_none() => {
+                    self.waiting.insert(*id, Waiting::default());
+                    self.idle_at = None;
+                }
                 Change::Scheduled => {
                     self.waiting.remove(id);
                     self.placements += 1;
@@ -119,8 +124,12 @@ impl Controller for KubeScheduler {
 
     /// One pass over the pods that are worth another try. False if there were none.
     fn reconcile(&mut self, world: &mut World) -> Result<bool, Halt> {
+        if self.idle_at == Some((self.room, self.placements)) {
+            return Ok(false);
+        }
         let due = self.waiting.iter().filter(|(_, waiting)| self.is_due(waiting));
         let mut due: Vec<PodId> = due.map(|(id, _)| *id).collect();
+        self.idle_at = due.is_empty().then_some((self.room, self.placements));
         world.ties.order(&world.start, &world.cluster, &mut due);
         let mut unschedulable_shapes: FxHashSet<Shape> = FxHashSet::default();
         let placements = self.placements;
@@ -162,6 +171,7 @@ impl KubeScheduler {
     /// Lets the pods that are [`Unplaced::Held`] be placed after all, and returns them.
     pub(crate) fn release_held_pods(&mut self) -> Vec<PodId> {
         self.held_owners.clear();
+        self.idle_at = None;
         let held = self.waiting.iter_mut().filter(|(_, waiting)| waiting.why == Some(Unplaced::Held));
         let release = |(id, waiting): (&PodId, &mut Waiting)| {
             *waiting = Waiting::default();

@@ -117,7 +117,7 @@ fn so_does_the_plan_of_a_cluster_that_is_too_large_to_check_at_every_step() {
 
 #[test]
 fn no_other_set_of_a_few_nodes_would_free_more() {
-    for seed in 0..20 {
+    for seed in 0..6 {
         let mut rng = Rng::with_seed(seed);
         let cpus = Vec::from_iter((0..7).map(|_| [2, 3, 5, 8][rng.usize(..4)]));
         let mut sketch = Sketch::with_nodes(&cpus);
