@@ -1,10 +1,10 @@
 //! A pod's effective request.
 
-use std::hash::{Hash, Hasher};
 use std::sync::{LazyLock, OnceLock};
 
 use smallvec::SmallVec;
 
+use crate::cache::Cache;
 use crate::resource::{self, CPU, EPHEMERAL_STORAGE, MEMORY};
 use crate::{Container, Pod, PodSpec, Quantity, Role, Sym};
 
@@ -24,9 +24,9 @@ impl Counting {
     pub const INCOMING: Self = Self { pod_level: true, resize: false, non_zero: false };
 }
 
-/// A spec's requests, summed once for all its replicas. It is no part of the spec's value, and a copy starts empty.
-#[derive(Default)]
-pub struct Totals(OnceLock<Option<Plain>>);
+/// A spec's requests, summed once for all its replicas.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Totals(Cache<OnceLock<Option<Plain>>>);
 
 /// Of a spec that names only CPU and memory, and only in its containers and overhead.
 #[derive(Clone, Copy)]
@@ -34,30 +34,6 @@ struct Plain {
     /// As stated, and with [`Counting::non_zero`].
     cpu: [i64; 2],
     memory: [i64; 2],
-}
-
-impl Clone for Totals {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
-impl PartialEq for Totals {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl Eq for Totals {}
-
-impl Hash for Totals {
-    fn hash<H: Hasher>(&self, _: &mut H) {}
-}
-
-impl std::fmt::Debug for Totals {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("Totals")
-    }
 }
 
 impl PodSpec {

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use derive_more::Display;
 
+use crate::cache::Cache;
 use crate::{Key, NodeTerm, Resources, Shared, Sym, Taint, Toleration};
 
 /// An entry of a pod's `spec.resourceClaims`.
@@ -111,8 +112,8 @@ pub enum Selection {
 }
 
 /// Each selector's answers for a slice's devices. They are kept with the slice, so forks share them and they go with it.
-#[derive(Debug, Default)]
-pub struct Selections(Mutex<Vec<(Sym, Arc<[Selection]>)>>);
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Selections(Cache<Mutex<Vec<(Sym, Arc<[Selection]>)>>>);
 
 impl Selections {
     const KEPT: usize = 64;
@@ -130,21 +131,6 @@ impl Selections {
         answers
     }
 }
-
-/// A slice is cloned in order to be changed, so the clone remembers nothing.
-impl Clone for Selections {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
-impl PartialEq for Selections {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl Eq for Selections {}
 
 /// A claim's `spec.devices`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

@@ -2,6 +2,7 @@
 //!
 //! This crate knows nothing of files, JSON or clocks.
 
+mod cache;
 mod cluster;
 mod demand;
 mod devices;

@@ -167,3 +167,11 @@ impl Toleration {
             && self.value.as_ref().is_none_or(|value| *value == taint.value)
     }
 }
+
+impl Placement {
+    /// The node labels that its selector and required affinity read, perhaps with repeats.
+    pub fn required_keys(&self) -> impl Iterator<Item = &Sym> {
+        let required = self.required_nodes.iter().flatten().flat_map(|term| &term.expressions).map(|it| &it.key);
+        self.node_selector.iter().map(|(key, _)| key).chain(required)
+    }
+}

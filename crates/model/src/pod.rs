@@ -141,6 +141,11 @@ impl Pod {
         self.is_owned_by(&WorkloadKind::DaemonSet)
     }
 
+    /// It would need another place if its node went.
+    pub fn is_movable(&self) -> bool {
+        self.is_active() && !self.is_daemon() && !self.is_static()
+    }
+
     /// The node that a DaemonSet's pod is on, or that its controller has pinned it to.
     pub fn daemon_node(&self) -> Option<&Sym> {
         let fields = self.spec.placement.required_nodes.iter().flatten().flat_map(|term| &term.fields);

@@ -205,10 +205,8 @@ fn groups(attempt: &Attempt<'_>, misses: &[Miss<'_>]) -> Vec<NodeGroup> {
         members[position].push(miss);
         last = Some((miss, position));
     }
-    let (nodes, placement) = (&attempt.cluster().nodes, &attempt.pod().spec.placement);
-    let required = placement.required_nodes.iter().flatten().flat_map(|term| &term.expressions).map(|it| &it.key);
-    let keys = placement.node_selector.iter().map(|(key, _)| key).chain(required);
-    let topologies: Vec<_> = keys.map(|key| nodes.topology(key)).collect();
+    let keys = attempt.pod().spec.placement.required_keys();
+    let topologies: Vec<_> = keys.map(|key| attempt.cluster().nodes.topology(key)).collect();
     // A node's values for the labels that the pod selects by.
     let selection = |node| topologies.iter().map(move |topology| topology.domain_of(node));
     let group = |members: Vec<&Miss<'_>>| {

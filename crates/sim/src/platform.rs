@@ -90,9 +90,7 @@ impl Platforms {
 
 /// A pod that names the platforms it wants is taken at its word.
 fn chooses(pod: &Pod, label: &str) -> bool {
-    let placement = &pod.spec.placement;
-    let required = placement.required_nodes.iter().flatten().flat_map(|term| &term.expressions).map(|it| &it.key);
-    placement.node_selector.iter().map(|(key, _)| key).chain(required).any(|key| key.ends_with(label))
+    pod.spec.placement.required_keys().any(|key| key.ends_with(label))
 }
 
 fn add(values: &mut Values, node: &Node) {

@@ -35,7 +35,7 @@ pub(super) enum Owners {
 pub(super) struct Groups {
     all: OverlaidSlots<Arc<Group>>,
     count: u32,
-    /// A group changes when it gets its first pod or loses its last.
+    /// A group changes when it gets its first pod or loses its last, or with any pod if their controllers differ.
     pub shortlists: Shortlists<u32>,
     numbers: OverlaidMap<(Sym, Labels), u32>,
     by_namespace: Lists<Sym, u32>,
@@ -89,7 +89,7 @@ impl Groups {
         self.all.edit_or(&(number as usize), new, |group| {
             let was_empty = group.roster.members.is_empty();
             Arc::make_mut(group).set(id, pod, member);
-            if was_empty != group.roster.members.is_empty() {
+            if was_empty != group.roster.members.is_empty() || matches!(group.owners, Owners::Mixed) {
                 self.shortlists.touch(&number);
             }
         });

@@ -21,9 +21,7 @@ pub(super) struct Injected {
 
 pub(super) fn inject(review: &mut Review<'_>) {
     let (cluster, pod) = (review.cluster, review.pod);
-    let Some(namespace) = cluster.namespaces.get(pod.namespace()).filter(|_| !review.spec.host_network) else { return };
-    let marks = Marks { pod: &pod.annotations, namespace: Some(&namespace.annotations) };
-    let Some(mesh) = Mesh::ALL.into_iter().find(|mesh| mesh.injects(&pod.labels, &namespace.labels, &marks)) else {
+    let Some(mesh) = Mesh::ALL.into_iter().find(|mesh| asks_for(cluster, pod, *mesh)) else {
         return;
     };
     if mesh.proxy_in(&review.spec).is_some() {
@@ -37,6 +35,7 @@ pub(super) fn inject(review: &mut Review<'_>) {
     let is_exception = |own: &Pod| {
         mesh.proxy_in(&own.spec).is_none()
             && own.owner == pod.owner
+            && asks_for(live, own, mesh)
             && injected.as_ref().and_then(|it| it.since).is_some_and(|since| own.created > Some(since))
     };
     let maker = pod.owner.clone().unwrap_or_else(|| workload.clone());
@@ -55,6 +54,14 @@ pub(super) fn inject(review: &mut Review<'_>) {
     });
     let like = like.map(|pod| pod.key.clone());
     review.warnings.push(Warning::SidecarInjected { workload, container: mesh.container().into(), like });
+}
+
+/// Whether its labels and annotations, with its namespace's, ask for the mesh's proxy.
+fn asks_for(cluster: &Cluster, pod: &Pod, mesh: Mesh) -> bool {
+    cluster.namespaces.get(pod.namespace()).is_some_and(|namespace| {
+        let marks = Marks { pod: &pod.annotations, namespace: Some(&namespace.annotations) };
+        !pod.spec.host_network && mesh.injects(&pod.labels, &namespace.labels, &marks)
+    })
 }
 
 /// From the pods of the input that have the proxy beside a server.

@@ -164,7 +164,7 @@ pub fn headroom(cluster: &Cluster, later: &Cluster, nodes: &[NodeId]) -> Vec<Opt
 /// The pods that would need a new place, by name.
 pub fn movable_pods(cluster: &Cluster, node: NodeId) -> Vec<(PodId, &Arc<Pod>)> {
     let pods = cluster.pods.resolve(cluster.pods.on_node(node));
-    let mut pods: Vec<_> = pods.filter(|(_, pod)| pod.is_active() && !pod.is_daemon() && !pod.is_static()).collect();
+    let mut pods: Vec<_> = pods.filter(|(_, pod)| pod.is_movable()).collect();
     pods.sort_by_key(|(_, pod)| &pod.key);
     pods
 }

@@ -102,14 +102,13 @@ pub fn consolidate(world: &mut World, nodes: &[NodeId], options: Options) -> Res
     let mut search = Search { start, judge, guard, chooses };
     let is_small = search.is_small(&candidates);
     // On a large cluster each keeps to one thread for long, so they run side by side.
-    let careless =
-        || (has_margin && !is_small).then(|| Walk::new(start, judge, false).through(&candidates)).transpose();
+    let careless = || (has_margin && !is_small).then(|| Walk::new(start, judge, false).through(&candidates));
     let (walk, careless) = rayon::join(|| search.plan(&candidates), careless);
-    let (walk, careless) = (walk?, careless?);
+    let walk = walk?;
     let left = candidates.iter().copied().filter(|id| walk.world.cluster.nodes.get(*id).is_some()).collect_vec();
     report.without_margin = match careless {
         _ if !has_margin || (walk.kept.is_empty() && !(is_small && chooses)) => Vec::new(),
-        Some(careless) => careless.steps,
+        Some(careless) => careless?.steps,
         None => Search { start, judge, guard: &mut Guard::new(start, Margin::NONE)?, chooses }.plan(&candidates)?.steps,
     };
     if !Worth::new(cluster).is_better(&report.without_margin, &walk.steps) {

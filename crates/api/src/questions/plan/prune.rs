@@ -20,10 +20,6 @@ pub(super) struct Removal {
     pub id: Option<(Kind, Key)>,
 }
 
-pub(super) fn workload_of((kind, key): &(Kind, Key)) -> Option<Owner> {
-    kind.workload_named(key)
-}
-
 /// A live object that says which release it is of.
 pub(super) struct Marked<'c> {
     id: (Kind, Key),

@@ -174,7 +174,7 @@ impl<'a> Schedule<'a> {
             }
             results.push((
                 AppliedObject::titled(title.clone(), &Submitted::Deleted),
-                id.as_ref().and_then(prune::workload_of),
+                id.as_ref().and_then(|(kind, key)| kind.workload_named(key)),
             ));
         }
         results

@@ -33,7 +33,7 @@ pub(super) struct Drift {
     /// The pools and classes from which the nodes were made.
     pub compare_with: CustomResources,
     entries: BTreeMap<NodeId, Entry>,
-    /// Those that wait, those that are under way, and those whose drain hangs.
+    // The entries by stage, so that no poll reads them all.
     queue: Queue,
     under_way: BTreeSet<NodeId>,
     hanging: Vec<NodeId>,
@@ -46,8 +46,9 @@ pub(super) struct Drift {
 pub(super) struct Entry {
     stage: Stage,
     outcome: NodeUpgrade,
-    /// How often its pods have had no room.
+    /// How often its pods have had no room, and until when the others therefore go first.
     refusals: u32,
+    retry_at: Seconds,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -79,8 +80,10 @@ impl Drift {
         for id in nodes {
             let outcome = NodeUpgrade::not_begun(world.cluster.nodes.name(id).clone());
             self.entries.entry(id).or_insert_with(|| {
-                self.queue.insert(&world.cluster, id);
-                Entry { stage: Stage::Waiting, outcome, refusals: 0 }
+                if world.cluster.nodes.get(id).is_some() {
+                    self.queue.insert(&world.cluster, id);
+                }
+                Entry { stage: Stage::Waiting, outcome, refusals: 0, retry_at: 0 }
             });
         }
         self.poll_in(world, 0);
@@ -170,7 +173,7 @@ impl Drift {
 /// What is the same for all the nodes that one poll looks at.
 struct Poll {
     pools: Arc<Pools>,
-    /// Karpenter itself is.
+    /// The hold on every node while Karpenter is down.
     down: Option<Hold>,
     /// Each NodePool, with the hold of its budget if that is spent.
     by_pool: BTreeMap<Sym, Option<(NodePool, Option<Hold>)>>,
@@ -215,17 +218,11 @@ impl Karpenter {
         let mut poll = Poll { pools, down, by_pool: BTreeMap::new() };
         let mut later = Vec::new();
         for id in waiting {
-            let Entry { outcome, refusals, .. } = &self.drift.entries[&id];
-            let is_held = match outcome.holds.first() {
-                Some(Hold { rule: Rule::NoRoom(_), pod: Some(_) }) => {
-                    world.elapsed() - outcome.ended < PERIOD.saturating_mul(BACK_OFF.saturating_pow(refusals - 1))
-                }
-                Some(Hold { pod: Some(pod), .. }) => {
-                    let now = world.cluster.pods.named(&pod.key).filter(|now| now.node == pod.node);
-                    now.is_some_and(|pod| disruption::holds_its_node(world, pod))
-                }
-                _ => false,
-            };
+            let Entry { outcome, retry_at, .. } = &self.drift.entries[&id];
+            let holder = outcome.holds.first().and_then(|hold| hold.pod.as_ref());
+            let holder = holder.and_then(|pod| world.cluster.pods.named(&pod.key).filter(|now| now.node == pod.node));
+            let is_held =
+                world.elapsed() < *retry_at || holder.is_some_and(|pod| disruption::holds_its_node(world, pod));
             if is_held {
                 later.push(id);
             } else if self.begin(world, id, &mut poll) {
@@ -264,7 +261,11 @@ impl Karpenter {
         }
         let Some(entry) = self.drift.entries.get_mut(&id) else { return false };
         (entry.outcome.started, entry.outcome.ended) = (world.elapsed(), world.elapsed());
-        entry.refusals += u32::from(matches!(holds.first(), Some(Hold { rule: Rule::NoRoom(_), pod: Some(_) })));
+        if matches!(holds.first(), Some(Hold { rule: Rule::NoRoom(_), pod: Some(_) })) {
+            entry.retry_at =
+                world.elapsed().saturating_add(PERIOD.saturating_mul(BACK_OFF.saturating_pow(entry.refusals)));
+            entry.refusals += 1;
+        }
         entry.outcome.holds = holds;
         if !entry.outcome.holds.is_empty() {
             return false;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use whatif_model::{Cluster, NodeId, Pod, Sym};
+use whatif_model::{Cluster, NodeId, Sym};
 
 /// An empty node comes first, and then they go by name.
 #[derive(Clone, Debug, Default)]
@@ -18,9 +18,8 @@ impl Queue {
     }
 
     pub fn insert(&mut self, cluster: &Cluster, id: NodeId) {
-        let is_movable = |pod: &Pod| pod.is_active() && !pod.is_daemon() && !pod.is_static();
         // The newest pods are the least likely to be a DaemonSet's.
-        let has_pods = cluster.pods.on_node(id).iter().rev().any(|it| is_movable(&cluster.pods[it.pod]));
+        let has_pods = cluster.pods.on_node(id).iter().rev().any(|it| cluster.pods[it.pod].is_movable());
         self.0.insert((has_pods, cluster.nodes.name(id).clone()), id);
     }
 

@@ -274,7 +274,8 @@ impl Guard {
             let pools = Pools::of(&world.cluster);
             for batch in batches(all_places(&world, survive), baseline, &world) {
                 if check.breaches.iter().any(&ends_it) {
-                    break;
+                    batch.iter().for_each(|_| after_each(&world.progress));
+                    continue;
                 }
                 let run = |((event, name), nodes): &(Place, Vec<NodeId>)| {
                     let outcome = Outcome::of(&world, &pools, &baseline.world.cluster, *event, name, nodes);

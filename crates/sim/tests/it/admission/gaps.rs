@@ -126,3 +126,22 @@ fn a_pod_that_the_simulation_made_is_no_evidence_of_a_class() {
     let codes = Vec::from_iter(world.warnings().map(|it| it.code().name()).filter(|it| it.starts_with("priority")));
     assert_eq!((world.cluster().pods.len(), codes), (3, vec!["priority-class-assumed"]));
 }
+
+#[test]
+fn a_live_pod_with_no_proxy_is_an_exception_only_if_it_asked_for_one() {
+    let object = |name: &str, month: u8, labels: Value, container: &str| {
+        let created = format!("2025-0{month}-01T00:00:00Z");
+        json!({"apiVersion": "v1", "kind": "Pod",
+            "metadata": {"name": name, "namespace": "mesh", "labels": labels, "creationTimestamp": created},
+            "spec": {"containers": [{"name": "app"}, {"name": container}]}})
+    };
+    let labels = json!({"istio-injection": "enabled"});
+    let namespace = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "mesh", "labels": labels}});
+    for (labels_now, is_injected) in [(json!({"sidecar.istio.io/inject": "false"}), true), (json!({}), false)] {
+        let pods = [object("other", 1, json!({}), "istio-proxy"), object("db", 2, labels_now, "helper")];
+        let cluster = whatif_load::fixture(&json!([namespace, pods[0], pods[1]]).to_string());
+        let next = whatif_model::Pod::clone(cluster.pods.named(&Key::new("mesh", "db")).unwrap());
+        let admitted = admit(&cluster, whatif_model::Pod { labels: Default::default(), ..next }).unwrap();
+        assert_eq!(admitted.pod.spec.containers.iter().any(|it| it.name == "istio-proxy"), is_injected);
+    }
+}
