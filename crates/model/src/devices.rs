@@ -113,7 +113,9 @@ pub enum Selection {
 
 /// Each selector's answers for a slice's devices. They are kept with the slice, so forks share them and they go with it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Selections(Cache<Mutex<Vec<(Sym, Arc<[Selection]>)>>>);
+pub struct Selections(Cache<Mutex<Vec<Answers>>>);
+
+type Answers = (Sym, Arc<[Selection]>);
 
 impl Selections {
     const KEPT: usize = 64;
