@@ -1,5 +1,7 @@
 //! Taints, as a filter and as a score.
 
+use std::cell::OnceCell;
+
 use itertools::Itertools;
 use whatif_model::{NodeId, NodeSet, Nodes, Taint, Toleration};
 
@@ -8,15 +10,18 @@ use crate::filter::{Context, Filter, Findings, Prepared, Trial, barred_despite};
 use crate::score::{MAX_SCORE, Scored, normalized};
 use crate::tiers::Tiers;
 
+const FEW_TAINTS: usize = 16;
+
 struct Taints<'a> {
     nodes: &'a Nodes,
     tolerations: &'a [Toleration],
     repelling: NodeSet,
+    untolerated: OnceCell<Vec<(&'a Taint, &'a NodeSet)>>,
 }
 
 pub(super) fn prepare<'a>(context: &Context<'a>) -> Prepared<'a> {
     let (nodes, tolerations) = (&context.cluster.nodes, &context.pod.spec.tolerations);
-    Prepared::ready(Taints { nodes, tolerations, repelling: context.repelling.clone() })
+    Prepared::ready(Taints { nodes, tolerations, repelling: context.repelling.clone(), untolerated: OnceCell::new() })
 }
 
 impl Taints<'_> {
@@ -27,12 +32,20 @@ impl Taints<'_> {
 
 impl Filter for Taints<'_> {
     fn check(&self, node: NodeId, _: &Trial<'_>, found: &mut Findings<'_>) {
-        if self.repelling.contains(node) {
-            for taint in &self.nodes[node].taints {
-                if self.is_repelled_by(taint) {
-                    found.add(Reason::Taint(taint.clone()));
-                }
-            }
+        if !self.repelling.contains(node) {
+            return;
+        }
+        // The index is at hand where the node is not, but only the node has the order of several.
+        let untolerated =
+            self.untolerated.get_or_init(|| self.nodes.taints().filter(|(it, _)| self.is_repelled_by(it)).collect());
+        let own = untolerated.iter().filter(|(_, nodes)| nodes.contains(node));
+        if let Some((taint, _)) =
+            Some(own).filter(|_| untolerated.len() <= FEW_TAINTS).and_then(|it| it.exactly_one().ok())
+        {
+            return found.add(Reason::Taint(Taint::clone(taint)));
+        }
+        for taint in self.nodes[node].taints.iter().filter(|taint| self.is_repelled_by(taint)) {
+            found.add(Reason::Taint(taint.clone()));
         }
     }
 
