@@ -33,7 +33,8 @@ def warm(setup: Setup) -> Iterator[Goal]:
     for title, cluster, shape in shapes(setup):
         done = setup.loaded(cluster, shape, "place", "fit", "drain")
         # A dump that may be partial gives no sure yes.
-        require(done["place"].yes and (done["fit"].yes or shape == "partial"), f"no pod found a node in the shape {shape}")
+        fits = done["fit"].yes or shape == "partial"
+        require(done["place"].yes and fits, f"no pod found a node in the shape {shape}")
         drain = done["drain"]
         row(title, duration(done["place"].mean), done["fit"], drain, f"{drain.yes} of {drain.runs}")
         drains[shape] = drain.median
