@@ -16,7 +16,7 @@ from report import Goal, row, table
 from scenarios.build import deployment
 from well_known import HOST, ZONE
 
-CLUSTERS = 30
+CLUSTERS = 30  # for each seed
 # Millicores, MiB and the price of an hour.
 TYPES = {
     "general-4": (4000, 16384, 0.192),
@@ -99,7 +99,7 @@ def optima(python: Path, problems: list[dict]) -> list[float | None]:
 def cheapest(setup: Setup) -> Iterator[Goal]:
     """The plan of `consolidate`, beside an exact solver"""
     python = install("highs") / "bin/python"
-    samples = [Sample(CLUSTERS * setup.seeds[0] + number) for number in range(CLUSTERS)]
+    samples = [Sample(CLUSTERS * seed + number) for seed in setup.seeds for number in range(CLUSTERS)]
     setup.cache.mkdir(parents=True, exist_ok=True)
     dump, prices = setup.cache / "cheapest.json", setup.cache / "cheapest.csv"
     prices.write_text("".join(f"{name},{price}\n" for name, (_, _, price) in TYPES.items()))

@@ -22,7 +22,7 @@ use crate::{Halt, World};
 const AT_ONCE: usize = 8;
 /// On a large cluster the first few are those likeliest to lack room, and the rest must outlast the zones beside them.
 const AT_ONCE_AT_LARGE: [usize; 2] = [256, 4096];
-/// The events that failed last are tried first, as they are likely to fail again.
+/// The events that failed last are tried first and one by one, as they are likely to fail again.
 const SUSPECTS: usize = 6;
 const SUSPECTS_AT_LARGE: usize = 64;
 
@@ -232,8 +232,9 @@ impl Guard {
             let suspects =
                 baseline.suspects.iter().take(SUSPECTS).filter_map(|it| places.remove_entry(it)).collect_vec();
             let mut by_event = places.into_iter().into_group_map_by(|((event, _), _)| *event);
-            let stages = [suspects].into_iter().chain(events.iter().filter_map(|event| by_event.remove(event)));
-            stages.flat_map(|stage| stage.chunks(AT_ONCE).map(<[_]>::to_vec).collect_vec()).collect()
+            let stages = events.iter().filter_map(|event| by_event.remove(event));
+            let others = stages.flat_map(|stage| stage.chunks(AT_ONCE).map(<[_]>::to_vec).collect_vec());
+            suspects.into_iter().map(|it| vec![it]).chain(others).collect()
         };
         self.check_in(planned, batches, |_| true, |_| {})
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use whatif_model::resource::{self, CPU, MEMORY, PODS};
-use whatif_model::{Cluster, Counting, NodeId, Pod, Resources, Sym};
+use whatif_model::{Cluster, Counting, NodeId, Pod, Resources, Sym, WorkloadKind};
 
 use super::margin::Survive;
 use crate::autoscalers::movable_pods;
@@ -153,4 +153,21 @@ impl Reserve {
         }
         is_enough
     }
+}
+
+/// Whether one of the node's replicas is larger than the gap on any other node that it may use.
+pub(super) fn strands_a_pod(cluster: &Cluster, node: NodeId) -> bool {
+    let replicas = cluster.pods.resolve(cluster.pods.on_node(node)).map(|(_, pod)| pod);
+    let replicas = replicas.filter(|pod| pod.is_movable() && pod.is_owned_by(&WorkloadKind::ReplicaSet));
+    let largest = [CPU, MEMORY].map(|name| replicas.clone().max_by_key(|pod| pod.amount(name, Counting::INCOMING)));
+    largest.into_iter().flatten().any(|pod| {
+        let needs = [CPU, MEMORY].map(|name| {
+            (pod.amount(name, Counting::INCOMING), cluster.nodes.allocatable(name), cluster.usage.requested(name))
+        });
+        let has_gap =
+            |id: NodeId| needs.iter().all(|(wanted, all, used)| *wanted <= (all[id.index()] - used[id.index()]).max(0));
+        let hosts =
+            cluster.nodes.selected_by(&pod.spec.placement).difference(&cluster.nodes.repelling(&pod.spec.tolerations));
+        !hosts.iter().any(|id| id != node && has_gap(id))
+    })
 }

@@ -24,7 +24,7 @@ const SMALL: usize = 120_000;
 /// For other orders and swaps, on a small cluster.
 const IMPROVING: usize = 25_000;
 /// For other sets of nodes altogether, where there are few.
-const CHOOSING: usize = 25_000;
+const CHOOSING: usize = 50_000;
 
 pub(super) struct Search<'a, 'g> {
     pub start: &'a World,

@@ -8,6 +8,7 @@ use whatif_model::{Cluster, Key, Node, NodeId, Owner, Pod, Sym, Warning, Warning
 
 use super::judge::Judge;
 use super::margin::Breach;
+use super::room::strands_a_pod;
 use super::trial::Trial;
 use crate::controllers::scheduler::was_tight;
 use crate::cost::is_paid_for;
@@ -18,6 +19,8 @@ use crate::{Halt, World};
 
 /// Not the number of threads, so that the work done is the same on any machine.
 const MAX_AT_ONCE: usize = 32;
+/// With more, a node that arithmetic rules out gets no trial.
+const MANY_NODES: usize = 500;
 
 #[derive(Clone, Debug)]
 pub struct Step {
@@ -151,6 +154,10 @@ pub fn utilisation(cluster: &Cluster, node: NodeId) -> f64 {
 
 /// `None` if, after the earlier steps, something blocks the node.
 fn try_next(world: &World, node: NodeId, judge: &Judge) -> Result<Option<Trial>, Halt> {
+    // Most nodes of a large cluster are tried once it is full. An autoscaler may have a replacement, or spare the pod.
+    if judge.autoscaler.is_none() && world.cluster.nodes.len() > MANY_NODES && strands_a_pod(&world.cluster, node) {
+        return Ok(None);
+    }
     if judge.holds(world, node).iter().any(|hold| !hold.rule.is_temporary()) {
         return Ok(None);
     }
