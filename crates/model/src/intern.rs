@@ -34,8 +34,24 @@ impl Sym {
     }
 
     #[inline]
+    pub(crate) fn address(&self) -> Address {
+        Address::of(&self.0)
+    }
+
+    #[inline]
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+}
+
+/// Where an interned value is. As a key it costs no count of references, and it names the value only while that lives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Address(usize);
+
+impl Address {
+    #[inline]
+    pub fn of<T: Eq + std::hash::Hash + Send + Sync>(value: &Shared<T>) -> Self {
+        Self(std::ptr::from_ref::<T>(value).addr())
     }
 }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::LazyLock;
 
+use crate::intern::Address;
 use crate::{Shared, Sym};
 
 /// Label, taint and annotation keys that Kubernetes gives a meaning.
@@ -53,6 +54,10 @@ impl Labels {
     /// Like [`Self::get`], for a key that is not interned.
     pub fn value(&self, key: &str) -> Option<&Sym> {
         self.0.iter().find(|(k, _)| k == key).map(|(_, value)| value)
+    }
+
+    pub(crate) fn address(&self) -> Address {
+        Address::of(&self.0)
     }
 
     pub fn has(&self, key: &str) -> bool {

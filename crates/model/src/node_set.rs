@@ -24,12 +24,29 @@ impl NodeId {
 }
 
 const WORD: usize = usize::BITS as usize;
+/// A search tests this many words between two branches, so that the compiler takes several in one instruction.
+const STRIDE: usize = 16;
 
 /// A set of nodes that grows as needed.
 #[derive(Clone, Debug, Default)]
 pub struct NodeSet(FixedBitSet);
 
 impl NodeSet {
+    /// An empty set that need not grow for any node of this one.
+    #[must_use]
+    pub fn emptied(&self) -> Self {
+        Self(FixedBitSet::with_capacity(self.0.len()))
+    }
+
+    /// Returns whether the node was a member.
+    #[inline]
+    pub fn toggle(&mut self, node: NodeId) -> bool {
+        self.0.grow(node.index() + 1);
+        let word = &mut self.0.as_mut_slice()[node.index() / WORD];
+        *word ^= 1 << (node.index() % WORD);
+        *word >> (node.index() % WORD) & 1 == 0
+    }
+
     #[inline]
     pub fn contains(&self, node: NodeId) -> bool {
         self.0.contains(node.index())
@@ -52,11 +69,11 @@ impl NodeSet {
     }
 
     pub fn len(&self) -> usize {
-        self.0.count_ones(..)
+        self.words().iter().map(|word| word.count_ones() as usize).sum()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_clear()
+        self.words().chunks(STRIDE).all(|words| words.iter().fold(0, |any, word| any | word) == 0)
     }
 
     /// In order of id, which is not the order of names once a node has been added.
@@ -75,31 +92,41 @@ impl NodeSet {
     /// [`Self::iter`] as two plain loops, for the hottest code.
     #[inline]
     pub fn for_each(&self, mut visit: impl FnMut(NodeId)) {
-        for (i, mut rest) in self.0.as_slice().iter().copied().enumerate() {
-            while rest != 0 {
-                visit(NodeId::at(i * WORD + rest.trailing_zeros() as usize));
-                rest &= rest - 1;
+        self.runs().for_each(|run| run.for_each(&mut visit));
+    }
+
+    /// Those that have a member.
+    #[inline]
+    pub fn runs(&self) -> impl DoubleEndedIterator<Item = Run> {
+        self.words()
+            .iter()
+            .enumerate()
+            .filter(|(_, word)| **word != 0)
+            .map(|(number, word)| Run { number, members: *word })
+    }
+
+    /// Adds the nodes of `other`, and visits each that is new.
+    #[inline]
+    pub fn absorb(&mut self, other: &Self, mut visit: impl FnMut(Run)) {
+        self.0.grow(other.0.len());
+        for (number, (own, theirs)) in self.0.as_mut_slice().iter_mut().zip(other.words()).enumerate() {
+            if theirs & !*own != 0 {
+                visit(Run { number, members: theirs & !*own });
+                *own |= theirs;
             }
         }
     }
 
-    /// [`Self::for_each`], but for the runs of ids that `may_matter` turns down. That is given the index of a run's
-    /// first node, and a bit for each member.
+    /// Takes out the nodes that are in `other`, and returns them. `None` if there is none.
+    pub fn split_off(&mut self, other: &Self) -> Option<Self> {
+        let both = self.overlaps(other).then(|| self.intersection(other))?;
+        self.subtract(other);
+        Some(both)
+    }
+
     #[inline]
-    pub fn for_each_run<S>(
-        &self,
-        state: &mut S,
-        may_matter: impl Fn(&S, usize, usize) -> bool,
-        visit: impl Fn(&mut S, NodeId),
-    ) {
-        for (i, mut rest) in self.0.as_slice().iter().copied().enumerate() {
-            if rest != 0 && may_matter(state, i * WORD, rest) {
-                while rest != 0 {
-                    visit(state, NodeId::at(i * WORD + rest.trailing_zeros() as usize));
-                    rest &= rest - 1;
-                }
-            }
-        }
+    fn words(&self) -> &[usize] {
+        self.0.as_slice()
     }
 
     /// How many nodes are in both.
@@ -112,7 +139,7 @@ impl NodeSet {
     }
 
     pub fn unite(&mut self, other: &Self) {
-        self.0.union_with(&other.0);
+        if self.0.is_empty() { self.clone_from(other) } else { self.0.union_with(&other.0) }
     }
 
     pub fn subtract(&mut self, other: &Self) {
@@ -120,11 +147,19 @@ impl NodeSet {
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
-        self.0.as_slice().iter().zip(other.0.as_slice()).any(|(a, b)| a & b != 0)
+        self.any_with(other, |own, theirs| own & theirs)
     }
 
     pub fn is_within(&self, other: &Self) -> bool {
-        self.0.is_subset(&other.0)
+        let beyond = self.words().get(other.words().len()..).unwrap_or_default();
+        !self.any_with(other, |own, theirs| own & !theirs) && beyond.iter().all(|word| *word == 0)
+    }
+
+    /// Whether `combine` gives a bit for any word that both have.
+    #[inline]
+    fn any_with(&self, other: &Self, combine: impl Fn(usize, usize) -> usize) -> bool {
+        let mut strides = self.words().chunks(STRIDE).zip(other.words().chunks(STRIDE));
+        strides.any(|(a, b)| a.iter().zip(b).fold(0, |any, (a, b)| any | combine(*a, *b)) != 0)
     }
 
     #[must_use]
@@ -155,9 +190,30 @@ impl NodeSet {
     }
 }
 
+/// The members of a set among [`Run::LENGTH`] nodes whose ids follow each other.
+#[derive(Clone, Copy)]
+pub struct Run {
+    pub number: usize,
+    /// A bit for each.
+    pub members: usize,
+}
+
+impl Run {
+    pub const LENGTH: usize = WORD;
+
+    #[inline]
+    pub fn for_each(self, mut visit: impl FnMut(NodeId)) {
+        let mut rest = self.members;
+        while rest != 0 {
+            visit(NodeId::at(self.number * WORD + rest.trailing_zeros() as usize));
+            rest &= rest - 1;
+        }
+    }
+}
+
 impl PartialEq for NodeSet {
     fn eq(&self, other: &Self) -> bool {
-        self.iter().eq(other.iter())
+        self.is_within(other) && other.is_within(self)
     }
 }
 

@@ -46,6 +46,7 @@ impl<'a> Attempt<'a> {
             selected: cluster.nodes.selected_by(&pod.spec.placement),
             repelling: cluster.nodes.repelling(&pod.spec.tolerations),
             warnings: RefCell::default(),
+            terms: OnceCell::new(),
             devices: OnceCell::new(),
         };
         context.profile.warnings.iter().for_each(|warning| context.warn(warning.clone()));
@@ -55,7 +56,7 @@ impl<'a> Attempt<'a> {
         if !pod.spec.unknown_fields.is_empty() {
             context.warn(Warning::PodFieldsNotModelled { fields: pod.spec.unknown_fields.clone() });
         }
-        let (mut filters, mut rejections) = (Vec::new(), Vec::new());
+        let (mut filters, mut rejections) = (Vec::with_capacity(8), Vec::new());
         let half_enabled = &context.profile.pre_filters_only;
         for &plugin in context.profile.filters.iter().chain(half_enabled).chain([&Plugin::VirtualNodes]) {
             match plugin.prepare(&context) {

@@ -1,72 +1,108 @@
 //! Pods counted by topology domain.
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
-use whatif_model::{Homes, NodeId, NodeSet, PodEntry, Topology};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use whatif_model::{Homes, NodeCounts, NodeId, NodeSet, PodEntry, Topology};
 
 use crate::tiers::Tiers;
 
-/// Counts start with room for this many, as growing them would cost more than the counting.
-const USUAL_REPLICAS: usize = 112;
 const FEW_DOMAINS: usize = 8;
 
 /// Its cost follows the number of pods counted, not the size of the cluster.
 pub(crate) struct DomainCounts<'a> {
     pub topology: &'a Topology,
-    occupied: FxHashMap<usize, i64>,
+    counts: Counts,
+}
+
+enum Counts {
+    /// For zones.
+    Few([Option<i64>; FEW_DOMAINS]),
+    /// For racks.
+    Many(FxHashMap<usize, i64>),
+    /// For hostnames, where a node stands for its domain: how often each weight was added.
+    ByNode(SmallVec<[(i64, NodeCounts); 2]>),
 }
 
 impl<'a> DomainCounts<'a> {
     pub fn new(topology: &'a Topology) -> Self {
-        let room = topology.domain_slots().min(USUAL_REPLICAS);
-        Self { topology, occupied: FxHashMap::with_capacity_and_hasher(room, FxBuildHasher) }
+        match topology.domain_slots() > FEW_DOMAINS && !topology.is_shared() {
+            true => Self { topology, counts: Counts::ByNode(SmallVec::new()) },
+            false => Self::by_domain(topology),
+        }
+    }
+
+    /// Counts the pods that are on one of `nodes`, and a node without the key as one of the domain `blank`.
+    pub fn with_blank(topology: &'a Topology, homes: &Homes<'_>, nodes: &NodeSet, blank: usize) -> Self {
+        let mut counts = Self::by_domain(topology);
+        for (node, pods) in homes.iter().filter(|(node, _)| nodes.contains(*node)) {
+            counts.add_to(topology.domain_of(node).unwrap_or(blank), pods);
+        }
+        counts
+    }
+
+    fn by_domain(topology: &'a Topology) -> Self {
+        let are_few = topology.domain_slots() <= FEW_DOMAINS;
+        Self {
+            topology,
+            counts: if are_few { Counts::Few(Default::default()) } else { Counts::Many(FxHashMap::default()) },
+        }
     }
 
     /// Adds `weight` for each member that holds room on one of `nodes`.
     pub fn add(&mut self, members: impl IntoIterator<Item = PodEntry>, nodes: &NodeSet, weight: i64) {
-        let topology = self.topology;
-        let weights = members.into_iter().filter_map(|member| Some((member.node?, weight)));
-        self.add_by(weights, |node| topology.domain_of(node).filter(|_| nodes.contains(node)));
+        self.add_each(members.into_iter().filter_map(|member| member.node), nodes, weight);
     }
 
     /// Adds the pods that are on one of `nodes`.
     pub fn add_homes(&mut self, homes: &Homes<'_>, nodes: &NodeSet) {
         let topology = self.topology;
-        let domain_of = |node| topology.domain_of(node).filter(|_| nodes.contains(node));
-        if topology.domain_slots() > FEW_DOMAINS {
-            return self.add_by(homes.iter(), domain_of);
-        }
-        self.add_by(homes.each.iter().map(|node| (*node, 1)), domain_of);
-        for (pods, set) in homes.sets.iter().map(|(pods, set)| (pods, set.intersection(nodes))) {
-            let counts = (0..topology.domain_slots()).map(|domain| (domain, topology.members(domain).count_in(&set)));
-            for (domain, count) in counts.filter(|(_, count)| *count > 0) {
-                *self.occupied.entry(domain).or_default() += pods * count as i64;
+        self.add_each(homes.each(), nodes, 1);
+        for (pods, set) in homes.sets.iter().map(|(pods, set)| (*pods, set.intersection(nodes))) {
+            match &mut self.counts {
+                Counts::Few(_) => {
+                    let counts = (0..topology.domain_slots()).map(|it| (it, topology.members(it).count_in(&set)));
+                    counts.filter(|(_, count)| *count > 0).for_each(|(it, count)| self.add_to(it, pods * count as i64));
+                }
+                Counts::Many(_) => self.add_each(set.iter(), nodes, pods),
+                Counts::ByNode(weights) => {
+                    weights.push((pods, NodeCounts::once(set.intersection(topology.labelled()))))
+                }
             }
         }
     }
 
-    /// Adds the weight of each node to which `domain_of` gives a domain.
-    pub fn add_by(
-        &mut self,
-        weights: impl Iterator<Item = (NodeId, i64)>,
-        domain_of: impl Fn(NodeId) -> Option<usize>,
-    ) {
-        // Zones are few and crowded, and an array counts their pods faster than the map.
-        let mut first = [None::<i64>; FEW_DOMAINS];
-        weights.for_each(|(node, weight)| {
-            let Some(domain) = domain_of(node) else { return };
-            *match first.get_mut(domain) {
-                Some(slot) => slot.get_or_insert(0),
-                None => self.occupied.entry(domain).or_default(),
-            } += weight;
+    fn add_each(&mut self, homes: impl Iterator<Item = NodeId>, nodes: &NodeSet, weight: i64) {
+        let (topology, homes) = (self.topology, homes.filter(|node| nodes.contains(*node)));
+        let Counts::ByNode(weights) = &mut self.counts else {
+            return homes.filter_map(|node| topology.domain_of(node)).for_each(|domain| self.add_to(domain, weight));
+        };
+        let position = weights.iter().position(|(own, _)| *own == weight).unwrap_or_else(|| {
+            weights.push((weight, NodeCounts::once(nodes.emptied())));
+            weights.len() - 1
         });
-        for (domain, count) in first.into_iter().enumerate() {
-            count.inspect(|count| *self.occupied.entry(domain).or_default() += count);
+        let counts = &mut weights[position].1;
+        homes.filter(|node| topology.labelled().contains(*node)).for_each(|node| counts.increment(node));
+    }
+
+    #[inline]
+    fn add_to(&mut self, domain: usize, weight: i64) {
+        match &mut self.counts {
+            Counts::Few(counts) => *counts[domain].get_or_insert(0) += weight,
+            Counts::Many(counts) => *counts.entry(domain).or_default() += weight,
+            Counts::ByNode(_) => unreachable!("these are counted by node"),
         }
     }
 
     #[inline]
     pub fn in_domain(&self, domain: usize) -> i64 {
-        self.occupied.get(&domain).copied().unwrap_or(0)
+        match &self.counts {
+            Counts::Few(counts) => counts[domain].unwrap_or(0),
+            Counts::Many(counts) => counts.get(&domain).copied().unwrap_or(0),
+            Counts::ByNode(_) => {
+                let members = self.topology.members(domain);
+                self.layers().filter(|(_, nodes)| members.overlaps(nodes)).map(|(weight, _)| weight).sum()
+            }
+        }
     }
 
     /// `None` if the node lacks the key.
@@ -76,31 +112,57 @@ impl<'a> DomainCounts<'a> {
     }
 
     pub fn total(&self) -> i64 {
-        self.occupied.values().sum()
+        let by_node = self.layers().map(|(weight, nodes)| weight * nodes.len() as i64);
+        self.occupied().map(|(_, count)| count).chain(by_node).sum()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.occupied.is_empty()
+        self.occupied().next().is_none() && self.layers().all(|(_, nodes)| nodes.is_empty())
     }
 
     /// The count of each node in an occupied domain.
     pub fn tiers(&self) -> Tiers<i64> {
-        let mut tiers = Tiers::default();
-        for (domain, count) in &self.occupied {
-            let members = self.topology.members(*domain);
+        let mut tiers = Tiers::summing(self.layers());
+        for (domain, count) in self.occupied() {
+            let members = self.topology.members(domain);
             if !members.is_empty() {
-                members.add_to(tiers.with_value(*count));
+                members.add_to(tiers.with_value(count));
             }
         }
         tiers
     }
 
-    /// The nodes of the occupied domains whose count passes the test.
-    pub fn nodes_where(&self, test: impl Fn(i64) -> bool) -> NodeSet {
+    /// The nodes of the occupied domains whose count is over `most`. No weight may be negative.
+    pub fn nodes_over(&self, most: i64) -> NodeSet {
         let mut nodes = NodeSet::default();
-        for (domain, _) in self.occupied.iter().filter(|(_, count)| test(**count)) {
-            self.topology.members(*domain).add_to(&mut nodes);
+        for (domain, _) in self.occupied().filter(|(_, count)| *count > most) {
+            self.topology.members(domain).add_to(&mut nodes);
+        }
+        if most <= 0 {
+            self.layers().for_each(|(_, layer)| nodes.unite(layer));
+        } else {
+            Tiers::summing(self.layers())
+                .iter()
+                .filter(|(count, _)| *count > most)
+                .for_each(|(_, tier)| nodes.unite(tier));
         }
         nodes
+    }
+
+    /// What is counted by domain.
+    fn occupied(&self) -> impl Iterator<Item = (usize, i64)> {
+        let (few, many) = match &self.counts {
+            Counts::Few(counts) => (&counts[..], None),
+            Counts::Many(counts) => (&[][..], Some(counts)),
+            Counts::ByNode(_) => (&[][..], None),
+        };
+        let few = few.iter().enumerate().filter_map(|(domain, count)| Some((domain, (*count)?)));
+        few.chain(many.into_iter().flatten().map(|(domain, count)| (*domain, *count)))
+    }
+
+    /// What is counted by node: a node's count is the sum over the sets that hold it.
+    fn layers(&self) -> impl Iterator<Item = (i64, &NodeSet)> {
+        let weights = if let Counts::ByNode(weights) = &self.counts { &weights[..] } else { &[] };
+        weights.iter().flat_map(|(weight, counts)| counts.sets().map(move |(times, nodes)| (weight * times, nodes)))
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 use whatif_model::resource::MAX_TOTAL;
-use whatif_model::{Cluster, NodeId, NodeSet, Pod, PodEntry, ResourceClaim, Warning};
+use whatif_model::{Cluster, NodeId, NodeSet, Pod, PodEntry, PodTerm, ResourceClaim, Warning};
 
 use crate::{Behaviour, DeviceReason, Plugin, Profile, Reason};
 
@@ -20,6 +20,8 @@ pub(crate) struct Context<'a> {
     /// The nodes with a taint that keeps the pod away.
     pub repelling: NodeSet,
     pub warnings: RefCell<Vec<Warning>>,
+    /// Set by InterPodAffinity, which reads it both to filter and to score.
+    pub terms: OnceCell<Vec<(&'a PodTerm, &'a [PodEntry])>>,
     /// Set by DynamicResources, whose score and PostFilter read it.
     pub devices: OnceCell<Rc<dyn PodDevices + 'a>>,
 }

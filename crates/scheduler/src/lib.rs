@@ -4,6 +4,7 @@
 
 mod attempt;
 pub mod cel_library;
+mod column;
 mod config;
 mod detail;
 mod device_claims;

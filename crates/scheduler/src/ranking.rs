@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
-use whatif_model::{NodeId, NodeSet};
+use whatif_model::{NodeId, NodeSet, Run};
 
 use crate::Plugin;
 use crate::filter::Context;
-use crate::score::{MAX_SCORE, Scored};
+use crate::score::Scored;
 use crate::tiers::Tiers;
 
 pub struct Scores {
@@ -44,73 +44,55 @@ impl Scores {
                     let (lowest, _) = tiers.range();
                     sets.extend(tiers.iter().map(|(score, nodes)| (weight * (score - lowest), nodes)));
                 }
-                Scored::Each(scores) => columns.push((*weight, scores.as_slice())),
+                Scored::Each(scores) => columns.push((*weight, &**scores)),
             }
         }
         let tiers = Tiers::weighing(&self.nodes, sets);
-        let of = |(weight, scores): (i64, &[u8]), node: NodeId| weight * i64::from(scores[node.index()]);
-        let most = columns.iter().map(|(weight, _)| (*weight).max(0) * MAX_SCORE).sum();
-        let best = match columns[..] {
+        let sum = |node| columns.iter().map(|(weight, scores)| weight * scores.at(node)).sum();
+        let most = columns.iter().map(|(weight, scores)| (*weight).max(0) * scores.highest()).sum();
+        let mut best = match columns[..] {
             // The default pair is worth a loop of its own.
-            [a, b] if a.0 == b.0 && a.0 > 0 => {
-                let bound = |first, members| a.0 * i64::from(highest_sum(a.1, b.1, first, members));
-                highest(&tiers, most, bound, |node| of(a, node) + of(b, node))
+            [(weight, a), (other, b)] if weight == other && weight > 0 => {
+                let may_reach = |run, wanted| {
+                    weight * (a.bound(run) + b.bound(run)) >= wanted && weight * a.highest_sum(b, run) >= wanted
+                };
+                highest(&tiers, most, may_reach, |node| weight * (a.at(node) + b.at(node)))
             }
-            _ => highest(&tiers, most, |_, _| most, |node| columns.iter().map(|column| of(*column, node)).sum()),
+            _ => highest(&tiers, most, |_, _| true, sum),
         };
-        best.into_iter().sorted_unstable()
+        best.sort_unstable();
+        best.into_iter()
     }
 }
 
-/// The nodes with the highest sum of their tier and of `rest`. That is never over `most`, nor over `bound` for a run
-/// of [`NodeSet::for_each_run`].
+/// The nodes with the highest sum of their tier and of `rest`, which is never over `most`. A run is only read if
+/// `rest` may reach the given value in it.
 fn highest(
     tiers: &Tiers<i64>,
     most: i64,
-    bound: impl Fn(usize, usize) -> i64,
+    may_reach: impl Fn(Run, i64) -> bool,
     rest: impl Fn(NodeId) -> i64,
 ) -> Vec<NodeId> {
-    let mut found = (i64::MIN, Vec::new());
+    let (mut highest, mut best) = (i64::MIN / 2, Vec::new());
     for (base, nodes) in tiers.iter().sorted_unstable_by_key(|(base, _)| Reverse(*base)) {
-        if base + most < found.0 {
+        if base + most < highest {
             break;
         }
-        let may_matter = |(highest, _): &(i64, _), first, members| base + bound(first, members) >= *highest;
-        nodes.for_each_run(&mut found, may_matter, |(highest, best), node| {
-            let total = base + rest(node);
-            if total >= *highest {
-                if total > *highest {
-                    *highest = total;
-                    best.clear();
-                }
-                best.push(node);
+        // The newest nodes are often the emptiest, and once the best is found the other runs are passed over.
+        for run in nodes.runs().rev() {
+            if may_reach(run, highest - base) {
+                run.for_each(|node| {
+                    let total = base + rest(node);
+                    if total > highest {
+                        highest = total;
+                        best.clear();
+                    }
+                    if total == highest {
+                        best.push(node);
+                    }
+                });
             }
-        });
-    }
-    found.1
-}
-
-/// Among the members of a run. It has no branch for each node, so the compiler takes many in one instruction.
-#[inline]
-fn highest_sum(a: &[u8], b: &[u8], first: usize, members: usize) -> u8 {
-    const RUN: usize = usize::BITS as usize;
-    /// For each byte, a full byte for each of its bits.
-    static SPREAD: [[u8; 8]; 256] = {
-        let (mut all, mut at) = ([[0; 8]; 256], 0);
-        while at < 256 * 8 {
-            all[at / 8][at % 8] = if (at / 8) >> (at % 8) & 1 == 1 { u8::MAX } else { 0 };
-            at += 1;
-        }
-        all
-    };
-    let (Some(a), Some(b)) = (a[first..].first_chunk::<RUN>(), b[first..].first_chunk::<RUN>()) else { return u8::MAX };
-    let masks = members.to_le_bytes().map(|byte| SPREAD[usize::from(byte)]);
-    let masks = masks.as_flattened();
-    let mut lanes = [0; 16];
-    for part in (0..RUN).step_by(16) {
-        for (lane, highest) in lanes.iter_mut().enumerate() {
-            *highest = (a[part + lane].wrapping_add(b[part + lane]) & masks[part + lane]).max(*highest);
         }
     }
-    lanes.into_iter().fold(0, u8::max)
+    best
 }

@@ -10,6 +10,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use whatif_model::{KeyBuffer, NodeId, NodeSet, Stamps, Usage};
 
+use crate::column::Column;
+
 /// Past either of these everything is forgotten, which bounds memory.
 const MAX_FORMULAS: usize = 512;
 const MAX_CHANGES_PER_NODE: usize = 16;
@@ -20,7 +22,9 @@ thread_local!(static MEMORY: RefCell<Memory> = RefCell::default());
 struct Memory {
     stamps: Stamps,
     changes: Vec<NodeId>,
-    formulas: FxHashMap<Box<[u8]>, Results>,
+    /// By formula, the position of its results.
+    formulas: FxHashMap<Box<[u8]>, usize>,
+    results: Vec<Results>,
     key: KeyBuffer,
 }
 
@@ -28,48 +32,50 @@ struct Memory {
 struct Results {
     changes_heeded: usize,
     known: NodeSet,
-    /// By node index.
-    values: Arc<Vec<u8>>,
-    positive: NodeSet,
+    /// Of a score.
+    values: Arc<Column>,
+    /// Of a test.
+    passing: NodeSet,
 }
 
 /// Keeps the nodes that pass `test`, which must depend only on the node's amounts and on what `formula` hashes.
 pub(crate) fn retain(usage: &Usage, formula: &impl Hash, nodes: &mut NodeSet, test: impl Fn(NodeId) -> bool) {
     MEMORY.with_borrow_mut(|memory| {
-        let results = memory.results(usage, formula, nodes, |node| test(node).into());
-        nodes.intersect(&results.positive);
+        let Results { known, passing, .. } = memory.results(usage, formula);
+        known.absorb(nodes, |run| run.for_each(|node| passing.set(node, test(node))));
+        nodes.intersect(passing);
     });
 }
 
-/// By node index, and meaningless for other nodes. `score` is bound as the test of [`retain`] is.
+/// Meaningless for other nodes. `score` is bound as the test of [`retain`] is.
 pub(crate) fn scores(
     usage: &Usage,
     formula: &impl Hash,
     nodes: &NodeSet,
     score: impl Fn(NodeId) -> i64,
-) -> Arc<Vec<u8>> {
+) -> Arc<Column> {
     let score = |node| score(node).clamp(0, crate::score::MAX_SCORE) as u8;
-    MEMORY.with_borrow_mut(|memory| memory.results(usage, formula, nodes, score).values.clone())
+    MEMORY.with_borrow_mut(|memory| {
+        let Results { known, values, .. } = memory.results(usage, formula);
+        let column = Arc::make_mut(values);
+        known.absorb(nodes, |run| column.set(run, score));
+        values.clone()
+    })
 }
 
 impl Memory {
-    fn results(&mut self, usage: &Usage, formula: &impl Hash, nodes: &NodeSet, of: impl Fn(NodeId) -> u8) -> &Results {
+    /// Those of the nodes that have changed are no longer known.
+    fn results(&mut self, usage: &Usage, formula: &impl Hash) -> &mut Results {
         self.catch_up(usage);
         let key = self.key.of(formula);
-        if !self.formulas.contains_key(key) {
-            self.formulas.insert(key.into(), Results { changes_heeded: self.changes.len(), ..Results::default() });
-        }
-        let results = self.formulas.get_mut(key).expect("the formula was just added");
+        let position = self.formulas.get(key).copied().unwrap_or_else(|| {
+            self.formulas.insert(key.into(), self.results.len());
+            self.results.push(Results { changes_heeded: self.changes.len(), ..Results::default() });
+            self.results.len() - 1
+        });
+        let results = &mut self.results[position];
         self.changes[results.changes_heeded..].iter().for_each(|node| results.known.remove(*node));
         results.changes_heeded = self.changes.len();
-
-        let values = Arc::make_mut(&mut results.values);
-        values.resize(values.len().max(self.stamps.room()), 0);
-        nodes.difference(&results.known).for_each(|node| {
-            values[node.index()] = of(node);
-            results.positive.set(node, values[node.index()] > 0);
-        });
-        results.known.unite(nodes);
         results
     }
 
@@ -77,6 +83,7 @@ impl Memory {
         self.stamps.follow(usage.stamps(), |node| self.changes.push(node));
         if self.formulas.len() >= MAX_FORMULAS || self.changes.len() > MAX_CHANGES_PER_NODE * self.stamps.room() {
             self.formulas.clear();
+            self.results.clear();
             self.changes.clear();
         }
     }

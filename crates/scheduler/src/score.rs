@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use whatif_model::NodeId;
 
+use crate::column::Column;
 use crate::tiers::Tiers;
 
 pub(crate) const MAX_SCORE: i64 = 100;
@@ -14,8 +15,7 @@ pub(crate) enum Scored {
     Skipped,
     Same(i64),
     Tiered(Tiers<i64>),
-    /// By node index.
-    Each(Arc<Vec<u8>>),
+    Each(Arc<Column>),
 }
 
 impl Scored {
@@ -24,7 +24,7 @@ impl Scored {
             Self::Skipped => None,
             Self::Same(score) => Some(*score),
             Self::Tiered(tiers) => tiers.at(node),
-            Self::Each(scores) => Some(scores[node.index()].into()),
+            Self::Each(scores) => Some(scores.at(node)),
         }
     }
 }

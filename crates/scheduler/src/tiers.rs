@@ -1,5 +1,6 @@
 //! A value for each of many nodes, where few values are distinct.
 
+use smallvec::SmallVec;
 use whatif_model::{NodeId, NodeSet};
 
 /// Each distinct value, with the nodes that have it. Arithmetic then runs once for a value, and not for each node.
@@ -52,16 +53,22 @@ impl<T: Copy + PartialEq> Tiers<T> {
 
     /// Changes the values of those of its nodes that are in `set`.
     pub fn adjust(&mut self, set: &NodeSet, change: impl Fn(T) -> T) {
-        let mut moved = Vec::new();
+        let mut moved = SmallVec::<[_; 4]>::new();
         self.0.retain_mut(|(value, nodes)| {
-            if !nodes.overlaps(set) {
-                return true;
-            }
-            moved.push((change(*value), nodes.intersection(set)));
-            nodes.subtract(set);
+            let Some(part) = nodes.split_off(set) else { return true };
+            moved.push((change(*value), part));
             !nodes.is_empty()
         });
         moved.into_iter().for_each(|(value, nodes)| self.add(value, nodes));
+    }
+
+    /// Without the nodes that are not in `set`.
+    pub fn within(mut self, set: &NodeSet) -> Self {
+        self.0.retain_mut(|(_, nodes)| {
+            nodes.intersect(set);
+            !nodes.is_empty()
+        });
+        self
     }
 
     pub fn map<U: Copy + PartialEq>(self, change: impl Fn(T) -> U) -> Tiers<U> {
@@ -77,6 +84,18 @@ impl Tiers<i64> {
         let mut totals = Self::same(0, nodes);
         for (weight, set) in sets.into_iter().filter(|(weight, _)| *weight != 0) {
             totals.adjust(set, |total| total + weight);
+        }
+        totals
+    }
+
+    /// [`Self::weighing`], for the nodes that are in any of the sets.
+    pub fn summing<'s>(sets: impl IntoIterator<Item = (i64, &'s NodeSet)>) -> Self {
+        let mut totals = Self::default();
+        for (weight, set) in sets {
+            let mut new = set.clone();
+            totals.iter().for_each(|(_, known)| new.subtract(known));
+            totals.adjust(set, |total| total + weight);
+            totals.add(weight, new);
         }
         totals
     }

@@ -1,6 +1,6 @@
 //! Why a deleted pod may never go away.
 
-use whatif_model::{Cluster, NodeCondition, Pod, Seconds, Sym};
+use whatif_model::{Cluster, NodeCondition, Pod, Seconds, Sym, Timestamp};
 
 /// A pod this far past its grace period is held by something other than its processes.
 const OVERDUE: Seconds = 60;
@@ -21,8 +21,8 @@ pub enum NotStopping {
 pub(crate) fn not_stopping(start: &Cluster, cluster: &Cluster, pod: &Pod) -> Option<NotStopping> {
     let holding = pod.finalizers.iter().filter(|name| !HARMLESS_FINALIZERS.contains(&name.as_str()));
     let holding: Vec<Sym> = holding.cloned().collect();
-    let was_deleted =
-        start.pods.named(&pod.key).and_then(|earlier| earlier.deleted).filter(|at| pod.deleted == Some(*at));
+    let is_as_read = |at: &Timestamp| start.pods.named(&pod.key).is_some_and(|earlier| earlier.deleted == Some(*at));
+    let was_deleted = pod.deleted.filter(|at| *at < cluster.provenance.now).filter(is_as_read);
     let overdue = was_deleted.map_or(0, |deadline| cluster.provenance.now.saturating_sub(deadline));
     if !holding.is_empty() {
         Some(NotStopping::Finalizers(holding))
@@ -34,5 +34,6 @@ pub(crate) fn not_stopping(start: &Cluster, cluster: &Cluster, pod: &Pod) -> Opt
 }
 
 pub(crate) fn is_on_silent_node(cluster: &Cluster, pod: &Pod) -> bool {
-    cluster.node_of(pod).is_some_and(|node| cluster.nodes[node].condition == NodeCondition::Unknown)
+    let unready = cluster.node_of(pod).filter(|node| !cluster.nodes.ready().contains(*node));
+    unready.is_some_and(|node| cluster.nodes[node].condition == NodeCondition::Unknown)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::resource::MAX_TOTAL;
+use crate::resource::{CPU, MAX_TOTAL, MEMORY, PODS};
 use crate::{NodeId, Sym};
 
 /// One amount for each node slot. A fork copies a column when it first writes to it.
@@ -26,7 +26,8 @@ impl Column {
     pub fn add(&mut self, node: NodeId, amount: i64) {
         if amount != 0 {
             let total = &mut Arc::make_mut(&mut self.totals)[node.index()];
-            let sum = i128::from(*total) + i128::from(amount) + self.excess.remove(&node).unwrap_or(0);
+            let excess = if self.excess.is_empty() { None } else { self.excess.remove(&node) };
+            let sum = i128::from(*total) + i128::from(amount) + excess.unwrap_or(0);
             *total = sum.min(MAX_TOTAL.into()) as i64;
             if sum > MAX_TOTAL.into() {
                 self.excess.insert(node, sum - i128::from(MAX_TOTAL));
@@ -38,12 +39,23 @@ impl Column {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Columns {
     named: Vec<(Sym, Column)>,
+    /// The positions of the resources that [`usual`] numbers, which are then found with no comparing of names.
+    usual: [Option<u32>; 3],
     zeros: Column,
 }
 
 impl Columns {
+    #[inline]
     pub fn get(&self, name: &str) -> &[i64] {
-        self.named.iter().find(|(n, _)| n == name).map_or(&self.zeros, |(_, column)| column).as_slice()
+        self.position(name).map_or(&self.zeros, |i| &self.named[i].1).as_slice()
+    }
+
+    #[inline]
+    fn position(&self, name: &str) -> Option<usize> {
+        match usual(name) {
+            Some(number) => self.usual[number].map(|at| at as usize),
+            None => self.named.iter().position(|(n, _)| n == name),
+        }
     }
 
     pub fn names(&self) -> impl Iterator<Item = &Sym> {
@@ -56,11 +68,24 @@ impl Columns {
     }
 
     pub fn add(&mut self, name: &str, node: NodeId, amount: i64) {
-        let i = self.named.iter().position(|(n, _)| n == name).unwrap_or_else(|| {
+        let i = self.position(name).unwrap_or_else(|| {
             let i = self.named.partition_point(|(n, _)| n.as_str() < name);
             self.named.insert(i, (name.into(), self.zeros.clone()));
+            for (at, (name, _)) in self.named.iter().enumerate() {
+                usual(name).inspect(|number| self.usual[*number] = Some(at as u32));
+            }
             i
         });
         self.named[i].1.add(node, amount);
+    }
+}
+
+#[inline]
+fn usual(name: &str) -> Option<usize> {
+    match name {
+        CPU => Some(0),
+        MEMORY => Some(1),
+        PODS => Some(2),
+        _ => None,
     }
 }

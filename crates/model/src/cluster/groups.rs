@@ -8,7 +8,8 @@ use super::index::Lists;
 use super::overlay::{OverlaidMap, OverlaidSlots};
 use super::roster::{Homes, NodeCounts, Roster};
 use super::shortlists::Shortlists;
-use crate::{Labels, NodeId, Operator, Owner, Pod, PodEntry, PodId, Selector, Sym};
+use crate::intern::Address;
+use crate::{Labels, Operator, Owner, Pod, PodEntry, PodId, Selector, Sym};
 
 /// From this size on, a group keeps its count for each node.
 const LARGE: usize = 256;
@@ -37,9 +38,10 @@ pub(super) struct Groups {
     count: u32,
     /// A group changes when it gets its first pod or loses its last, or with any pod if their controllers differ.
     pub shortlists: Shortlists<u32>,
-    numbers: OverlaidMap<(Sym, Labels), u32>,
+    /// The groups keep their labels alive, and `by_namespace` their namespaces.
+    numbers: OverlaidMap<(Address, Address), u32>,
     by_namespace: Lists<Sym, u32>,
-    by_label: Lists<(Sym, Sym, Sym), u32>,
+    by_label: Lists<[Address; 3], u32>,
 }
 
 impl Groups {
@@ -49,7 +51,7 @@ impl Groups {
 
     /// It reads only groups with a required label.
     pub fn matching<'s>(&self, namespace: &Sym, selector: &'s Selector) -> impl Iterator<Item = &Group> + use<'_, 's> {
-        let with_label = |key: &Sym, value: &Sym| self.by_label.get(&(namespace.clone(), key.clone(), value.clone()));
+        let with_label = |key: &Sym, value: &Sym| self.by_label.get(&[namespace, key, value].map(Sym::address));
         let required = selector.requirements().iter().filter(|requirement| requirement.operator == Operator::In);
         let lists =
             required.map(|r| r.values.iter().map(|value| with_label(&r.key, value)).collect::<SmallVec<[_; 2]>>());
@@ -75,8 +77,8 @@ impl Groups {
 
     /// Adds, updates or (with `None`) removes a pod.
     pub fn set(&mut self, id: PodId, pod: &Pod, member: Option<PodEntry>) {
-        let key = (pod.namespace().clone(), pod.labels.clone());
-        let number = self.numbers.get(&key).copied().unwrap_or_else(|| self.register(key));
+        let known = self.numbers.get(&(pod.namespace().address(), pod.labels.address())).copied();
+        let number = known.unwrap_or_else(|| self.register(pod.namespace(), &pod.labels));
         let new = || {
             let members = Vec::with_capacity(1);
             Arc::new(Group {
@@ -102,14 +104,14 @@ impl Groups {
         self.by_label.compact();
     }
 
-    fn register(&mut self, (namespace, labels): (Sym, Labels)) -> u32 {
+    fn register(&mut self, namespace: &Sym, labels: &Labels) -> u32 {
         let number = self.count;
         self.count += 1;
-        self.by_namespace.edit(&namespace, |numbers| numbers.push(number));
+        self.by_namespace.edit(namespace, |numbers| numbers.push(number));
         for (key, value) in labels.iter() {
-            self.by_label.edit(&(namespace.clone(), key.clone(), value.clone()), |numbers| numbers.push(number));
+            self.by_label.edit(&[namespace, key, value].map(Sym::address), |numbers| numbers.push(number));
         }
-        self.numbers.set((namespace, labels), Some(number));
+        self.numbers.set((namespace.address(), labels.address()), Some(number));
         number
     }
 }
@@ -122,7 +124,7 @@ impl Group {
             self.owners = Owners::Mixed;
         }
         let replaced = self.roster.set(id, member);
-        let (from, to) = (replaced.and_then(home), member.and_then(home));
+        let (from, to) = (replaced.and_then(PodEntry::home), member.and_then(PodEntry::home));
         if from == to {
             return;
         }
@@ -130,20 +132,20 @@ impl Group {
             from.into_iter().for_each(|node| self.by_node.decrement(node));
             to.into_iter().for_each(|node| self.by_node.increment(node));
         } else if self.roster.members.len() >= LARGE {
-            self.roster.members.iter().copied().filter_map(home).for_each(|node| self.by_node.increment(node));
+            self.roster
+                .members
+                .iter()
+                .copied()
+                .filter_map(PodEntry::home)
+                .for_each(|node| self.by_node.increment(node));
         }
     }
 
     pub fn add_to<'a>(&'a self, homes: &mut Homes<'a>) {
         if self.by_node.is_unused() {
-            homes.each.reserve(self.roster.members.len());
-            homes.each.extend(self.roster.members.iter().copied().filter_map(home));
+            homes.lists.push(&self.roster.members);
         } else {
             homes.sets.extend(self.by_node.sets());
         }
     }
-}
-
-fn home(member: PodEntry) -> Option<NodeId> {
-    member.node.filter(|_| !member.terminating)
 }

@@ -1,5 +1,6 @@
 //! Indexes whose clones share their storage.
 
+use std::cmp::Ordering;
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::sync::Arc;
@@ -7,6 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxBuildHasher;
 
 use super::overlay::OverlaidMap;
+use crate::intern::Address;
 use crate::{Labels, Operator, PodEntry, PodId, Selector, Sym};
 
 /// A hash map that clones in constant time, and copies only the paths that a clone then changes.
@@ -55,7 +57,13 @@ impl<K: Hash + Eq + Clone + Debug> Lists<K, PodEntry> {
 
 /// Adds, updates or (with `None`) removes a pod, keeping the list in order of id. Returns its former entry.
 pub(super) fn set_member(list: &mut Vec<PodEntry>, pod: PodId, member: Option<PodEntry>) -> Option<PodEntry> {
-    match (list.binary_search_by_key(&pod, |member| member.pod), member) {
+    // A pod that changes is most often the newest.
+    let position = match list.last().map(|last| last.pod.cmp(&pod)) {
+        Some(Ordering::Less) => Err(list.len()),
+        Some(Ordering::Equal) => Ok(list.len() - 1),
+        _ => list.binary_search_by_key(&pod, |member| member.pod),
+    };
+    match (position, member) {
         (Ok(i), Some(member)) => Some(std::mem::replace(&mut list[i], member)),
         (Ok(i), None) => Some(list.remove(i)),
         (Err(i), member) => {
@@ -66,7 +74,8 @@ pub(super) fn set_member(list: &mut Vec<PodEntry>, pod: PodId, member: Option<Po
 }
 
 /// A namespace (`None` for any), and a label that a selector requires (`None` if it requires none).
-type Anchor = (Option<Sym>, Option<(Sym, Sym)>);
+/// What is filed under it keeps those alive.
+type Anchor = (Option<Address>, Option<(Address, Address)>);
 
 /// Finds the selectors that may match a pod without trying them all: each is filed under one label that it requires.
 #[derive(Clone, Debug)]
@@ -79,6 +88,7 @@ impl<T: Debug> Default for SelectorIndex<T> {
 }
 
 impl<T: Clone + Debug + PartialEq> SelectorIndex<T> {
+    /// The item must hold its namespace.
     pub fn insert(&mut self, namespace: Option<&Sym>, selector: &Selector, item: &T) {
         let crowding = |anchors: &Vec<Anchor>| anchors.iter().map(|anchor| self.0.get(anchor).len()).sum::<usize>();
         for anchor in choices(namespace, selector).into_iter().min_by_key(crowding).unwrap_or_default() {
@@ -99,17 +109,18 @@ impl<T: Clone + Debug + PartialEq> SelectorIndex<T> {
         if self.0.0.is_untouched() {
             return Vec::new();
         }
-        let anchors = labels.iter().map(|(key, value)| Some((key.clone(), value.clone()))).chain([None]);
-        let filed = anchors.flat_map(|label| self.0.get(&(namespace.cloned(), label)));
+        let anchors = labels.iter().map(|(key, value)| Some((key.address(), value.address()))).chain([None]);
+        let filed = anchors.flat_map(|label| self.0.get(&(namespace.map(Sym::address), label)));
         filed.filter(|(selector, _)| selector.matches(labels)).map(|(_, item)| item).collect()
     }
 }
 
 /// The ways in which a selector can be filed.
 fn choices(namespace: Option<&Sym>, selector: &Selector) -> Vec<Vec<Anchor>> {
+    let namespace = namespace.map(Sym::address);
     let required = selector.requirements().iter().filter(|requirement| requirement.operator == Operator::In);
     let choices: Vec<Vec<Anchor>> = required
-        .map(|r| r.values.iter().map(|value| (namespace.cloned(), Some((r.key.clone(), value.clone())))).collect())
+        .map(|r| r.values.iter().map(|value| (namespace, Some((r.key.address(), value.address())))).collect())
         .collect();
-    if choices.is_empty() { vec![vec![(namespace.cloned(), None)]] } else { choices }
+    if choices.is_empty() { vec![vec![(namespace, None)]] } else { choices }
 }

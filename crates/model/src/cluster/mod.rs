@@ -29,9 +29,9 @@ pub use index::ForkMap;
 pub use nodes::{Image, Nodes};
 pub use object::Object;
 pub use pods::{HeldTerm, PodCounts, PodEntry, PodId, Pods};
-pub use roster::{Homes, Roster};
+pub use roster::{Homes, NodeCounts, Roster};
 pub use selecting::{Selecting, SelectsPods};
-pub use stamps::Stamps;
+pub use stamps::{Edition, Stamps};
 pub use storage::{FreeVolumes, Installation, Storage};
 pub use table::Table;
 pub use topology::Topology;
@@ -107,9 +107,9 @@ impl Cluster {
 
     /// `change` must leave the pod's name alone.
     pub fn edit_pod(&mut self, id: PodId, change: impl FnOnce(&mut Pod)) {
-        if let Some(mut pod) = self.pods.get(id).cloned() {
-            change(Arc::make_mut(&mut pod));
-            self.set_pod(id, Some(pod));
+        if let Some(mut pod) = self.pods.get(id).map(|pod| Pod::clone(pod)) {
+            change(&mut pod);
+            self.set_pod(id, Some(Arc::new(pod)));
         }
     }
 
@@ -213,7 +213,8 @@ impl Cluster {
             Some((pod, pod.node.as_ref().map(|name| self.node_slot(name))))
         });
         self.pods.set(id, old, new);
-        pod.iter().filter_map(|pod| pod.owner.as_ref()).for_each(|owner| self.workloads.refer_to(owner));
+        let owners = [&replaced, &pod].map(|pod| pod.as_ref().and_then(|pod| pod.owner.as_ref()));
+        owners[1].filter(|_| owners[0] != owners[1]).inspect(|owner| self.workloads.refer_to(owner));
         let [held, holds] =
             [old, new].map(|bound| bound.and_then(|(pod, node)| Some((pod, node.filter(|_| !pod.is_finished())?))));
         let is_unchanged = held

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::ops::Index;
 use std::sync::{Arc, LazyLock};
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::columns::Columns;
 use super::overlay::{OverlaidMap, OverlaidSlots};
 use crate::{
-    Node, NodeGroup, NodeId, NodeSet, NodeTerm, Operator, Placement, Requirement, Selector, Sym, Taint, Toleration,
-    Topology, Version, resource,
+    Node, NodeGroup, NodeId, NodeSet, NodeTerm, Operator, Placement, PodSpec, Requirement, Selector, Sym, Taint,
+    Toleration, Topology, Version, resource,
 };
 
 /// A name gets its slot when a node or a pod first uses it, and keeps it when the node is removed.
@@ -19,6 +20,7 @@ pub struct Nodes {
     slots: OverlaidSlots<Arc<Node>>,
     names: Arc<Names>,
     present: NodeSet,
+    count: usize,
     ready: NodeSet,
     cordoned: NodeSet,
     virtual_nodes: NodeSet,
@@ -48,11 +50,11 @@ pub struct Image {
 
 impl Nodes {
     pub fn len(&self) -> usize {
-        self.present.len()
+        self.count
     }
 
     pub fn is_empty(&self) -> bool {
-        self.present.is_empty()
+        self.count == 0
     }
 
     /// The length of the per-node arrays.
@@ -112,6 +114,13 @@ impl Nodes {
     /// The members of `set`, in order of name.
     pub fn sorted<'a>(&'a self, set: &'a NodeSet) -> impl Iterator<Item = NodeId> {
         self.names.sorted.iter().copied().filter(|id| set.contains(*id))
+    }
+
+    /// [`Self::sorted`] for a caller that stops early: it costs the size of the set, and not of the cluster.
+    pub fn first_of(&self, set: &NodeSet) -> impl Iterator<Item = NodeId> + use<'_> {
+        let mut ranks = FixedBitSet::with_capacity(self.slot_count());
+        set.for_each(|id| ranks.insert(self.rank(id) as usize));
+        ranks.into_ones().map(|rank| self.names.sorted[rank])
     }
 
     /// In order of name.
@@ -221,8 +230,19 @@ impl Nodes {
             None => self.present.clone(),
         };
         for (key, value) in placement.node_selector.iter() {
-            nodes.intersect(&labelled_with(self.topology(key), std::slice::from_ref(value)));
+            let topology = self.topology(key);
+            match topology.domain_named(value).map(|domain| topology.members(domain)) {
+                Some(NodeGroup::Many(members)) => nodes.intersect(members),
+                few => nodes.intersect(&few.map(NodeGroup::to_set).unwrap_or_default()),
+            }
         }
+        nodes
+    }
+
+    /// Those of [`Self::selected_by`] whose taints the pod tolerates.
+    pub fn open_to(&self, spec: &PodSpec) -> NodeSet {
+        let mut nodes = self.selected_by(&spec.placement);
+        nodes.subtract(&self.repelling(&spec.tolerations));
         nodes
     }
 
@@ -252,6 +272,7 @@ impl Nodes {
         self.slots.set(id.index(), node.clone());
         let (old, new) = (replaced.as_deref().unwrap_or(&ABSENT), node.as_deref().unwrap_or(&ABSENT));
         self.present.set(id, node.is_some());
+        self.count = self.count + usize::from(node.is_some()) - usize::from(replaced.is_some());
         self.ready.set(id, node.is_some() && new.is_ready());
         self.cordoned.set(id, new.unschedulable);
         self.virtual_nodes.set(id, new.is_virtual());

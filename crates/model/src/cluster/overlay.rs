@@ -1,12 +1,16 @@
 //! Flat storage that forks share, each with its own edits laid over it.
 
+use std::collections::hash_map::Entry;
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::ForkMap;
+/// A fork copies the edits that it inherits if they are this few, and otherwise lays its own over them.
+const FEW_EDITS: usize = 128;
+/// Each costs a read one more lookup.
+const MAX_LAYERS: usize = 4;
 
 pub(crate) trait Store: Clone + Debug + Default {
     type Key: Clone + Debug + Hash + Eq;
@@ -26,15 +30,50 @@ pub(crate) type OverlaidSlots<V> = Overlay<Vec<Option<V>>>;
 #[derive(Debug)]
 pub(crate) struct Overlay<S: Store> {
     base: Arc<S>,
-    /// `None` hides the value in the base.
-    edits: ForkMap<S::Key, Option<S::Value>>,
+    edits: Option<Arc<Layer<S>>>,
     /// Since this fork was made or compacted.
     writes: usize,
 }
 
+#[derive(Clone, Debug)]
+struct Layer<S: Store> {
+    /// `None` hides the value below.
+    values: FxHashMap<S::Key, Option<S::Value>>,
+    below: Option<Arc<Self>>,
+}
+
+impl<S: Store> Layer<S> {
+    /// Itself first.
+    fn stack(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |layer| layer.below.as_deref())
+    }
+
+    #[inline]
+    fn find(&self, key: &S::Key) -> Option<&Option<S::Value>> {
+        self.stack().find_map(|layer| layer.values.get(key))
+    }
+
+    /// The oldest first, so that the last of a key counts.
+    fn unstack(self: Arc<Self>, visit: &mut impl FnMut(S::Key, Option<S::Value>)) {
+        let Self { values, below } = Arc::unwrap_or_clone(self);
+        below.into_iter().for_each(|below| below.unstack(visit));
+        values.into_iter().for_each(|(key, value)| visit(key, value));
+    }
+
+    /// The top layer, once no other fork has it.
+    fn own(top: &mut Option<Arc<Self>>) -> &mut Self {
+        let mut below = top.take_if(|top| top.values.len() > FEW_EDITS && Arc::strong_count(top) > 1);
+        let mut values = FxHashMap::default();
+        if let Some(deep) = below.take_if(|below| below.stack().count() >= MAX_LAYERS) {
+            deep.unstack(&mut |key, value| _ = values.insert(key, value));
+        }
+        Arc::make_mut(top.get_or_insert_with(|| Arc::new(Self { values, below })))
+    }
+}
+
 impl<S: Store> Default for Overlay<S> {
     fn default() -> Self {
-        Self { base: Arc::default(), edits: ForkMap::default(), writes: 0 }
+        Self { base: Arc::default(), edits: None, writes: 0 }
     }
 }
 
@@ -47,7 +86,7 @@ impl<S: Store> Clone for Overlay<S> {
 impl<S: Store> Overlay<S> {
     #[inline]
     pub fn get(&self, key: &S::Key) -> Option<&S::Value> {
-        let edit = if self.edits.is_empty() { None } else { self.edits.get(key) };
+        let edit = self.edits.as_ref().and_then(|edits| edits.find(key));
         edit.map_or_else(|| self.base.find(key), Option::as_ref)
     }
 
@@ -55,10 +94,14 @@ impl<S: Store> Overlay<S> {
         if self.takes_base() {
             return Arc::make_mut(&mut self.base).find_mut(key);
         }
-        if !self.edits.contains_key(key) {
-            self.edits.insert(key.clone(), Some(self.base.find(key)?.clone()));
+        let Layer { values, below } = Layer::own(&mut self.edits);
+        match values.entry(key.clone()) {
+            Entry::Occupied(edit) => edit.into_mut().as_mut(),
+            Entry::Vacant(edit) => {
+                let earlier = below.as_ref().and_then(|below| below.find(key));
+                edit.insert(Some(earlier.map_or_else(|| self.base.find(key), Option::as_ref)?.clone())).as_mut()
+            }
         }
-        self.edits.get_mut(key)?.as_mut()
     }
 
     /// Changes the value, which `new` makes if there is none.
@@ -76,15 +119,15 @@ impl<S: Store> Overlay<S> {
         if self.takes_base() {
             Arc::make_mut(&mut self.base).set(key, value);
         } else {
-            self.edits.insert(key, value);
+            Layer::own(&mut self.edits).values.insert(key, value);
         }
     }
 
     /// Moves the edits into the base, which is copied first if another fork has it too.
     pub fn compact(&mut self) {
-        if !self.edits.is_empty() {
+        if let Some(edits) = self.edits.take() {
             let base = Arc::make_mut(&mut self.base);
-            std::mem::take(&mut self.edits).into_iter().for_each(|(key, value)| base.set(key, value));
+            edits.unstack(&mut |key, value| base.set(key, value));
         }
         self.writes = 0;
     }
@@ -102,13 +145,16 @@ impl<S: Store> Overlay<S> {
 
 impl<K: Clone + Debug + Hash + Eq, V: Clone + Debug> OverlaidMap<K, V> {
     pub fn is_untouched(&self) -> bool {
-        self.base.is_empty() && self.edits.is_empty()
+        self.base.is_empty() && self.edits.is_none()
     }
 
     /// In no fixed order.
     pub fn iter(&self) -> impl Iterator<Item = (&K, &V)> {
-        let kept = self.base.iter().filter(|(key, _)| self.edits.is_empty() || !self.edits.contains_key(*key));
-        kept.chain(self.edits.iter().filter_map(|(key, value)| Some((key, value.as_ref()?))))
+        let edit = |key| self.edits.as_ref().and_then(|edits| edits.find(key));
+        let kept = self.base.iter().filter(move |(key, _)| edit(key).is_none());
+        let edits = self.edits.iter().flat_map(|edits| edits.stack()).flat_map(|layer| &layer.values);
+        let latest = edits.filter(move |(key, value)| edit(key).is_some_and(|top| std::ptr::eq(top, *value)));
+        kept.chain(latest.filter_map(|(key, value)| Some((key, value.as_ref()?))))
     }
 }
 
@@ -190,6 +236,35 @@ mod tests {
                 assert!((0..40).all(|key| [map.get(&key), slots.get(&key)] == [plain.get(&key); 2]), "step {step}");
                 assert_eq!(map.iter().count(), plain.len(), "step {step}");
             }
+        }
+    }
+
+    #[test]
+    fn a_line_of_forks_with_many_edits_each_keeps_few_layers_and_every_fork_its_own_values() {
+        const KEYS: usize = 20 * FEW_EDITS;
+        let mut dice = fastrand::Rng::with_seed(0);
+        let (mut map, mut plain) = (OverlaidMap::default(), BTreeMap::from_iter((0..KEYS).map(|key| (key, 0))));
+        plain.iter().for_each(|(key, value)| map.set(*key, Some(*value)));
+        let (mut forks, mut depths) = (Vec::new(), Vec::new());
+        for step in 1..=4 * MAX_LAYERS {
+            forks.push((map.clone(), plain.clone()));
+            map = map.clone();
+            for _ in 0..dice.usize(FEW_EDITS..3 * FEW_EDITS) {
+                let key = dice.usize(..KEYS + 100);
+                match dice.u8(..3) {
+                    0 => drop((map.set(key, None), plain.remove(&key))),
+                    1 => drop((map.set(key, Some(step)), plain.insert(key, step))),
+                    _ => [map.get_mut(&key), plain.get_mut(&key)].into_iter().flatten().for_each(|n| *n += 100),
+                }
+            }
+            depths.extend(map.edits.as_ref().map(|edits| edits.stack().count()));
+        }
+        assert_eq!(depths.into_iter().max(), Some(MAX_LAYERS));
+        for (mut map, plain) in forks {
+            assert!((0..KEYS + 100).all(|key| map.get(&key) == plain.get(&key)));
+            assert_eq!(map.iter().count(), plain.len());
+            map.compact();
+            assert_eq!(BTreeMap::from_iter(map.iter().map(|(key, value)| (*key, *value))), plain);
         }
     }
 }

@@ -53,6 +53,17 @@ impl PodEntry {
     }
 
     #[inline]
+    pub fn is_waiting(self) -> bool {
+        self.is_active() && self.node.is_none()
+    }
+
+    /// The node on which it counts for a spread.
+    #[inline]
+    pub(super) fn home(self) -> Option<NodeId> {
+        self.node.filter(|_| !self.terminating)
+    }
+
+    #[inline]
     pub fn is_healthy(self) -> bool {
         self.ready && self.is_active()
     }
@@ -81,7 +92,8 @@ pub struct Pods {
     by_owner: OverlaidMap<Owner, Arc<Roster>>,
     pub(super) groups: Groups,
     by_term: Lists<HeldTerm, PodEntry>,
-    terms: SelectorIndex<HeldTerm>,
+    /// Those that reach only their own namespace, and the others, which most clusters lack.
+    terms: [SelectorIndex<HeldTerm>; 2],
     by_host_port: Lists<HostPort, PodEntry>,
     by_claim: Lists<Key, PodEntry>,
     unplaced: imbl::OrdSet<PodId>,
@@ -237,7 +249,7 @@ impl Pods {
     /// Other pods' affinity terms whose selectors match these labels, in no fixed order.
     /// The caller still has to test the namespaces of terms that name any.
     pub fn terms_selecting(&self, namespace: &Sym, labels: &Labels) -> impl Iterator<Item = (&HeldTerm, &[PodEntry])> {
-        let terms = [Some(namespace), None].map(|scope| self.terms.matching(scope, labels));
+        let terms = [self.terms[0].matching(Some(namespace), labels), self.terms[1].matching(None, labels)];
         terms.into_iter().flatten().map(|term| (term, self.by_term.get(term)))
     }
 
@@ -272,9 +284,9 @@ impl Pods {
             }
             if pod.node.is_none() {
                 self.unplaced.remove(&id);
-                self.nominated.remove(&id);
             }
             if pod.rare.is_some() {
+                self.nominated.remove(&id);
                 self.resizing.remove(&id);
             }
             if is_unsettled(pod) {
@@ -315,7 +327,8 @@ impl Pods {
         for (i, term) in terms.iter().enumerate() {
             let held = (namespace.clone(), term.clone(), terms[..i].iter().filter(|earlier| *earlier == term).count());
             if let Some(selector) = term.selector.as_ref().filter(|_| !self.by_term.knows(&held)) {
-                self.terms.insert(term.is_own_namespace_only().then_some(namespace), selector, &held);
+                let scope = term.is_own_namespace_only().then_some(namespace);
+                self.terms[usize::from(scope.is_none())].insert(scope, selector, &held);
             }
             self.by_term.set(&held, id, member);
         }

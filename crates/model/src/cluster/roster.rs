@@ -1,5 +1,7 @@
 //! A list of pods that keeps its own counts, so that those cost the same for any number of replicas.
 
+use smallvec::SmallVec;
+
 use super::index::set_member;
 use crate::{NodeId, NodeSet, PodEntry, PodId};
 
@@ -22,25 +24,35 @@ impl Roster {
         };
         count(&mut self.active, PodEntry::is_active);
         count(&mut self.healthy, PodEntry::is_healthy);
-        count(&mut self.waiting, |it| it.is_active() && it.node.is_none());
+        count(&mut self.waiting, PodEntry::is_waiting);
         replaced
     }
 }
 
 /// A number for each node, as the nodes that have each binary digit set, the lowest first.
 #[derive(Clone, Debug, Default)]
-pub(super) struct NodeCounts(Vec<NodeSet>);
+pub struct NodeCounts(Vec<NodeSet>);
 
 impl NodeCounts {
+    /// 1 for each of these nodes.
+    pub fn once(nodes: NodeSet) -> Self {
+        Self(vec![nodes])
+    }
+
     pub fn is_unused(&self) -> bool {
         self.0.is_empty()
     }
 
+    #[inline]
     pub fn increment(&mut self, node: NodeId) {
-        let digit = self.0.iter().take_while(|digit| digit.contains(node)).count();
-        self.0.resize_with(self.0.len().max(digit + 1), NodeSet::default);
-        self.0[..digit].iter_mut().for_each(|lower| lower.remove(node));
-        self.0[digit].insert(node);
+        for digit in &mut self.0 {
+            if !digit.toggle(node) {
+                return;
+            }
+        }
+        let mut digit = self.0.first().map(NodeSet::emptied).unwrap_or_default();
+        digit.insert(node);
+        self.0.push(digit);
     }
 
     pub fn decrement(&mut self, node: NodeId) {
@@ -58,15 +70,20 @@ impl NodeCounts {
 /// Where some pods hold room and are not terminating. A node may come more than once.
 #[derive(Debug, Default)]
 pub struct Homes<'a> {
-    /// One for each pod of a small group.
-    pub each: Vec<NodeId>,
+    /// The pods of each small group, in any state.
+    pub(super) lists: SmallVec<[&'a [PodEntry]; 2]>,
     /// For large groups: so many pods on each of these nodes.
     pub sets: Vec<(i64, &'a NodeSet)>,
 }
 
 impl Homes<'_> {
+    /// One for each pod of a small group.
+    pub fn each(&self) -> impl Iterator<Item = NodeId> {
+        self.lists.iter().flat_map(|list| list.iter().filter_map(|member| member.home()))
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (NodeId, i64)> {
         let counted = self.sets.iter().flat_map(|(pods, nodes)| nodes.iter().map(|node| (node, *pods)));
-        self.each.iter().map(|node| (*node, 1)).chain(counted)
+        self.each().map(|node| (node, 1)).chain(counted)
     }
 }

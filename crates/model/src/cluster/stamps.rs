@@ -1,5 +1,7 @@
 //! Marks by which anyone can tell which nodes differ between two clusters, or forks, or moments.
 
+use std::cell::Cell;
+use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -17,10 +19,36 @@ pub struct Stamps {
     nodes: Arc<Vec<[u64; BLOCK]>>,
 }
 
+/// Like the stamp of a node, for a whole table: where it is the same, so are the objects.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Edition(u64);
+
+impl Edition {
+    pub(super) fn next() -> Self {
+        Self(next_stamp())
+    }
+}
+
+/// Its number is no part of the state.
+impl fmt::Debug for Edition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Edition")
+    }
+}
+
+/// Each thread takes many at a time, or all would contend for the counter.
+fn next_stamp() -> u64 {
+    const AT_ONCE: u64 = 1 << 16;
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    thread_local!(static LAST: Cell<u64> = const { Cell::new(0) });
+    let last = Some(LAST.get()).filter(|last| last % AT_ONCE != 0).unwrap_or_else(|| NEXT.fetch_add(AT_ONCE, Relaxed));
+    LAST.set(last + 1);
+    last + 1
+}
+
 impl Stamps {
     pub(super) fn renew(&mut self, node: NodeId) {
-        static NEXT: AtomicU64 = AtomicU64::new(1);
-        self.latest = NEXT.fetch_add(1, Relaxed);
+        self.latest = next_stamp();
         let (latest, block) = (self.latest, node.index() / BLOCK);
         let (blocks, nodes) = self.grown_to(block + 1);
         (blocks[block], nodes[block][node.index() % BLOCK]) = (latest, latest);
@@ -39,9 +67,12 @@ impl Stamps {
         let (blocks, nodes) = self.grown_to(other.blocks.len());
         for (block, (seen, stamp)) in blocks.iter_mut().zip(other.blocks.iter()).enumerate() {
             if std::mem::replace(seen, *stamp) != *stamp {
-                let differing = (0..BLOCK).filter(|i| nodes[block][*i] != other.nodes[block][*i]);
-                differing.for_each(|i| differs(NodeId::at(block * BLOCK + i)));
-                nodes[block] = other.nodes[block];
+                for (i, (seen, stamp)) in nodes[block].iter_mut().zip(&other.nodes[block]).enumerate() {
+                    if seen != stamp {
+                        *seen = *stamp;
+                        differs(NodeId::at(block * BLOCK + i));
+                    }
+                }
             }
         }
     }

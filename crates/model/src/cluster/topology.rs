@@ -11,6 +11,7 @@ pub struct Topology {
     domain_slots: usize,
     numbers: OverlaidMap<Sym, u32>,
     labelled: NodeSet,
+    is_shared: bool,
 }
 
 const NO_DOMAIN: u32 = u32::MAX;
@@ -47,6 +48,11 @@ impl Topology {
         self.domain_slots
     }
 
+    /// Whether two nodes ever had the same value. If not, as with hostnames, a node stands for its domain.
+    pub fn is_shared(&self) -> bool {
+        self.is_shared
+    }
+
     /// The nodes that have the key.
     pub fn labelled(&self) -> &NodeSet {
         &self.labelled
@@ -80,7 +86,10 @@ impl Topology {
             self.domains.edit_or(
                 &domain,
                 || (value.clone(), NodeGroup::default()),
-                |(_, members)| members.insert(node),
+                |(_, members)| {
+                    self.is_shared |= !members.is_empty();
+                    members.insert(node);
+                },
             );
             domain as u32
         });

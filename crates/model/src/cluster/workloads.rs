@@ -1,11 +1,13 @@
 //! The workloads of a cluster, and who owns whom.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::Edition;
 use super::index::{ForkMap, Lists};
 use super::overlay::OverlaidMap;
 use super::shortlists::Shortlists;
-use crate::{Owner, Pod, Workload, WorkloadKey, WorkloadKind, keys};
+use crate::{Owner, Pod, Sym, Workload, WorkloadKey, WorkloadKind, keys};
 
 #[derive(Clone, Debug, Default)]
 pub struct Workloads {
@@ -15,11 +17,16 @@ pub struct Workloads {
     /// Controllers that are not here, and that an object has referred to at some time.
     absent: ForkMap<Owner, ()>,
     shortlists: Shortlists<Owner>,
+    edition: Edition,
 }
 
 impl Workloads {
     pub fn get(&self, key: &Owner) -> Option<&Arc<Workload>> {
         self.all.get(key)
+    }
+
+    pub fn edition(&self) -> Edition {
+        self.edition
     }
 
     /// In no fixed order.
@@ -71,8 +78,16 @@ impl Workloads {
     pub fn of_pod(&self, pod: &Pod) -> Owner {
         match pod.owner.as_ref().filter(|owner| owner.kind != WorkloadKind::Node) {
             None => WorkloadKey::new(pod.namespace().clone(), WorkloadKind::Pod, pod.key.name.clone()),
-            Some(owner) if self.get(owner).is_some() => self.top(owner),
+            Some(owner) if let Some(controller) = self.get(owner) => controller.parent().unwrap_or(owner).clone(),
             Some(owner) => implied_deployment(pod, owner).unwrap_or_else(|| owner.clone()),
+        }
+    }
+
+    /// The name of [`Self::of_pod`].
+    pub fn name_of_pod<'a>(&'a self, pod: &'a Pod) -> Cow<'a, Sym> {
+        match pod.owner.as_ref().and_then(|owner| self.get(owner)) {
+            Some(controller) => Cow::Borrowed(&controller.parent().unwrap_or(&controller.key).name),
+            None => Cow::Owned(self.of_pod(pod).name.clone()),
         }
     }
 
@@ -93,6 +108,7 @@ impl Workloads {
         }
         let old = self.get(key).cloned();
         self.shortlists.touch(key);
+        self.edition = Edition::next();
         self.all.set(key.clone(), workload);
         if old.is_none() {
             self.absent.remove(key);

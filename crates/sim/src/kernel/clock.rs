@@ -1,7 +1,7 @@
 //! The virtual clock, which jumps from one timer to the next.
 
 use std::any::Any;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use whatif_model::{Seconds, Timestamp};
@@ -21,7 +21,8 @@ pub struct TimerId(Timestamp, u64);
 pub(super) struct Clock {
     start: Timestamp,
     now: Timestamp,
-    timers: BTreeMap<TimerId, Callback>,
+    /// By moment, each with its number. No moment is without one.
+    timers: BTreeMap<Timestamp, VecDeque<(u64, Callback)>>,
     timers_set: u64,
 }
 
@@ -45,21 +46,35 @@ impl Clock {
     pub fn set(&mut self, delay: Seconds, callback: Callback) -> TimerId {
         self.timers_set += 1;
         let id = TimerId(self.now + delay.clamp(0, MAX_DELAY), self.timers_set);
-        self.timers.insert(id, callback);
+        self.timers.entry(id.0).or_default().push_back((id.1, callback));
         id
     }
 
-    pub fn cancel(&mut self, id: TimerId) {
-        self.timers.remove(&id);
+    pub fn cancel(&mut self, TimerId(at, number): TimerId) {
+        self.take(at, |timers| timers.binary_search_by_key(&number, |(own, _)| *own).ok());
     }
 
     /// Jumps to the next timer, and returns the last one that is then due. `None` if no timer is left.
     pub fn advance(&mut self) -> Option<TimerId> {
-        self.now = self.timers.first_key_value()?.0.0;
+        self.now = *self.timers.first_key_value()?.0;
         Some(TimerId(self.now, self.timers_set))
     }
 
     pub fn pop_until(&mut self, last: TimerId) -> Option<Callback> {
-        Some(self.timers.first_entry().filter(|entry| *entry.key() <= last)?.remove())
+        let at = *self.timers.first_key_value()?.0;
+        self.take(at, |timers| (TimerId(at, timers.front()?.0) <= last).then_some(0))
+    }
+
+    fn take(
+        &mut self,
+        at: Timestamp,
+        position: impl FnOnce(&VecDeque<(u64, Callback)>) -> Option<usize>,
+    ) -> Option<Callback> {
+        let timers = self.timers.get_mut(&at)?;
+        let (_, callback) = timers.remove(position(timers)?)?;
+        if timers.is_empty() {
+            self.timers.remove(&at);
+        }
+        Some(callback)
     }
 }

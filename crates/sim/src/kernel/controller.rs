@@ -1,7 +1,7 @@
 //! What a controller is, and how the kernel calls one without knowing which it is.
 
 use std::any::{Any, TypeId};
-use std::collections::VecDeque;
+
 use std::fmt::Debug;
 use std::sync::Arc;
 
@@ -127,38 +127,60 @@ pub struct Slot {
     is_present: fn(&Cluster) -> bool,
     create: fn() -> Box<dyn DynController>,
     state: State,
-    inbox: VecDeque<Arc<WatchEvent>>,
+    /// `None` while it runs: it is taken out, so that it can borrow the world.
+    idle: Option<Box<dyn DynController>>,
+    /// How many of the [`Broadcast`]'s events it has been shown.
+    seen: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum State {
     Absent,
     Disabled,
-    Idle(Box<dyn DynController>),
-    /// It is taken out, so that it can borrow the world.
-    Running,
+    Started,
+}
+
+/// The events that some controller has yet to see.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Broadcast {
+    events: Vec<Arc<WatchEvent>>,
+    /// How many came before them.
+    forgotten: usize,
+    /// The calls and publications that are under way. With none, every controller has seen every event.
+    depth: usize,
+}
+
+impl Broadcast {
+    fn count(&self) -> usize {
+        self.forgotten + self.events.len()
+    }
+
+    fn leave(&mut self) {
+        self.depth -= 1;
+        if self.depth == 0 {
+            self.forgotten = self.count();
+            self.events.clear();
+        }
+    }
 }
 
 impl Slot {
     pub fn of<C: Controller>() -> Self {
         let create = || Box::new(C::default()) as Box<dyn DynController>;
-        Self { id: TypeId::of::<C>(), is_present: C::is_present, create, state: State::Absent, inbox: VecDeque::new() }
+        Self { id: TypeId::of::<C>(), is_present: C::is_present, create, state: State::Absent, idle: None, seen: 0 }
     }
 }
 
 impl World {
     /// Its state, unless it is absent, disabled or running.
     pub fn controller<C: Controller>(&self) -> Option<&C> {
-        match &self.slots[self.slot_of::<C>()].state {
-            State::Idle(controller) => (&**controller as &dyn Any).downcast_ref(),
-            _ => None,
-        }
+        (self.slots[self.slot_of::<C>()].idle.as_deref()? as &dyn Any).downcast_ref()
     }
 
     /// How a question gives a controller work. One that is absent or disabled is started.
     pub fn with<C: Controller, T>(&mut self, act: impl FnOnce(&mut C, &mut Self) -> T) -> T {
         let slot = self.slot_of::<C>();
-        if matches!(self.slots[slot].state, State::Absent | State::Disabled) {
+        if self.slots[slot].state != State::Started {
             self.start_controller(slot);
         }
         let result = self.call(slot, |it, world| Some(act((it as &mut dyn Any).downcast_mut()?, world)));
@@ -168,7 +190,7 @@ impl World {
     /// From now on the world runs without it.
     pub fn disable<C: Controller>(&mut self) {
         let slot = self.slot_of::<C>();
-        self.slots[slot].state = State::Disabled;
+        (self.slots[slot].state, self.slots[slot].idle) = (State::Disabled, None);
     }
 
     pub fn set_timer<C: Controller>(&mut self, delay: Seconds, timer: C::Timer) -> TimerId {
@@ -177,27 +199,33 @@ impl World {
 
     /// Shows a running controller its own changes so far, and what others did about them.
     pub fn catch_up<C: Controller>(&mut self, controller: &mut C) {
-        self.empty_inbox(self.slot_of::<C>(), controller);
+        self.show_events(self.slot_of::<C>(), controller);
     }
 
-    /// All inboxes get the event before any is read, so that each controller sees events in the order of the trace.
+    /// Each controller sees events in the order of the trace, even if one that comes before it reacts with another.
     pub(crate) fn publish(&mut self, event: WatchEvent) {
         if matches!(event, WatchEvent::Object) {
             self.policies = Default::default();
             self.start_present_controllers();
         }
-        let event = Arc::new(event);
-        for slot in self.slots.iter_mut().filter(|slot| matches!(slot.state, State::Idle(_) | State::Running)) {
-            slot.inbox.push_back(event.clone());
-        }
+        let (event, number) = (Arc::new(event), self.broadcast.count());
+        self.broadcast.events.push(event.clone());
+        self.broadcast.depth += 1;
         for slot in 0..self.slots.len() {
-            self.call(slot, |_, _| {});
+            let Some(mut controller) = self.slots[slot].idle.take() else { continue };
+            if self.slots[slot].seen == number {
+                self.slots[slot].seen += 1;
+                controller.observe(self, &event);
+            }
+            self.show_events(slot, &mut *controller);
+            self.slots[slot].idle = Some(controller);
         }
+        self.broadcast.leave();
     }
 
     pub(super) fn start_present_controllers(&mut self) {
         for slot in 0..self.slots.len() {
-            if matches!(self.slots[slot].state, State::Absent) && (self.slots[slot].is_present)(&self.cluster) {
+            if self.slots[slot].state == State::Absent && (self.slots[slot].is_present)(&self.cluster) {
                 self.start_controller(slot);
             }
         }
@@ -209,27 +237,26 @@ impl World {
         slot: usize,
         act: impl FnOnce(&mut dyn DynController, &mut Self) -> T,
     ) -> Option<T> {
-        let mut controller = match std::mem::replace(&mut self.slots[slot].state, State::Running) {
-            State::Idle(controller) => controller,
-            other => {
-                self.slots[slot].state = other;
-                return None;
-            }
-        };
-        self.empty_inbox(slot, &mut *controller);
+        let mut controller = self.slots[slot].idle.take()?;
+        self.broadcast.depth += 1;
+        self.show_events(slot, &mut *controller);
         let result = act(&mut *controller, self);
-        self.empty_inbox(slot, &mut *controller);
-        self.slots[slot].state = State::Idle(controller);
+        self.show_events(slot, &mut *controller);
+        self.slots[slot].idle = Some(controller);
+        self.broadcast.leave();
         Some(result)
     }
 
     fn start_controller(&mut self, slot: usize) {
-        self.slots[slot].state = State::Idle((self.slots[slot].create)());
+        let Slot { create, state, idle, seen, .. } = &mut self.slots[slot];
+        (*state, *idle, *seen) = (State::Started, Some(create()), self.broadcast.count());
         self.call(slot, |controller, world| controller.start(world));
     }
 
-    fn empty_inbox(&mut self, slot: usize, controller: &mut dyn DynController) {
-        while let Some(event) = self.slots[slot].inbox.pop_front() {
+    #[inline]
+    fn show_events(&mut self, slot: usize, controller: &mut dyn DynController) {
+        while let Some(event) = self.broadcast.events.get(self.slots[slot].seen - self.broadcast.forgotten).cloned() {
+            self.slots[slot].seen += 1;
             controller.observe(self, &event);
         }
     }

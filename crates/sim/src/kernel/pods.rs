@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use whatif_load::vendors::admission_policy::ValidatingAdmissionPolicyBinding as Binding;
-use whatif_model::{CustomResource, Kind, Pod, PodDisruptionBudget, PodId, Seconds, Warning};
+use whatif_model::{CustomResource, Impact, Kind, Pod, PodDisruptionBudget, PodId, Provenance, Seconds, Warning};
 
 use super::{WatchEvent, World};
 use crate::admission::{self, webhooks};
@@ -12,6 +12,18 @@ use crate::eviction::{self, Denial};
 use crate::status::Stall;
 use crate::termination::{self, NotStopping};
 use crate::trace::{Change, Departure, Event};
+
+/// The kinds that bear on a new pod's admission, and that the input lacks.
+pub(super) fn unread_admission(provenance: &Provenance) -> Arc<[Kind]> {
+    let kinds = [
+        Kind::ResourceQuota,
+        Kind::LimitRange,
+        Kind::ValidatingWebhookConfiguration,
+        Kind::MutatingWebhookConfiguration,
+        Binding::KIND,
+    ];
+    kinds.into_iter().filter(|kind| !provenance.knows(*kind)).collect()
+}
 
 impl World {
     /// Passes a new pod through the admission chain, and stores it.
@@ -86,19 +98,20 @@ impl World {
 
     /// A live pod of the same template has passed admission, and a replacement adds nothing to a quota.
     fn note_unread_admission(&mut self, pod: &Pod) {
-        let has_precedent = pod.owner.as_ref().is_some_and(|owner| !self.start.pods.owned_by(owner).is_empty());
-        let adds = !self.cluster.provenance.knows(Kind::ResourceQuota)
-            && self.status.goals.contains(&self.cluster.workloads.of_pod(pod));
-        for (kind, may_refuse) in [
-            (Kind::ResourceQuota, adds || !has_precedent),
-            (Kind::LimitRange, !has_precedent),
-            (Kind::ValidatingWebhookConfiguration, !has_precedent),
-            (Kind::MutatingWebhookConfiguration, !has_precedent),
-            // Snapshots of every age must give a sure answer, and the early ones have no policies.
-            (Binding::KIND, !has_precedent && self.cluster.provenance.forbidden.contains(&Binding::KIND)),
-        ] {
-            if may_refuse { self.rely_on(kind) } else { self.assume_none(kind) }
+        if self.unread_admission.is_empty() {
+            return;
         }
+        let has_precedent = pod.owner.as_ref().is_some_and(|owner| !self.start.pods.owned_by(owner).is_empty());
+        let adds = || !self.status.goals.is_empty() && self.status.goals.contains(&self.cluster.workloads.of_pod(pod));
+        let may_refuse = |kind| match kind {
+            Kind::ResourceQuota => !has_precedent || adds(),
+            // Snapshots of every age must give a sure answer, and the early ones have no policies.
+            Binding::KIND => !has_precedent && self.cluster.provenance.forbidden.contains(&kind),
+            _ => !has_precedent,
+        };
+        let impact = |kind| if may_refuse(kind) { Impact::Unsure } else { Impact::Assumed };
+        let gaps = self.unread_admission.iter().map(|&kind| Warning::KindNotChecked { kind, impact: impact(kind) });
+        self.warnings.extend(gaps);
     }
 
     /// kubectl sends a node's evictions together, so a backend that is evicted at this very moment still answers.

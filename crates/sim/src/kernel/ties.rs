@@ -33,7 +33,7 @@ impl TieBreaker {
             (
                 Reverse((pod.priority(), pod.is_daemon(), size)),
                 pod.namespace(),
-                cluster.workloads.of_pod(pod).name.clone(),
+                cluster.workloads.name_of_pod(pod),
                 start.pods.get(*id).is_none(),
                 &pod.key,
             )

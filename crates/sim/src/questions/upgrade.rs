@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use whatif_model::{Cluster, NodeId, Owner, Seconds, Warning};
 
 use crate::autoscalers::movable_pods;
@@ -82,7 +83,7 @@ pub fn upgrade(world: &mut World, stages: &[Stage], to: Option<&NodeTemplate>) -
     let mut report = Report { seconds, ..Report::of(world) };
     report.completes = nodes.iter().all(|node| node.result == NodeResult::Upgraded);
     report.warnings.push(Warning::UpgradeNotChecked);
-    let workloads = report.workloads.iter().map(|health| &health.workload);
+    let workloads = report.workloads.par_iter().map(|health| &health.workload);
     let imbalances = workloads.filter_map(|workload| imbalance(world.start(), world.cluster(), workload)).collect();
     Ok(UpgradeReport { report, nodes, replaced, long_graces, imbalances })
 }

@@ -1,13 +1,14 @@
 //! Reads the trace to follow each pod through its replacements.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use whatif_model::{Key, Owner, Pod, PodId, Seconds, Sym, WorkloadKind};
 
-use super::workloads::desired_pods;
+use super::workloads::{active_pods, desired_pods};
 use super::{Outcome, PodProblem, PodResult, WORTH_A_THREAD};
 use crate::controllers::kubelet::not_starting;
 use crate::controllers::scheduler::unplaced;
@@ -65,8 +66,10 @@ pub(super) fn results(world: &World) -> Vec<PodResult> {
     let is_routine =
         |id: PodId, pod: &Pod| follows_node(pod) && world.start.pods.get(id).is_none() && !drained.contains_key(&id);
     let first = histories.iter().filter(|(id, it)| it.is_touched && !it.is_replacement && !is_routine(**id, &it.pod));
-    let first = Vec::from_iter(first).into_par_iter().with_min_len(WORTH_A_THREAD);
-    let mut results: Vec<PodResult> = first.map(|(id, _)| follow(world, *id, &histories, &drained)).collect();
+    let mut first = Vec::from_iter(first.map(|(id, _)| *id));
+    first.sort_unstable();
+    let first = first.into_par_iter().with_min_len(WORTH_A_THREAD);
+    let mut results: Vec<PodResult> = first.map(|id| follow(world, id, &histories, &drained)).collect();
     add_pods_never_made(world, &mut results);
     sort(&mut results);
     results
@@ -74,7 +77,7 @@ pub(super) fn results(world: &World) -> Vec<PodResult> {
 
 /// The result for a pod that may have been left as it was, such as one that is still waiting.
 pub fn result_of_untouched(world: &World, id: PodId) -> PodResult {
-    let histories = BTreeMap::from([(id, history(world, id, &world.cluster.pods[id]))]);
+    let histories = FxHashMap::from_iter([(id, history(world, id, &world.cluster.pods[id]))]);
     follow(world, id, &histories, &FxHashMap::default())
 }
 
@@ -83,8 +86,8 @@ fn history(world: &World, id: PodId, pod: &Arc<Pod>) -> History {
     History { pod, departure: None, ready_at: None, replaced_by: None, is_replacement: false, is_touched: false }
 }
 
-fn histories(world: &World) -> BTreeMap<PodId, History> {
-    let mut histories: BTreeMap<PodId, History> = BTreeMap::new();
+fn histories(world: &World) -> FxHashMap<PodId, History> {
+    let mut histories: FxHashMap<PodId, History> = FxHashMap::default();
     let mut vacancies: FxHashMap<(Owner, Option<Sym>), VecDeque<PodId>> = FxHashMap::default();
     for event in world.trace() {
         let history = histories.entry(event.id).or_insert_with(|| history(world, event.id, &event.pod));
@@ -114,10 +117,10 @@ fn histories(world: &World) -> BTreeMap<PodId, History> {
 fn follow(
     world: &World,
     first: PodId,
-    histories: &BTreeMap<PodId, History>,
+    histories: &FxHashMap<PodId, History>,
     drained: &FxHashMap<PodId, &DrainedPod>,
 ) -> PodResult {
-    let chain: Vec<PodId> = std::iter::successors(Some(first), |id| histories[id].replaced_by).collect();
+    let chain: SmallVec<[PodId; 4]> = std::iter::successors(Some(first), |id| histories[id].replaced_by).collect();
     let (origin, last) = (&histories[&first], chain[chain.len() - 1]);
     let drains = || chain.iter().filter_map(|id| drained.get(id));
     let successor = world.cluster.pods.get(last).filter(|pod| !pod.is_terminating());
@@ -196,14 +199,11 @@ fn why_unreplaced(world: &World, id: PodId, history: &History) -> (Outcome, Opti
         (Some(stall), _) if stall.is_refusal() => (Outcome::Refused, Some(PodProblem::NotCreated(stall.clone()))),
         (_, Some(why)) => (Outcome::Pending, Some(PodProblem::NeverGoes(why))),
         (Some(stall), None) => (Outcome::Pending, Some(PodProblem::NotCreated(stall.clone()))),
-        (None, None) if active_pods_of(world, &workload) >= desired_pods(world, &workload) => (Outcome::Removed, None),
+        (None, None) if active_pods(&world.cluster, &workload) >= desired_pods(world, &workload) => {
+            (Outcome::Removed, None)
+        }
         (None, None) => (Outcome::Lost, Some(PodProblem::NoController)),
     }
-}
-
-fn active_pods_of(world: &World, workload: &Owner) -> u32 {
-    let family = world.cluster.workloads.family(workload);
-    family.iter().map(|owner| world.cluster.pods.roster(owner).active).sum()
 }
 
 /// A scaled or changed workload can be short of pods that never existed. Each gets an entry.
@@ -218,7 +218,7 @@ fn add_pods_never_made(world: &World, results: &mut Vec<PodResult>) {
             result.workload == *workload
                 && matches!(result.problem, Some(PodProblem::NotCreated(_) | PodProblem::NeverGoes(_)))
         };
-        let missing = desired_pods(world, &controller.key).saturating_sub(active_pods_of(world, &controller.key));
+        let missing = desired_pods(world, &controller.key).saturating_sub(active_pods(&world.cluster, &controller.key));
         let missing = (missing as usize).saturating_sub(results.iter().filter(is_unmade).count());
         let first = if let whatif_model::ControllerSpec::StatefulSet(spec) = &controller.controller {
             Some(spec.first_ordinal)

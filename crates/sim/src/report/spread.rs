@@ -49,8 +49,7 @@ fn skew(cluster: &Cluster, pod: &Pod, members: &[PodEntry], key: &Sym) -> Skew {
     let mut counts: BTreeMap<usize, i32> = BTreeMap::new();
     let domains = members.iter().filter_map(|member| topology.domain_of(member.node?));
     domains.for_each(|domain| *counts.entry(domain).or_default() += 1);
-    let usable =
-        cluster.nodes.selected_by(&pod.spec.placement).difference(&cluster.nodes.repelling(&pod.spec.tolerations));
+    let usable = cluster.nodes.open_to(&pod.spec);
     let mut occupied = NodeSet::default();
     counts.keys().for_each(|domain| topology.members(*domain).add_to(&mut occupied));
     let has_empty_domain = !usable.intersection(topology.labelled()).is_within(&occupied);

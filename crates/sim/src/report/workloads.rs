@@ -1,9 +1,8 @@
 //! How each workload fared.
 
-use std::collections::BTreeMap;
-
 use itertools::Itertools;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use whatif_model::{Cluster, ControllerSpec, NodeSet, Owner, PodEntry, Roster, Seconds, WorkloadKind};
 
 use super::quorum::{LostQuorum, lost_quorums};
@@ -90,7 +89,7 @@ impl<'a> Members<'a> {
     }
 
     fn waiting(&self) -> u32 {
-        self.sum(|it| it.waiting, |it| it.is_active() && it.node.is_none())
+        self.sum(|it| it.waiting, PodEntry::is_waiting)
     }
 
     fn iter(&self) -> impl Iterator<Item = &PodEntry> {
@@ -105,13 +104,14 @@ impl<'a> Members<'a> {
 
 /// `results` are sorted by workload.
 pub(super) fn health(world: &World, results: &[PodResult]) -> Vec<Health> {
-    let mut changes: BTreeMap<Owner, Vec<(Seconds, i8)>> = BTreeMap::new();
+    let mut changes: FxHashMap<Owner, Vec<(Seconds, i8)>> = FxHashMap::default();
     let touched = results.iter().filter(|result| result.outcome != Outcome::Stays).map(|result| &result.workload);
     changes.extend(touched.dedup().chain(&world.status.goals).map(|workload| (workload.clone(), Vec::new())));
     for event in world.trace().iter().filter(|event| event.ready_delta != 0) {
         changes.entry(world.cluster.workloads.of_pod(&event.pod)).or_default().push((event.at, event.ready_delta));
     }
-    let changes = Vec::from_iter(changes).into_par_iter().with_min_len(WORTH_A_THREAD);
+    let changes = changes.into_iter().sorted_unstable_by(|a, b| a.0.cmp(&b.0)).collect_vec();
+    let changes = changes.into_par_iter().with_min_len(WORTH_A_THREAD);
     let mut all: Vec<Health> = changes.map(|(workload, changes)| health_of(world, workload, &changes)).collect();
     let mut lost = lost_quorums(world);
     for health in &mut all {
@@ -155,6 +155,10 @@ fn health_of(world: &World, workload: Owner, changes: &[(Seconds, i8)]) -> Healt
         operations: world.status.operating.operations.get(&workload).cloned().unwrap_or_default(),
         workload,
     }
+}
+
+pub(super) fn active_pods(cluster: &Cluster, workload: &Owner) -> u32 {
+    Members::of(cluster, workload).active()
 }
 
 /// How many pods the workload wants now. DaemonSet and static pods are not wanted on a node that is down or gone.

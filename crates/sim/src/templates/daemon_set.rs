@@ -1,22 +1,23 @@
 //! Where a DaemonSet's pods belong, and what its controller adds to them.
 
+use std::sync::LazyLock;
+
 use whatif_model::{
     Cluster, Effect, Key, NodeId, NodeSet, NodeTerm, Pod, PodSpec, PodTemplate, Toleration, Workload, edit, keys,
 };
 
 /// The template's tolerations, with those that the controller adds to every pod.
 pub(crate) fn tolerations(spec: &PodSpec) -> Vec<Toleration> {
-    let conditions = ["disk-pressure", "memory-pressure", "pid-pressure", "unschedulable"].into_iter();
-    let conditions = conditions.chain(spec.host_network.then_some("network-unavailable"));
-    let added = [keys::NOT_READY, keys::UNREACHABLE].map(|key| Toleration::of_key(key, Effect::NoExecute)).into_iter();
-    let added = added
-        .chain(conditions.map(|name| Toleration::of_key(&format!("node.kubernetes.io/{name}"), Effect::NoSchedule)));
-    let mut all = Vec::clone(&spec.tolerations);
-    for toleration in added {
-        all.retain(|own| Toleration { seconds: None, ..own.clone() } != toleration);
-        all.push(toleration);
-    }
-    all
+    /// The last is for a pod in the host's network.
+    static ADDED: LazyLock<Vec<Toleration>> = LazyLock::new(|| {
+        let conditions = ["disk-pressure", "memory-pressure", "pid-pressure", "unschedulable", "network-unavailable"];
+        let of_condition = |name| Toleration::of_key(&format!("node.kubernetes.io/{name}"), Effect::NoSchedule);
+        let failures = [keys::NOT_READY, keys::UNREACHABLE].map(|key| Toleration::of_key(key, Effect::NoExecute));
+        failures.into_iter().chain(conditions.map(of_condition)).collect()
+    });
+    let added = &ADDED[..ADDED.len() - usize::from(!spec.host_network)];
+    let own = spec.tolerations.iter().filter(|own| !added.contains(&Toleration { seconds: None, ..(*own).clone() }));
+    own.chain(added).cloned().collect()
 }
 
 /// The nodes on which the controller would create a pod.

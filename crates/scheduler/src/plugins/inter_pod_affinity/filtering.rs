@@ -134,12 +134,12 @@ impl Filter for Affinities<'_> {
         for (_, _, counts) in &self.affinity {
             nodes.intersect(counts.topology.labelled());
             if !self.is_first_of_its_kind(0) {
-                nodes.intersect(&counts.nodes_where(|count| count > 0));
+                nodes.intersect(&counts.nodes_over(0));
             }
         }
         let repelling = self.repelled.0.iter().map(|(_, counts)| counts);
         for counts in self.anti_affinity.iter().map(|(_, counts)| counts).chain(repelling) {
-            nodes.subtract(&counts.nodes_where(|count| count > 0));
+            nodes.subtract(&counts.nodes_over(0));
         }
     }
 

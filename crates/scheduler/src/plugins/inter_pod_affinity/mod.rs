@@ -59,11 +59,15 @@ impl<'a> OwnTerm<'a> {
 }
 
 /// The terms of other pods that match the incoming pod, each with the pods that have it.
-fn terms_about<'a>(context: &Context<'a>) -> impl Iterator<Item = (&'a PodTerm, &'a [PodEntry])> + use<'a> {
+fn terms_about<'a, 'c>(context: &'c Context<'a>) -> impl Iterator<Item = (&'a PodTerm, &'a [PodEntry])> + use<'a, 'c> {
     let (cluster, pod) = (context.cluster, context.pod);
-    (cluster.pods.terms_selecting(pod.namespace(), &pod.labels))
-        .filter(move |((holder, term, _), _)| term.reaches(cluster, holder, pod.namespace()))
-        .map(|((_, term, _), members)| (&**term, members))
+    let find = || {
+        (cluster.pods.terms_selecting(pod.namespace(), &pod.labels))
+            .filter(|((holder, term, _), _)| term.reaches(cluster, holder, pod.namespace()))
+            .map(|((_, term, _), members)| (&**term, members))
+            .collect()
+    };
+    context.terms.get_or_init(find).iter().copied()
 }
 
 /// Counts for several topology keys, in order of key.

@@ -121,7 +121,7 @@ impl Filter for Spreading<'_> {
             let minimum = counted.minimum(None, 0).map_or(0, |(pods, _)| pods);
             let most = minimum + i64::from(counted.constraint.rule.max_skew) - counted.own;
             nodes.intersect(counted.counts.topology.labelled());
-            nodes.subtract(&counted.counts.nodes_where(|count| count > most));
+            nodes.subtract(&counted.counts.nodes_over(most));
             if most < 0 {
                 *nodes = NodeSet::default();
             }

@@ -1,7 +1,6 @@
 //! The ScheduleAnyway constraints, and the built-in soft defaults.
 
-use rustc_hash::FxHashMap;
-use whatif_model::{Homes, NodeId, NodeSet, Sym, keys};
+use whatif_model::{Homes, NodeCounts, NodeSet, Sym, keys};
 
 use super::{Constraint, constraints, fully_labelled};
 use crate::domain_counts::DomainCounts;
@@ -63,17 +62,9 @@ fn by_node(
     ranked: &NodeSet,
 ) -> ConstraintCounts {
     let labelled = context.cluster.nodes.topology(&constraint.rule.topology_key).labelled();
-    // Most nodes that have any have one, and only the others need counting.
-    let (mut single, mut more) = (NodeSet::default(), FxHashMap::<NodeId, i64>::default());
-    for node in homes.each.iter().copied().filter(|node| labelled.contains(*node)) {
-        if single.contains(node) { *more.entry(node).or_insert(1) += 1 } else { single.insert(node) }
-    }
-    more.keys().for_each(|node| single.remove(*node));
-    let mut pods: Tiers<i64> = more.into_iter().collect();
-    pods.add(1, single);
-    if !homes.sets.is_empty() {
-        pods = Tiers::weighing(labelled, pods.iter().chain(homes.sets.iter().copied()));
-    }
+    let mut counts = NodeCounts::once(labelled.emptied());
+    homes.each().for_each(|node| counts.increment(node));
+    let pods = Tiers::summing(counts.sets().chain(homes.sets.iter().copied())).within(labelled);
     ConstraintCounts { pods, domains: ranked.len() }
 }
 
@@ -91,12 +82,14 @@ fn by_domain(
     let domains = topology.domains_among(ranked);
     let adds_blank = !ranked.is_within(topology.labelled()) && blank.is_none_or(|blank| !domains.contains(&blank));
 
-    let (eligible, mut counts) = (constraint.eligible(context, considered), DomainCounts::new(topology));
-    match blank {
-        None => counts.add_homes(homes, &eligible),
-        Some(_) => {
-            counts.add_by(homes.iter(), |node| topology.domain_of(node).or(blank).filter(|_| eligible.contains(node)))
+    let eligible = constraint.eligible(context, considered);
+    let counts = match blank {
+        Some(blank) => DomainCounts::with_blank(topology, homes, &eligible, blank),
+        None => {
+            let mut counts = DomainCounts::new(topology);
+            counts.add_homes(homes, &eligible);
+            counts
         }
-    }
+    };
     ConstraintCounts { pods: counts.tiers(), domains: domains.len() + usize::from(adds_blank) }
 }

@@ -1,14 +1,15 @@
 //! Karpenter's rules for disrupting a node.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use itertools::Itertools;
 use jiff::tz::TimeZone;
 use whatif_load::vendors::karpenter::{NodeClaim, Policy};
 use whatif_load::vendors::karpenter::{NodePool, PoolBudget};
 use whatif_model::{
-    Cluster, CustomResource, NodeId, NodeTerm, Pod, Schedule, Seconds, Sym, TermKind, Timestamp, edit, parse_duration,
+    Cluster, CustomResource, NodeId, NodeTerm, Placement, Pod, Schedule, Seconds, Sym, TermKind, Timestamp, edit,
+    parse_duration,
 };
 use whatif_model::{Effect, Node, Taint};
 
@@ -40,7 +41,8 @@ pub(crate) fn holds(world: &World, id: NodeId) -> Vec<Hold> {
 
 /// The pods that its drain leaves alone, and that go with their node.
 fn tolerates_disruption(pod: &Pod) -> bool {
-    Taint::new("karpenter.sh/disrupted", "", Effect::NoSchedule).is_tolerated_by(&pod.spec.tolerations)
+    static TAINT: LazyLock<Taint> = LazyLock::new(|| Taint::new("karpenter.sh/disrupted", "", Effect::NoSchedule));
+    TAINT.is_tolerated_by(&pod.spec.tolerations)
 }
 
 pub(crate) fn left_alone(cluster: &Cluster, node: NodeId) -> impl Iterator<Item = whatif_model::Key> {
@@ -54,13 +56,16 @@ pub(crate) fn budget_holds(world: &World, id: NodeId) -> Vec<Hold> {
 }
 
 fn budget_holds_on(world: &World, pod: &Arc<Pod>) -> Vec<Hold> {
-    let mut rules = match world.cluster().budgets.selecting(pod.namespace(), &pod.labels).as_slice() {
+    if !pod.is_active() || pod.is_static() || tolerates_disruption(pod) {
+        return Vec::new();
+    }
+    let rules = match world.cluster().budgets.selecting(pod.namespace(), &pod.labels).as_slice() {
         [] => Vec::new(),
         [budget] if budget.always_evicts_unhealthy && !pod.ready => Vec::new(),
         [_] => exhausted_budgets(world, pod),
         several => vec![Rule::SeveralBudgets(several.iter().map(|budget| budget.key.clone()).collect())],
     };
-    rules.retain(|_| pod.is_active() && !pod.is_static() && !tolerates_disruption(pod));
+
     rules.into_iter().map(|rule| rule.on(pod)).collect()
 }
 
@@ -219,6 +224,10 @@ fn unmet_preferences(world: &World, node: NodeId) -> Vec<Hold> {
 
 /// The pod with its preferences as requirements; `None` if it has none. Of those for nodes only the heaviest counts.
 fn insisting(pod: &Pod) -> Option<Pod> {
+    let Placement { spread, pod_terms, preferred_nodes, .. } = &*pod.spec.placement;
+    if spread.is_empty() && pod_terms.is_empty() && preferred_nodes.is_empty() {
+        return None;
+    }
     let mut placement = (*pod.spec.placement).clone();
     placement.spread.iter_mut().for_each(|rule| rule.required = true);
     for term in &mut placement.pod_terms {

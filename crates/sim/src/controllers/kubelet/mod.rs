@@ -116,7 +116,7 @@ impl Controller for Kubelets {
 impl Kubelets {
     fn start_after(&mut self, world: &mut World, id: PodId, delay: Seconds) {
         let pod = world.cluster.pods[id].clone();
-        let node = world.cluster.node_of(&pod).filter(|node| world.cluster.nodes[*node].is_ready());
+        let node = world.cluster.node_of(&pod).filter(|node| world.cluster.nodes.ready().contains(*node));
         let is_new = world.start.pods.get(id).is_none_or(|before| before.node.is_none());
         let mismatch =
             node.filter(|_| is_new).and_then(|node| self.platforms.mismatch(&pod, &world.cluster.nodes[node]));
@@ -156,7 +156,7 @@ impl Kubelets {
 
     fn finish_starting(&mut self, world: &mut World, id: PodId) {
         let Some(pod) = world.cluster.pods.get(id).filter(|pod| pod.is_active()) else { return };
-        if !world.cluster.node_of(pod).is_some_and(|node| world.cluster.nodes[node].is_ready()) {
+        if !world.cluster.node_of(pod).is_some_and(|node| world.cluster.nodes.ready().contains(node)) {
             self.not_starting.insert(id, NotStarting::NodeDown);
             return;
         }

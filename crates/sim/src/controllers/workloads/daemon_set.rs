@@ -41,8 +41,8 @@ impl Pass<'_> {
         if scope.is_empty() {
             return Ok(());
         }
-        let (wanted, tolerable) =
-            (daemon_nodes(&self.world.cluster, &set.template), tolerable_nodes(&self.world.cluster, &set.template));
+        let wanted = daemon_nodes(&self.world.cluster, &set.template);
+        let tolerable = if is_changed { tolerable_nodes(&self.world.cluster, &set.template) } else { scope.clone() };
         let mut by_node = self.by_node(set, &scope);
         let (surge, unavailable) = match strategy {
             Strategy::Rolling { max_surge, max_unavailable } => {
@@ -55,7 +55,7 @@ impl Pass<'_> {
         let mut vacant = Vec::new();
         for node in scope.iter().sorted_by_key(|node| self.world.cluster.nodes.rank(*node)) {
             let here = by_node.entry(node).or_default();
-            if !tolerable.contains(node) && is_changed {
+            if !tolerable.contains(node) {
                 let all = here.current.drain(..).chain(here.outdated.drain(..));
                 all.for_each(|member| self.world.delete_pod(member.pod, Departure::Retired, None));
             } else if wanted.contains(node) && here.current.is_empty() && here.outdated.is_empty() && !here.leaving {
@@ -88,9 +88,9 @@ impl Pass<'_> {
 
     fn by_node(&self, set: &Workload, scope: &NodeSet) -> BTreeMap<NodeId, NodePods> {
         let mut by_node: BTreeMap<NodeId, NodePods> = BTreeMap::new();
-        for member in
-            self.world.cluster.pods.owned_by(&set.key).iter().filter(|member| !member.finished || member.terminating)
-        {
+        let members = self.world.cluster.pods.owned_by(&set.key).iter();
+        let in_scope = members.filter(|member| member.node.is_none_or(|node| scope.contains(node)));
+        for member in in_scope.filter(|member| !member.finished || member.terminating) {
             let pod = || &self.world.cluster.pods[member.pod];
             let Some(node) =
                 member.node.or_else(|| home_of(&self.world.cluster, pod())).filter(|node| scope.contains(*node))

@@ -1,6 +1,8 @@
 //! The bounds on new pods that keep a simulation in memory. `docs/limits.md` states them.
 
-use whatif_model::{ControllerSpec, Owner, Workload};
+use std::sync::Arc;
+
+use whatif_model::{ControllerSpec, Workload};
 
 use crate::templates::wanted_by_job;
 use crate::{Halt, MAX_REPLICAS, World};
@@ -9,9 +11,12 @@ use crate::{Halt, MAX_REPLICAS, World};
 const MAX_NEW_PODS: usize = 500_000;
 
 /// Stops before these controllers fill our memory with pods, as a mistyped number of replicas would make them.
-pub(super) fn check_growth<'a>(world: &World, controllers: impl IntoIterator<Item = &'a Owner>) -> Result<(), Halt> {
+pub(super) fn check_growth<'a>(
+    world: &World,
+    controllers: impl IntoIterator<Item = &'a Arc<Workload>>,
+) -> Result<(), Halt> {
     let mut wanted = world.cluster.pods.len();
-    for workload in controllers.into_iter().filter_map(|key| world.cluster.workloads.get(key)) {
+    for workload in controllers {
         wanted += missing_pods(world, workload)?;
     }
     let most = 2 * world.start.pods.len() + MAX_NEW_PODS;

@@ -28,6 +28,7 @@ pub struct Workloads {
     /// Pods that a controller of an unknown kind has yet to make again.
     to_recreate: BTreeMap<Owner, Vec<Pod>>,
     pods_named: u64,
+    steady: replica_set::Steady,
 }
 
 impl Controller for Workloads {
@@ -55,7 +56,11 @@ impl Controller for Workloads {
     }
 
     fn reconcile(&mut self, world: &mut World) -> Result<bool, Halt> {
-        Pass { state: self, world }.sync_dirty()
+        Ok(!self.dirty.is_empty() && Pass { state: self, world }.sync_dirty()?)
+    }
+
+    fn rebase(&mut self) {
+        self.steady = Default::default();
     }
 }
 
@@ -74,15 +79,10 @@ struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    fn observe_pod(&mut self, Event { id, pod, change, .. }: &Event) {
-        // A ReplicaSet that has made a pod does not mind where that goes.
-        if *change == Change::Scheduled
-            && pod.is_owned_by(&WorkloadKind::ReplicaSet)
-            && *id >= self.world.start.pods.next_id()
-        {
-            return;
-        }
-        if let Some(owner) = &pod.owner {
+    fn observe_pod(&mut self, Event { pod, change, .. }: &Event) {
+        let is_steady = |owner: &&Owner| self.state.steady.is_satisfied(&self.world.cluster, owner);
+        let unsteady = pod.owner.as_ref().filter(|owner| !is_steady(owner));
+        if let Some(owner) = unsteady {
             self.state.touch(owner);
             // Only a pod on its way out can leave a node without one.
             if owner.kind == WorkloadKind::DaemonSet && (*change == Change::Gone || !pod.is_active()) {
@@ -92,7 +92,7 @@ impl Pass<'_> {
         }
         match change {
             Change::Ready => {
-                self.wake_when_available(pod);
+                pod.owner.iter().for_each(|owner| self.wake_when_available(owner));
                 // It may be a backend of a webhook that was refusing pods.
                 self.retry(|_, stall| matches!(stall, Stall::WebhookDown { .. }));
             }
@@ -111,8 +111,8 @@ impl Pass<'_> {
     }
 
     /// Nothing happens to a pod when `minReadySeconds` have passed, so its controller needs a timer.
-    fn wake_when_available(&mut self, pod: &Pod) {
-        let controller = pod.owner.as_ref().and_then(|owner| self.world.cluster.workloads.get(owner));
+    fn wake_when_available(&mut self, owner: &Owner) {
+        let controller = self.world.cluster.workloads.get(owner);
         if let Some(controller) = controller.filter(|controller| controller.min_ready > 0) {
             self.world.set_timer::<Workloads>(controller.min_ready, controller.key.clone());
         }
@@ -122,7 +122,7 @@ impl Pass<'_> {
     fn sync_dirty(&mut self) -> Result<bool, Halt> {
         let mut dirty = Vec::from_iter(std::mem::take(&mut self.state.dirty));
         dirty.sort_unstable();
-        check_growth(self.world, &dirty)?;
+        check_growth(self.world, dirty.iter().filter_map(|key| self.world.cluster.workloads.get(key)))?;
         for key in &dirty {
             let Some(workload) = self.world.cluster.workloads.get(key).cloned() else {
                 self.recreate_pods(key);
@@ -132,7 +132,7 @@ impl Pass<'_> {
                 continue;
             }
             // An earlier controller of this round may have made pods, or resized this one.
-            check_growth(self.world, [key])?;
+            check_growth(self.world, [&workload])?;
             let result = match &workload.controller {
                 ControllerSpec::Deployment { strategy, paused } => {
                     self.sync_deployment(&workload, *strategy, *paused);
@@ -179,9 +179,10 @@ impl Pass<'_> {
         loop {
             self.state.pods_named += 1;
             let mut rng = fastrand::Rng::with_seed(self.state.pods_named);
-            let suffix: String =
-                (0..5).map(|_| char::from(LETTERS[usize::from(rng.u8(..LETTERS.len() as u8))])).collect();
-            let key = Key::new(controller.namespace.clone(), format!("{}-{suffix}", controller.name));
+            let mut name = String::with_capacity(controller.name.len() + 6);
+            name.extend([&controller.name, "-"]);
+            name.extend((0..5).map(|_| char::from(LETTERS[usize::from(rng.u8(..LETTERS.len() as u8))])));
+            let key = Key::new(controller.namespace.clone(), name);
             if self.world.cluster.pods.id(&key).is_none() && self.world.start.pods.id(&key).is_none() {
                 return key;
             }

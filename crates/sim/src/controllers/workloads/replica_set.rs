@@ -1,19 +1,66 @@
 //! The ReplicaSet controller, which also stands in for ReplicationControllers.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use whatif_model::{NodeId, Pod, PodEntry, Timestamp, Workload, WorkloadKind, keys};
+use whatif_model::{
+    Cluster, ControllerSpec, Edition, NodeId, Owner, Pod, PodEntry, Timestamp, Workload, WorkloadKind, keys,
+};
 
 use super::Pass;
 use crate::Stall;
-use crate::templates::active_pods;
+use crate::templates::{active_pods, current_replica_set};
 use crate::trace::Departure;
+
+/// The ReplicaSets that no rollout involves, each with its size. While such a one has as many active pods, what else
+/// becomes of them leaves neither it nor its Deployment anything to do.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Steady {
+    sizes: FxHashMap<Owner, u32>,
+    /// Of the workloads that this was true of.
+    edition: Edition,
+}
+
+impl Steady {
+    pub fn is_satisfied(&self, cluster: &Cluster, set: &Owner) -> bool {
+        self.size_of(cluster, set).is_some_and(|size| size == cluster.pods.roster(set).active)
+    }
+
+    fn size_of(&self, cluster: &Cluster, set: &Owner) -> Option<u32> {
+        self.sizes.get(set).copied().filter(|_| self.edition == cluster.workloads.edition())
+    }
+
+    /// Remembers the set if it is one, and says so.
+    fn admits(&mut self, cluster: &Cluster, set: &Workload) -> bool {
+        if self.size_of(cluster, &set.key).is_some() {
+            return true;
+        }
+        let is_rolled_out = |deployment: &Arc<Workload>| {
+            deployment.replicas() == set.replicas()
+                && cluster.workloads.children(&deployment.key).all(|it| it.key == set.key || it.replicas() == 0)
+                && matches!(deployment.controller, ControllerSpec::Deployment { .. })
+                && current_replica_set(cluster, deployment).is_some_and(|current| current.key == set.key)
+        };
+        let is_steady = deployment_of(set).is_none_or(|key| cluster.workloads.get(key).is_some_and(is_rolled_out));
+        if is_steady {
+            if self.edition != cluster.workloads.edition() {
+                *self = Self { edition: cluster.workloads.edition(), ..Self::default() };
+            }
+            self.sizes.insert(set.key.clone(), set.replicas());
+        }
+        is_steady
+    }
+}
+
+fn deployment_of(set: &Workload) -> Option<&Owner> {
+    set.owner.as_ref().filter(|parent| parent.kind == WorkloadKind::Deployment)
+}
 
 impl Pass<'_> {
     pub(super) fn sync_replica_set(&mut self, set: &Workload) -> Result<(), Stall> {
-        if let Some(parent) = set.owner.as_ref().filter(|parent| parent.kind == WorkloadKind::Deployment) {
-            self.state.touch(parent);
+        if !self.state.steady.admits(&self.world.cluster, set) {
+            deployment_of(set).inspect(|parent| self.state.touch(parent));
         }
         let active = self.world.cluster.pods.roster(&set.key).active as usize;
         let wanted = set.replicas() as usize;

@@ -1,32 +1,59 @@
 //! The StatefulSet controller.
 
-use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::collections::BTreeMap;
+use std::ops::Range;
+
 use whatif_model::ControllerSpec;
-use whatif_model::{Cluster, Key, PodEntry, PodTemplate, StatefulSet, Workload};
+use whatif_model::{Key, PodEntry, PodTemplate, StatefulSet, Workload};
 
 use super::Pass;
-use crate::Stall;
 use crate::templates::{self, stateful_pod};
 use crate::trace::Departure;
+use crate::{Stall, World};
+
+/// A set's pods.
+struct ByOrdinal {
+    first: u32,
+    wanted: Vec<Option<PodEntry>>,
+    /// The others, in order.
+    condemned: Vec<PodEntry>,
+}
+
+impl ByOrdinal {
+    fn of(members: &[PodEntry], range: &Range<u32>) -> Self {
+        let (mut wanted, mut condemned) = (vec![None; range.len()], BTreeMap::new());
+        for (ordinal, member) in members.iter().filter_map(|member| Some((member.ordinal()?, *member))) {
+            if range.contains(&ordinal) {
+                wanted[(ordinal - range.start) as usize] = Some(member);
+            } else {
+                condemned.insert(ordinal, member);
+            }
+        }
+        Self { first: range.start, wanted, condemned: condemned.into_values().collect() }
+    }
+
+    fn get(&self, ordinal: u32) -> Option<&PodEntry> {
+        self.wanted[(ordinal - self.first) as usize].as_ref()
+    }
+}
 
 /// Below the partition a pod comes back as it was, and without the set's own template all we have is the old pod.
-fn template_for(start: &Cluster, set: &Workload, spec: &StatefulSet, ordinal: u32) -> PodTemplate {
+fn template_for(world: &World, set: &Workload, spec: &StatefulSet, ordinal: u32) -> PodTemplate {
+    let start = &world.start;
     let is_held_back = !spec.on_delete && ordinal - spec.first_ordinal < spec.partition;
     let predecessor = start.pods.named(&Key::new(set.key.namespace.clone(), format!("{}-{ordinal}", set.key.name)));
     match (predecessor, start.workloads.get(&set.key)) {
         (Some(pod), _) if set.assumed || (is_held_back && !templates::is_current(set, pod)) => templates::copy_of(pod),
-        (None, Some(earlier)) if is_held_back => templates::effective(start, earlier),
-        _ => templates::effective(start, set),
+        (None, Some(earlier)) if is_held_back => world.effective_template(earlier),
+        _ => world.effective_template(set),
     }
 }
 
 impl Pass<'_> {
     pub(super) fn sync_stateful_set(&mut self, set: &Workload, spec: &StatefulSet) -> Result<(), Stall> {
         let members = self.world.cluster.pods.owned_by(&set.key);
-        let mut pods = FxHashMap::with_capacity_and_hasher(members.len(), FxBuildHasher);
-        pods.extend(members.iter().filter_map(|member| Some((member.ordinal()?, *member))));
         let wanted = spec.first_ordinal..spec.first_ordinal.saturating_add(set.replicas());
+        let pods = ByOrdinal::of(members, &wanted);
         let waits_for =
             |pass: &Self, member: &PodEntry| Err(Stall::WaitsFor(pass.world.cluster.pods[member.pod].key.clone()));
 
@@ -38,10 +65,10 @@ impl Pass<'_> {
 
         let mut stall = Ok(());
         for ordinal in wanted.clone() {
-            match pods.get(&ordinal) {
+            match pods.get(ordinal) {
                 None if set.assumed && is_unseen(self, ordinal) => continue,
                 None => {
-                    let pod = stateful_pod(set, spec, &template_for(&self.world.start, set, spec, ordinal), ordinal);
+                    let pod = stateful_pod(set, spec, &template_for(self.world, set, spec, ordinal), ordinal);
                     self.create_for(set, pod)?;
                 }
                 Some(member) if member.finished && !member.terminating => {
@@ -56,9 +83,7 @@ impl Pass<'_> {
             }
         }
 
-        let condemned =
-            pods.iter().filter(|(ordinal, _)| !wanted.contains(ordinal)).sorted_by_key(|(ordinal, _)| **ordinal);
-        let condemned: Vec<PodEntry> = condemned.map(|(_, member)| *member).collect();
+        let condemned = &pods.condemned;
         let first_unhealthy = condemned.iter().find(|member| !member.is_healthy());
         for member in condemned.iter().rev() {
             if !spec.parallel
@@ -74,13 +99,12 @@ impl Pass<'_> {
 
         if !spec.on_delete && set.revision.is_some() {
             if let most @ 2.. = self.max_unavailable(set, spec) {
-                let members = wanted.map(|ordinal| pods.get(&ordinal).copied()).collect_vec();
-                self.update_several(set, spec, &members, most);
+                self.update_several(set, spec, &pods.wanted, most);
                 return stall;
             }
             for ordinal in wanted.skip(spec.partition as usize).rev() {
                 let Some((member, pod)) =
-                    pods.get(&ordinal).and_then(|member| Some((member, self.world.cluster.pods.get(member.pod)?)))
+                    pods.get(ordinal).and_then(|member| Some((member, self.world.cluster.pods.get(member.pod)?)))
                 else {
                     break;
                 };

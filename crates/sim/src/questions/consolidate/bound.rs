@@ -25,8 +25,7 @@ pub(super) fn lower_bound<'a>(
     let pods = cluster.nodes.sorted(replaceable).flat_map(|id| movable_pods(cluster, id)).map(|(_, pod)| pod);
     let mut reachable = NodeSet::default();
     for spec in pods.map(|pod| &pod.spec).unique_by(|spec| (&spec.placement, &spec.tolerations)) {
-        reachable
-            .unite(&cluster.nodes.selected_by(&spec.placement).difference(&cluster.nodes.repelling(&spec.tolerations)));
+        reachable.unite(&cluster.nodes.open_to(spec));
     }
     let reachable = fixed.intersection(&reachable);
     let spare = cluster.nodes.sorted(&reachable).map(|id| Room::usable_on(cluster, id).less(Room::load(cluster, id)));

@@ -98,14 +98,10 @@ fn blame(cluster: &Cluster, walk: &Walk<'_>, breach: &Breach, round: u32) -> Vec
     let mut gaps = rustc_hash::FxHashMap::default();
     for alike in breach.unplaced.chunk_by(|a, b| a.spec == b.spec) {
         let spec = &alike[0].spec;
-        let hosts = cluster
-            .nodes
-            .selected_by(&spec.placement)
-            .difference(&cluster.nodes.repelling(&spec.tolerations))
-            .difference(&lost);
+        let hosts = cluster.nodes.open_to(spec).difference(&lost);
         let gone = walk.gone.iter().copied().filter(|id| hosts.contains(*id)).collect_vec();
         let gap = Room::taken_by(&alike[0]);
-        let spared = gaps.entry((hosts.len(), gone.clone(), gap.0.map(f64::to_bits)));
+        let spared = gaps.entry((hosts.iter().collect_vec(), gap.0.map(f64::to_bits)));
         let too_many = gone.len() - *spared.or_insert_with(|| leaving_a_gap(cluster, &hosts, &gone, gap));
         let (need, least) = needs.entry(gone.into_iter().rev().collect()).or_default();
         (*need, *least) = (*need + cost::size_of_pod(&alike[0]) * alike.len() as f64, too_many.max(*least));

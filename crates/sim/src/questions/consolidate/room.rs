@@ -166,8 +166,7 @@ pub(super) fn strands_a_pod(cluster: &Cluster, node: NodeId) -> bool {
         });
         let has_gap =
             |id: NodeId| needs.iter().all(|(wanted, all, used)| *wanted <= (all[id.index()] - used[id.index()]).max(0));
-        let hosts =
-            cluster.nodes.selected_by(&pod.spec.placement).difference(&cluster.nodes.repelling(&pod.spec.tolerations));
+        let hosts = cluster.nodes.open_to(&pod.spec);
         !hosts.iter().any(|id| id != node && has_gap(id))
     })
 }

@@ -46,10 +46,7 @@ impl Batch<'_> {
                 class.counted_in.contains(at),
             );
         }
-        // The first nearly always takes it, and is found without a pass over all the names.
-        let first = allowed.iter().min_by_key(|id| cluster.nodes.rank(*id))?;
-        allowed.remove(first);
-        [first].into_iter().chain(cluster.nodes.sorted(&allowed)).find_map(|id| {
+        cluster.nodes.first_of(&allowed).find_map(|id| {
             let node = self.fix(id);
             let verdict = self.fixed[node].takes(class, variant, &self.topology);
             open.set(id, !matches!(verdict, Err(Refusal::ForGood(_))));
