@@ -77,7 +77,12 @@ impl Context<'_> {
                 let of_pools = it.no_node.iter().flat_map(|why| crate::pools::steps(why, cluster));
                 [
                     proposals(of_pools),
-                    for_unschedulable(&spec, &it.diagnosis, operators::recreates(cluster, &cause.pod), cluster),
+                    for_unschedulable(
+                        &spec,
+                        it.diagnose(self.scheduler),
+                        operators::recreates(cluster, &cause.pod),
+                        cluster,
+                    ),
                 ]
                 .concat()
             }

@@ -8,13 +8,13 @@ use crate::budgets::DisruptionStatus;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Denial {
     /// A 429, which kubectl retries.
-    DisruptionBudget { budget: Key, pdb_status: DisruptionStatus, pod_is_ready: bool },
+    DisruptionBudget { budget: Key, pdb_status: Box<DisruptionStatus>, pod_is_ready: bool },
     /// A 500, on which kubectl gives up.
     SeveralBudgets(Vec<Key>),
     /// A 500 too: a fail-closed webhook that intercepts evictions has no Ready pod.
     WebhookDown { webhook: whatif_model::Sym, service: Key },
     /// An operator's webhook refuses, as the operator is to move the pod itself. `waits` is why it has not.
-    Intercepted { operator: whatif_model::Sym, waits: Option<crate::operators::Reason> },
+    Intercepted { operator: whatif_model::Sym, waits: Option<Box<crate::operators::Reason>> },
 }
 
 impl Denial {
@@ -54,7 +54,7 @@ pub(crate) fn denial(
     let goes_free = !pod.ready && (budget.always_evicts_unhealthy || is_intact);
     (!goes_free && pdb_status.allowed == 0).then(|| Denial::DisruptionBudget {
         budget: budget.key.clone(),
-        pdb_status,
+        pdb_status: Box::new(pdb_status),
         pod_is_ready: pod.ready,
     })
 }

@@ -100,21 +100,26 @@ impl NodeTemplate {
         if old_zone.as_ref() == Some(zone) {
             return self;
         }
-        let neighbours = machines(cluster).map(|(_, node)| node).filter(|node| node.zone() == Some(zone)).collect_vec();
-        let agreed = |key: &Sym| neighbours.iter().filter_map(|node| node.labels.get(key)).all_equal_value().ok();
+        let nodes = &cluster.nodes;
+        let mut neighbours = nodes.in_zone(Some(zone)).difference(nodes.virtual_nodes());
+        neighbours.retain(|id| !nodes[id].hypothetical);
+        let agreed = |key: &Sym| {
+            let topology = nodes.topology(key);
+            topology.domains_among(&neighbours).into_iter().exactly_one().ok().map(|domain| topology.value(domain))
+        };
         let is_zone = |key: &Sym, value: &Sym, zone: Option<&Sym>| {
             key.contains("zone") || (Some(value) == zone && key.contains("topology"))
         };
         let own = self.node.labels.iter().filter_map(|(key, value)| {
-            let value = match agreed(key) {
+            let value = match tells_of_place(key).then(|| agreed(key)).flatten() {
                 _ if is_zone(key, value, old_zone.as_ref()) && Some(value) == old_zone.as_ref() => zone,
-                Some(theirs) if tells_of_place(key) && !self.names_the_model(value) => theirs,
+                Some(theirs) if !self.names_the_model(value) => theirs,
                 _ if key.contains("zone") => return None,
                 _ => value,
             };
             Some((key.clone(), value.clone()))
         });
-        let theirs = neighbours.first().into_iter().flat_map(|node| node.labels.iter());
+        let theirs = nodes.sorted(&neighbours).take(1).flat_map(|id| nodes[id].labels.iter());
         let theirs = theirs
             .filter(|(key, value)| is_zone(key, value, Some(zone)) || key.ends_with("/region"))
             .filter(|(key, value)| agreed(key) == Some(value))

@@ -1,7 +1,8 @@
 //! Status that controllers write for each other and for reports, and that the model's objects have no field for.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use rustc_hash::FxHashMap;
 use whatif_model::{ForkMap, Key, Owner, Sym, Timestamp};
 
 use crate::admission::Refusal;
@@ -12,7 +13,7 @@ pub(crate) struct Status {
     /// Workloads that were scaled or changed since the start, and that must therefore reach their desired replicas.
     pub goals: BTreeSet<Owner>,
     /// By direct controller of pods.
-    pub stalls: BTreeMap<Owner, Stall>,
+    pub stalls: Stalls,
     /// Every drain since the start, whoever asked for it.
     pub drains: Vec<Drain>,
     /// Claims whose volumes are still attached to a dead node, and until when.
@@ -22,6 +23,32 @@ pub(crate) struct Status {
     pub offline_owners: BTreeSet<Sym>,
     pub growth: crate::growth::Growth,
     pub operating: crate::operators::Operating,
+}
+
+/// The refusals stand apart, since each change to a pod may lift one, while thousands of StatefulSets may be waiting.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Stalls {
+    refusals: FxHashMap<Owner, Stall>,
+    others: FxHashMap<Owner, Stall>,
+}
+
+impl Stalls {
+    pub fn get(&self, controller: &Owner) -> Option<&Stall> {
+        self.refusals.get(controller).or_else(|| self.others.get(controller))
+    }
+
+    pub fn set(&mut self, controller: &Owner, stall: Option<Stall>) {
+        self.refusals.remove(controller);
+        self.others.remove(controller);
+        if let Some(stall) = stall {
+            (if stall.is_refusal() { &mut self.refusals } else { &mut self.others }).insert(controller.clone(), stall);
+        }
+    }
+
+    /// In no fixed order.
+    pub fn refusals(&self) -> impl Iterator<Item = (&Owner, &Stall)> {
+        self.refusals.iter()
+    }
 }
 
 /// Why a controller does not make a pod that it wants.

@@ -9,11 +9,14 @@ pub struct Event {
     /// Since the start of the simulation.
     pub at: Seconds,
     pub id: PodId,
-    /// The pod just after the event, or for [`Change::Gone`] just before it.
+    /// Controllers see the pod just after the event, or for [`Change::Gone`] just before it. In the trace its status
+    /// may be older, since a copy for each event would outweigh the cluster, so it has no node when it is scheduled.
     pub pod: Arc<Pod>,
     pub change: Change,
     /// What it did to the number of Ready pods: 1, 0 or −1.
     pub ready_delta: i8,
+    /// For [`Change::Leaving`], the time that it is given to stop.
+    pub grace: Seconds,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,7 +38,7 @@ pub enum Change {
 pub enum Departure {
     /// By a drain.
     Evicted,
-    PreemptedBy(Key),
+    PreemptedBy(Arc<Key>),
     /// Its node failed, or was removed.
     NodeLost,
     /// By its own controller, in a rollout or a scale-down.

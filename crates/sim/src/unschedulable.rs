@@ -1,9 +1,9 @@
 //! Why no node takes a pod.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use whatif_model::{Cluster, Labels, Owner, Pod, PodSpec, Shared, Sym};
-use whatif_scheduler::{Attempt, NoPreemption, Preemption};
+use whatif_model::{Cluster, Labels, NodeSet, Owner, Pod, PodSpec, Shared, Sym};
+use whatif_scheduler::{Attempt, NoPreemption, Preemption, Scheduler};
 
 use crate::World;
 use crate::diagnosis::Diagnosis;
@@ -20,6 +20,8 @@ pub struct Unschedulable {
     pub no_node: Vec<Arc<NoNode>>,
     /// The pod and the cluster that turned it away, from a world that is [`World::keeping_scenes`].
     pub scene: Option<(Arc<Pod>, Arc<Cluster>)>,
+    /// From a world that is terse too: the nodes being drained, and a place for the result of [`Self::diagnose`].
+    pub deferred: Option<(NodeSet, OnceLock<Diagnosis>)>,
 }
 
 /// How much of an [`Unschedulable`] is worked out.
@@ -39,15 +41,12 @@ impl Unschedulable {
         let attempt = world.scheduler.attempt(&world.cluster, pod);
         // That a node which is being emptied has room is no news.
         let drained = world.status.drains.iter().flat_map(|drain| &drain.nodes).map(|node| node.node).collect();
-        let (preemption, mut diagnosis) = match depth {
-            Depth::Full => (preemption(world, &attempt), Diagnosis::of(&attempt)),
+        let (preemption, diagnosis) = match depth {
+            Depth::Full => (preemption(world, &attempt), diagnosis_beside(&attempt, &drained)),
             Depth::NearestMiss => (Err(NoPreemption::NotRun), Diagnosis::of_nearest_miss(&attempt, &drained)),
             Depth::Filters => (Err(NoPreemption::NotRun), Diagnosis::default()),
         };
-        let nearest = diagnosis.nearest_miss.as_ref().and_then(|miss| world.cluster.nodes.id(&miss.node));
-        if nearest.is_some_and(|node| drained.contains(node)) {
-            diagnosis.nearest_miss = Diagnosis::of_nearest_miss(&attempt, &drained).nearest_miss;
-        }
+        let deferred = (scene.is_some() && matches!(depth, Depth::Filters)).then(|| (drained, OnceLock::new()));
         let filter_message = attempt.filter_message();
         Self {
             message: attempt.with_post_filter(&filter_message, &preemption),
@@ -55,8 +54,26 @@ impl Unschedulable {
             diagnosis,
             no_node: no_node(world, &pod.key),
             scene,
+            deferred,
         }
     }
+
+    /// Its diagnosis, which is worked out now if that was put off. A search for remedies reads few of its runs'.
+    pub fn diagnose(&self, scheduler: &Scheduler) -> &Diagnosis {
+        let Some(((drained, known), (pod, cluster))) = self.deferred.as_ref().zip(self.scene.as_ref()) else {
+            return &self.diagnosis;
+        };
+        known.get_or_init(|| diagnosis_beside(&scheduler.attempt(cluster, pod), drained))
+    }
+}
+
+fn diagnosis_beside(attempt: &Attempt<'_>, drained: &NodeSet) -> Diagnosis {
+    let mut diagnosis = Diagnosis::of(attempt);
+    let nearest = diagnosis.nearest_miss.as_ref().and_then(|miss| attempt.cluster().nodes.id(&miss.node));
+    if nearest.is_some_and(|node| drained.contains(node)) {
+        diagnosis.nearest_miss = Diagnosis::of_nearest_miss(attempt, drained).nearest_miss;
+    }
+    diagnosis
 }
 
 /// What preemption would do for a pod that does not fit, given the budgets as they now stand.

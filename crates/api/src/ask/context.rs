@@ -98,7 +98,7 @@ pub struct Context<'a> {
     pub(crate) before_rightsizing: Option<&'a Cluster>,
     pub(crate) seed: Option<u32>,
     pub(crate) keeps_scenes: bool,
-    pub(crate) is_terse: bool,
+    pub(crate) wanted: Wanted,
     pub(crate) is_simulated: AtomicBool,
     pub(crate) observations: Observations,
     pub(crate) risks: Vec<crate::RiskFinding>,
@@ -143,11 +143,22 @@ impl<'a> Context<'a> {
 
     pub(crate) fn world_of(&self, fork: &Cluster) -> World {
         let world = whatif_sim::simulate(fork, self.scheduler.clone()).watched_by(self.progress.clone());
-        let world = if self.is_terse { world.terse() } else { world.keeping_scenes(self.keeps_scenes) };
+        let world = if self.wanted == Wanted::Answer { world } else { world.terse() };
+        let world = world.keeping_scenes(self.keeps_scenes && self.wanted != Wanted::Verdict);
         self.seed.into_iter().fold(world, |world, seed| world.seeded(seed.into()))
     }
 
     pub fn version(&self) -> Version {
         self.scheduler.behaviour.version
     }
+}
+
+/// What is read of one run of a question.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Wanted {
+    /// That, and the headline.
+    Verdict,
+    /// Those, and what a search for remedies needs.
+    Causes,
+    Answer,
 }

@@ -4,4 +4,5 @@ mod answer;
 mod context;
 
 pub use answer::{Answer, AutoNodes, ScenarioReport, Verdict};
+pub(crate) use context::Wanted;
 pub use context::{Ask, Context, Options};

@@ -111,7 +111,7 @@ impl Why {
             )
             .into(),
             Block::Denied(Denial::Intercepted { operator, waits }) => {
-                let waits = waits.as_ref().map_or("has not yet done so".to_owned(), operator_reason);
+                let waits = waits.as_deref().map_or("has not yet done so".to_owned(), operator_reason);
                 format!("{operator} refuses the eviction so as to move the pod itself, and {waits}").into()
             }
             Block::NeverGoes(why) => format!("is evicted and never goes: {}", not_stopping(why)).into(),

@@ -70,7 +70,7 @@ pub(crate) fn causes(cluster: &Cluster, nodes: &[NodeUpgrade]) -> Vec<Cause> {
             Rule::BudgetAllowsNothing { budget, pdb_status } => {
                 PodProblem::Blocked(Block::Denied(Denial::DisruptionBudget {
                     budget,
-                    pdb_status,
+                    pdb_status: Box::new(pdb_status),
                     pod_is_ready: pod.ready,
                 }))
             }

@@ -11,6 +11,7 @@ use whatif_sim::World;
 use whatif_sim::traffic::{Audience, Disruption, Effect, KINDS, Symptom, WayIn, Windows, route_kinds_in_use};
 
 use super::{Change, Finding, Severity, Topic};
+use crate::ask::Wanted;
 use crate::timers::TrafficSettings;
 use crate::words::{self, agree, count, duration, short};
 use crate::{Answer, Context, Error};
@@ -81,8 +82,10 @@ pub(crate) struct Watch<'a> {
 
 impl Watch<'_> {
     /// What users would notice of the world's trace.
-    pub fn effect(&self, world: &World) -> Result<Effect, Error> {
-        Ok(Effect::of(world, &self.settings.statements()?, self.nodes, self.noticed))
+    pub fn effect(&self, context: &Context<'_>, world: &World) -> Result<Effect, Error> {
+        let said = self.settings.statements()?;
+        let is_read = context.wanted == Wanted::Answer || self.fail_on.is_some();
+        Ok(if is_read { Effect::of(world, &said, self.nodes, self.noticed) } else { Effect::default() })
     }
 
     /// Adds the effect to an answer, whose verdict changes only if the question asks for that.

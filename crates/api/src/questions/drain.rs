@@ -107,7 +107,8 @@ impl Ask for DrainQuestion {
         let mut answer = Answer::new(result.report.is_ok(), report.headline(), report);
         aside.restore(&mut answer.report.change);
         let watch = Watch { settings: &self.traffic, fail_on: self.fail_on, nodes: &nodes, noticed: None };
-        watch.complete(context, watch.effect(&world)?, answer, |report| &mut report.change)
+        let effect = watch.effect(context, &world)?;
+        watch.complete(context, effect, answer, |report| &mut report.change)
     }
 }
 

@@ -130,7 +130,8 @@ impl Ask for OutageQuestion {
             nodes: &failure.nodes,
             noticed: Some(response.noticed),
         };
-        watch.complete(context, watch.effect(&world)?, answer, |report| &mut report.change)
+        let effect = watch.effect(context, &world)?;
+        watch.complete(context, effect, answer, |report| &mut report.change)
     }
 }
 

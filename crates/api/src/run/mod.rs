@@ -22,6 +22,7 @@ use whatif_sim::questions::peak::PeakReport;
 
 use self::load::Loaded;
 use crate::advice::{self, Advice, Remedy};
+use crate::ask::Wanted;
 use crate::base::warnings;
 use crate::scenario::{
     self, AppliedObject, DEFAULT_TRIALS, OrderTrials, PeakEffect, PeakLimit, RightsizeEffect, Scenario,
@@ -119,7 +120,7 @@ impl Runner<'_> {
             let (count, found) = self.fewest_of_a_kind(question, &scenario)?;
             (scenario, added.auto_nodes) = (scenario.with_count(count), Some(found));
         }
-        let (mut report, mut trial) = self.run(question, &scenario, false)?;
+        let (mut report, mut trial) = self.run(question, &scenario, Wanted::Answer)?;
         let Self { cluster, scheduler, progress, in_manifest, .. } = *self;
         let parameters = question.parameters();
         let lost_zones = trial.observations.lost_zones.clone();
@@ -135,7 +136,7 @@ impl Runner<'_> {
             let cost = Cost::of(cluster, &(plan.trial.answer.machines.clone() - before));
             let text = advice::auto_text(&plan, was_ok, is_searchable, &cost);
             added.auto_nodes = Some(AutoNodes { add_nodes: scenario.add_nodes[given..].to_vec(), text });
-            (report, trial) = self.run(question, &scenario, false)?;
+            (report, trial) = self.run(question, &scenario, Wanted::Answer)?;
         }
         let (ok, headline, mut warnings) = (trial.ok, trial.answer.headline.clone(), trial.answer.warnings.clone());
         added.hypothetical_nodes =
@@ -153,7 +154,7 @@ impl Runner<'_> {
         let is_doubtful = trial.observations.is_tight && scenario.seed.is_none();
         let trials = scenario.trials.unwrap_or(if is_doubtful { DEFAULT_TRIALS.min(affordable) } else { 0 });
         if trials > 0 && trial.answer.is_simulated {
-            let seeded = |seed| self.run(question, &Scenario { seed: Some(seed), ..scenario.clone() }, true);
+            let seeded = |seed| self.run(question, &Scenario { seed: Some(seed), ..scenario.clone() }, Wanted::Verdict);
             let orders =
                 scenario::try_orders(trials, ok, |seed| seeded(seed).map(|(_, it)| (it.ok, it.answer.headline)))?;
             warnings.extend(orders.warning().filter(|_| ok));
@@ -175,7 +176,7 @@ impl Runner<'_> {
     /// The least count that gives a yes, or 0 if none does.
     fn fewest_of_a_kind<Q: Ask>(&self, question: &Q, scenario: &Scenario) -> Result<(u32, AutoNodes), Error> {
         const MOST: u32 = 512;
-        let works = |count| self.run(question, &scenario.with_count(count), true).map(|(_, trial)| trial.ok);
+        let works = |count| self.run(question, &scenario.with_count(count), Wanted::Verdict).map(|(_, trial)| trial.ok);
         let (mut least, mut enough) = (0, 0);
         while !works(enough)? {
             if enough == MOST {
@@ -205,14 +206,14 @@ impl Runner<'_> {
             None => vec![it.headline.clone()],
         };
         let (largest, first) = raised.largest((raised.peak, faults(&no.answer)), |peak| {
-            let (_, trial) = self.run(question, &Scenario { peak: Some(peak.into()), ..scenario.clone() }, true)?;
+            let (_, trial) =
+                self.run(question, &Scenario { peak: Some(peak.into()), ..scenario.clone() }, Wanted::Verdict)?;
             Ok::<_, Error>((!trial.ok).then(|| faults(&trial.answer)))
         })?;
         Ok(Some(PeakLimit::new(largest, first)))
     }
 
-    /// With `is_terse`, only the verdict and the headline are wanted.
-    fn run<Q: Ask>(&self, question: &Q, scenario: &Scenario, is_terse: bool) -> Result<(Q::Report, Trial), Error> {
+    fn run<Q: Ask>(&self, question: &Q, scenario: &Scenario, wanted: Wanted) -> Result<(Q::Report, Trial), Error> {
         let Self { cluster, original, scheduler, options, progress, namespace, in_manifest } = *self;
         let (spent, cluster) = (progress.spent(), &scenario.with_max_sizes(cluster)?);
         progress.spend(cluster.pods.len());
@@ -221,7 +222,7 @@ impl Runner<'_> {
         let (peak, takes_peak) = (scenario.peak()?, question.takes_peak());
         let loaded = Loaded::new(
             &staged.cluster,
-            |fork| world(fork).keeping_scenes(!is_terse),
+            |fork| world(fork).keeping_scenes(wanted != Wanted::Verdict),
             scenario,
             peak.filter(|_| !takes_peak),
         )?;
@@ -237,7 +238,7 @@ impl Runner<'_> {
             amendments: &staged.amendments,
             seed: scenario.seed,
             keeps_scenes: question.has_remedies(cluster),
-            is_terse,
+            wanted,
             is_simulated: Default::default(),
             observations: Default::default(),
             risks: Vec::new(),
@@ -288,17 +289,18 @@ impl Runner<'_> {
         steps: &[Step],
         seed: Option<u32>,
     ) -> Result<Trial, Error> {
+        let wanted = if seed.is_some() { Wanted::Verdict } else { Wanted::Causes };
         let mut fields = fields_of(question);
         let (remedy, scenario) = Remedy::new(steps, &fields, scenario, &[]);
         let scenario = Scenario { seed: seed.or(scenario.seed), ..scenario };
         if remedy.fields.is_empty() {
-            return Ok(self.run(question, &scenario, false)?.1);
+            return Ok(self.run(question, &scenario, wanted)?.1);
         }
         fields.extend(remedy.fields);
         let other: Q =
             serde_json::from_value(fields.into()).map_err(|error| Error::new(ErrorKind::Invalid, error.to_string()))?;
         other.validate()?;
-        Ok(self.run(&other, &scenario, false)?.1)
+        Ok(self.run(&other, &scenario, wanted)?.1)
     }
 
     /// Words a plan, with what its run showed that the run at the `start` did not.

@@ -63,14 +63,16 @@ impl Groups {
                 break;
             }
         }
+        // A StatefulSet has a group for each pod, and their labels need not be read for what the index has said.
+        let is_implied = selector.requirements().len() == usize::from(fewest.is_some());
         let candidates = fewest.map_or_else(|| [self.by_namespace.get(namespace)].into_iter().collect(), |it| it.1);
         let groups = candidates.into_iter().flatten().filter_map(|number| self.all.get(&(*number as usize)));
-        groups.map(Arc::as_ref).filter(|group| selector.matches(&group.labels))
+        groups.map(Arc::as_ref).filter(move |group| is_implied || selector.matches(&group.labels))
     }
 
     /// See [`crate::Cluster::sample_pods`].
     pub fn first_members(&self, name: &'static str, test: impl Fn(PodId) -> bool) -> Vec<PodId> {
-        let first = |number: u32| Some(self.all.get(&(number as usize))?.roster.members.first()?.pod);
+        let first = |number: u32| Some(self.all.get(&(number as usize))?.roster.members.as_slice().first()?.pod);
         let passing = self.shortlists.passing(name, 0..self.count, |number| first(*number).is_some_and(&test));
         passing.into_iter().filter_map(first).collect()
     }
@@ -80,10 +82,9 @@ impl Groups {
         let known = self.numbers.get(&(pod.namespace().address(), pod.labels.address())).copied();
         let number = known.unwrap_or_else(|| self.register(pod.namespace(), &pod.labels));
         let new = || {
-            let members = Vec::with_capacity(1);
             Arc::new(Group {
                 labels: pod.labels.clone(),
-                roster: Roster { members, ..Roster::default() },
+                roster: Roster::default(),
                 owners: Owners::Mixed,
                 by_node: NodeCounts::default(),
             })
@@ -134,6 +135,7 @@ impl Group {
         } else if self.roster.members.len() >= LARGE {
             self.roster
                 .members
+                .as_slice()
                 .iter()
                 .copied()
                 .filter_map(PodEntry::home)
@@ -143,7 +145,7 @@ impl Group {
 
     pub fn add_to<'a>(&'a self, homes: &mut Homes<'a>) {
         if self.by_node.is_unused() {
-            homes.lists.push(&self.roster.members);
+            homes.lists.push(self.roster.members.as_slice());
         } else {
             homes.sets.extend(self.by_node.sets());
         }

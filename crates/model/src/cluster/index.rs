@@ -1,12 +1,12 @@
 //! Indexes whose clones share their storage.
 
-use std::cmp::Ordering;
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 
+use super::members::set_member;
 use super::overlay::OverlaidMap;
 use crate::intern::Address;
 use crate::{Labels, Operator, PodEntry, PodId, Selector, Sym};
@@ -52,24 +52,6 @@ impl<K: Hash + Eq + Clone + Debug> Lists<K, PodEntry> {
     /// See [`set_member`].
     pub fn set(&mut self, key: &K, pod: PodId, member: Option<PodEntry>) {
         self.edit(key, |list| _ = set_member(list, pod, member));
-    }
-}
-
-/// Adds, updates or (with `None`) removes a pod, keeping the list in order of id. Returns its former entry.
-pub(super) fn set_member(list: &mut Vec<PodEntry>, pod: PodId, member: Option<PodEntry>) -> Option<PodEntry> {
-    // A pod that changes is most often the newest.
-    let position = match list.last().map(|last| last.pod.cmp(&pod)) {
-        Some(Ordering::Less) => Err(list.len()),
-        Some(Ordering::Equal) => Ok(list.len() - 1),
-        _ => list.binary_search_by_key(&pod, |member| member.pod),
-    };
-    match (position, member) {
-        (Ok(i), Some(member)) => Some(std::mem::replace(&mut list[i], member)),
-        (Ok(i), None) => Some(list.remove(i)),
-        (Err(i), member) => {
-            member.inspect(|member| list.insert(i, *member));
-            None
-        }
     }
 }
 

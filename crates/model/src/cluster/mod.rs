@@ -5,6 +5,7 @@ mod custom;
 mod devices;
 mod groups;
 mod index;
+mod members;
 mod nodes;
 mod object;
 mod overlay;
@@ -72,6 +73,8 @@ pub struct Cluster {
     pub devices: Devices,
     pub storage: Storage,
     pub custom: CustomResources,
+    /// Of every kind but nodes, pods and the storage and devices that come and go with those.
+    pub edition: Edition,
 }
 
 impl Cluster {

@@ -18,7 +18,11 @@ use crate::{
 #[derive(Clone, Debug, Default)]
 pub struct Nodes {
     slots: OverlaidSlots<Arc<Node>>,
-    names: Arc<Names>,
+    ids: OverlaidMap<Sym, NodeId>,
+    names: OverlaidSlots<Sym>,
+    order: Arc<Order>,
+
+    down: NodeSet,
     present: NodeSet,
     count: usize,
     ready: NodeSet,
@@ -33,9 +37,7 @@ pub struct Nodes {
 }
 
 #[derive(Clone, Debug, Default)]
-struct Names {
-    ids: FxHashMap<Sym, NodeId>,
-    of_slot: Vec<Sym>,
+struct Order {
     sorted: Vec<NodeId>,
     /// Each slot's position in `sorted`.
     rank: Vec<u32>,
@@ -59,7 +61,7 @@ impl Nodes {
 
     /// The length of the per-node arrays.
     pub fn slot_count(&self) -> usize {
-        self.names.of_slot.len()
+        self.order.rank.len()
     }
 
     pub fn all(&self) -> &NodeSet {
@@ -68,6 +70,11 @@ impl Nodes {
 
     pub fn ready(&self) -> &NodeSet {
         &self.ready
+    }
+
+    /// The slots that are not in [`Self::ready`], those without a node included.
+    pub fn down(&self) -> &NodeSet {
+        &self.down
     }
 
     pub fn cordoned(&self) -> &NodeSet {
@@ -89,7 +96,7 @@ impl Nodes {
 
     /// The id of a name, even if only pods use it.
     pub fn slot(&self, name: &Sym) -> Option<NodeId> {
-        self.names.ids.get(name).copied()
+        self.ids.get(name).copied()
     }
 
     pub fn named(&self, name: &Sym) -> Option<&Arc<Node>> {
@@ -97,13 +104,13 @@ impl Nodes {
     }
 
     pub fn name(&self, id: NodeId) -> &Sym {
-        &self.names.of_slot[id.index()]
+        self.names.get(&id.index()).expect("the id of a slot of this cluster")
     }
 
     /// Orders nodes as their names do.
     #[inline]
     pub fn rank(&self, id: NodeId) -> u32 {
-        self.names.rank[id.index()]
+        self.order.rank[id.index()]
     }
 
     /// In order of name.
@@ -113,14 +120,14 @@ impl Nodes {
 
     /// The members of `set`, in order of name.
     pub fn sorted<'a>(&'a self, set: &'a NodeSet) -> impl Iterator<Item = NodeId> {
-        self.names.sorted.iter().copied().filter(|id| set.contains(*id))
+        self.order.sorted.iter().copied().filter(|id| set.contains(*id))
     }
 
     /// [`Self::sorted`] for a caller that stops early: it costs the size of the set, and not of the cluster.
     pub fn first_of(&self, set: &NodeSet) -> impl Iterator<Item = NodeId> + use<'_> {
         let mut ranks = FixedBitSet::with_capacity(self.slot_count());
         set.for_each(|id| ranks.insert(self.rank(id) as usize));
-        ranks.into_ones().map(|rank| self.names.sorted[rank])
+        ranks.into_ones().map(|rank| self.order.sorted[rank])
     }
 
     /// In order of name.
@@ -253,10 +260,11 @@ impl Nodes {
         }
         let id = NodeId::at(self.slot_count());
         self.allocatable.grow();
-        let Names { ids, of_slot, sorted, rank } = Arc::make_mut(&mut self.names);
-        let position = sorted.partition_point(|other| of_slot[other.index()] < *name);
-        ids.insert(name.clone(), id);
-        of_slot.push(name.clone());
+        let position = self.order.sorted.partition_point(|other| self.name(*other) < name);
+        self.ids.set(name.clone(), Some(id));
+        self.names.set(id.index(), Some(name.clone()));
+        self.down.insert(id);
+        let Order { sorted, rank } = Arc::make_mut(&mut self.order);
         sorted.insert(position, id);
         rank.push(0);
         for (i, moved) in sorted.iter().enumerate().skip(position) {
@@ -274,6 +282,7 @@ impl Nodes {
         self.present.set(id, node.is_some());
         self.count = self.count + usize::from(node.is_some()) - usize::from(replaced.is_some());
         self.ready.set(id, node.is_some() && new.is_ready());
+        self.down.set(id, !self.ready.contains(id));
         self.cordoned.set(id, new.unschedulable);
         self.virtual_nodes.set(id, new.is_virtual());
         if old.labels != new.labels {
@@ -309,6 +318,8 @@ impl Nodes {
 
     pub(super) fn compact(&mut self) {
         self.slots.compact();
+        self.ids.compact();
+        self.names.compact();
         self.images.compact();
         Arc::make_mut(&mut self.labels).values_mut().for_each(|topology| Arc::make_mut(topology).compact());
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Cluster, CustomObject, CustomResource};
+use super::{Cluster, CustomObject, CustomResource, Edition};
 use crate::{
     Key, Kind, Node, ObjectName, Owner, Pod, Route, WebhookConfiguration, Workload, WorkloadKey, WorkloadKind,
 };
@@ -51,6 +51,11 @@ macro_rules! objects {
             }
 
             fn put_object(&mut self, object: Object) {
+                match &object {
+                    Object::Node(_) | Object::Pod(_) => {}
+                    $(Object::$kind(_) => self.renew_edition(Kind::$kind),)*
+                    _ => self.edition = Edition::next(),
+                }
                 match object {
                     Object::Node(node) => _ = self.put_node(node),
                     Object::Pod(pod) => _ = self.put_pod(pod),
@@ -64,6 +69,7 @@ macro_rules! objects {
 
             /// Removes the object with this [`Object::identity`], if there is one.
             pub fn remove(&mut self, kind: Kind, key: &Key) {
+                self.renew_edition(kind);
                 match kind {
                     Kind::Node => _ = self.nodes.id(&key.name).map(|id| self.remove_node(id)),
                     Kind::Pod => _ = self.pods.id(key).map(|id| self.remove_pod(id)),
@@ -129,6 +135,20 @@ objects! {
 }
 
 impl Cluster {
+    fn renew_edition(&mut self, kind: Kind) {
+        let is_storage = matches!(
+            kind,
+            Kind::PersistentVolumeClaim
+                | Kind::PersistentVolume
+                | Kind::CsiNode
+                | Kind::CsiStorageCapacity
+                | Kind::VolumeAttachment
+        );
+        if !is_storage && !matches!(kind, Kind::Node | Kind::Pod | Kind::ResourceClaim | Kind::ResourceSlice) {
+            self.edition = Edition::next();
+        }
+    }
+
     fn set_workload(&mut self, key: &Owner, workload: Option<Arc<Workload>>) {
         let custom_owner =
             |it: Option<&Arc<Workload>>| it?.owner.clone().filter(|owner| matches!(owner.kind, WorkloadKind::Other(_)));

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::groups::{Groups, Owners};
 use super::index::{Lists, SelectorIndex};
+use super::members::Members;
 use super::overlay::{OverlaidMap, OverlaidSlots};
 use super::roster::{Homes, Roster};
 use crate::{HostPort, Key, Labels, NodeId, Owner, Pod, PodTerm, Selector, Shared, Sym};
@@ -151,12 +152,12 @@ impl Pods {
 
     /// The pods whose direct controller is `owner`.
     pub fn owned_by(&self, owner: &Owner) -> &[PodEntry] {
-        &self.roster(owner).members
+        self.roster(owner).members.as_slice()
     }
 
     /// The counts of [`Self::owned_by`].
     pub fn roster(&self, owner: &Owner) -> &Roster {
-        static NONE: Roster = Roster { members: Vec::new(), active: 0, healthy: 0, waiting: 0 };
+        static NONE: Roster = Roster { members: Members::Short(Vec::new()), active: 0, healthy: 0, waiting: 0 };
         self.by_owner.get(owner).map_or(&NONE, |roster| roster)
     }
 
@@ -225,9 +226,9 @@ impl Pods {
             counts.healthy += group.roster.healthy;
             match &group.owners {
                 Owners::Same(owner) => counts.owners.push(owner.as_ref()),
-                Owners::Mixed => {
-                    counts.owners.extend(self.resolve(&group.roster.members).map(|(_, pod)| pod.owner.as_ref()))
-                }
+                Owners::Mixed => counts
+                    .owners
+                    .extend(self.resolve(group.roster.members.as_slice()).map(|(_, pod)| pod.owner.as_ref())),
             }
         }
         counts.owners.dedup();

@@ -2,13 +2,12 @@
 
 use smallvec::SmallVec;
 
-use super::index::set_member;
+use super::members::Members;
 use crate::{NodeId, NodeSet, PodEntry, PodId};
 
 #[derive(Clone, Debug, Default)]
 pub struct Roster {
-    /// In order of id.
-    pub(super) members: Vec<PodEntry>,
+    pub(super) members: Members,
     pub active: u32,
     pub healthy: u32,
     /// Those that are active and have no node.
@@ -16,9 +15,18 @@ pub struct Roster {
 }
 
 impl Roster {
-    /// See [`set_member`].
+    /// In any state.
+    pub fn len(&self) -> usize {
+        self.members.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.members.is_empty()
+    }
+
+    /// See [`Members::set`].
     pub(super) fn set(&mut self, id: PodId, member: Option<PodEntry>) -> Option<PodEntry> {
-        let replaced = set_member(&mut self.members, id, member);
+        let replaced = self.members.set(id, member);
         let count = |total: &mut u32, test: fn(PodEntry) -> bool| {
             *total = *total + u32::from(member.is_some_and(test)) - u32::from(replaced.is_some_and(test));
         };
@@ -78,6 +86,7 @@ pub struct Homes<'a> {
 
 impl Homes<'_> {
     /// One for each pod of a small group.
+    #[inline]
     pub fn each(&self) -> impl Iterator<Item = NodeId> {
         self.lists.iter().flat_map(|list| list.iter().filter_map(|member| member.home()))
     }

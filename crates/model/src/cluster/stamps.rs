@@ -19,7 +19,7 @@ pub struct Stamps {
     nodes: Arc<Vec<[u64; BLOCK]>>,
 }
 
-/// Like the stamp of a node, for a whole table: where it is the same, so are the objects.
+/// Like the stamp of a node, for whole kinds: where it is the same, so are their objects.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Edition(u64);
 

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::Edition;
 use super::index::{ForkMap, Lists};
 use super::overlay::OverlaidMap;
 use super::shortlists::Shortlists;
@@ -17,16 +16,11 @@ pub struct Workloads {
     /// Controllers that are not here, and that an object has referred to at some time.
     absent: ForkMap<Owner, ()>,
     shortlists: Shortlists<Owner>,
-    edition: Edition,
 }
 
 impl Workloads {
     pub fn get(&self, key: &Owner) -> Option<&Arc<Workload>> {
         self.all.get(key)
-    }
-
-    pub fn edition(&self) -> Edition {
-        self.edition
     }
 
     /// In no fixed order.
@@ -108,7 +102,7 @@ impl Workloads {
         }
         let old = self.get(key).cloned();
         self.shortlists.touch(key);
-        self.edition = Edition::next();
+
         self.all.set(key.clone(), workload);
         if old.is_none() {
             self.absent.remove(key);

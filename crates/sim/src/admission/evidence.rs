@@ -10,16 +10,14 @@ use crate::mesh::Mesh;
 
 /// A search may read every pod, so each is made once, in the cluster that a question starts from.
 #[derive(Clone, Debug)]
-pub struct Evidence(Arc<Found>);
-
-#[derive(Debug)]
-pub(super) struct Found {
-    pub cluster: Arc<Cluster>,
+pub struct Evidence {
+    pub(super) cluster: Arc<Cluster>,
     witnesses: Memo<Sign, Option<Arc<Pod>>>,
     /// By namespace.
-    pub injected: Memo<(Sym, Mesh), Option<Injected>>,
+    pub(super) injected: Memo<(Sym, Mesh), Option<Injected>>,
     /// By direct controller.
-    pub exempt: Memo<(Owner, Mesh), bool>,
+    pub(super) exempt: Memo<(Owner, Mesh), bool>,
+    pub(super) is_gke: Memo<(), bool>,
 }
 
 /// What a pod is sought for.
@@ -33,18 +31,12 @@ pub(super) enum Sign {
 
 impl Evidence {
     pub fn of(cluster: impl Into<Arc<Cluster>>) -> Self {
-        let (witnesses, injected, exempt) = Default::default();
-        Self(Arc::new(Found { cluster: cluster.into(), witnesses, injected, exempt }))
+        let (witnesses, injected, exempt, is_gke) = Default::default();
+        Self { cluster: cluster.into(), witnesses, injected, exempt, is_gke }
     }
 
-    pub(super) fn found(&self) -> &Found {
-        &self.0
-    }
-}
-
-impl Found {
     /// The first pod by name that `shows` the sign.
-    pub fn witness(&self, sign: Sign, shows: impl Fn(&Pod) -> bool) -> Option<Arc<Pod>> {
+    pub(super) fn witness(&self, sign: Sign, shows: impl Fn(&Pod) -> bool) -> Option<Arc<Pod>> {
         self.witnesses.get_or(sign, || self.cluster.pods.first(shows).cloned())
     }
 }

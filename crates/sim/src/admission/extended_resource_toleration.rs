@@ -33,7 +33,7 @@ pub(super) fn add(review: &mut Review<'_>) {
     review.warnings.push(warning);
 }
 
-fn extended_resources(spec: &PodSpec) -> impl Iterator<Item = &Sym> {
+pub(super) fn extended_resources(spec: &PodSpec) -> impl Iterator<Item = &Sym> {
     spec.containers.iter().flat_map(|container| container.requests.names()).filter(|name| resource::is_extended(name))
 }
 

@@ -21,7 +21,7 @@ pub(super) fn limit_system_priority(review: &Review<'_>) -> Result<(), Refusal> 
     if is_system
         || !cluster.provenance.knows(Kind::ResourceQuota)
         || scopes.any(|scope| scope.key == "PriorityClass" && scope.accepts(Some(class)))
-        || !cluster.nodes.iter().any(|(_, node)| is_gke(node))
+        || !review.evidence.is_gke.get_or((), || review.evidence.cluster.nodes.iter().any(|(_, node)| is_gke(node)))
     {
         return Ok(());
     }

@@ -12,6 +12,7 @@ mod pod_security;
 mod policies;
 mod priority;
 mod refusal;
+mod replicas;
 mod resource_quota;
 mod runtime_class;
 mod sidecar;
@@ -24,6 +25,7 @@ use derive_more::Display;
 pub use evidence::Evidence;
 pub use policies::{Policies, review_manifest};
 pub use refusal::{Cause, Excess, Refusal, spell};
+pub(crate) use replicas::Replicas;
 pub use resource_quota::Quotas;
 use whatif_model::{Cluster, Key, Pod, PodSpec, Quantity, Shared, Sym, Warning};
 
@@ -65,7 +67,7 @@ pub enum DefaultSource {
 /// A pod on its way through admission.
 struct Review<'a> {
     cluster: &'a Cluster,
-    evidence: &'a evidence::Found,
+    evidence: &'a Evidence,
     pod: &'a Pod,
     spec: PodSpec,
     /// It is a copy of a pod that was admitted before, so what admission wrote into it is not the user's mistake.
@@ -93,7 +95,8 @@ pub fn admit(cluster: &Cluster, pod: Pod) -> Result<Admitted, Refusal> {
     Ok(admitted)
 }
 
-/// All of [`admit`] but policies and quotas. The result holds for every replica with the same labels.
+/// All of [`admit`] but policies and quotas. The result holds for every replica with the same labels. Of nodes it
+/// reads only the taints for extended resources, and of pods only the evidence: [`Replicas`] relies on that.
 pub fn admit_without_quota(cluster: &Cluster, evidence: &Evidence, pod: Pod) -> Result<Admitted, Refusal> {
     let mut review = Review::of(cluster, evidence, &pod);
     defaulting::apply(&mut review);
@@ -104,7 +107,7 @@ pub fn admit_without_quota(cluster: &Cluster, evidence: &Evidence, pod: Pod) -> 
     default_tolerations::add(&mut review);
     extended_resource_toleration::add(&mut review);
     runtime_class::admit(&mut review)?;
-    vertical_pod_autoscaler::set_requests(&mut review);
+    vertical_pod_autoscaler::set_requests(cluster, &pod, &mut review.spec, &mut review.defaults);
     sidecar::inject(&mut review);
     defaulting::merge_label_keys(&mut review);
     validation::validate(&review)?;
@@ -119,17 +122,17 @@ pub fn admit_without_quota(cluster: &Cluster, evidence: &Evidence, pod: Pod) -> 
 }
 
 /// The spec of a pod that exists, with the requests that its VerticalPodAutoscaler would give a new one.
-pub(crate) fn with_recommended_requests(cluster: &Cluster, evidence: &Evidence, pod: &Pod) -> PodSpec {
-    let mut review = Review::of(cluster, evidence, pod);
-    vertical_pod_autoscaler::set_requests(&mut review);
-    review.spec
+pub(crate) fn with_recommended_requests(cluster: &Cluster, pod: &Pod) -> PodSpec {
+    let mut spec = PodSpec::clone(&pod.spec);
+    vertical_pod_autoscaler::set_requests(cluster, pod, &mut spec, &mut Vec::new());
+    spec
 }
 
 impl<'a> Review<'a> {
     fn of(cluster: &'a Cluster, evidence: &'a Evidence, pod: &'a Pod) -> Self {
         Self {
             cluster,
-            evidence: evidence.found(),
+            evidence,
             pod,
             spec: PodSpec::clone(&pod.spec),
             is_copy: priority::was_resolved(&pod.spec),

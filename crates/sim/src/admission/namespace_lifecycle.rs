@@ -15,7 +15,7 @@ pub(super) fn admit(review: &mut Review<'_>) -> Result<(), Refusal> {
         None if cluster.provenance.knows(Kind::Namespace)
             && name != "default"
             && !cluster.namespaces.is_empty()
-            && cluster.pods.namespaces().all(|used| used != name) =>
+            && review.evidence.cluster.pods.namespaces().all(|used| used != name) =>
         {
             review.warnings.push(Warning::NamespaceMissing { namespace: name.clone(), near: Vec::new() });
             Ok(())

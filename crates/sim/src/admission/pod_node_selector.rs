@@ -19,7 +19,8 @@ pub(super) fn admit(review: &mut Review<'_>) -> Result<(), Refusal> {
             continue;
         }
         // No API says whether the plugin is on. The annotation suggests so, unless the newest pod shows otherwise.
-        let pods = cluster.pods.matching(&namespace.name, &Selector::default()).map(|member| &cluster.pods[member.pod]);
+        let live = &review.evidence.cluster.pods;
+        let pods = live.matching(&namespace.name, &Selector::default()).map(|member| &live[member.pod]);
         let newest = pods.filter(|pod| !pod.is_static()).max_by_key(|pod| (pod.created, &pod.key));
         let is_on = newest.is_none_or(|pod| Selector::of_labels(&selector).matches(&pod.spec.placement.node_selector));
         if !is_on {

@@ -1,15 +1,15 @@
 //! The VerticalPodAutoscaler's webhook: a new pod gets the requests that are recommended now, whatever its template says.
 
 use whatif_load::vendors::vpa::VerticalPodAutoscaler;
-use whatif_model::{Cluster, Container, LimitScope, Pod, Quantity, Role, resource};
+use whatif_model::{Cluster, Container, LimitScope, Pod, PodSpec, Quantity, Role, resource};
 
-use super::{DefaultSource, Defaulted, Review};
+use super::{DefaultSource, Defaulted};
 
-pub(super) fn set_requests(review: &mut Review<'_>) {
-    let Some(autoscaler) = controlling(review.cluster, review.pod) else { return };
-    let ranges = review.cluster.limit_ranges.in_namespace(review.pod.namespace()).flat_map(|range| &range.items);
+pub(super) fn set_requests(cluster: &Cluster, pod: &Pod, spec: &mut PodSpec, defaults: &mut Vec<Defaulted>) {
+    let Some(autoscaler) = controlling(cluster, pod) else { return };
+    let ranges = cluster.limit_ranges.in_namespace(pod.namespace()).flat_map(|range| &range.items);
     let ranges: Vec<_> = ranges.filter(|item| item.scope == LimitScope::Container).collect();
-    review.spec.edit_containers(|containers| {
+    spec.edit_containers(|containers| {
         for container in containers.iter_mut().filter(|container| container.role == Role::Main) {
             let policy = autoscaler.policy(&container.name);
             for (name, target) in autoscaler.recommended(&container.name).iter() {
@@ -21,8 +21,8 @@ pub(super) fn set_requests(review: &mut Review<'_>) {
                 let request = most.map_or(raised, |most| raised.min(most));
                 let request = policy.map_or(request, |policy| policy.bound(name, request));
                 let quantity = resize(container, name, request, policy.is_some_and(|policy| policy.keeps_limits));
-                review.defaults.retain(|it| it.container.as_ref() != Some(&container.name) || it.resource != *name);
-                review.defaults.push(Defaulted {
+                defaults.retain(|it| it.container.as_ref() != Some(&container.name) || it.resource != *name);
+                defaults.push(Defaulted {
                     container: Some(container.name.clone()),
                     resource: name.clone(),
                     quantity,

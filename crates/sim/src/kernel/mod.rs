@@ -16,7 +16,8 @@ pub use controller::{Controller, Slot, WatchEvent};
 use whatif_model::{Cluster, Key, Kind, Pod, Seconds, Timestamp, Warning, WarningSet};
 use whatif_scheduler::Scheduler;
 
-use crate::admission::{Evidence, Policies, Quotas};
+use self::precedents::Precedents;
+use crate::admission::{Evidence, Policies, Quotas, Replicas};
 use crate::status::Status;
 use crate::trace::Event;
 use crate::{Halt, Progress};
@@ -36,7 +37,8 @@ pub struct World {
     pub(crate) evidence: Evidence,
     pub(crate) keeps_scenes: bool,
     pub(crate) is_terse: bool,
-    precedents: precedents::Precedents,
+    precedents: Precedents,
+    replicas: Replicas,
     unread_admission: Arc<[Kind]>,
     clock: clock::Clock,
     slots: Vec<Slot>,
@@ -53,6 +55,8 @@ impl World {
         let start = Arc::new(cluster.clone());
         let mut world = Self {
             evidence: Evidence::of(start.clone()),
+            precedents: Precedents::of(&start),
+            replicas: Replicas::default(),
             start,
             scheduler: Arc::new(scheduler),
             progress: Arc::default(),
@@ -62,7 +66,6 @@ impl World {
             policies: Policies::default(),
             keeps_scenes: false,
             is_terse: false,
-            precedents: Default::default(),
             unread_admission: pods::unread_admission(&cluster.provenance),
             clock: clock::Clock::starting_at(cluster.provenance.now),
             slots,
@@ -100,7 +103,7 @@ impl World {
         self
     }
 
-    /// For a run of which only the verdict is wanted: a pod that no node takes gets no diagnosis.
+    /// For a run whose words nobody reads: a pod that no node takes gets no diagnosis, unless later from its scene.
     #[must_use]
     pub fn terse(mut self) -> Self {
         (self.is_terse, self.keeps_scenes) = (true, false);
@@ -171,7 +174,7 @@ impl World {
     /// Makes the present the start, so that the next report is of what follows, and forks stay cheap.
     pub fn rebase(&mut self) {
         self.start = Arc::new(self.cluster.clone());
-        self.precedents = Default::default();
+        self.precedents = Precedents::of(&self.start);
         self.trace.clear();
         self.rounds = 0;
         self.clock.rebase();
@@ -191,7 +194,10 @@ impl World {
         self.take_warnings();
         self.start = Arc::default();
         self.cluster.compact();
+        // The pods that it has moved since were made from these, and show nothing new.
+        let precedents = self.precedents.clone();
         self.rebase();
+        self.precedents = precedents;
     }
 
     /// Lets what is under way finish and makes that the start, so that many forks need not each repeat it.

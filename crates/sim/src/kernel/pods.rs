@@ -6,7 +6,7 @@ use whatif_load::vendors::admission_policy::ValidatingAdmissionPolicyBinding as 
 use whatif_model::{CustomResource, Impact, Kind, Pod, PodDisruptionBudget, PodId, Provenance, Seconds, Warning};
 
 use super::{WatchEvent, World};
-use crate::admission::{self, webhooks};
+use crate::admission::webhooks;
 use crate::budgets::{DisruptionStatus, Disruptions};
 use crate::eviction::{self, Denial};
 use crate::status::Stall;
@@ -29,9 +29,10 @@ impl World {
     /// Passes a new pod through the admission chain, and stores it.
     pub fn create_pod(&mut self, pod: Pod) -> Result<PodId, Stall> {
         self.note_unread_admission(&pod);
-        let admitted = admission::admit_without_quota(&self.cluster, &self.evidence, pod).map_err(Stall::Refused)?;
-        self.warn(admitted.warnings);
-        let pod = Pod { created: Some(self.now()), ..admitted.pod };
+        let admitted = self.replicas.admit(&self.start, &self.cluster, &self.evidence, pod);
+        let (mut pod, warnings) = admitted.map_err(Stall::Refused)?;
+        self.warn(warnings);
+        pod.created = Some(self.now());
         self.warn(self.policies.review(&self.start, &self.cluster, &pod).map_err(Stall::Refused)?);
         let called = webhooks::call(&self.start, &self.cluster, &pod);
         self.warn(called.map_err(|(webhook, service)| Stall::WebhookDown { webhook, service })?);
@@ -42,7 +43,7 @@ impl World {
 
         let pod = Arc::new(pod);
         let id = self.cluster.put_pod(pod.clone());
-        self.record(id, pod.clone(), Change::Created, 0);
+        self.record(id, pod.clone(), pod.clone(), Change::Created, 0);
         if let Some(node) = &pod.node {
             let workload = self.cluster.workloads.of_pod(&pod);
             self.warn([Warning::BypassesScheduler { workload, node: node.clone() }]);
@@ -69,7 +70,11 @@ impl World {
     pub fn remove_pod(&mut self, id: PodId) {
         if let Some(pod) = self.cluster.remove_pod(id) {
             let ready_delta = -i8::from(pod.is_healthy());
-            self.record(id, pod, Change::Gone, ready_delta);
+            let is_alike = |first: &&Arc<Pod>| {
+                (&first.node, &first.spec, &first.labels, first.phase) == (&pod.node, &pod.spec, &pod.labels, pod.phase)
+            };
+            let traced = self.start.pods.get(id).filter(is_alike).unwrap_or(&pod).clone();
+            self.record(id, pod, traced, Change::Gone, ready_delta);
         }
     }
 
@@ -101,7 +106,7 @@ impl World {
         if self.unread_admission.is_empty() {
             return;
         }
-        let has_precedent = pod.owner.as_ref().is_some_and(|owner| !self.start.pods.owned_by(owner).is_empty());
+        let has_precedent = pod.owner.as_ref().is_some_and(|owner| !self.start.pods.roster(owner).is_empty());
         let adds = || !self.status.goals.is_empty() && self.status.goals.contains(&self.cluster.workloads.of_pod(pod));
         let may_refuse = |kind| match kind {
             Kind::ResourceQuota => !has_precedent || adds(),
@@ -131,16 +136,21 @@ impl World {
     }
 
     pub(crate) fn change_pod(&mut self, id: PodId, change: Change, edit: impl FnOnce(&mut Pod)) {
-        let Some(was_healthy) = self.cluster.pods.get(id).map(|pod| pod.is_healthy()) else { return };
+        let Some(before) = self.cluster.pods.get(id).cloned() else { return };
         self.cluster.edit_pod(id, edit);
         let pod = self.cluster.pods[id].clone();
-        let ready_delta = i8::from(pod.is_healthy()) - i8::from(was_healthy);
-        self.record(id, pod, change, ready_delta);
+        let ready_delta = i8::from(pod.is_healthy()) - i8::from(before.is_healthy());
+        let traced = if change == Change::Ready { pod.clone() } else { before };
+        self.record(id, pod, traced, change, ready_delta);
     }
 
-    fn record(&mut self, id: PodId, pod: Arc<Pod>, change: Change, ready_delta: i8) {
-        let event = Event { at: self.elapsed(), id, pod, change, ready_delta };
-        self.trace.push(event.clone());
-        self.publish(WatchEvent::Pod(event));
+    /// `traced` is a copy of the pod that is kept anyway: see [`Event::pod`].
+    fn record(&mut self, id: PodId, pod: Arc<Pod>, traced: Arc<Pod>, change: Change, ready_delta: i8) {
+        let grace =
+            pod.deleted.filter(|_| matches!(change, Change::Leaving(_))).map_or(0, |deadline| deadline - self.now());
+        let event = Event { at: self.elapsed(), id, pod: traced, change, ready_delta, grace };
+        let seen = Event { pod, change: event.change.clone(), ..event };
+        self.trace.push(event);
+        self.publish(WatchEvent::Pod(seen));
     }
 }

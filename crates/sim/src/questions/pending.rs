@@ -72,7 +72,7 @@ pub fn pending_in(world: &mut World, only: Option<PodId>, namespace: Option<&Sym
     report.pods.extend(untouched.map(|(id, _)| result_of_untouched(world, *id)));
     if let Some(pod) = only.and_then(|id| start.pods.get(id)) {
         let is_victim =
-            |result: &PodResult| matches!(&result.departure, Some((_, Departure::PreemptedBy(by))) if *by == pod.key);
+            |result: &PodResult| matches!(&result.departure, Some((_, Departure::PreemptedBy(by))) if **by == pod.key);
         report.pods.retain(|result| result.pod.key == pod.key || is_victim(result));
     }
     report.complete(world);

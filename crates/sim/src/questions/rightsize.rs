@@ -119,14 +119,12 @@ fn switch_on(world: &mut World, usage: Option<&Requests>) {
 
 /// Gives each pod, where it is, the requests that a new one would get. Returns those that change, by workload and name.
 fn resize_pods(cluster: &mut Cluster) -> BTreeMap<Owner, Vec<PodId>> {
-    let evidence = admission::Evidence::of(cluster.clone());
     let (mut admitted, mut changed) = (FxHashMap::default(), BTreeMap::<Owner, Vec<PodId>>::new());
     let pods = cluster.pods.iter().filter(|(_, pod)| pod.is_active() && !pod.is_static());
     for (id, pod) in pods.map(|(id, pod)| (id, pod.clone())).sorted_by(|a, b| a.1.key.cmp(&b.1.key)) {
         let workload = cluster.workloads.of_pod(&pod);
         let containers = admitted.entry((workload.clone(), pod.spec.containers.clone()));
-        let containers =
-            containers.or_insert_with(|| admission::with_recommended_requests(cluster, &evidence, &pod).containers);
+        let containers = containers.or_insert_with(|| admission::with_recommended_requests(cluster, &pod).containers);
         if *containers != pod.spec.containers {
             cluster.edit_pod(id, |pod| edit(&mut pod.spec, |spec| spec.containers = containers.clone()));
             changed.entry(workload).or_default().push(id);

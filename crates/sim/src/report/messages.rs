@@ -16,7 +16,7 @@ pub fn diagnose(world: &World, results: &mut [PodResult]) {
 
 /// For a question with thousands of such pods. A world that keeps scenes goes to full depth, as remedies need.
 pub(crate) fn diagnose_to(world: &World, results: &mut [PodResult], depth: Depth) {
-    let depth = if world.keeps_scenes { Depth::Full } else { depth };
+    let depth = if world.keeps_scenes && !world.is_terse { Depth::Full } else { depth };
     let scene = (world.keeps_scenes && !results.is_empty()).then(|| Arc::new(world.cluster.clone()));
     let (mut positions, mut distinct, mut slots) = (FxHashMap::<Shape, usize>::default(), Vec::new(), Vec::new());
     for result in results {

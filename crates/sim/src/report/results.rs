@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 use whatif_model::{Key, Owner, Pod, PodId, Seconds, Sym, WorkloadKind};
 
@@ -14,19 +14,33 @@ use crate::controllers::kubelet::not_starting;
 use crate::controllers::scheduler::unplaced;
 use crate::drain::{DrainedPod, PodState};
 use crate::operators::{can_spare, follows_node};
-use crate::trace::{Change, Departure};
+use crate::trace::{Change, Departure, Event};
 use crate::{Stall, World};
 
 /// What the trace says of one pod.
-struct History {
+struct History<'a> {
     /// When first seen.
-    pod: Arc<Pod>,
-    departure: Option<(Seconds, Departure)>,
-    ready_at: Option<Seconds>,
+    pod: &'a Arc<Pod>,
+    leaving: Option<&'a Event>,
+    ready: Option<&'a Event>,
     replaced_by: Option<PodId>,
     is_replacement: bool,
     /// It was created, placed or deleted, rather than just carrying on as it was.
     is_touched: bool,
+}
+
+type Histories<'a> = FxHashMap<PodId, History<'a>>;
+
+impl<'a> History<'a> {
+    fn new(world: &'a World, id: PodId, pod: &'a Arc<Pod>) -> Self {
+        let pod = world.start.pods.get(id).unwrap_or(pod);
+        Self { pod, leaving: None, ready: None, replaced_by: None, is_replacement: false, is_touched: false }
+    }
+
+    fn departure(&self) -> Option<(Seconds, &'a Departure)> {
+        self.leaving
+            .and_then(|event| if let Change::Leaving(why) = &event.change { Some((event.at, why)) } else { None })
+    }
 }
 
 /// Pods that can stand in for each other: a workload's, but only by name or by node where those are fixed.
@@ -60,16 +74,17 @@ pub(super) fn results(world: &World) -> Vec<PodResult> {
     let drained: FxHashMap<PodId, &DrainedPod> =
         world.status.drains.iter().flat_map(|drain| drain.pods()).map(|pod| (pod.id, pod)).collect();
     for pod in drained.values() {
-        histories.entry(pod.id).or_insert_with(|| history(world, pod.id, &pod.pod)).is_touched = true;
+        histories.entry(pod.id).or_insert_with(|| History::new(world, pod.id, &pod.pod)).is_touched = true;
     }
     // What an operator runs on each new node comes with that.
     let is_routine =
         |id: PodId, pod: &Pod| follows_node(pod) && world.start.pods.get(id).is_none() && !drained.contains_key(&id);
-    let first = histories.iter().filter(|(id, it)| it.is_touched && !it.is_replacement && !is_routine(**id, &it.pod));
+    let first = histories.iter().filter(|(id, it)| it.is_touched && !it.is_replacement && !is_routine(**id, it.pod));
     let mut first = Vec::from_iter(first.map(|(id, _)| *id));
     first.sort_unstable();
     let first = first.into_par_iter().with_min_len(WORTH_A_THREAD);
     let mut results: Vec<PodResult> = first.map(|id| follow(world, id, &histories, &drained)).collect();
+    drop(histories);
     add_pods_never_made(world, &mut results);
     sort(&mut results);
     results
@@ -77,27 +92,23 @@ pub(super) fn results(world: &World) -> Vec<PodResult> {
 
 /// The result for a pod that may have been left as it was, such as one that is still waiting.
 pub fn result_of_untouched(world: &World, id: PodId) -> PodResult {
-    let histories = FxHashMap::from_iter([(id, history(world, id, &world.cluster.pods[id]))]);
+    let histories = FxHashMap::from_iter([(id, History::new(world, id, &world.cluster.pods[id]))]);
     follow(world, id, &histories, &FxHashMap::default())
 }
 
-fn history(world: &World, id: PodId, pod: &Arc<Pod>) -> History {
-    let pod = world.start.pods.get(id).unwrap_or(pod).clone();
-    History { pod, departure: None, ready_at: None, replaced_by: None, is_replacement: false, is_touched: false }
-}
-
-fn histories(world: &World) -> FxHashMap<PodId, History> {
-    let mut histories: FxHashMap<PodId, History> = FxHashMap::default();
+fn histories(world: &World) -> Histories<'_> {
+    // A pod has about three events, and a map that grows holds two tables for a moment.
+    let mut histories = Histories::with_capacity_and_hasher(world.trace().len() / 3, FxBuildHasher);
     let mut vacancies: FxHashMap<(Owner, Option<Sym>), VecDeque<PodId>> = FxHashMap::default();
     for event in world.trace() {
-        let history = histories.entry(event.id).or_insert_with(|| history(world, event.id, &event.pod));
+        let history = histories.entry(event.id).or_insert_with(|| History::new(world, event.id, &event.pod));
         let role = || role(world.cluster.workloads.of_pod(&event.pod), &event.pod);
         history.is_touched |=
             matches!(event.change, Change::Created | Change::Scheduled | Change::NotReady | Change::Leaving(_));
         match &event.change {
-            Change::Ready => history.ready_at = Some(event.at),
+            Change::Ready => history.ready = Some(event),
             Change::Leaving(why) => {
-                history.departure = Some((event.at, why.clone()));
+                history.leaving = Some(event);
                 if why.is_disruption() && !event.pod.is_finished() {
                     vacancies.entry(role()).or_default().push_back(event.id);
                 }
@@ -117,7 +128,7 @@ fn histories(world: &World) -> FxHashMap<PodId, History> {
 fn follow(
     world: &World,
     first: PodId,
-    histories: &FxHashMap<PodId, History>,
+    histories: &Histories<'_>,
     drained: &FxHashMap<PodId, &DrainedPod>,
 ) -> PodResult {
     let chain: SmallVec<[PodId; 4]> = std::iter::successors(Some(first), |id| histories[id].replaced_by).collect();
@@ -137,11 +148,11 @@ fn follow(
         None => why_unreplaced(world, last, &histories[&last]),
     };
     let is_spared = is_spared(world, first, successor.is_some_and(|pod| pod.is_healthy()));
-    let is_back = successor.is_some_and(|pod| pod.is_healthy()) && (chain.len() == 1 || !follows_node(&origin.pod));
+    let is_back = successor.is_some_and(|pod| pod.is_healthy()) && (chain.len() == 1 || !follows_node(origin.pod));
     if is_spared && !is_back {
         (outcome, problem) = (Outcome::Removed, None);
     }
-    if matches!(origin.departure, Some((_, Departure::PreemptedBy(_)))) && outcome != Outcome::Lost {
+    if matches!(origin.departure(), Some((_, Departure::PreemptedBy(_)))) && outcome != Outcome::Lost {
         outcome = Outcome::Preempted;
     }
     if let Some(PodState::Blocked(block)) =
@@ -152,13 +163,13 @@ fn follow(
     let is_unmoved = matches!(outcome, Outcome::Stays | Outcome::Blocked) && chain.len() == 1;
     PodResult {
         pod: origin.pod.clone(),
-        workload: world.cluster.workloads.of_pod(&origin.pod),
+        workload: world.cluster.workloads.of_pod(origin.pod),
         outcome,
         from: world.start.pods.get(first).and_then(|pod| pod.node.clone()),
         to: successor.filter(|_| !is_unmoved).and_then(|pod| pod.node.clone()),
         successor: successor.map(|_| last),
-        departure: origin.departure.clone(),
-        ready_at: histories[&last].ready_at.filter(|_| successor.is_some()),
+        departure: origin.departure().map(|(at, why)| (at, why.clone())),
+        ready_at: histories[&last].ready.map(|event| event.at).filter(|_| successor.is_some()),
         replacements: chain.len() as u32 - 1,
         waited_for: drains().find_map(|pod| pod.waited_for.clone()),
         exemption: drains().find_map(|pod| if let PodState::Stays(why) = pod.state { Some(why) } else { None }),
@@ -183,11 +194,11 @@ fn why_waiting(world: &World, id: PodId, pod: &Pod) -> (Outcome, Option<PodProbl
     }
 }
 
-fn why_unreplaced(world: &World, id: PodId, history: &History) -> (Outcome, Option<PodProblem>) {
-    let pod = &history.pod;
+fn why_unreplaced(world: &World, id: PodId, history: &History<'_>) -> (Outcome, Option<PodProblem>) {
+    let pod = history.pod;
     let goes_with_node = follows_node(pod)
-        || (pod.is_daemon() || pod.is_static()) && matches!(history.departure, Some((_, Departure::NodeLost)));
-    let is_wanted = history.departure.as_ref().is_some_and(|(_, why)| *why != Departure::Retired);
+        || (pod.is_daemon() || pod.is_static()) && matches!(history.departure(), Some((_, Departure::NodeLost)));
+    let is_wanted = history.departure().is_some_and(|(_, why)| *why != Departure::Retired);
     if !is_wanted || pod.is_finished() || goes_with_node {
         return (Outcome::Removed, None);
     }

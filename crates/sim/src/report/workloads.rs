@@ -96,9 +96,18 @@ impl<'a> Members<'a> {
         self.controllers.iter().flat_map(|owner| self.cluster.pods.owned_by(owner)).chain(&self.lone)
     }
 
-    /// Those that are active, but for those on a node that is not among `up`.
-    fn active_on(&self, up: &NodeSet) -> u32 {
-        self.iter().filter(|it| it.is_active() && it.node.is_none_or(|node| up.contains(node))).count() as u32
+    /// Those that are active, but for those on a node that is `down`.
+    fn active_beside(&self, down: &NodeSet) -> u32 {
+        /// A node's pods cost about as much to read as this many of a list.
+        const NODE: usize = 100;
+        let pods = &self.cluster.pods;
+        let stranded = if self.lone.is_none() && down.len() * NODE < self.active() as usize {
+            let residents = down.iter().flat_map(|node| pods.on_node(node)).filter(|it| it.is_active());
+            residents.filter(|it| pods[it.pod].owner.as_ref().is_some_and(|own| self.controllers.contains(own))).count()
+        } else {
+            self.iter().filter(|it| it.is_active() && it.node.is_some_and(|node| down.contains(node))).count()
+        };
+        self.active() - stranded as u32
     }
 }
 
@@ -167,13 +176,13 @@ pub fn desired_pods(world: &World, workload: &Owner) -> u32 {
 }
 
 fn desired(world: &World, key: &Owner, before: &Members<'_>, after: &Members<'_>) -> u32 {
-    let up = world.cluster.nodes.ready();
+    let (up, down) = (world.cluster.nodes.ready(), world.cluster.nodes.down());
     let workload = world.cluster.workloads.get(key);
     match workload.map(|workload| (workload, &workload.controller)) {
         Some((set, ControllerSpec::DaemonSet { .. })) if world.status.goals.contains(key) => {
             daemon_nodes(&world.cluster, &set.template).count_in(up) as u32
         }
-        Some((_, ControllerSpec::DaemonSet { .. })) => before.active_on(up).max(after.active_on(up)),
+        Some((_, ControllerSpec::DaemonSet { .. })) => before.active_beside(down).max(after.active_beside(down)),
         Some((job, ControllerSpec::Job(spec))) => {
             let done = match world.start.workloads.get(key).map(|it| &it.controller) {
                 Some(ControllerSpec::Job(at_first)) => spec.succeeded.saturating_sub(at_first.succeeded),
@@ -187,7 +196,7 @@ fn desired(world: &World, key: &Owner, before: &Members<'_>, after: &Members<'_>
         }
         Some((_, ControllerSpec::CronJob(_))) => 0,
         Some((workload, _)) => workload.replicas(),
-        None if before.iter().any(|member| world.start.pods[member.pod].is_static()) => before.active_on(up),
+        None if before.iter().any(|member| world.start.pods[member.pod].is_static()) => before.active_beside(down),
         None => before.active().max(after.active()),
     }
 }

@@ -197,9 +197,8 @@ impl Reader<'_> {
     fn leave(&mut self, service: usize, workload: &Owner, profile: &Profile, event: &Event) -> bool {
         let routed = profile.routing_delay.or_zero();
         let (answers, harms): (_, Vec<(Harm, Seconds, Seconds)>) =
-            match event.pod.deleted.filter(|_| matches!(event.change, Change::Leaving(_))) {
-                Some(deadline) => {
-                    let grace = deadline - (self.world.now() - self.world.elapsed() + event.at);
+            match matches!(event.change, Change::Leaving(_)).then_some(event.grace) {
+                Some(grace) => {
                     let overridden = (grace != event.pod.spec.grace())
                         .then(|| Profile { grace_period: Reading::new(grace, TimerSource::Stated), ..profile.clone() });
                     let profile = overridden.as_ref().unwrap_or(profile);

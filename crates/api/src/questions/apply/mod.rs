@@ -246,7 +246,8 @@ impl ApplyQuestion {
         let keeps_replicas = apply.objects.iter().all(|it| it.drops_replicas.is_none());
         let answer = Answer::new(report.is_ok() && keeps_replicas, headline, apply);
         let watch = Watch { settings: &self.traffic, fail_on: self.fail_on, nodes: &[], noticed: None };
-        Ok((watch.complete(context, watch.effect(&world)?, answer, |report| &mut report.change)?, world))
+        let effect = watch.effect(context, &world)?;
+        Ok((watch.complete(context, effect, answer, |report| &mut report.change)?, world))
     }
 
     pub(super) fn submit(context: &mut Context<'_>, world: &mut World, objects: &[manifest::Manifest]) -> Results {

@@ -19,6 +19,7 @@ pub use self::margin::KeptMargin;
 pub use self::reasons::{BlockReason, BlockedNode};
 use super::lookup;
 use crate::Cost;
+use crate::ask::Wanted;
 use crate::change::growth::{self, NewNode};
 use crate::change::{self, PodChange, Why};
 use crate::questions::prelude::*;
@@ -157,8 +158,11 @@ impl Ask for ConsolidateQuestion {
             let added = (cluster.nodes.len() as i64 - before.nodes.len() as i64, Machines::added(before, cluster));
             Ok::<_, Error>(RightsizingGain::new(cluster, added, &result, &without))
         };
-        let rightsizing_gain =
-            context.before_rightsizing.filter(|_| is_survey && !context.is_terse).map(gain).transpose()?;
+        let rightsizing_gain = context
+            .before_rightsizing
+            .filter(|_| is_survey && context.wanted != Wanted::Verdict)
+            .map(gain)
+            .transpose()?;
         context.peak_effect = result.peak.as_ref().map(|peak| PeakEffect::new(cluster, peak));
         let going = result.plan.iter().filter_map(|step| cluster.nodes.id(&step.node.name)).collect_vec();
         let ways = Effect::of(&start, &Statements::default(), &going, None).through_nodes;

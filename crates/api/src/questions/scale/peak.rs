@@ -3,6 +3,7 @@
 use whatif_sim::questions::peak::{Peak, PeakReport, raise};
 
 use super::{Ceiling, Scale};
+use crate::ask::Wanted;
 use crate::change::{Change, Detail};
 use crate::questions::prelude::*;
 use crate::scenario::{PeakEffect, PeakLimit};
@@ -25,7 +26,7 @@ pub(super) fn ask(context: &mut Context<'_>) -> Result<Answer<Scale>, Error> {
         Ok::<_, Error>((!other.fits()).then(|| PeakEffect::new(cluster, &other).effect.faults()))
     };
     let failure = match (ok, peak) {
-        _ if context.is_terse => None,
+        _ if context.wanted == Wanted::Verdict => None,
         (false, _) => Some((peak, effect.effect.faults())),
         (true, Peak::Max) => None,
         (true, _) => probe(Peak::Max)?.map(|faults| (Peak::Max, faults)),

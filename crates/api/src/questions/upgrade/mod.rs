@@ -153,7 +153,7 @@ impl Ask for UpgradeQuestion {
         let (to, mut world) = (to.transpose()?, context.world());
         let mut result = upgrade(&mut world, &stages, to.as_ref())?;
         let watch = Watch { settings: &self.traffic, fail_on: self.fail_on, nodes: &nodes, noticed: None };
-        let (effect, is_tight) = (watch.effect(&world)?, was_tight(&world));
+        let (effect, is_tight) = (watch.effect(context, &world)?, was_tight(&world));
         // On a large cluster it outweighs the answer, which can then take its place.
         drop(world);
         replacement::drop_routine(&mut result.report);

@@ -145,7 +145,7 @@ fn evict(world: &mut World, id: PodId, grace: Option<Seconds>) -> Result<(), Den
 fn explain(world: &World, pod: &Pod, mut denial: Denial) -> Denial {
     match &mut denial {
         Denial::DisruptionBudget { budget, pdb_status, .. } => pdb_status.keeper = world.keeper(budget, pod),
-        Denial::Intercepted { waits, .. } => *waits = operators::hold_up(world.view(), pod),
+        Denial::Intercepted { waits, .. } => *waits = operators::hold_up(world.view(), pod).map(Box::new),
         _ => {}
     }
     denial

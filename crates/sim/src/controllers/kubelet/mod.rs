@@ -4,21 +4,19 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use whatif_model::{ForkMap, Key, Owner, Phase, Pod, PodId, Seconds, Sym, Warning, keys};
+use whatif_model::{Key, Owner, Phase, Pod, PodId, Seconds, Sym, Warning, keys};
 
 use crate::kernel::{Controller, WatchEvent, World};
 use crate::platform::{Mismatch, Platforms};
 use crate::storage::{self, Attach};
 use crate::termination::{NotStopping, is_on_silent_node};
-use crate::timing::{MAX_START, is_launching, stop_time, template_fails, time_by_probes};
+use crate::timing::{MAX_START, is_launching, stop_time};
 use crate::trace::Change;
 
 const REATTACH_TIME: Seconds = 10;
 
 #[derive(Clone, Debug, Default)]
 pub struct Kubelets {
-    /// By controller and revision.
-    startups: ForkMap<(Owner, Option<Sym>), Option<Seconds>>,
     not_starting: BTreeMap<PodId, NotStarting>,
     /// Workloads, each with a revision whose pods never turn Ready.
     failing: Vec<(Owner, Option<Sym>)>,
@@ -96,7 +94,7 @@ impl Controller for Kubelets {
         let WatchEvent::Pod(event) = event else { return };
         match event.change {
             Change::Scheduled => self.start_after(world, event.id, 0),
-            Change::Leaving(_) => begin_stopping(world, event.id, &event.pod),
+            Change::Leaving(_) => begin_stopping(world, event.id, &event.pod, event.grace),
             Change::Gone => drop(self.not_starting.remove(&event.id)),
             _ => {}
         }
@@ -177,17 +175,11 @@ impl Kubelets {
     }
 
     /// `None` if the pod would never be Ready.
-    fn startup_time(&mut self, world: &mut World, pod: &Pod) -> Option<Seconds> {
+    fn startup_time(&self, world: &mut World, pod: &Pod) -> Option<Seconds> {
         if !self.failing.is_empty() && self.is_failing(world, pod) {
             return None;
         }
-        let Some(owner) = &pod.owner else { return Some(time_by_probes(pod)) };
-        let template = (owner.clone(), pod.labels.value(keys::REVISION_HASH).cloned());
-        let start = &world.start;
-        let seconds = *self.startups.entry(template).or_insert_with(|| {
-            (!template_fails(start, owner, pod))
-                .then(|| world.observed_start_time(pod).unwrap_or_else(|| time_by_probes(pod)))
-        });
+        let seconds = world.start_time(pod);
         if seconds.is_none() {
             let workload = world.cluster.workloads.of_pod(pod);
             world.warn([Warning::NeverReady { workload }]);
@@ -196,11 +188,10 @@ impl Kubelets {
     }
 }
 
-fn begin_stopping(world: &mut World, id: PodId, pod: &Pod) {
+fn begin_stopping(world: &mut World, id: PodId, pod: &Pod, grace: Seconds) {
     if world.cluster.node_of(pod).is_none() || pod.is_finished() {
         finish_stopping(world, id);
     } else {
-        let grace = pod.deleted.map_or(0, |deadline| deadline.saturating_sub(world.now()));
         world.set_timer::<Kubelets>(stop_time(pod, grace), Timer::Stopped(id));
     }
 }

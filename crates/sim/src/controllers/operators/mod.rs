@@ -27,10 +27,9 @@ impl Controller for Operators {
     type Timer = Group;
 
     fn start(&mut self, world: &mut World) {
-        let groups_of = |pod| operators::groups_of(&world.cluster, pod);
         let samples =
             world.cluster.sample_pods("operators", |pod| operators::groups_of(&world.cluster, pod).next().is_some());
-        self.groups = Arc::new(samples.flat_map(|pod| groups_of(pod)).collect());
+        self.groups = Arc::new(samples.flat_map(|pod| operators::groups_of(&world.cluster, pod)).collect());
     }
 
     fn observe(&mut self, world: &mut World, event: &WatchEvent) {
@@ -108,7 +107,7 @@ fn carry_out(world: &mut World, group: &Group, act: Act) {
             let owner = pod.owner.clone();
             submit_claims(world, claims);
             if let Some((owner, stall)) = owner.zip(world.create_pod(*pod).err()) {
-                world.status.stalls.insert(owner, stall);
+                world.status.stalls.set(&owner, Some(stall));
             }
         }
         Act::StartAfresh(pod, claims) => {

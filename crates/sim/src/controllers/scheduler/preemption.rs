@@ -25,7 +25,7 @@ impl KubeScheduler {
         let node = world.cluster.nodes.name(preemption.node).clone();
         for &victim in &preemption.victims {
             world.cluster.edit_pod(victim, |victim| victim.rare_mut().preempted = true);
-            world.delete_pod(victim, Departure::PreemptedBy(pod.key.clone()), None);
+            world.delete_pod(victim, Departure::PreemptedBy(pod.key.clone().into()), None);
         }
         let is_outranked = |other: &Pod| other.nominated_node() == Some(&node) && other.priority() < pod.priority();
         let outranked: Vec<PodId> =

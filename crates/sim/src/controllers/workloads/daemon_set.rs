@@ -1,5 +1,6 @@
 //! The DaemonSet controller.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
@@ -86,11 +87,21 @@ impl Pass<'_> {
         })
     }
 
+    /// At least those of the set's pods that are on these nodes or meant for them.
+    fn members_near(&self, set: &Workload, scope: &NodeSet) -> Cow<'_, [PodEntry]> {
+        /// A node's pods cost about as much to read as this many of a list.
+        const NODE: usize = 100;
+        let (pods, roster) = (&self.world.cluster.pods, self.world.cluster.pods.roster(&set.key));
+        if roster.len() <= scope.len() * NODE || roster.len() != (roster.active - roster.waiting) as usize {
+            return pods.owned_by(&set.key).into();
+        }
+        let residents = scope.iter().flat_map(|node| pods.on_node(node));
+        residents.filter(|member| pods[member.pod].owner.as_ref() == Some(&set.key)).copied().collect()
+    }
+
     fn by_node(&self, set: &Workload, scope: &NodeSet) -> BTreeMap<NodeId, NodePods> {
         let mut by_node: BTreeMap<NodeId, NodePods> = BTreeMap::new();
-        let members = self.world.cluster.pods.owned_by(&set.key).iter();
-        let in_scope = members.filter(|member| member.node.is_none_or(|node| scope.contains(node)));
-        for member in in_scope.filter(|member| !member.finished || member.terminating) {
+        for member in self.members_near(set, scope).iter().filter(|member| !member.finished || member.terminating) {
             let pod = || &self.world.cluster.pods[member.pod];
             let Some(node) =
                 member.node.or_else(|| home_of(&self.world.cluster, pod())).filter(|node| scope.contains(*node))

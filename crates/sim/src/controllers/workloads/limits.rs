@@ -30,7 +30,7 @@ fn missing_pods(world: &World, workload: &Workload) -> Result<usize, Halt> {
         ControllerSpec::Job(job) => wanted_by_job(workload, job, 0),
         _ => 0,
     };
-    match wanted.saturating_sub(world.cluster.pods.owned_by(&workload.key).len() as u32) {
+    match wanted.saturating_sub(world.cluster.pods.roster(&workload.key).len() as u32) {
         missing @ ..=MAX_REPLICAS => Ok(missing as usize),
         _ => Err(Halt::TooManyPods(world.cluster.workloads.top(&workload.key), wanted)),
     }

@@ -46,7 +46,7 @@ impl Controller for Workloads {
                 }
                 self.touch(&new.key);
             }
-            WatchEvent::Object => pass.retry(|_, stall| stall.is_refusal()),
+            WatchEvent::Object => pass.retry(|_, _| true),
             _ => {}
         }
     }
@@ -101,12 +101,13 @@ impl Pass<'_> {
             _ => {}
         }
         if change.frees_room() {
-            self.retry(|owner, stall| stall.is_refusal() && owner.namespace == *pod.namespace());
+            self.retry(|owner, _| owner.namespace == *pod.namespace());
         }
     }
 
+    /// Syncs the controllers whose pods were refused.
     fn retry(&mut self, may_succeed: impl Fn(&Owner, &Stall) -> bool) {
-        let stalled = self.world.status.stalls.iter().filter(|(owner, stall)| may_succeed(owner, stall));
+        let stalled = self.world.status.stalls.refusals().filter(|(owner, stall)| may_succeed(owner, stall));
         self.state.dirty.extend(stalled.map(|(owner, _)| owner.clone()));
     }
 
@@ -152,10 +153,7 @@ impl Pass<'_> {
     fn set_stall(&mut self, controller: &Owner, result: Result<(), Stall>) {
         // Room that this very sync freed is no reason to try it again.
         self.world.catch_up(self.state);
-        match result {
-            Ok(()) => self.world.status.stalls.remove(controller),
-            Err(stall) => self.world.status.stalls.insert(controller.clone(), stall),
-        };
+        self.world.status.stalls.set(controller, result.err());
     }
 
     fn create_for(&mut self, controller: &Workload, pod: Pod) -> Result<(), Stall> {

@@ -18,7 +18,7 @@ use crate::trace::Departure;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Steady {
     sizes: FxHashMap<Owner, u32>,
-    /// Of the workloads that this was true of.
+    /// Of the cluster that this was true of.
     edition: Edition,
 }
 
@@ -28,7 +28,7 @@ impl Steady {
     }
 
     fn size_of(&self, cluster: &Cluster, set: &Owner) -> Option<u32> {
-        self.sizes.get(set).copied().filter(|_| self.edition == cluster.workloads.edition())
+        self.sizes.get(set).copied().filter(|_| self.edition == cluster.edition)
     }
 
     /// Remembers the set if it is one, and says so.
@@ -44,8 +44,8 @@ impl Steady {
         };
         let is_steady = deployment_of(set).is_none_or(|key| cluster.workloads.get(key).is_some_and(is_rolled_out));
         if is_steady {
-            if self.edition != cluster.workloads.edition() {
-                *self = Self { edition: cluster.workloads.edition(), ..Self::default() };
+            if self.edition != cluster.edition {
+                *self = Self { edition: cluster.edition, ..Self::default() };
             }
             self.sizes.insert(set.key.clone(), set.replicas());
         }

@@ -12,9 +12,9 @@ impl Pass<'_> {
         let is_unknown = |owner: &&Owner| {
             matches!(owner.kind, WorkloadKind::Other(_)) && self.world.cluster.workloads.get(owner).is_none()
         };
-        let was_active = self.world.start.pods.named(&gone.key).is_none_or(|pod| pod.is_active());
+        let was_active = || self.world.start.pods.named(&gone.key).is_none_or(|pod| pod.is_active());
         if let Some(owner) =
-            gone.owner.as_ref().filter(is_unknown).filter(|_| was_active && !operators::follows_node(gone))
+            gone.owner.as_ref().filter(is_unknown).filter(|_| was_active() && !operators::follows_node(gone))
         {
             let pod = Pod::from_template(gone.key.clone(), Some(owner.clone()), &templates::copy_of(gone));
             let pod = Pod { is_loosely_owned: gone.is_loosely_owned, ..pod };

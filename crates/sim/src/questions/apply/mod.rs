@@ -72,10 +72,10 @@ pub fn rollout(world: &World, key: &Owner) -> Rollout {
 /// For each workload, and for all together. A pod holds its room from being scheduled until it has gone.
 pub fn peaks(world: &World) -> (BTreeMap<Owner, Peak>, Peak) {
     let mut gauges: BTreeMap<Option<Owner>, (Peak, Peak)> = BTreeMap::new();
-    for event in world.trace().iter().filter(|event| event.pod.node.is_some() && !event.pod.is_finished()) {
+    for event in world.trace().iter().filter(|event| !event.pod.is_finished()) {
         let sign = match event.change {
             Change::Scheduled => 1,
-            Change::Gone => -1,
+            Change::Gone if event.pod.node.is_some() => -1,
             _ => continue,
         };
         let mut demand: Peak = event.pod.demand(Counting::INCOMING).into_iter().collect();

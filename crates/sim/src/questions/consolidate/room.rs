@@ -132,12 +132,15 @@ impl Reserve {
         self.left().times(FILL).holds(self.load) && self.survived.iter().all(survives)
     }
 
-    /// After the worst loss.
     fn left(&self) -> Room {
-        let zones = self.by_zone.values().copied();
+        self.after_the_worst_loss(self.by_zone.values().copied(), self.largest_node)
+    }
+
+    /// What is left of this room in each zone.
+    pub fn after_the_worst_loss(&self, zones: impl Iterator<Item = Room> + Clone, largest_node: Room) -> Room {
         let worst = match (self.spares_zone, self.spares_node) {
             (true, _) => zones.clone().fold(Room::default(), |most, zone| most.with(zone, f64::max)),
-            (false, true) => self.largest_node,
+            (false, true) => largest_node,
             (false, false) => Room::default(),
         };
         zones.sum::<Room>().less(worst)

@@ -58,11 +58,16 @@ impl<'a> Worth<'a> {
         price.map_or(self.rate * cost::size_of(&node.allocatable), |it| it.hourly as f64)
     }
 
-    /// Whether one plan saves more than another, by more than rounding.
+    /// Whether one plan saves more than another.
     pub fn is_better(&self, plan: &[Step], other: &[Step]) -> bool {
         let net = |step: &Step| self.of(&step.node) - step.replacement.as_ref().map_or(0.0, |it| self.of(&it.node));
-        plan.iter().map(net).sum::<f64>() > other.iter().map(net).sum::<f64>() * (1.0 + 1e-9)
+        exceeds(plan.iter().map(net).sum(), other.iter().map(net).sum())
     }
+}
+
+/// By more than rounding.
+fn exceeds(worth: f64, other: f64) -> bool {
+    worth > other * (1.0 + 1e-9)
 }
 
 impl<'a> Search<'a, '_> {
@@ -130,7 +135,7 @@ impl<'a> Search<'a, '_> {
         let worth = Worth::new(cluster);
         let of = |id: NodeId| worth.of(&cluster.nodes[id]);
         let is_dearer = |set: &[NodeId], best: &Walk<'_>| {
-            set.iter().copied().map(of).sum::<f64>() > best.gone.iter().copied().map(of).sum::<f64>() * (1.0 + 1e-9)
+            exceeds(set.iter().copied().map(of).sum(), best.gone.iter().copied().map(of).sum())
         };
         let loaded = &self.guard.loaded().unwrap_or(self.start).cluster;
         let least = best.gone.iter().copied().map(of).sum();

@@ -28,17 +28,9 @@ pub(super) fn worth_trying(
     let rooms = rooms.sorted_by_key(|(_, zone, _)| *zone).collect_vec();
     let is_spare = |set: &[NodeId]| {
         let kept = || rooms.iter().filter(|(id, ..)| !set.contains(id));
-        let largest = |most: Room, room| most.with(room, f64::max);
-        let worst = match (reserve.spares_zone, reserve.spares_node) {
-            (true, _) => kept()
-                .chunk_by(|it| it.1)
-                .into_iter()
-                .map(|(_, zone)| zone.map(|it| it.2).sum())
-                .fold(Room::default(), largest),
-            (false, true) => kept().map(|it| it.2).fold(Room::default(), largest),
-            (false, false) => Room::default(),
-        };
-        kept().map(|it| it.2).sum::<Room>().less(worst).holds(reserve.load)
+        let zones = kept().chunk_by(|it| it.1).into_iter().map(|(_, zone)| zone.map(|it| it.2).sum()).collect_vec();
+        let largest = kept().fold(Room::default(), |most, it| most.with(it.2, f64::max));
+        reserve.after_the_worst_loss(zones.into_iter(), largest).holds(reserve.load)
     };
     // What cannot be spared is in no larger set that can.
     let mut sets = vec![(0.0, Vec::new())];
