@@ -24,9 +24,15 @@ impl Counting {
     pub const INCOMING: Self = Self { pod_level: true, resize: false, non_zero: false };
 }
 
-/// A spec's requests, summed once for all its replicas.
+/// What a spec's containers come to, worked out once for all its replicas.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Totals(Cache<OnceLock<Option<Plain>>>);
+pub struct Totals(Cache<OnceLock<Summary>>);
+
+struct Summary {
+    plain: Option<Plain>,
+    has_host_ports: bool,
+    has_sidecars: bool,
+}
 
 /// Of a spec that names only CPU and memory, and only in its containers and overhead.
 #[derive(Clone, Copy)]
@@ -99,13 +105,29 @@ impl Pod {
         if self.rare.as_ref().is_some_and(|status| !status.resizing.is_empty()) {
             return None;
         }
-        let sum = || {
-            let lists = self.spec.containers.iter().map(|container| &container.requests).chain([&self.spec.overhead]);
+        self.summary().plain.as_ref()
+    }
+
+    #[inline]
+    fn summary(&self) -> &Summary {
+        self.spec.totals.0.get_or_init(|| {
+            let spec = &self.spec;
+            let lists = spec.containers.iter().map(|container| &container.requests).chain([&spec.overhead]);
             let is_plain = lists.flat_map(|list| list.names()).all(|name| name == CPU || name == MEMORY);
-            let of = |name| [false, true].map(|non_zero| self.summed(name, Counting { non_zero, ..Counting::PLACED }));
-            (is_plain && self.spec.requests.is_empty()).then(|| Plain { cpu: of(CPU), memory: of(MEMORY) })
-        };
-        self.spec.totals.0.get_or_init(sum).as_ref()
+            let of =
+                |name| [false, true].map(|non_zero| self.summed(name, Counting { non_zero, ..Counting::INCOMING }));
+            Summary {
+                plain: (is_plain && spec.requests.is_empty()).then(|| Plain { cpu: of(CPU), memory: of(MEMORY) }),
+                has_host_ports: spec.host_ports().next().is_some(),
+                has_sidecars: spec.containers.iter().any(|container| container.role == Role::Sidecar),
+            }
+        })
+    }
+
+    /// Quicker than a look at [`PodSpec::host_ports`].
+    #[inline]
+    pub fn has_host_ports(&self) -> bool {
+        self.summary().has_host_ports
     }
 
     fn summed(&self, name: &str, counting: Counting) -> i64 {
@@ -147,7 +169,7 @@ impl Pod {
 
     /// [`Self::scored_amount`] where sidecars count only as init containers; `None` for a pod that has none.
     pub fn scored_amount_without_sidecars(&self, name: &str) -> Option<i64> {
-        self.spec.containers.iter().find(|container| container.role == Role::Sidecar)?;
+        self.summary().has_sidecars.then_some(())?;
         let default = token_request(name).unwrap_or_default();
         let (mut main, mut init_peak, mut sidecars) = (Quantity::ZERO, Quantity::ZERO, None);
         for container in self.spec.containers.iter() {

@@ -119,8 +119,11 @@ impl NodeSet {
 
     /// Takes out the nodes that are in `other`, and returns them. `None` if there is none.
     pub fn split_off(&mut self, other: &Self) -> Option<Self> {
-        let both = self.overlaps(other).then(|| self.intersection(other))?;
-        self.subtract(other);
+        let mut both = self.overlaps(other).then(|| self.emptied())?;
+        let words = self.0.as_mut_slice().iter_mut().zip(both.0.as_mut_slice());
+        for ((own, both), theirs) in words.zip(other.words()) {
+            (*both, *own) = (*own & theirs, *own & !theirs);
+        }
         Some(both)
     }
 

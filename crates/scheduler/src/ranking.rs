@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
+use smallvec::SmallVec;
 use whatif_model::{NodeId, NodeSet, Run};
 
 use crate::Plugin;
@@ -35,19 +36,18 @@ impl Scores {
 
     /// The nodes that tie for the highest total, in order of id.
     pub fn best(&self) -> impl Iterator<Item = NodeId> {
-        let (mut sets, mut columns) = (Vec::new(), Vec::new());
+        let (mut tiers, mut columns) = (None::<Tiers<i64>>, SmallVec::<[_; 2]>::new());
         for (_, weight, scored) in &self.plugins {
             match scored {
                 Scored::Skipped | Scored::Same(_) => {}
-                Scored::Tiered(tiers) => {
-                    // Only differences count, and leaving out the lowest tier saves splitting by it.
-                    let (lowest, _) = tiers.range();
-                    sets.extend(tiers.iter().map(|(score, nodes)| (weight * (score - lowest), nodes)));
+                Scored::Tiered(scores) => {
+                    let so_far = tiers.map(|tiers| tiers.with(scores, |sum, score| sum + weight * score));
+                    tiers = Some(so_far.unwrap_or_else(|| scores.clone().map(|score| weight * score)));
                 }
                 Scored::Each(scores) => columns.push((*weight, &**scores)),
             }
         }
-        let tiers = Tiers::weighing(&self.nodes, sets);
+        let tiers = tiers.unwrap_or_else(|| Tiers::same(0, &self.nodes));
         let sum = |node| columns.iter().map(|(weight, scores)| weight * scores.at(node)).sum();
         let most = columns.iter().map(|(weight, scores)| (*weight).max(0) * scores.highest()).sum();
         let mut best = match columns[..] {

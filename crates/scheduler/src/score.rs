@@ -14,6 +14,7 @@ pub(crate) const MAX_SCORE: i64 = 100;
 pub(crate) enum Scored {
     Skipped,
     Same(i64),
+    /// Of all the nodes that were scored, and no others.
     Tiered(Tiers<i64>),
     Each(Arc<Column>),
 }

@@ -62,6 +62,26 @@ impl<T: Copy + PartialEq> Tiers<T> {
         moved.into_iter().for_each(|(value, nodes)| self.add(value, nodes));
     }
 
+    /// Each node's value with its value in `other`, which must have all these nodes.
+    pub fn with<U: Copy + PartialEq>(self, other: &Tiers<U>, combine: impl Fn(T, U) -> T) -> Self {
+        let mut tiers = Self(Vec::with_capacity(self.0.len() * other.0.len()));
+        let Some(((last, _), others)) = other.0.split_last() else { return self };
+        for (value, mut nodes) in self.0 {
+            for (theirs, set) in others {
+                nodes.split_off(set).into_iter().for_each(|part| tiers.add(combine(value, *theirs), part));
+            }
+            tiers.add(combine(value, *last), nodes);
+        }
+        tiers
+    }
+
+    /// Gives the value to those of `nodes` that have none.
+    pub fn fill(&mut self, value: T, nodes: &NodeSet) {
+        let mut rest = nodes.clone();
+        self.iter().for_each(|(_, known)| rest.subtract(known));
+        self.add(value, rest);
+    }
+
     /// Without the nodes that are not in `set`.
     pub fn within(mut self, set: &NodeSet) -> Self {
         self.0.retain_mut(|(_, nodes)| {
@@ -72,7 +92,7 @@ impl<T: Copy + PartialEq> Tiers<T> {
     }
 
     pub fn map<U: Copy + PartialEq>(self, change: impl Fn(T) -> U) -> Tiers<U> {
-        let mut tiers = Tiers::default();
+        let mut tiers = Tiers(Vec::with_capacity(self.0.len()));
         self.0.into_iter().for_each(|(value, nodes)| tiers.add(change(value), nodes));
         tiers
     }
@@ -92,10 +112,8 @@ impl Tiers<i64> {
     pub fn summing<'s>(sets: impl IntoIterator<Item = (i64, &'s NodeSet)>) -> Self {
         let mut totals = Self::default();
         for (weight, set) in sets {
-            let mut new = set.clone();
-            totals.iter().for_each(|(_, known)| new.subtract(known));
             totals.adjust(set, |total| total + weight);
-            totals.add(weight, new);
+            totals.fill(weight, set);
         }
         totals
     }

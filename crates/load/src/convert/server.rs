@@ -132,11 +132,11 @@ impl<'a> Unread<'a> {
     }
 
     pub(super) fn value(&self) -> serde_json::Value {
-        if self.0.is_empty() { serde_json::Value::Null } else { serde_json::from_str(self.0).unwrap_or_default() }
+        if self.is_absent() { serde_json::Value::Null } else { serde_json::from_str(self.0).unwrap_or_default() }
     }
 
     pub(super) fn items(&self) -> Vec<Json<'a>> {
-        if self.0.is_empty() { Vec::new() } else { serde_json::from_str(self.0).unwrap_or_default() }
+        if self.is_absent() { Vec::new() } else { serde_json::from_str(self.0).unwrap_or_default() }
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::members::set_member;
 use super::overlay::OverlaidMap;
@@ -61,38 +61,47 @@ type Anchor = (Option<Address>, Option<(Address, Address)>);
 
 /// Finds the selectors that may match a pod without trying them all: each is filed under one label that it requires.
 #[derive(Clone, Debug)]
-pub(crate) struct SelectorIndex<T: Debug>(Lists<Anchor, (Selector, T)>);
+pub(crate) struct SelectorIndex<T: Debug> {
+    filed: Lists<Anchor, (Selector, T)>,
+    /// Each key of a label that one was ever filed under, and `None` for no label. A pod's others need no lookup.
+    keys: Arc<FxHashSet<Option<Address>>>,
+}
 
 impl<T: Debug> Default for SelectorIndex<T> {
     fn default() -> Self {
-        Self(Lists::default())
+        Self { filed: Lists::default(), keys: Arc::default() }
     }
 }
 
 impl<T: Clone + Debug + PartialEq> SelectorIndex<T> {
     /// The item must hold its namespace.
     pub fn insert(&mut self, namespace: Option<&Sym>, selector: &Selector, item: &T) {
-        let crowding = |anchors: &Vec<Anchor>| anchors.iter().map(|anchor| self.0.get(anchor).len()).sum::<usize>();
+        let crowding = |anchors: &Vec<Anchor>| anchors.iter().map(|anchor| self.filed.get(anchor).len()).sum::<usize>();
         for anchor in choices(namespace, selector).into_iter().min_by_key(crowding).unwrap_or_default() {
-            self.0.edit(&anchor, |list| list.push((selector.clone(), item.clone())));
+            let key = anchor.1.map(|(key, _)| key);
+            if !self.keys.contains(&key) {
+                Arc::make_mut(&mut self.keys).insert(key);
+            }
+            self.filed.edit(&anchor, |list| list.push((selector.clone(), item.clone())));
         }
     }
 
     pub fn remove(&mut self, namespace: Option<&Sym>, selector: &Selector, item: &T) {
         for anchor in choices(namespace, selector).iter().flatten() {
-            if self.0.knows(anchor) {
-                self.0.edit(anchor, |list| list.retain(|(_, filed)| filed != item));
+            if self.filed.knows(anchor) {
+                self.filed.edit(anchor, |list| list.retain(|(_, filed)| filed != item));
             }
         }
     }
 
     /// The items filed for exactly this namespace whose selectors match, in no fixed order.
     pub fn matching<'a>(&'a self, namespace: Option<&Sym>, labels: &Labels) -> Vec<&'a T> {
-        if self.0.0.is_untouched() {
+        if self.keys.is_empty() {
             return Vec::new();
         }
         let anchors = labels.iter().map(|(key, value)| Some((key.address(), value.address()))).chain([None]);
-        let filed = anchors.flat_map(|label| self.0.get(&(namespace.map(Sym::address), label)));
+        let anchors = anchors.filter(|label| self.keys.contains(&label.map(|(key, _)| key)));
+        let filed = anchors.flat_map(|label| self.filed.get(&(namespace.map(Sym::address), label)));
         filed.filter(|(selector, _)| selector.matches(labels)).map(|(_, item)| item).collect()
     }
 }

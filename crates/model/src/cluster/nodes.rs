@@ -145,9 +145,9 @@ impl Nodes {
         self.allocatable.names()
     }
 
-    pub fn topology(&self, key: &Sym) -> &Topology {
-        static UNUSED_KEY: LazyLock<Topology> = LazyLock::new(Topology::default);
-        self.labels.get(key).map_or(&UNUSED_KEY, |topology| topology)
+    pub fn topology(&self, key: &Sym) -> &Arc<Topology> {
+        static UNUSED_KEY: LazyLock<Arc<Topology>> = LazyLock::new(Arc::default);
+        self.labels.get(key).unwrap_or(&UNUSED_KEY)
     }
 
     /// The nodes whose [`Node::zone`] is this.

@@ -9,6 +9,8 @@ use rustc_hash::FxHashMap;
 
 /// A fork copies the edits that it inherits if they are this few, and otherwise lays its own over them.
 const FEW_EDITS: usize = 128;
+/// Those of one drain. Growing a map to that size would cost more than the edits.
+const USUAL_EDITS: usize = 56;
 /// Each costs a read one more lookup.
 const MAX_LAYERS: usize = 4;
 
@@ -67,7 +69,11 @@ impl<S: Store> Layer<S> {
         if let Some(deep) = below.take_if(|below| below.stack().count() >= MAX_LAYERS) {
             deep.unstack(&mut |key, value| _ = values.insert(key, value));
         }
-        Arc::make_mut(top.get_or_insert_with(|| Arc::new(Self { values, below })))
+        let new = || {
+            values.reserve(USUAL_EDITS);
+            Arc::new(Self { values, below })
+        };
+        Arc::make_mut(top.get_or_insert_with(new))
     }
 }
 
@@ -144,10 +150,6 @@ impl<S: Store> Overlay<S> {
 }
 
 impl<K: Clone + Debug + Hash + Eq, V: Clone + Debug> OverlaidMap<K, V> {
-    pub fn is_untouched(&self) -> bool {
-        self.base.is_empty() && self.edits.is_none()
-    }
-
     /// In no fixed order.
     pub fn iter(&self) -> impl Iterator<Item = (&K, &V)> {
         let edit = |key| self.edits.as_ref().and_then(|edits| edits.find(key));

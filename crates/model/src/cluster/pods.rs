@@ -333,7 +333,9 @@ impl Pods {
             }
             self.by_term.set(&held, id, member);
         }
-        pod.spec.host_ports().for_each(|port| self.by_host_port.set(&port, id, member));
+        if pod.has_host_ports() {
+            pod.spec.host_ports().for_each(|port| self.by_host_port.set(&port, id, member));
+        }
         pod.claims().for_each(|claim| self.by_claim.set(&claim, id, member));
     }
 }

@@ -20,6 +20,9 @@ struct Wanted {
 }
 
 pub(super) fn prepare<'a>(context: &Context<'a>) -> Prepared<'a> {
+    if !context.pod.has_host_ports() {
+        return Prepared::Skip;
+    }
     let with_sidecars = context.behaviour.counts_sidecar_ports;
     let wanted: Vec<_> = ports_of(context.pod, with_sidecars).map(|port| Wanted::new(context, port)).collect();
     if wanted.is_empty() { Prepared::Skip } else { Prepared::ready(Ports { wanted, with_sidecars }) }

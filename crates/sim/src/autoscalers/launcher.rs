@@ -7,7 +7,7 @@ use itertools::Itertools;
 use whatif_load::vendors::Program;
 use whatif_model::Key;
 use whatif_model::Workload;
-use whatif_model::{Cluster, Labels, Node, NodeId, Owner, PodId, Seconds, Sym, Warning, WorkloadKind};
+use whatif_model::{Cluster, Container, Labels, Node, NodeId, Owner, PodId, Seconds, Sym, Warning, WorkloadKind};
 
 use crate::growth::{NewNode, NoNode, Obstacle, Price, Provisioner};
 use crate::hypothetical::NodeTemplate;
@@ -182,15 +182,15 @@ pub(crate) struct Installed {
 }
 
 pub(crate) fn installed(cluster: &Cluster, program: &Program) -> Option<Installed> {
-    let position = |workload: &Workload| {
+    fn container<'a>(workload: &'a Workload, program: &Program) -> Option<&'a Container> {
         let all = &workload.template.spec.containers;
-        (all.iter().position(|it| program.runs_in(&it.name, &it.image)))
-            .or_else(|| (!all.is_empty() && program.runs_in(&workload.key.name, "")).then_some(0))
-    };
-    let runs_it = |it: &Workload| it.key.kind == WorkloadKind::Deployment && position(it).is_some();
+        let named = all.iter().find(|it| program.runs_in(&it.name, &it.image));
+        named.or_else(|| all.first().filter(|_| program.runs_in(&workload.key.name, "")))
+    }
+    let runs_it = |it: &Workload| it.key.kind == WorkloadKind::Deployment && container(it, program).is_some();
     let found = cluster.workloads.passing(program.image, runs_it);
     let workload = found.into_iter().min_by_key(|it| (it.replicas() == 0, &it.key))?;
-    let container = &workload.template.spec.containers[position(workload)?];
+    let container = container(workload, program)?;
     Some(Installed {
         workload: workload.key.clone(),
         settings: container.settings.clone(),

@@ -1,5 +1,6 @@
 //! Which nodes could go, and which other machines would be cheaper, with a margin kept?
 
+mod alone;
 mod bound;
 mod bulk;
 mod judge;
@@ -16,10 +17,11 @@ mod walk;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use rayon::prelude::*;
-use whatif_load::instance_types::Micros;
-use whatif_model::{Node, NodeId, NodeSet, Sym, Warning, WarningSet};
 
+use whatif_load::instance_types::Micros;
+use whatif_model::{Node, NodeId, NodeSet, Sym, Warning};
+
+use self::alone::Sorting;
 use self::judge::Judge;
 use self::margin::Guard;
 pub use self::margin::{Breach, Margin, Survive, Test};
@@ -27,7 +29,7 @@ use self::retype::Pool;
 pub use self::retype::Proposal;
 use self::search::{Search, Worth};
 pub use self::trial::Blocker;
-use self::trial::Trial;
+
 use self::walk::Walk;
 pub use self::walk::{Step, utilisation};
 use crate::autoscalers::Autoscaler;
@@ -35,8 +37,8 @@ use crate::controllers::scheduler::forbid_preemption;
 use crate::cost::{Machines, price_of};
 use crate::questions::orders::depends_on_order;
 use crate::questions::peak::PeakReport;
-use crate::report::Outcome;
-use crate::{Halt, World, node_data};
+
+use crate::{Halt, World};
 
 /// The work that rehearsals may take, in pods moved. Someone who asks about one pool is willing to wait for it.
 const REHEARSING: usize = 100_000;
@@ -94,16 +96,19 @@ pub fn consolidate(world: &mut World, nodes: &[NodeId], options: Options) -> Res
     forbid_preemption(world);
     let start = &world.clone();
     let (cluster, guard) = (&start.cluster, &mut Guard::new(start, options.margin)?);
-    let (candidates, mut blocked) = sort_out(start, nodes, judge, &mut warnings)?;
+    let (has_margin, chooses) = (!guard.is_idle(), !options.wants_all && autoscaler.is_none());
+    let mut sorting = Sorting::new(start, nodes, judge);
+    let is_walked = |candidates: &[NodeId]| !has_margin && !search::is_small(start, guard, candidates);
+    let walked = sorting.run_beside_a_walk(is_walked)?;
+    let Sorting { candidates, mut blocked, warnings: of_data, .. } = sorting;
+    warnings.merge(of_data);
     let mut report = ConsolidateReport { unmet: guard.unmet()?, peak: guard.peak().cloned(), ..Default::default() };
 
-    let chooses = !options.wants_all && autoscaler.is_none();
-    let has_margin = !guard.is_idle();
+    let is_small = search::is_small(start, guard, &candidates);
     let mut search = Search { start, judge, guard, chooses };
-    let is_small = search.is_small(&candidates);
     // On a large cluster each keeps to one thread for long, so they run side by side.
     let careless = || (has_margin && !is_small).then(|| Walk::new(start, judge, false).through(&candidates));
-    let (walk, careless) = rayon::join(|| search.plan(&candidates), careless);
+    let (walk, careless) = rayon::join(|| walked.map_or_else(|| search.plan(&candidates), Ok), careless);
     let walk = walk?;
     let left = candidates.iter().copied().filter(|id| walk.world.cluster.nodes.get(*id).is_some()).collect_vec();
     report.without_margin = match careless {
@@ -153,58 +158,4 @@ pub fn consolidate(world: &mut World, nodes: &[NodeId], options: Options) -> Res
     blocked.sort_by_key(|(id, _)| cluster.nodes.rank(*id));
     report.blocked = blocked.into_iter().map(|(id, blockers)| (cluster.nodes[id].clone(), blockers)).collect();
     Ok(ConsolidateReport { plan: steps, warnings: warnings.into_iter().collect(), ..report })
-}
-
-type Blocked = Vec<(NodeId, Vec<Blocker>)>;
-
-/// The nodes that could go alone, the least requested first, and the others with all that keeps them.
-fn sort_out(
-    world: &World,
-    nodes: &[NodeId],
-    judge: &Judge,
-    warnings: &mut WarningSet,
-) -> Result<(Vec<NodeId>, Blocked), Halt> {
-    let cluster = &world.cluster;
-    world.progress().set(0, nodes.len() as u64);
-    let alone: Vec<_> = nodes.par_iter().map(|node| try_alone(world, *node, judge)).collect::<Result<_, _>>()?;
-    let (mut candidates, mut blocked, mut data) = (Vec::new(), Vec::new(), node_data::by_node(cluster));
-    for (&node, mut blockers) in nodes.iter().zip(alone) {
-        let data = data.remove(&node).unwrap_or_default();
-        // An autoscaler knows nothing of it.
-        match judge.autoscaler {
-            None => blockers.extend(data.into_iter().map(Blocker::Data)),
-            Some(_) => warnings.extend(node_data::warning(cluster, node, &data).filter(|_| blockers.is_empty())),
-        }
-        if blockers.is_empty() {
-            candidates.push((utilisation(cluster, node), node));
-        } else {
-            blocked.push((node, blockers));
-        }
-    }
-    candidates.sort_by(|a, b| a.0.total_cmp(&b.0).then(cluster.nodes.rank(a.1).cmp(&cluster.nodes.rank(b.1))));
-    Ok((candidates.into_iter().map(|(_, node)| node).collect(), blocked))
-}
-
-fn try_alone(world: &World, id: NodeId, judge: &Judge) -> Result<Vec<Blocker>, Halt> {
-    let node = &world.cluster().nodes[id];
-    world.progress().advance();
-    if node.is_virtual() || node.hypothetical {
-        return Ok(vec![if node.hypothetical { Blocker::Hypothetical } else { Blocker::Virtual }]);
-    }
-    let mut blockers = Vec::from_iter(node.is_control_plane().then_some(Blocker::ControlPlane));
-    blockers.extend(judge.holds(world, id).into_iter().map(Blocker::Autoscaler));
-    let (mut trial, against) = judge.trial(world, id)?;
-    blockers.extend(against.map(Blocker::Autoscaler));
-    // A pod that a budget holds may also have nowhere to go.
-    if trial.blocking.iter().any(|result| result.outcome == Outcome::Blocked) {
-        let mut forced = Trial::run(world, id, judge.autoscaler, true, None)?;
-        forced.blocking.retain(|result| result.outcome != Outcome::Blocked);
-        trial.blocking.retain(|result| {
-            result.outcome == Outcome::Blocked || forced.blocking.iter().all(|other| other.pod.key != result.pod.key)
-        });
-        blockers.extend(trial.into_blockers().into_iter().chain(forced.into_blockers()));
-    } else {
-        blockers.extend(trial.into_blockers());
-    }
-    Ok(blockers)
 }

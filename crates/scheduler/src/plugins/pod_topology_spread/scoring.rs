@@ -23,9 +23,9 @@ pub(in crate::plugins) fn score(context: &Context<'_>, nodes: &NodeSet) -> Score
     }
     // The built-in defaults must work on clusters without zones, so they ignore no node.
     let is_built_in = context.pod.spec.placement.spread.is_empty() && context.profile.default_spread.is_none();
-    let considered =
-        if is_built_in { context.cluster.nodes.all().clone() } else { fully_labelled(context, &constraints) };
-    let ranked = nodes.intersection(&considered);
+    let labelled = (!is_built_in).then(|| fully_labelled(context, &constraints));
+    let considered = labelled.as_ref().unwrap_or(context.cluster.nodes.all());
+    let ranked = nodes.intersection(considered);
 
     let mut crowding = Tiers::same(0.0, &ranked);
     let (mut selector, mut homes) = (&None, Homes::default());
@@ -35,22 +35,23 @@ pub(in crate::plugins) fn score(context: &Context<'_>, nodes: &NodeSet) -> Score
         }
         let crowds = match constraint.rule.topology_key == keys::HOSTNAME {
             true => by_node(context, constraint, &homes, &ranked),
-            false => by_domain(context, constraint, &homes, &considered, &ranked),
+            false => by_domain(context, constraint, &homes, considered, &ranked),
         };
         let (weight, slack) = ((crowds.domains as f64 + 2.0).ln(), f64::from(constraint.rule.max_skew.max(1) - 1));
-        let mut empty = context.cluster.nodes.topology(&constraint.rule.topology_key).labelled().clone();
-        for (pods, nodes) in crowds.pods.iter() {
-            crowding.adjust(nodes, |sum| sum + (pods as f64 * weight + slack));
-            empty.subtract(nodes);
-        }
-        crowding.adjust(&empty, |sum| sum + slack);
-    }
 
+        let mut terms = crowds.pods.map(|pods| pods as f64 * weight + slack);
+        terms.fill(slack, context.cluster.nodes.topology(&constraint.rule.topology_key).labelled());
+        // A node without the key gets no term.
+        terms.fill(0.0, &ranked);
+        crowding = crowding.with(&terms, |sum, term| sum + term);
+    }
     // The sums are never negative, so adding a half rounds them.
     let raw = crowding.map(|sum| (sum + 0.5) as i64);
     let (min, max) = raw.range();
     let mut scores = raw.map(|raw| if max == 0 { MAX_SCORE } else { MAX_SCORE * (max + min - raw) / max });
-    scores.add(0, nodes.difference(&ranked));
+    if !is_built_in {
+        scores.add(0, nodes.difference(&ranked));
+    }
     Scored::Tiered(scores)
 }
 
@@ -80,7 +81,8 @@ fn by_domain(
     let has_unlabelled = !considered.is_within(topology.labelled());
     let blank = has_unlabelled.then(|| topology.domain_named(&Sym::default())).flatten();
     let domains = topology.domains_among(ranked);
-    let adds_blank = !ranked.is_within(topology.labelled()) && blank.is_none_or(|blank| !domains.contains(&blank));
+    let adds_blank =
+        has_unlabelled && !ranked.is_within(topology.labelled()) && blank.is_none_or(|blank| !domains.contains(&blank));
 
     let eligible = constraint.eligible(context, considered);
     let counts = match blank {

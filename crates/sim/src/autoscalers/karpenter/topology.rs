@@ -1,5 +1,7 @@
 //! Spreads and pod affinities within one batch, over the domains that exist and those that a pool could create.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use whatif_model::{
@@ -24,6 +26,9 @@ pub(super) struct Group {
     namespace: Sym,
     rule: Rule,
     counts: FxHashMap<Sym, i64>,
+    /// For a rule that asks about one domain at a time, the number of each running pod's, in order.
+    /// Naming every one would cost more than the rest of a plan.
+    hosts: Option<(Arc<whatif_model::Topology>, Vec<usize>)>,
 }
 
 #[derive(Default)]
@@ -79,7 +84,7 @@ impl Topology {
 
     fn group(&mut self, namespace: &Sym, rule: Rule, fill: impl FnOnce(&mut Group)) -> usize {
         *self.known.entry((namespace.clone(), rule.clone())).or_insert_with(|| {
-            let mut group = Group { namespace: namespace.clone(), rule, counts: FxHashMap::default() };
+            let mut group = Group { namespace: namespace.clone(), rule, counts: FxHashMap::default(), hosts: None };
             fill(&mut group);
             self.by_namespace.entry(group.only_namespace().cloned()).or_default().push(self.groups.len());
             self.groups.push(group);
@@ -164,9 +169,23 @@ impl Group {
     fn count(&mut self, cluster: &Cluster, members: impl Iterator<Item = PodEntry>, nodes: &NodeSet) {
         let topology = cluster.nodes.topology(self.key());
         let homes = members.filter(|it| it.is_active()).filter_map(|it| it.node).filter(|node| nodes.contains(*node));
-        for (pods, domain) in homes.filter_map(|node| topology.domain_of(node)).sorted_unstable().dedup_with_count() {
+        let domains = homes.filter_map(|node| topology.domain_of(node));
+        if self.refuses_for_good() {
+            let (_, hosts) = self.hosts.get_or_insert_with(|| (topology.clone(), Vec::new()));
+            hosts.extend(domains);
+            return hosts.sort_unstable();
+        }
+        for (pods, domain) in domains.sorted_unstable().dedup_with_count() {
             *self.counts.entry(topology.value(domain).clone()).or_default() += pods as i64;
         }
+    }
+
+    fn pods_in(&self, domain: &Sym) -> i64 {
+        let running = self.hosts.as_ref().and_then(|(topology, hosts)| {
+            let domain = topology.domain_named(domain)?;
+            Some((hosts.partition_point(|host| *host <= domain) - hosts.partition_point(|host| *host < domain)) as i64)
+        });
+        self.counts.get(domain).copied().unwrap_or(0) + running.unwrap_or(0)
     }
 
     /// Takes out at once the nodes of each domain that is not allowed, where domains are few.
@@ -181,7 +200,7 @@ impl Group {
 
     /// Those of the `offered` domains that a pod with these requirements may go to.
     pub fn allowed(&self, mut offered: Vec<Sym>, requirements: &[Requirement], is_counted: bool) -> Vec<Sym> {
-        let count = |domain: &Sym| self.counts.get(domain).copied().unwrap_or(0);
+        let count = |domain: &Sym| self.pods_in(domain);
         let suits = |domain: &Sym| requirements.iter().all(|it| it.key != *self.key() || it.accepts(Some(domain)));
         let suitable = || self.counts.iter().filter(|(domain, _)| suits(domain)).map(|(_, count)| *count);
         match &self.rule {

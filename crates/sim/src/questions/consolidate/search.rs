@@ -65,6 +65,11 @@ impl<'a> Worth<'a> {
     }
 }
 
+/// Whether a careful search is affordable.
+pub(super) fn is_small(start: &World, guard: &Guard, candidates: &[NodeId]) -> bool {
+    candidates.len() * guard.price().max(3 * start.cluster.pods.len()) <= SMALL
+}
+
 /// By more than rounding.
 fn exceeds(worth: f64, other: f64) -> bool {
     worth > other * (1.0 + 1e-9)
@@ -73,15 +78,11 @@ fn exceeds(worth: f64, other: f64) -> bool {
 impl<'a> Search<'a, '_> {
     /// `candidates` can each go alone, and the least requested is first.
     pub fn plan(&mut self, candidates: &[NodeId]) -> Result<Walk<'a>, Halt> {
-        match self.is_small(candidates) {
+        match is_small(self.start, self.guard, candidates) {
             true => self.carefully(candidates),
-            false if self.guard.is_idle() => Walk::new(self.start, self.judge, true).through(candidates),
+
             false => self.in_bulk(candidates),
         }
-    }
-
-    pub fn is_small(&self, candidates: &[NodeId]) -> bool {
-        candidates.len() * self.guard.price().max(3 * self.start.cluster.pods.len()) <= SMALL
     }
 
     fn carefully(&mut self, candidates: &[NodeId]) -> Result<Walk<'a>, Halt> {
