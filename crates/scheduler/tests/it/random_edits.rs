@@ -24,8 +24,9 @@ fn node_name(rng: &mut Rng) -> Sym {
 
 fn node(rng: &mut Rng) -> Node {
     let name = node_name(rng);
-    let labels =
-        [(keys::HOSTNAME, name.as_str()), (keys::ZONE, pick(rng, &["a", "b", "c"])), ("rack", pick(rng, &["1", "2"]))];
+    // Racks become many in time, and are then counted in another way than zones or hosts.
+    let rack = if rng.u8(..3) == 0 { rng.u8(3..20) } else { rng.u8(1..3) }.to_string();
+    let labels = [(keys::HOSTNAME, name.as_str()), (keys::ZONE, pick(rng, &["a", "b", "c"])), ("rack", &rack)];
     let mut taints =
         ["spot", "gpu"].map(|key| Taint::new(key, "", pick(rng, &[Effect::NoSchedule, Effect::PreferNoSchedule])));
     rng.shuffle(&mut taints);

@@ -65,3 +65,33 @@ fn a_fork_has_its_own_copy_of_each_controllers_state_and_timers() {
     original.settle().unwrap();
     assert_eq!(acted_at(&original), [60]);
 }
+
+/// Notes what it sees. One that `REACTS` makes a change of its own for each new pod.
+#[derive(Clone, Debug, Default)]
+struct Listener<const REACTS: bool>(Vec<Option<Change>>);
+
+impl<const REACTS: bool> Controller for Listener<REACTS> {
+    type Timer = ();
+
+    fn observe(&mut self, world: &mut World, event: &WatchEvent) {
+        self.0.push(if let WatchEvent::Pod(event) = event { Some(event.change.clone()) } else { None });
+        if REACTS && self.0.last() == Some(&Some(Change::Created)) {
+            world.edit_node(node(world, "n1"), Node::cordon);
+        }
+    }
+}
+
+#[test]
+fn every_controller_sees_every_event_in_one_order_though_an_earlier_one_reacts() {
+    let cluster = world(&Sketch::with_nodes(&[4, 4]).deployment("web", &["n1"], json!({}))).cluster().clone();
+    let slots = [vec![Slot::of::<Listener<true>>()], controllers::all(), vec![Slot::of::<Listener<false>>()]].concat();
+    let mut world = World::new(cluster, Scheduler::default(), slots);
+    world.start_drain(&[node(&world, "n1")], DrainOptions::default());
+    world.settle().unwrap();
+    let mut expected = Vec::from_iter(world.trace().iter().map(|event| Some(event.change.clone())));
+    // The drain's cordon, and the listener's.
+    expected.insert(0, None);
+    expected.insert(expected.iter().position(|it| *it == Some(Change::Created)).unwrap() + 1, None);
+    assert_eq!(world.controller::<Listener<true>>().unwrap().0, expected);
+    assert_eq!(world.controller::<Listener<false>>().unwrap().0, expected);
+}

@@ -6,6 +6,7 @@ mod drains;
 mod gaps;
 mod pending;
 mod properties;
+mod remembered;
 mod replacements;
 mod rollouts;
 mod scale;

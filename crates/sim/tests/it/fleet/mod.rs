@@ -4,6 +4,7 @@
 mod audits;
 mod autoscalers;
 mod consolidation;
+mod large;
 mod margins;
 mod new_nodes;
 mod outages;
