@@ -12,6 +12,7 @@ pub mod limits;
 pub mod manifest;
 mod node;
 pub mod parameters;
+mod scan;
 mod schema;
 pub mod snapshot;
 pub mod source;

@@ -7,11 +7,12 @@ use memchr::memmem;
 use crate::error::{Error, Problem};
 use crate::limits;
 pub use crate::node::*;
+use crate::scan;
 use crate::source::documents::{Between, Syntax, YamlEnd};
 use crate::source::files::{self, TextFile};
 use crate::source::identify::{ItemType, check_spelling};
 use crate::source::window::Window;
-use crate::source::{Source, scan, sniff};
+use crate::source::{Source, sniff};
 use crate::yaml::{self, Anchors};
 
 const NEVER_CLOSED: &str = "the JSON that starts here is never closed: it is cut short, or lacks a bracket or a quote. Copy or render it again";

@@ -25,6 +25,7 @@ mod pod_spec;
 mod pod_volume;
 mod policy;
 mod quoted;
+mod replica;
 mod route;
 mod scalars;
 mod selectors;
@@ -63,7 +64,7 @@ pub struct Input<'a> {
 pub fn object(input: Input<'_>) -> Result<Option<Object>, Invalid> {
     match input.kind {
         Kind::Node => input.convert(node::node),
-        Kind::Pod => input.convert(pod::pod),
+        Kind::Pod => replica::pod(input).map(|pod| Some(pod.into())),
         Kind::Namespace => input.convert(policy::namespace),
         Kind::Deployment => input.convert(workload::deployment),
         Kind::ReplicaSet => input.convert(workload::replica_set),

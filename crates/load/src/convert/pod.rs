@@ -1,8 +1,9 @@
 //! Pods and their status.
 
-use whatif_model::{Notice, Phase, Pod, RareStatus, Resources, Role, Sym};
+use whatif_model::{self as model, Notice, Phase, Pod, RareStatus, Resources, Role, Shared, Sym};
 
 use super::container::Requirements;
+use super::derived;
 use super::meta::{Condition, Head, condition};
 use super::pod_spec::PodSpec;
 use super::quoted::unquoted;
@@ -57,8 +58,10 @@ impl Vocabulary for Phase {
     ];
 }
 
-pub(super) fn pod(head: &Head<'_>, Body { spec, status }: Body<'_>) -> Pod {
+/// `spec` is [`PodSpec::as_written`].
+pub(super) fn pod(head: &Head<'_>, mut spec: Shared<model::PodSpec>, node: &Text<'_>, status: &Status<'_>) -> Pod {
     let metadata = &head.metadata;
+    derived::restore(&metadata.annotations.derived, &mut spec);
     let ready = condition(&status.conditions, "Ready");
     let scheduled = condition(&status.conditions, "PodScheduled").filter(|scheduled| scheduled.is_true());
     let controller = head.controller();
@@ -69,8 +72,8 @@ pub(super) fn pod(head: &Head<'_>, Body { spec, status }: Body<'_>) -> Pod {
         finalizers: syms(&metadata.finalizers),
         is_loosely_owned: controller.is_none() && head.custom_owner().is_some(),
         owner: controller.or_else(|| head.custom_owner()),
-        spec: spec.spec(metadata),
-        node: spec.node.optional_sym(),
+        spec,
+        node: node.optional_sym(),
         created: metadata.created.0,
         deleted: metadata.deleted.0,
         phase: status.phase.0.unwrap_or_default(),

@@ -119,10 +119,14 @@ impl<'de: 'a, 'a> Deserialize<'de> for PodSpec<'a> {
 impl PodSpec<'_> {
     /// `holder` is the metadata of the pod or workload that has this spec.
     pub fn spec(&self, holder: &Metadata<'_>) -> Shared<model::PodSpec> {
-        let mut spec =
-            memo!(Shared<model::PodSpec>).get(&(&self.shape, &self.unknown_fields), || Shared::new(self.convert()));
+        let mut spec = self.as_written();
         derived::restore(&holder.annotations.derived, &mut spec);
         spec
+    }
+
+    /// Without what a snapshot has moved to its holder's annotations.
+    pub fn as_written(&self) -> Shared<model::PodSpec> {
+        memo!(Shared<model::PodSpec>).get(&(&self.shape, &self.unknown_fields), || Shared::new(self.convert()))
     }
 
     fn convert(&self) -> model::PodSpec {

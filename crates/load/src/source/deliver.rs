@@ -10,10 +10,10 @@ use memchr::{memchr_iter, memmem};
 use super::header::Header;
 use super::identify::{self, Envelope, Head, ItemType};
 use super::pipeline::{File, Form, Piece};
-use super::scan::{self, Cursor, Malformed};
 use super::{Inventory, Order, Origin, RawObject, Sink, sniff};
 use crate::error::{Error, Problem};
 use crate::limits;
+use crate::scan::{self, Cursor, Malformed};
 use crate::yaml::{self, Anchors};
 
 /// Notes after this many only repeat that the input is odd.

@@ -6,9 +6,9 @@ use serde_json::Value;
 use whatif_model::Kind;
 
 use super::header::{HEADER_ANNOTATION, Header};
-use super::scan::{Cursor, Malformed};
 use crate::error::{Error, Problem};
 use crate::kinds;
+use crate::scan::{Cursor, Malformed};
 
 /// What the items of a typed List, such as a `PodList`, are.
 #[derive(Clone, Debug)]

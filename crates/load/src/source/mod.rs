@@ -10,7 +10,6 @@ pub(crate) mod header;
 pub(crate) mod identify;
 mod pages;
 mod pipeline;
-pub(crate) mod scan;
 mod sink;
 pub(crate) mod sniff;
 mod split;

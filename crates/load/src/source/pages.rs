@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use super::scan::{Cursor, Malformed};
 use super::{Order, Origin, RawObject, Sink};
 use crate::error::{Error, Problem};
+use crate::scan::{Cursor, Malformed};
 
 /// One whole page. A list that expires half way starts again, so nothing may reach the sink before its end; until
 /// then pages wait compressed, at a small fraction of their size.

@@ -3,9 +3,9 @@
 use memchr::memmem;
 
 use super::documents::{Between, starts_json};
-use super::scan::Cursor;
 use super::window::Window;
 use crate::kinds;
+use crate::scan::Cursor;
 
 /// Whether a file that starts with `head` may hold Kubernetes objects, or the server's version.
 pub(crate) fn may_hold_objects(file: &str, head: &[u8]) -> bool {

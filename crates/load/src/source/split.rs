@@ -7,10 +7,10 @@ use memchr::{memchr, memchr_iter};
 
 use super::documents::{Between, Syntax, YamlEnd};
 use super::pipeline::{Batcher, Form, List};
-use super::scan::{self, value_length};
 use super::window::Window;
 use crate::error::{Error, Problem};
 use crate::limits;
+use crate::scan::{self, value_length};
 use crate::yaml::{self, Anchors};
 
 /// A JSON value that has not ended by this size is taken apart as it streams, in case it is a List.

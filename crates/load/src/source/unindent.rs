@@ -11,7 +11,7 @@ pub(super) fn unindent<'a>(json: &'a [u8], buffer: &'a mut Vec<u8>) -> &'a [u8] 
     // Lines are too short to repay calls to memchr and memcpy, so both are done here, eight bytes at a time.
     while let Some(bytes) = json[read..].first_chunk::<8>() {
         buffer[written..written + 8].copy_from_slice(bytes);
-        let breaks = super::scan::first_equal(u64::from_le_bytes(*bytes), b'\n');
+        let breaks = crate::scan::first_equal(u64::from_le_bytes(*bytes), b'\n');
         if breaks == 0 {
             (read, written) = (read + 8, written + 8);
             continue;

@@ -77,7 +77,7 @@ fn string_end(text: &[u8], mut at: usize) -> Option<usize> {
 
 /// Zero if no byte of the word is `byte`. Otherwise the lowest set bit lies in the first that is.
 #[inline]
-pub(super) fn first_equal(word: u64, byte: u8) -> u64 {
+pub(crate) fn first_equal(word: u64, byte: u8) -> u64 {
     const ONES: u64 = u64::from_le_bytes([1; 8]);
     let difference = word ^ (ONES * u64::from(byte));
     difference.wrapping_sub(ONES) & !difference & (ONES << 7)
