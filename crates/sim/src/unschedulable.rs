@@ -46,7 +46,7 @@ impl Unschedulable {
             Depth::NearestMiss => (Err(NoPreemption::NotRun), Diagnosis::of_nearest_miss(&attempt, &drained)),
             Depth::Filters => (Err(NoPreemption::NotRun), Diagnosis::default()),
         };
-        let deferred = (scene.is_some() && matches!(depth, Depth::Filters)).then(|| (drained, OnceLock::new()));
+        let deferred = (scene.is_some() && !matches!(depth, Depth::Full)).then(|| (drained, OnceLock::new()));
         let filter_message = attempt.filter_message();
         Self {
             message: attempt.with_post_filter(&filter_message, &preemption),

@@ -72,7 +72,9 @@ impl Columns {
             let i = self.named.partition_point(|(n, _)| n.as_str() < name);
             self.named.insert(i, (name.into(), self.zeros.clone()));
             for (at, (name, _)) in self.named.iter().enumerate() {
-                usual(name).inspect(|number| self.usual[*number] = Some(at as u32));
+                if let Some(number) = usual(name) {
+                    self.usual[number] = Some(at as u32);
+                }
             }
             i
         });

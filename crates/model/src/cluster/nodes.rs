@@ -21,7 +21,6 @@ pub struct Nodes {
     ids: OverlaidMap<Sym, NodeId>,
     names: OverlaidSlots<Sym>,
     order: Arc<Order>,
-
     down: NodeSet,
     present: NodeSet,
     count: usize,
@@ -123,7 +122,7 @@ impl Nodes {
         self.order.sorted.iter().copied().filter(|id| set.contains(*id))
     }
 
-    /// [`Self::sorted`] for a caller that stops early: it costs the size of the set, and not of the cluster.
+    /// [`Self::sorted`] for a set that is small beside the cluster, since it tests no other node.
     pub fn first_of(&self, set: &NodeSet) -> impl Iterator<Item = NodeId> + use<'_> {
         let mut ranks = FixedBitSet::with_capacity(self.slot_count());
         set.for_each(|id| ranks.insert(self.rank(id) as usize));

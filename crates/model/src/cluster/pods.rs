@@ -9,7 +9,7 @@ use super::index::{Lists, SelectorIndex};
 use super::members::Members;
 use super::overlay::{OverlaidMap, OverlaidSlots};
 use super::roster::{Homes, Roster};
-use crate::{HostPort, Key, Labels, NodeId, Owner, Pod, PodTerm, Selector, Shared, Sym};
+use crate::{HostPort, Key, Labels, NodeId, NodeSet, Owner, Pod, PodTerm, Selector, Shared, Sym};
 
 /// Never reused: a pod that is deleted and made again under the same name has a new id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -153,6 +153,19 @@ impl Pods {
     /// The pods whose direct controller is `owner`.
     pub fn owned_by(&self, owner: &Owner) -> &[PodEntry] {
         self.roster(owner).members.as_slice()
+    }
+
+    /// Those of [`Self::owned_by`] that hold room on one of `nodes`, in no fixed order. A DaemonSet's long list is
+    /// not read for the sake of a few nodes.
+    pub fn owned_on(&self, owner: &Owner, nodes: &NodeSet) -> Vec<PodEntry> {
+        /// A node's pods cost about as much to read as this many of a list.
+        const NODE: usize = 100;
+        let is_there = |member: &&PodEntry| member.node.is_some_and(|node| nodes.contains(node));
+        if self.roster(owner).len() <= nodes.len() * NODE {
+            return self.owned_by(owner).iter().filter(is_there).copied().collect();
+        }
+        let residents = nodes.iter().flat_map(|node| self.on_node(node)).filter(is_there);
+        residents.filter(|member| self[member.pod].owner.as_ref() == Some(owner)).copied().collect()
     }
 
     /// The counts of [`Self::owned_by`].

@@ -102,7 +102,6 @@ impl Workloads {
         }
         let old = self.get(key).cloned();
         self.shortlists.touch(key);
-
         self.all.set(key.clone(), workload);
         if old.is_none() {
             self.absent.remove(key);

@@ -95,8 +95,8 @@ pub fn admit(cluster: &Cluster, pod: Pod) -> Result<Admitted, Refusal> {
     Ok(admitted)
 }
 
-/// All of [`admit`] but policies and quotas. The result holds for every replica with the same labels. Of nodes it
-/// reads only the taints for extended resources, and of pods only the evidence: [`Replicas`] relies on that.
+/// All of [`admit`] but policies and quotas. The result holds for every replica with the same labels. A plugin that
+/// reads nodes or pods, other than through the evidence, must be named in [`Replicas::admit`].
 pub fn admit_without_quota(cluster: &Cluster, evidence: &Evidence, pod: Pod) -> Result<Admitted, Refusal> {
     let mut review = Review::of(cluster, evidence, &pod);
     defaulting::apply(&mut review);

@@ -1,7 +1,6 @@
 //! What a controller is, and how the kernel calls one without knowing which it is.
 
 use std::any::{Any, TypeId};
-
 use std::fmt::Debug;
 use std::sync::Arc;
 

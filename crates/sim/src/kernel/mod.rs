@@ -103,7 +103,8 @@ impl World {
         self
     }
 
-    /// For a run whose words nobody reads: a pod that no node takes gets no diagnosis, unless later from its scene.
+    /// For a run whose words nobody reads: a pod that no node takes gets no diagnosis. If [`Self::keeping_scenes`]
+    /// follows, that can still be had on demand.
     #[must_use]
     pub fn terse(mut self) -> Self {
         (self.is_terse, self.keeps_scenes) = (true, false);

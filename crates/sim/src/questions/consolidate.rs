@@ -17,7 +17,6 @@ mod walk;
 use std::sync::Arc;
 
 use itertools::Itertools;
-
 use whatif_load::instance_types::Micros;
 use whatif_model::{Node, NodeId, NodeSet, Sym, Warning};
 
@@ -29,7 +28,6 @@ use self::retype::Pool;
 pub use self::retype::Proposal;
 use self::search::{Search, Worth};
 pub use self::trial::Blocker;
-
 use self::walk::Walk;
 pub use self::walk::{Step, utilisation};
 use crate::autoscalers::Autoscaler;
@@ -37,7 +35,6 @@ use crate::controllers::scheduler::forbid_preemption;
 use crate::cost::{Machines, price_of};
 use crate::questions::orders::depends_on_order;
 use crate::questions::peak::PeakReport;
-
 use crate::{Halt, World};
 
 /// The work that rehearsals may take, in pods moved. Someone who asks about one pool is willing to wait for it.

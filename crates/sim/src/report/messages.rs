@@ -14,7 +14,8 @@ pub fn diagnose(world: &World, results: &mut [PodResult]) {
     diagnose_to(world, results, if world.is_terse { Depth::Filters } else { Depth::Full });
 }
 
-/// For a question with thousands of such pods. A world that keeps scenes goes to full depth, as remedies need.
+/// For a question with thousands of such pods. A world that keeps scenes goes to full depth, as remedies need:
+/// at once, or if it is terse on demand.
 pub(crate) fn diagnose_to(world: &World, results: &mut [PodResult], depth: Depth) {
     let depth = if world.keeps_scenes && !world.is_terse { Depth::Full } else { depth };
     let scene = (world.keeps_scenes && !results.is_empty()).then(|| Arc::new(world.cluster.clone()));

@@ -98,16 +98,9 @@ impl<'a> Members<'a> {
 
     /// Those that are active, but for those on a node that is `down`.
     fn active_beside(&self, down: &NodeSet) -> u32 {
-        /// A node's pods cost about as much to read as this many of a list.
-        const NODE: usize = 100;
-        let pods = &self.cluster.pods;
-        let stranded = if self.lone.is_none() && down.len() * NODE < self.active() as usize {
-            let residents = down.iter().flat_map(|node| pods.on_node(node)).filter(|it| it.is_active());
-            residents.filter(|it| pods[it.pod].owner.as_ref().is_some_and(|own| self.controllers.contains(own))).count()
-        } else {
-            self.iter().filter(|it| it.is_active() && it.node.is_some_and(|node| down.contains(node))).count()
-        };
-        self.active() - stranded as u32
+        let owned = self.controllers.iter().flat_map(|owner| self.cluster.pods.owned_on(owner, down));
+        let lone = self.lone.filter(|it| it.node.is_some_and(|node| down.contains(node)));
+        self.active() - owned.chain(lone).filter(|it| it.is_active()).count() as u32
     }
 }
 

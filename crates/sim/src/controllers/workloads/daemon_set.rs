@@ -89,14 +89,9 @@ impl Pass<'_> {
 
     /// At least those of the set's pods that are on these nodes or meant for them.
     fn members_near(&self, set: &Workload, scope: &NodeSet) -> Cow<'_, [PodEntry]> {
-        /// A node's pods cost about as much to read as this many of a list.
-        const NODE: usize = 100;
         let (pods, roster) = (&self.world.cluster.pods, self.world.cluster.pods.roster(&set.key));
-        if roster.len() <= scope.len() * NODE || roster.len() != (roster.active - roster.waiting) as usize {
-            return pods.owned_by(&set.key).into();
-        }
-        let residents = scope.iter().flat_map(|node| pods.on_node(node));
-        residents.filter(|member| pods[member.pod].owner.as_ref() == Some(&set.key)).copied().collect()
+        let all_hold_room = roster.len() == (roster.active - roster.waiting) as usize;
+        if all_hold_room { pods.owned_on(&set.key, scope).into() } else { pods.owned_by(&set.key).into() }
     }
 
     fn by_node(&self, set: &Workload, scope: &NodeSet) -> BTreeMap<NodeId, NodePods> {

@@ -79,10 +79,16 @@ struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    fn observe_pod(&mut self, Event { pod, change, .. }: &Event) {
+    fn observe_pod(&mut self, Event { id, pod, change, .. }: &Event) {
+        // A ReplicaSet that has made a pod does not mind where that goes.
+        if *change == Change::Scheduled
+            && pod.is_owned_by(&WorkloadKind::ReplicaSet)
+            && *id >= self.world.start.pods.next_id()
+        {
+            return;
+        }
         let is_steady = |owner: &&Owner| self.state.steady.is_satisfied(&self.world.cluster, owner);
-        let unsteady = pod.owner.as_ref().filter(|owner| !is_steady(owner));
-        if let Some(owner) = unsteady {
+        if let Some(owner) = pod.owner.as_ref().filter(|owner| !is_steady(owner)) {
             self.state.touch(owner);
             // Only a pod on its way out can leave a node without one.
             if owner.kind == WorkloadKind::DaemonSet && (*change == Change::Gone || !pod.is_active()) {

@@ -76,13 +76,10 @@ fn exceeds(worth: f64, other: f64) -> bool {
 }
 
 impl<'a> Search<'a, '_> {
-    /// `candidates` can each go alone, and the least requested is first.
+    /// `candidates` can each go alone, and the least requested is first. A large cluster with no margin needs no
+    /// search, and is only walked.
     pub fn plan(&mut self, candidates: &[NodeId]) -> Result<Walk<'a>, Halt> {
-        match is_small(self.start, self.guard, candidates) {
-            true => self.carefully(candidates),
-
-            false => self.in_bulk(candidates),
-        }
+        if is_small(self.start, self.guard, candidates) { self.carefully(candidates) } else { self.in_bulk(candidates) }
     }
 
     fn carefully(&mut self, candidates: &[NodeId]) -> Result<Walk<'a>, Halt> {

@@ -1,6 +1,6 @@
 use whatif_sim::Halt;
 use whatif_sim::questions::consolidate::Blocker;
-use whatif_sim::report::Outcome;
+use whatif_sim::report::{Outcome, PodProblem};
 
 use super::*;
 
@@ -90,4 +90,18 @@ fn a_node_with_no_pod_may_still_hold_data() {
     );
     let warnings = by_autoscaler.warnings.iter().filter(|warning| warning.code().name() == "node-holds-data");
     assert_eq!((planned(&by_autoscaler).len(), warnings.count()), (3, 2));
+}
+
+#[test]
+fn a_terse_world_gives_on_demand_the_diagnosis_that_another_gives_at_once() {
+    let start = world(&Sketch::with_nodes(&[4, 4]).deployment("web", &["n1", "n2"], apart("web"))).keeping_scenes(true);
+    let [at_once, on_demand] = [start.clone(), start.terse()].map(|mut world| {
+        let nodes = [node(&world, "n1")];
+        let report = consolidate(&mut world, &nodes, no_margin()).unwrap();
+        let Blocker::Pod(result) = &report.blocked[0].1[0] else { panic!("{:?}", report.blocked) };
+        let Some(PodProblem::Unschedulable(Some(why))) = &result.problem else { panic!("{result:?}") };
+        why.diagnose(world.scheduler()).clone()
+    });
+    assert_eq!(at_once.groups.len(), 2);
+    assert_eq!(on_demand, at_once);
 }
