@@ -29,7 +29,9 @@ impl Counting {
 pub struct Totals(Cache<OnceLock<Summary>>);
 
 struct Summary {
-    plain: Option<Plain>,
+    /// Not an `Option`, which would make every spec larger.
+    plain: Plain,
+    is_plain: bool,
     has_host_ports: bool,
     has_sidecars: bool,
 }
@@ -105,7 +107,7 @@ impl Pod {
         if self.rare.as_ref().is_some_and(|status| !status.resizing.is_empty()) {
             return None;
         }
-        self.summary().plain.as_ref()
+        Some(self.summary()).filter(|it| it.is_plain).map(|it| &it.plain)
     }
 
     #[inline]
@@ -117,7 +119,8 @@ impl Pod {
             let of =
                 |name| [false, true].map(|non_zero| self.summed(name, Counting { non_zero, ..Counting::INCOMING }));
             Summary {
-                plain: (is_plain && spec.requests.is_empty()).then(|| Plain { cpu: of(CPU), memory: of(MEMORY) }),
+                plain: Plain { cpu: of(CPU), memory: of(MEMORY) },
+                is_plain: is_plain && spec.requests.is_empty(),
                 has_host_ports: spec.host_ports().next().is_some(),
                 has_sidecars: spec.containers.iter().any(|container| container.role == Role::Sidecar),
             }

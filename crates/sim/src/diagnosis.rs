@@ -93,16 +93,16 @@ impl Diagnosis {
         let nodes = &attempt.cluster().nodes;
         let selected = nodes.selected_by(&attempt.pod().spec.placement);
         let candidates = if attempt.runs_filter(Plugin::NodeAffinity) { &selected } else { nodes.all() };
-        let distance_of = |node| {
+        let (at_least, mut nearest) = (least_distance(attempt), None::<(i64, u32, NodeId)>);
+        candidates.difference(except).for_each(|node| {
+            if nearest.is_some_and(|(distance, ..)| at_least(node) > distance as f64) {
+                return;
+            }
             let obstacles = attempt.obstacles(node);
-            (!obstacles.is_empty()).then(|| (obstacles.iter().map(distance).sum::<i64>(), nodes.rank(node), node))
-        };
-        let nearest = candidates
-            .difference(except)
-            .iter()
-            .filter_map(distance_of)
-            .min()
-            .filter(|(distance, ..)| *distance < WRONG_SORT);
+            let own = (!obstacles.is_empty()).then(|| (obstacles.iter().map(distance).sum(), nodes.rank(node), node));
+            nearest = nearest.into_iter().chain(own).min();
+        });
+        let nearest = nearest.filter(|(distance, ..)| *distance < WRONG_SORT);
         let word = |(distance, _, node)| Miss { node, obstacles: &attempt.obstacles(node), distance }.nearest(attempt);
         Self { nearest_miss: nearest.map(word), ..Self::default() }
     }
@@ -171,12 +171,28 @@ fn is_cordon_taint(reason: &Reason) -> bool {
     matches!(reason, Reason::Taint(taint) if taint.key == keys::UNSCHEDULABLE)
 }
 
+fn shortfall(wanted: i64, available: i64) -> f64 {
+    WHOLE_REQUEST as f64 * (1.0 - available.clamp(0, wanted) as f64 / wanted as f64)
+}
+
+/// What the lack of CPU and memory alone adds to a node's distance, which is far quicker to find than its obstacles.
+fn least_distance<'a>(attempt: &Attempt<'a>) -> impl Fn(NodeId) -> f64 + use<'a> {
+    let (cluster, pod) = (attempt.cluster(), attempt.pod());
+    // Whether pod-level requests count depends on the version.
+    let is_checked = attempt.runs_filter(Plugin::NodeResourcesFit) && pod.spec.requests.is_empty();
+    let needs = [resource::CPU, resource::MEMORY].map(|name| {
+        (pod.amount(name, Counting::INCOMING), cluster.nodes.allocatable(name), cluster.usage.requested(name))
+    });
+    move |node| {
+        let needs = needs.iter().filter(|(wanted, ..)| is_checked && *wanted > 0);
+        needs.map(|(wanted, all, used)| shortfall(*wanted, all[node.index()] - used[node.index()])).sum()
+    }
+}
+
 fn distance(obstacle: &Obstacle) -> i64 {
     match &obstacle.reason {
         Reason::Insufficient { allocatable: 0, .. } | Reason::OtherNodeNamed | Reason::VirtualNode => WRONG_SORT,
-        Reason::Insufficient { wanted, available, .. } => {
-            (WHOLE_REQUEST as f64 * (1.0 - *available.max(&0) as f64 / *wanted as f64)).ceil() as i64
-        }
+        Reason::Insufficient { wanted, available, .. } => shortfall(*wanted, *available).ceil() as i64,
         Reason::TooManyPods { .. } => WHOLE_REQUEST,
         reason if is_cordon_taint(reason) => 0,
         Reason::Taint(_) | Reason::Cordoned => RESERVED,

@@ -53,3 +53,33 @@ fn a_workload_whose_pods_were_never_created_says_why() {
             && matches!(&missing.stall, Some(Stall::Refused(refusal)) if refusal.message.contains("gone"))
     );
 }
+
+#[test]
+fn the_nearest_miss_is_the_same_when_most_nodes_get_no_look() {
+    use whatif_sim::diagnosis::Diagnosis;
+    let mut nearest = std::collections::BTreeSet::new();
+    for seed in 0..40 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut requests = |cpu: std::ops::Range<u32>| {
+            let requests = json!({"cpu": format!("{}00m", rng.u32(cpu)), "memory": format!("{}Gi", rng.u32(5..12))});
+            (
+                json!({"containers": [{"name": "main", "image": "app:1", "resources": {"requests": requests}}]}),
+                rng.bool(),
+            )
+        };
+        let mut sketch = Sketch::with_nodes(&[4; 12]);
+        for number in 1..=12 {
+            let (spec, is_shunned) = requests(25..40);
+            sketch =
+                sketch.pod(&format!("p{number}"), if is_shunned { "web" } else { "db" }, &format!("n{number}"), spec);
+        }
+        let spec = whatif_testkit::sketch::merge(requests(16..30).0, &whatif_testkit::sketch::apart("web"));
+        let world = world(&sketch.pod("new", "new", "", spec));
+        let (_, pod) = world.cluster().pods.unplaced().next().unwrap();
+        let attempt = world.scheduler().attempt(world.cluster(), pod);
+        let miss = Diagnosis::of(&attempt).nearest_miss;
+        assert_eq!(Diagnosis::of_nearest_miss(&attempt, &Default::default()).nearest_miss, miss, "seed {seed}");
+        nearest.extend(miss.map(|it| it.node));
+    }
+    assert!(nearest.len() > 6, "too one-sided: {nearest:?}");
+}
