@@ -94,8 +94,9 @@ fn a_node_with_no_pod_may_still_hold_data() {
 
 #[test]
 fn a_terse_world_gives_on_demand_the_diagnosis_that_another_gives_at_once() {
-    let start = world(&Sketch::with_nodes(&[4, 4]).deployment("web", &["n1", "n2"], apart("web"))).keeping_scenes(true);
-    let [at_once, on_demand] = [start.clone(), start.terse()].map(|mut world| {
+    let start = world(&Sketch::with_nodes(&[4, 4]).deployment("web", &["n1", "n2"], apart("web")));
+    let [at_once, on_demand] = [start.clone(), start.terse()].map(|world| {
+        let mut world = world.keeping_scenes(true);
         let nodes = [node(&world, "n1")];
         let report = consolidate(&mut world, &nodes, no_margin()).unwrap();
         let Blocker::Pod(result) = &report.blocked[0].1[0] else { panic!("{:?}", report.blocked) };
