@@ -44,8 +44,7 @@ pub fn suits(template: &NodeTemplate, pod: &Pod) -> bool {
         labels: node.labels.without(whatif_model::keys::HOSTNAME),
         ..node.clone()
     });
-    alone.nodes.selected_by(&pod.spec.placement).contains(id)
-        && !alone.nodes.repelling(&pod.spec.tolerations).contains(id)
+    alone.nodes.open_to(&pod.spec).contains(id)
         && pod.demand(Counting::INCOMING).iter().all(|(name, amount)| node.allocatable.amount(name) >= *amount)
 }
 

@@ -180,12 +180,11 @@ fn least_distance<'a>(attempt: &Attempt<'a>) -> impl Fn(NodeId) -> f64 + use<'a>
     let (cluster, pod) = (attempt.cluster(), attempt.pod());
     // Whether pod-level requests count depends on the version.
     let is_checked = attempt.runs_filter(Plugin::NodeResourcesFit) && pod.spec.requests.is_empty();
-    let needs = [resource::CPU, resource::MEMORY].map(|name| {
-        (pod.amount(name, Counting::INCOMING), cluster.nodes.allocatable(name), cluster.usage.requested(name))
-    });
+    let needs =
+        [resource::CPU, resource::MEMORY].map(|name| (pod.amount(name, Counting::INCOMING), cluster.free(name)));
     move |node| {
-        let needs = needs.iter().filter(|(wanted, ..)| is_checked && *wanted > 0);
-        needs.map(|(wanted, all, used)| shortfall(*wanted, all[node.index()] - used[node.index()])).sum()
+        let needs = needs.iter().filter(|(wanted, _)| is_checked && *wanted > 0);
+        needs.map(|(wanted, free)| shortfall(*wanted, free(node))).sum()
     }
 }
 
@@ -252,7 +251,7 @@ fn stranded(attempt: &Attempt<'_>, misses: &[Miss<'_>]) -> Vec<Stranded> {
     let Some((gpu, _)) = demand.iter().find(|(name, _)| resource::is_gpu(name)) else {
         return Vec::new();
     };
-    let (allocatable, requested) = (attempt.cluster().nodes.allocatable(gpu), attempt.cluster().usage.requested(gpu));
+    let free = attempt.cluster().free(gpu);
     let is_other_room = |obstacle: &Obstacle| match &obstacle.reason {
         Reason::Insufficient { resource, .. } => !resource::is_gpu(resource),
         reason => matches!(reason, Reason::TooManyPods { .. }),
@@ -260,7 +259,7 @@ fn stranded(attempt: &Attempt<'_>, misses: &[Miss<'_>]) -> Vec<Stranded> {
     let strand = |miss: &Miss<'_>| Stranded {
         node: miss.name(attempt),
         resource: gpu.clone(),
-        free: allocatable[miss.node.index()] - requested[miss.node.index()],
+        free: free(miss.node),
         obstacles: miss.worded(attempt),
     };
     misses.iter().filter(|miss| miss.obstacles.iter().all(is_other_room)).map(strand).collect()

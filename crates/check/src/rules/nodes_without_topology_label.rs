@@ -32,10 +32,7 @@ fn check(scope: &Scope<'_>, findings: &mut Findings<'_>) {
             spreads.chain(terms).sorted_by_key(|it| !it.2).unique_by(|it| it.0).collect();
         for (key, path, is_shut_out) in uses {
             let spec = &workload.template.spec;
-            let usable = nodes
-                .selected_by(&spec.placement)
-                .difference(&nodes.repelling(&spec.tolerations))
-                .difference(nodes.virtual_nodes());
+            let usable = nodes.open_to(spec).difference(nodes.virtual_nodes());
             let bare = usable.difference(nodes.topology(key).labelled());
             if bare.is_empty() {
                 continue;

@@ -31,10 +31,7 @@ fn check(scope: &Scope<'_>, world: &World, findings: &mut Findings<'_>) -> Resul
         if pods.len() < 2 || workload.replicas() < 2 || workload.shared_claims().any(is_single_node) {
             continue;
         }
-        let open = cluster
-            .nodes
-            .selected_by(&pods[0].spec.placement)
-            .difference(&cluster.nodes.repelling(&pods[0].spec.tolerations));
+        let open = cluster.nodes.open_to(&pods[0].spec);
         if open.iter().any(|other| cluster.nodes.name(other) != node) {
             let message = format!("All its {} pods are on {node}, so one failure takes them all.", pods.len());
             let is_apart = |world: &World| {

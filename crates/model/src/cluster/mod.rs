@@ -108,6 +108,13 @@ impl Cluster {
         id
     }
 
+    /// What each node has left of a resource, which is negative if it is overcommitted.
+    #[inline]
+    pub fn free<'a>(&'a self, name: &str) -> impl Fn(NodeId) -> i64 + use<'a> {
+        let (allocatable, requested) = (self.nodes.allocatable(name), self.usage.requested(name));
+        move |node| allocatable[node.index()] - requested[node.index()]
+    }
+
     /// `change` must leave the pod's name alone.
     pub fn edit_pod(&mut self, id: PodId, change: impl FnOnce(&mut Pod)) {
         if let Some(mut pod) = self.pods.get(id).map(|pod| Pod::clone(pod)) {

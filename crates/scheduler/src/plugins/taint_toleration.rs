@@ -39,8 +39,8 @@ impl Filter for Taints<'_> {
         let untolerated =
             self.untolerated.get_or_init(|| self.nodes.taints().filter(|(it, _)| self.is_repelled_by(it)).collect());
         let own = untolerated.iter().filter(|(_, nodes)| nodes.contains(node));
-        if let Some((taint, _)) =
-            Some(own).filter(|_| untolerated.len() <= FEW_TAINTS).and_then(|it| it.exactly_one().ok())
+        if untolerated.len() <= FEW_TAINTS
+            && let Ok((taint, _)) = own.exactly_one()
         {
             return found.add(Reason::Taint(Taint::clone(taint)));
         }

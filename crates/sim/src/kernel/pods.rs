@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use whatif_load::vendors::admission_policy::ValidatingAdmissionPolicyBinding as Binding;
-use whatif_model::{CustomResource, Impact, Kind, Pod, PodDisruptionBudget, PodId, Provenance, Seconds, Warning};
+use whatif_model::{CustomResource, Kind, Pod, PodDisruptionBudget, PodId, Provenance, Seconds, Warning};
 
 use super::{WatchEvent, World};
 use crate::admission::webhooks;
@@ -114,9 +114,9 @@ impl World {
             Binding::KIND => !has_precedent && self.cluster.provenance.forbidden.contains(&kind),
             _ => !has_precedent,
         };
-        let impact = |kind| if may_refuse(kind) { Impact::Unsure } else { Impact::Assumed };
-        let gaps = self.unread_admission.iter().map(|&kind| Warning::KindNotChecked { kind, impact: impact(kind) });
-        self.warnings.extend(gaps);
+        let provenance = &self.cluster.provenance;
+        let gap = |&kind| if may_refuse(kind) { provenance.gap(kind) } else { provenance.assumed_gap(kind) };
+        self.warnings.extend(self.unread_admission.iter().filter_map(gap));
     }
 
     /// kubectl sends a node's evictions together, so a backend that is evicted at this very moment still answers.

@@ -65,7 +65,6 @@ fn budget_holds_on(world: &World, pod: &Arc<Pod>) -> Vec<Hold> {
         [_] => exhausted_budgets(world, pod),
         several => vec![Rule::SeveralBudgets(several.iter().map(|budget| budget.key.clone()).collect())],
     };
-
     rules.into_iter().map(|rule| rule.on(pod)).collect()
 }
 

@@ -61,7 +61,7 @@ impl Room {
     /// What no pod has requested of that.
     pub fn free_on(cluster: &Cluster, id: NodeId) -> Self {
         let names = cluster.nodes[id].allocatable.names();
-        let free = |name| cluster.nodes.allocatable(name)[id.index()] - cluster.usage.requested(name)[id.index()];
+        let free = |name| cluster.free(name)(id);
         let is_open = cluster.nodes.ready().contains(id) && !cluster.nodes.cordoned().contains(id);
         Self::of(names.filter(|_| is_open).map(|name| (name, free(name.as_str()).max(0))))
     }
@@ -164,11 +164,8 @@ pub(super) fn strands_a_pod(cluster: &Cluster, node: NodeId) -> bool {
     let replicas = replicas.filter(|pod| pod.is_movable() && pod.is_owned_by(&WorkloadKind::ReplicaSet));
     let largest = [CPU, MEMORY].map(|name| replicas.clone().max_by_key(|pod| pod.amount(name, Counting::INCOMING)));
     largest.into_iter().flatten().any(|pod| {
-        let needs = [CPU, MEMORY].map(|name| {
-            (pod.amount(name, Counting::INCOMING), cluster.nodes.allocatable(name), cluster.usage.requested(name))
-        });
-        let has_gap =
-            |id: NodeId| needs.iter().all(|(wanted, all, used)| *wanted <= (all[id.index()] - used[id.index()]).max(0));
+        let needs = [CPU, MEMORY].map(|name| (pod.amount(name, Counting::INCOMING), cluster.free(name)));
+        let has_gap = |id: NodeId| needs.iter().all(|(wanted, free)| *wanted <= free(id).max(0));
         let hosts = cluster.nodes.open_to(&pod.spec);
         !hosts.iter().any(|id| id != node && has_gap(id))
     })

@@ -61,8 +61,7 @@ impl Pools {
 fn stranded(cluster: &Cluster, claim: &Key, usable: &NodeSet) -> Vec<Arc<Pod>> {
     let waiting = cluster.pods.using_claim(claim).iter().filter(|member| member.node.is_none() && !member.finished);
     let is_stranded = |pod: &&Arc<Pod>| {
-        let wanted = cluster.nodes.selected_by(&pod.spec.placement);
-        let wanted = wanted.difference(&cluster.nodes.repelling(&pod.spec.tolerations));
+        let wanted = cluster.nodes.open_to(&pod.spec);
         !wanted.is_empty() && !wanted.overlaps(usable)
     };
     waiting.map(|member| &cluster.pods[member.pod]).filter(is_stranded).cloned().collect()
