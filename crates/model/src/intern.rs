@@ -4,7 +4,9 @@ use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::BuildHasher;
+use std::num::NonZeroUsize;
 use std::ops::Deref;
+use std::ptr::NonNull;
 use std::sync::LazyLock;
 
 use derive_more::Display;
@@ -46,12 +48,12 @@ impl Sym {
 
 /// Where an interned value is. As a key it costs no count of references, and it names the value only while that lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Address(usize);
+pub(crate) struct Address(NonZeroUsize);
 
 impl Address {
     #[inline]
     pub fn of<T: Eq + std::hash::Hash + Send + Sync>(value: &Shared<T>) -> Self {
-        Self(std::ptr::from_ref::<T>(value).addr())
+        Self(NonNull::<T>::from_ref(value).addr())
     }
 }
 

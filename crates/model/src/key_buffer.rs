@@ -11,8 +11,13 @@ pub struct KeyBuffer(Vec<u8>);
 impl KeyBuffer {
     #[inline]
     pub fn of(&mut self, value: &impl Hash) -> &[u8] {
+        self.fed_by(|key| value.hash(key))
+    }
+
+    #[inline]
+    pub fn fed_by(&mut self, feed: impl FnOnce(&mut Self)) -> &[u8] {
         self.0.clear();
-        value.hash(self);
+        feed(self);
         &self.0
     }
 }

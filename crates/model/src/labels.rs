@@ -1,7 +1,6 @@
 //! Label and annotation maps.
 
 use std::fmt;
-use std::sync::LazyLock;
 
 use crate::intern::Address;
 use crate::{Shared, Sym};
@@ -35,51 +34,54 @@ pub mod keys {
 }
 
 /// An interned string map, sorted by key.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Labels(Shared<Vec<(Sym, Sym)>>);
-
-impl Default for Labels {
-    fn default() -> Self {
-        static EMPTY: LazyLock<Labels> = LazyLock::new(|| Labels(Shared::default()));
-        EMPTY.clone()
-    }
-}
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Labels(
+    /// `None` if it is empty, or all threads would contend for that one's reference count.
+    Option<Shared<Vec<(Sym, Sym)>>>,
+);
 
 impl Labels {
     #[inline]
+    fn pairs(&self) -> &[(Sym, Sym)] {
+        self.0.as_deref().map_or(&[], Vec::as_slice)
+    }
+
+    #[inline]
     pub fn get(&self, key: &Sym) -> Option<&Sym> {
-        self.0.iter().find(|(k, _)| k == key).map(|(_, value)| value)
+        self.pairs().iter().find(|(k, _)| k == key).map(|(_, value)| value)
     }
 
     /// Like [`Self::get`], for a key that is not interned.
+    #[inline]
     pub fn value(&self, key: &str) -> Option<&Sym> {
-        self.0.iter().find(|(k, _)| k == key).map(|(_, value)| value)
+        self.pairs().iter().find(|(k, _)| k == key).map(|(_, value)| value)
     }
 
-    pub(crate) fn address(&self) -> Address {
-        Address::of(&self.0)
+    pub(crate) fn address(&self) -> Option<Address> {
+        self.0.as_ref().map(Address::of)
     }
 
+    #[inline]
     pub fn has(&self, key: &str) -> bool {
         self.value(key).is_some()
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Sym, &Sym)> + Clone {
-        self.0.iter().map(|(key, value)| (key, value))
+        self.pairs().iter().map(|(key, value)| (key, value))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.0.is_none()
     }
 
     #[must_use]
     pub fn with(&self, key: impl Into<Sym>, value: impl Into<Sym>) -> Self {
-        self.0.iter().cloned().chain([(key.into(), value.into())]).collect()
+        self.pairs().iter().cloned().chain([(key.into(), value.into())]).collect()
     }
 
     #[must_use]
     pub fn without(&self, key: &str) -> Self {
-        self.0.iter().filter(|(k, _)| k != key).cloned().collect()
+        self.pairs().iter().filter(|(k, _)| k != key).cloned().collect()
     }
 
     /// Both maps; `other` wins where they share a key.
@@ -90,7 +92,7 @@ impl Labels {
         } else if self.is_empty() {
             return other.clone();
         }
-        self.0.iter().chain(other.0.iter()).cloned().collect()
+        self.pairs().iter().chain(other.pairs()).cloned().collect()
     }
 }
 
@@ -105,7 +107,7 @@ impl<K: Into<Sym>, V: Into<Sym>> FromIterator<(K, V)> for Labels {
         pairs.sort_by(|a, b| a.0.cmp(&b.0));
         pairs.dedup_by(|a, b| a.0 == b.0);
         pairs.shrink_to_fit();
-        Self(Shared::new(pairs))
+        Self(Some(Shared::new(pairs)))
     }
 }
 

@@ -25,7 +25,7 @@ impl NodeId {
 
 const WORD: usize = usize::BITS as usize;
 /// A search tests this many words between two branches, so that the compiler takes several in one instruction.
-const STRIDE: usize = 16;
+const STRIDE: usize = 8;
 
 /// A set of nodes that grows as needed.
 #[derive(Clone, Debug, Default)]
@@ -45,6 +45,24 @@ impl NodeSet {
         let word = &mut self.0.as_mut_slice()[node.index() / WORD];
         *word ^= 1 << (node.index() % WORD);
         *word >> (node.index() % WORD) & 1 == 0
+    }
+
+    /// Toggles the node of each item that has one, and returns those that were members. The set does not grow.
+    #[inline]
+    pub(crate) fn toggle_each<T>(&mut self, items: &[T], node_of: impl Fn(&T) -> Option<NodeId>) -> Vec<NodeId> {
+        let (words, mut were_members) = (self.0.as_mut_slice(), Vec::new());
+        for item in items {
+            if let Some(node) = node_of(item)
+                && let Some(word) = words.get_mut(node.index() / WORD)
+            {
+                let bit = 1 << (node.index() % WORD);
+                *word ^= bit;
+                if *word & bit == 0 {
+                    were_members.push(node);
+                }
+            }
+        }
+        were_members
     }
 
     #[inline]
@@ -72,27 +90,21 @@ impl NodeSet {
         self.words().iter().map(|word| word.count_ones() as usize).sum()
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
-        self.words().chunks(STRIDE).all(|words| words.iter().fold(0, |any, word| any | word) == 0)
+        self.words().iter().all(|word| *word == 0)
     }
 
     /// In order of id, which is not the order of names once a node has been added.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = NodeId> {
-        self.0.as_slice().iter().enumerate().flat_map(|(i, &word)| {
-            let mut rest = word;
-            std::iter::from_fn(move || {
-                let bit = (rest != 0).then(|| rest.trailing_zeros())?;
-                rest &= rest - 1;
-                Some(NodeId::at(i * WORD + bit as usize))
-            })
-        })
+        self.runs().flat_map(Run::iter)
     }
 
     /// [`Self::iter`] as two plain loops, for the hottest code.
     #[inline]
     pub fn for_each(&self, mut visit: impl FnMut(NodeId)) {
-        self.runs().for_each(|run| run.for_each(&mut visit));
+        self.runs().for_each(|run| run.iter().for_each(&mut visit));
     }
 
     /// Those that have a member.
@@ -161,8 +173,11 @@ impl NodeSet {
     /// Whether `combine` gives a bit for any word that both have.
     #[inline]
     fn any_with(&self, other: &Self, combine: impl Fn(usize, usize) -> usize) -> bool {
-        let mut strides = self.words().chunks(STRIDE).zip(other.words().chunks(STRIDE));
-        strides.any(|(a, b)| a.iter().zip(b).fold(0, |any, (a, b)| any | combine(*a, *b)) != 0)
+        let shared = self.words().len().min(other.words().len());
+        let [(own, own_rest), (theirs, their_rest)] =
+            [self, other].map(|set| set.words()[..shared].as_chunks::<STRIDE>());
+        let any = |a: &[usize], b: &[usize]| a.iter().zip(b).fold(0, |any, (a, b)| any | combine(*a, *b)) != 0;
+        own.iter().zip(theirs).any(|(a, b)| any(a, b)) || any(own_rest, their_rest)
     }
 
     #[must_use]
@@ -205,12 +220,13 @@ impl Run {
     pub const LENGTH: usize = WORD;
 
     #[inline]
-    pub fn for_each(self, mut visit: impl FnMut(NodeId)) {
+    pub fn iter(self) -> impl Iterator<Item = NodeId> {
         let mut rest = self.members;
-        while rest != 0 {
-            visit(NodeId::at(self.number * WORD + rest.trailing_zeros() as usize));
+        std::iter::from_fn(move || {
+            let bit = (rest != 0).then(|| rest.trailing_zeros())?;
             rest &= rest - 1;
-        }
+            Some(NodeId::at(self.number * WORD + bit as usize))
+        })
     }
 }
 

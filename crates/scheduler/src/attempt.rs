@@ -174,7 +174,7 @@ impl<'a> Attempt<'a> {
     }
 
     /// Scores are relative, so pass all the feasible nodes at once.
-    pub fn scores(&self, feasible: &NodeSet) -> Scores {
+    pub fn scores(&self, feasible: &NodeSet) -> Scores<'a> {
         Scores::new(&self.context, feasible)
     }
 

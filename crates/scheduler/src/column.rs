@@ -1,12 +1,12 @@
-//! A small value for each node, laid out so that the best of many is found without reading most.
+//! A value for each node, laid out so that the best of many is found without reading most.
 
 use whatif_model::{NodeId, Run};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Column {
-    runs: Vec<[u8; Run::LENGTH]>,
+    runs: Vec<[i32; Run::LENGTH]>,
     /// Of each run.
-    highest: Vec<u8>,
+    highest: Vec<i32>,
 }
 
 impl Column {
@@ -23,35 +23,25 @@ impl Column {
 
     /// No node has more.
     pub fn highest(&self) -> i64 {
-        self.highest.iter().copied().fold(0, u8::max).into()
+        self.highest.iter().copied().fold(0, i32::max).into()
     }
 
     #[inline]
-    pub fn set(&mut self, run: Run, value_of: impl Fn(NodeId) -> u8) {
+    pub fn set(&mut self, run: Run, value_of: impl Fn(NodeId) -> i32) {
         if self.runs.len() <= run.number {
             self.runs.resize(run.number + 1, [0; Run::LENGTH]);
             self.highest.resize(run.number + 1, 0);
         }
-        let values = &mut self.runs[run.number];
-        run.for_each(|node| values[node.index() % Run::LENGTH] = value_of(node));
-        self.highest[run.number] = values.iter().copied().fold(0, u8::max);
-    }
-
-    /// Among the members of a run. It has no branch for each node, so the compiler takes many in one instruction.
-    #[inline]
-    pub fn highest_sum(&self, other: &Self, run: Run) -> i64 {
-        /// For each byte, a full byte for each of its bits.
-        static SPREAD: [[u8; 8]; 256] = {
-            let (mut all, mut at) = ([[0; 8]; 256], 0);
-            while at < 256 * 8 {
-                all[at / 8][at % 8] = if (at / 8) >> (at % 8) & 1 == 1 { u8::MAX } else { 0 };
-                at += 1;
-            }
-            all
-        };
-        let (a, b) = (&self.runs[run.number], &other.runs[run.number]);
-        let masks = run.members.to_le_bytes().map(|byte| SPREAD[usize::from(byte)]);
-        let masks = masks.as_flattened();
-        (0..Run::LENGTH).map(|at| a[at].wrapping_add(b[at]) & masks[at]).fold(0, u8::max).into()
+        let (values, highest) = (&mut self.runs[run.number], &mut self.highest[run.number]);
+        let mut may_have_fallen = false;
+        for node in run.iter() {
+            let value = value_of(node);
+            may_have_fallen |=
+                std::mem::replace(&mut values[node.index() % Run::LENGTH], value) == *highest && value < *highest;
+            *highest = value.max(*highest);
+        }
+        if may_have_fallen {
+            *highest = values.iter().copied().fold(0, i32::max);
+        }
     }
 }

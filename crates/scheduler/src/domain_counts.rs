@@ -1,7 +1,7 @@
 //! Pods counted by topology domain.
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+
 use whatif_model::{Homes, NodeCounts, NodeId, NodeSet, PodEntry, Topology};
 
 use crate::tiers::Tiers;
@@ -19,14 +19,14 @@ enum Counts {
     Few([Option<i64>; FEW_DOMAINS]),
     /// For racks.
     Many(FxHashMap<usize, i64>),
-    /// For hostnames, where a node stands for its domain: how often each weight was added.
-    ByNode(SmallVec<[(i64, NodeCounts); 2]>),
+    /// For hostnames, where a node stands for its domain. Its count is the sum over the sets that hold it.
+    ByNode(Vec<(i64, NodeSet)>),
 }
 
 impl<'a> DomainCounts<'a> {
     pub fn new(topology: &'a Topology) -> Self {
         match topology.domain_slots() > FEW_DOMAINS && !topology.is_shared() {
-            true => Self { topology, counts: Counts::ByNode(SmallVec::new()) },
+            true => Self { topology, counts: Counts::ByNode(Vec::new()) },
             false => Self::by_domain(topology),
         }
     }
@@ -49,39 +49,53 @@ impl<'a> DomainCounts<'a> {
     }
 
     /// Adds `weight` for each member that holds room on one of `nodes`.
-    pub fn add(&mut self, members: impl IntoIterator<Item = PodEntry>, nodes: &NodeSet, weight: i64) {
-        self.add_each(members.into_iter().filter_map(|member| member.node), nodes, weight);
+    pub fn add<'m>(&mut self, lists: impl IntoIterator<Item = &'m [PodEntry]>, nodes: &NodeSet, weight: i64) {
+        self.add_each(lists, |member| member.node, nodes, weight);
     }
 
     /// Adds the pods that are on one of `nodes`.
     pub fn add_homes(&mut self, homes: &Homes<'_>, nodes: &NodeSet) {
         let topology = self.topology;
-        self.add_each(homes.each(), nodes, 1);
+        self.add_each(homes.lists.iter().copied(), PodEntry::home, nodes, 1);
         for (pods, set) in homes.sets.iter().map(|(pods, set)| (*pods, set.intersection(nodes))) {
             match &mut self.counts {
                 Counts::Few(_) => {
                     let counts = (0..topology.domain_slots()).map(|it| (it, topology.members(it).count_in(&set)));
                     counts.filter(|(_, count)| *count > 0).for_each(|(it, count)| self.add_to(it, pods * count as i64));
                 }
-                Counts::Many(_) => self.add_each(set.iter(), nodes, pods),
-                Counts::ByNode(weights) => {
-                    weights.push((pods, NodeCounts::once(set.intersection(topology.labelled()))))
+                Counts::Many(_) => {
+                    set.iter().filter_map(|node| topology.domain_of(node)).for_each(|it| self.add_to(it, pods))
                 }
+                Counts::ByNode(layers) => layers.push((pods, set.intersection(topology.labelled()))),
             }
         }
     }
 
-    fn add_each(&mut self, homes: impl Iterator<Item = NodeId>, nodes: &NodeSet, weight: i64) {
-        let (topology, homes) = (self.topology, homes.filter(|node| nodes.contains(*node)));
-        let Counts::ByNode(weights) = &mut self.counts else {
-            return homes.filter_map(|node| topology.domain_of(node)).for_each(|domain| self.add_to(domain, weight));
-        };
-        let position = weights.iter().position(|(own, _)| *own == weight).unwrap_or_else(|| {
-            weights.push((weight, NodeCounts::once(nodes.emptied())));
-            weights.len() - 1
-        });
-        let counts = &mut weights[position].1;
-        homes.filter(|node| topology.labelled().contains(*node)).for_each(|node| counts.increment(node));
+    fn add_each<'m>(
+        &mut self,
+        lists: impl IntoIterator<Item = &'m [PodEntry]>,
+        home: impl Fn(PodEntry) -> Option<NodeId>,
+        nodes: &NodeSet,
+        weight: i64,
+    ) {
+        let topology = self.topology;
+        let domain_of = |member: &PodEntry| topology.domain_of(home(*member).filter(|node| nodes.contains(*node))?);
+        match &mut self.counts {
+            Counts::ByNode(layers) => {
+                let counts = NodeCounts::of(lists, &home, &nodes.intersection(topology.labelled()));
+                layers.extend(counts.into_sets().map(|(pods, nodes)| (weight * pods, nodes)));
+            }
+            Counts::Few(_) => {
+                let mut pods = [0; FEW_DOMAINS];
+                for list in lists {
+                    for member in list {
+                        domain_of(member).inspect(|domain| pods[*domain] += 1);
+                    }
+                }
+                (0..FEW_DOMAINS).filter(|it| pods[*it] > 0).for_each(|it| self.add_to(it, weight * pods[it]));
+            }
+            Counts::Many(_) => lists.into_iter().flatten().filter_map(domain_of).for_each(|it| self.add_to(it, weight)),
+        }
     }
 
     #[inline]
@@ -160,9 +174,9 @@ impl<'a> DomainCounts<'a> {
         few.chain(many.into_iter().flatten().map(|(domain, count)| (*domain, *count)))
     }
 
-    /// What is counted by node: a node's count is the sum over the sets that hold it.
+    /// What is counted by node.
     fn layers(&self) -> impl Iterator<Item = (i64, &NodeSet)> {
-        let weights = if let Counts::ByNode(weights) = &self.counts { &weights[..] } else { &[] };
-        weights.iter().flat_map(|(weight, counts)| counts.sets().map(move |(times, nodes)| (weight * times, nodes)))
+        let layers = if let Counts::ByNode(layers) = &self.counts { &layers[..] } else { &[] };
+        layers.iter().map(|(weight, nodes)| (*weight, nodes))
     }
 }

@@ -1,31 +1,49 @@
 //! Ranking the feasible nodes by the plugins' weighted scores.
 
 use std::cmp::Reverse;
+use std::hash::Hash;
+use std::sync::Arc;
 
-use itertools::Itertools;
 use smallvec::SmallVec;
-use whatif_model::{NodeId, NodeSet, Run};
+use whatif_model::{KeyBuffer, NodeId, NodeSet};
 
-use crate::Plugin;
+use crate::column::Column;
 use crate::filter::Context;
 use crate::score::Scored;
 use crate::tiers::Tiers;
+use crate::{Plugin, remembered};
 
-pub struct Scores {
+pub struct Scores<'a> {
     nodes: NodeSet,
-    plugins: Vec<(Plugin, i64, Scored)>,
+    plugins: Vec<(Plugin, i64, Scored<'a>)>,
+    /// The weighted sum of those that are [`Scored::Each`].
+    by_amounts: Arc<Column>,
 }
 
-impl Scores {
-    pub(crate) fn new(context: &Context<'_>, nodes: &NodeSet) -> Self {
+impl<'a> Scores<'a> {
+    pub(crate) fn new(context: &Context<'a>, nodes: &NodeSet) -> Self {
         let plugins = context.profile.scores.iter();
-        let plugins = plugins.map(|&(plugin, weight)| (plugin, weight, plugin.score(context, nodes))).collect();
-        Self { nodes: nodes.clone(), plugins }
+        let plugins = Vec::from_iter(plugins.map(|&(plugin, weight)| (plugin, weight, plugin.score(context, nodes))));
+        let formulas: SmallVec<[_; 2]> = (plugins.iter())
+            .filter_map(|(_, weight, scored)| if let Scored::Each(it) = scored { Some((*weight, &**it)) } else { None })
+            .collect();
+        let describe = |key: &mut KeyBuffer| {
+            for (weight, formula) in &formulas {
+                weight.hash(key);
+                formula.describe(key);
+            }
+        };
+        let sum = |node| formulas.iter().map(|(weight, formula)| weight * formula.at(node)).sum::<i64>();
+        let by_amounts = remembered::scores(&context.cluster.usage, describe, nodes, |node| sum(node) as i32);
+        drop(formulas);
+        Self { nodes: nodes.clone(), plugins, by_amounts }
     }
 
     /// The weighted total, or `None` for a node that was not scored.
     pub fn total(&self, node: NodeId) -> Option<i64> {
-        self.nodes.contains(node).then(|| self.by_plugin(node).map(|(_, score)| score).sum())
+        let others = self.plugins.iter().filter(|(_, _, scored)| !matches!(scored, Scored::Each(_)));
+        let others = others.filter_map(|(_, weight, scored)| Some(weight * scored.at(node)?));
+        self.nodes.contains(node).then(|| self.by_amounts.at(node) + others.sum::<i64>())
     }
 
     /// The weighted score of each plugin that was not skipped.
@@ -35,62 +53,47 @@ impl Scores {
     }
 
     /// The nodes that tie for the highest total, in order of id.
-    pub fn best(&self) -> impl Iterator<Item = NodeId> {
-        let (mut tiers, mut columns) = (None::<Tiers<i64>>, SmallVec::<[_; 2]>::new());
-        for (_, weight, scored) in &self.plugins {
-            match scored {
-                Scored::Skipped | Scored::Same(_) => {}
-                Scored::Tiered(scores) => {
-                    let so_far = tiers.map(|tiers| tiers.with(scores, |sum, score| sum + weight * score));
-                    tiers = Some(so_far.unwrap_or_else(|| scores.clone().map(|score| weight * score)));
-                }
-                Scored::Each(scores) => columns.push((*weight, &**scores)),
+    pub fn best(&self) -> impl Iterator<Item = NodeId> + use<> {
+        let tiered: SmallVec<[_; 4]> = (self.plugins.iter())
+            .filter_map(|(_, weight, scored)| if let Scored::Tiered(it) = scored { Some((*weight, it)) } else { None })
+            .collect();
+        let mut best = match tiered[..] {
+            [(weight, only)] => highest(only, weight, &self.by_amounts),
+            _ => {
+                let sums = tiered.iter().fold(Tiers::same(0, &self.nodes), |sums, (weight, scores)| {
+                    sums.with(scores, |sum, score| sum + weight * score.unwrap_or(0))
+                });
+                highest(&sums, 1, &self.by_amounts)
             }
-        }
-        let tiers = tiers.unwrap_or_else(|| Tiers::same(0, &self.nodes));
-        let sum = |node| columns.iter().map(|(weight, scores)| weight * scores.at(node)).sum();
-        let most = columns.iter().map(|(weight, scores)| (*weight).max(0) * scores.highest()).sum();
-        let mut best = match columns[..] {
-            // The default pair is worth a loop of its own.
-            [(weight, a), (other, b)] if weight == other && weight > 0 => {
-                let may_reach = |run, wanted| {
-                    weight * (a.bound(run) + b.bound(run)) >= wanted && weight * a.highest_sum(b, run) >= wanted
-                };
-                highest(&tiers, most, may_reach, |node| weight * (a.at(node) + b.at(node)))
-            }
-            _ => highest(&tiers, most, |_, _| true, sum),
         };
         best.sort_unstable();
         best.into_iter()
     }
 }
 
-/// The nodes with the highest sum of their tier and of `rest`, which is never over `most`. A run is only read if
-/// `rest` may reach the given value in it.
-fn highest(
-    tiers: &Tiers<i64>,
-    most: i64,
-    may_reach: impl Fn(Run, i64) -> bool,
-    rest: impl Fn(NodeId) -> i64,
-) -> Vec<NodeId> {
-    let (mut highest, mut best) = (i64::MIN / 2, Vec::new());
-    for (base, nodes) in tiers.iter().sorted_unstable_by_key(|(base, _)| Reverse(*base)) {
+/// The nodes with the highest sum of their tier, times `weight`, and of `rest`.
+fn highest(tiers: &Tiers<i64>, weight: i64, rest: &Column) -> Vec<NodeId> {
+    let mut tiers: SmallVec<[_; 8]> = tiers.iter().map(|(score, nodes)| (weight * score, nodes)).collect();
+    tiers.sort_unstable_by_key(|(base, _)| Reverse(*base));
+    let (most, mut highest, mut best) = (rest.highest(), i64::MIN, Vec::new());
+    for (base, nodes) in tiers {
         if base + most < highest {
             break;
         }
         // The newest nodes are often the emptiest, and once the best is found the other runs are passed over.
         for run in nodes.runs().rev() {
-            if may_reach(run, highest - base) {
-                run.for_each(|node| {
-                    let total = base + rest(node);
-                    if total > highest {
-                        highest = total;
-                        best.clear();
-                    }
-                    if total == highest {
-                        best.push(node);
-                    }
-                });
+            if base + rest.bound(run) < highest {
+                continue;
+            }
+            for node in run.iter() {
+                let total = base + rest.at(node);
+                if total > highest {
+                    highest = total;
+                    best.clear();
+                }
+                if total == highest {
+                    best.push(node);
+                }
             }
         }
     }

@@ -13,7 +13,7 @@ use whatif_model::{KeyBuffer, NodeId, NodeSet, Stamps, Usage};
 use crate::column::Column;
 
 /// Past either of these everything is forgotten, which bounds memory.
-const MAX_FORMULAS: usize = 512;
+const MAX_FORMULAS: usize = 384;
 const MAX_CHANGES_PER_NODE: usize = 16;
 
 thread_local!(static MEMORY: RefCell<Memory> = RefCell::default());
@@ -41,8 +41,8 @@ struct Results {
 /// Keeps the nodes that pass `test`, which must depend only on the node's amounts and on what `formula` hashes.
 pub(crate) fn retain(usage: &Usage, formula: &impl Hash, nodes: &mut NodeSet, test: impl Fn(NodeId) -> bool) {
     MEMORY.with_borrow_mut(|memory| {
-        let Results { known, passing, .. } = memory.results(usage, formula);
-        known.absorb(nodes, |run| run.for_each(|node| passing.set(node, test(node))));
+        let Results { known, passing, .. } = memory.results(usage, |key| formula.hash(key));
+        known.absorb(nodes, |run| run.iter().for_each(|node| passing.set(node, test(node))));
         nodes.intersect(passing);
     });
 }
@@ -50,24 +50,23 @@ pub(crate) fn retain(usage: &Usage, formula: &impl Hash, nodes: &mut NodeSet, te
 /// Meaningless for other nodes. `score` is bound as the test of [`retain`] is.
 pub(crate) fn scores(
     usage: &Usage,
-    formula: &impl Hash,
+    formula: impl FnOnce(&mut KeyBuffer),
     nodes: &NodeSet,
-    score: impl Fn(NodeId) -> i64,
+    score: impl Fn(NodeId) -> i32,
 ) -> Arc<Column> {
-    let score = |node| score(node).clamp(0, crate::score::MAX_SCORE) as u8;
     MEMORY.with_borrow_mut(|memory| {
         let Results { known, values, .. } = memory.results(usage, formula);
         let column = Arc::make_mut(values);
-        known.absorb(nodes, |run| column.set(run, score));
+        known.absorb(nodes, |run| column.set(run, &score));
         values.clone()
     })
 }
 
 impl Memory {
     /// Those of the nodes that have changed are no longer known.
-    fn results(&mut self, usage: &Usage, formula: &impl Hash) -> &mut Results {
+    fn results(&mut self, usage: &Usage, formula: impl FnOnce(&mut KeyBuffer)) -> &mut Results {
         self.catch_up(usage);
-        let key = self.key.of(formula);
+        let key = self.key.fed_by(formula);
         let position = self.formulas.get(key).copied().unwrap_or_else(|| {
             self.formulas.insert(key.into(), self.results.len());
             self.results.push(Results { changes_heeded: self.changes.len(), ..Results::default() });

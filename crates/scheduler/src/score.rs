@@ -1,25 +1,30 @@
 //! What a score plugin returns.
 
-use std::sync::Arc;
-
+use whatif_model::KeyBuffer;
 use whatif_model::NodeId;
 
-use crate::column::Column;
 use crate::tiers::Tiers;
 
 pub(crate) const MAX_SCORE: i64 = 100;
 
 /// One plugin's scores, from 0 to [`MAX_SCORE`].
-#[derive(Clone, Debug)]
-pub(crate) enum Scored {
+pub(crate) enum Scored<'a> {
     Skipped,
     Same(i64),
     /// Of all the nodes that were scored, and no others.
     Tiered(Tiers<i64>),
-    Each(Arc<Column>),
+    Each(Box<dyn Formula + 'a>),
 }
 
-impl Scored {
+/// A score that depends on nothing of a node but its amounts, and so is [remembered](crate::remembered).
+pub(crate) trait Formula {
+    fn at(&self, node: NodeId) -> i64;
+
+    /// Feeds all else that it depends on.
+    fn describe(&self, key: &mut KeyBuffer);
+}
+
+impl Scored<'_> {
     pub fn at(&self, node: NodeId) -> Option<i64> {
         match self {
             Self::Skipped => None,

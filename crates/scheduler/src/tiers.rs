@@ -3,7 +3,9 @@
 use smallvec::SmallVec;
 use whatif_model::{NodeId, NodeSet};
 
-/// Each distinct value, with the nodes that have it. Arithmetic then runs once for a value, and not for each node.
+const FEW: usize = 8;
+
+/// Values, each with nodes that have it. Arithmetic then runs once for a tier, and not for each node.
 #[derive(Clone, Debug)]
 pub(crate) struct Tiers<T>(Vec<(T, NodeSet)>);
 
@@ -62,39 +64,36 @@ impl<T: Copy + PartialEq> Tiers<T> {
         moved.into_iter().for_each(|(value, nodes)| self.add(value, nodes));
     }
 
-    /// Each node's value with its value in `other`, which must have all these nodes.
-    pub fn with<U: Copy + PartialEq>(self, other: &Tiers<U>, combine: impl Fn(T, U) -> T) -> Self {
-        let mut tiers = Self(Vec::with_capacity(self.0.len() * other.0.len()));
-        let Some(((last, _), others)) = other.0.split_last() else { return self };
-        for (value, mut nodes) in self.0 {
-            for (theirs, set) in others {
-                nodes.split_off(set).into_iter().for_each(|part| tiers.add(combine(value, *theirs), part));
+    /// Each node's value with its value in `other`, or with `None` if it has none there.
+    pub fn with<U: Copy + PartialEq>(self, other: &Tiers<U>, combine: impl Fn(T, Option<U>) -> T) -> Self {
+        let mut tiers = Self(Vec::with_capacity(self.0.len() * (other.0.len() + 1)));
+        'tiers: for (value, mut nodes) in self.0 {
+            for (theirs, set) in other.iter() {
+                if nodes.is_within(set) {
+                    tiers.add_some(combine(value, Some(theirs)), nodes);
+                    continue 'tiers;
+                }
+                nodes.split_off(set).into_iter().for_each(|part| tiers.add_some(combine(value, Some(theirs)), part));
             }
-            tiers.add(combine(value, *last), nodes);
+            tiers.add_some(combine(value, None), nodes);
         }
         tiers
     }
 
+    /// [`Self::add`] for a set that is not empty. Few tiers are quicker to keep apart than to unite.
+    fn add_some(&mut self, value: T, nodes: NodeSet) {
+        if self.0.len() < FEW { self.0.push((value, nodes)) } else { self.add(value, nodes) }
+    }
+
     /// Gives the value to those of `nodes` that have none.
-    pub fn fill(&mut self, value: T, nodes: &NodeSet) {
+    fn fill(&mut self, value: T, nodes: &NodeSet) {
         let mut rest = nodes.clone();
         self.iter().for_each(|(_, known)| rest.subtract(known));
         self.add(value, rest);
     }
 
-    /// Without the nodes that are not in `set`.
-    pub fn within(mut self, set: &NodeSet) -> Self {
-        self.0.retain_mut(|(_, nodes)| {
-            nodes.intersect(set);
-            !nodes.is_empty()
-        });
-        self
-    }
-
     pub fn map<U: Copy + PartialEq>(self, change: impl Fn(T) -> U) -> Tiers<U> {
-        let mut tiers = Tiers(Vec::with_capacity(self.0.len()));
-        self.0.into_iter().for_each(|(value, nodes)| tiers.add(change(value), nodes));
-        tiers
+        Tiers(self.0.into_iter().map(|(value, nodes)| (change(value), nodes)).collect())
     }
 }
 

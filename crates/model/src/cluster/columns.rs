@@ -23,17 +23,23 @@ impl Column {
         Arc::make_mut(&mut self.totals).push(0);
     }
 
+    #[inline]
     pub fn add(&mut self, node: NodeId, amount: i64) {
         if amount != 0 {
             let total = &mut Arc::make_mut(&mut self.totals)[node.index()];
-            let excess = if self.excess.is_empty() { None } else { self.excess.remove(&node) };
-            let sum = i128::from(*total) + i128::from(amount) + excess.unwrap_or(0);
-            *total = sum.min(MAX_TOTAL.into()) as i64;
-            if sum > MAX_TOTAL.into() {
-                self.excess.insert(node, sum - i128::from(MAX_TOTAL));
+            match total.checked_add(amount) {
+                Some(sum) if sum.max(*total) < MAX_TOTAL => *total = sum,
+                _ => add_with_excess(total, self.excess.entry(node).or_default(), amount),
             }
         }
     }
+}
+
+#[cold]
+fn add_with_excess(total: &mut i64, excess: &mut i128, amount: i64) {
+    let sum = i128::from(*total) + *excess + i128::from(amount);
+    *total = sum.min(MAX_TOTAL.into()) as i64;
+    *excess = (sum - i128::from(MAX_TOTAL)).max(0);
 }
 
 #[derive(Clone, Debug, Default)]
@@ -67,18 +73,22 @@ impl Columns {
         self.named.iter_mut().for_each(|(_, column)| column.grow());
     }
 
+    #[inline]
     pub fn add(&mut self, name: &str, node: NodeId, amount: i64) {
-        let i = self.position(name).unwrap_or_else(|| {
-            let i = self.named.partition_point(|(n, _)| n.as_str() < name);
-            self.named.insert(i, (name.into(), self.zeros.clone()));
-            for (at, (name, _)) in self.named.iter().enumerate() {
-                if let Some(number) = usual(name) {
-                    self.usual[number] = Some(at as u32);
-                }
-            }
-            i
-        });
+        let i = self.position(name).unwrap_or_else(|| self.insert(name));
         self.named[i].1.add(node, amount);
+    }
+
+    #[cold]
+    fn insert(&mut self, name: &str) -> usize {
+        let i = self.named.partition_point(|(n, _)| n.as_str() < name);
+        self.named.insert(i, (name.into(), self.zeros.clone()));
+        for (at, (name, _)) in self.named.iter().enumerate() {
+            if let Some(number) = usual(name) {
+                self.usual[number] = Some(at as u32);
+            }
+        }
+        i
     }
 }
 

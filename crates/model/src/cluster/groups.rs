@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::members::Swap;
 use smallvec::SmallVec;
 
 use super::index::Lists;
@@ -12,7 +13,7 @@ use crate::intern::Address;
 use crate::{Labels, Operator, Owner, Pod, PodEntry, PodId, Selector, Sym};
 
 /// From this size on, a group keeps its count for each node.
-const LARGE: usize = 256;
+const LARGE: usize = 64;
 
 #[derive(Clone, Debug)]
 pub(super) struct Group {
@@ -39,7 +40,7 @@ pub(super) struct Groups {
     /// A group changes when it gets its first pod or loses its last, or with any pod if their controllers differ.
     pub shortlists: Shortlists<u32>,
     /// The groups keep their labels alive, and `by_namespace` their namespaces.
-    numbers: OverlaidMap<(Address, Address), u32>,
+    numbers: OverlaidMap<(Address, Option<Address>), u32>,
     by_namespace: Lists<Sym, u32>,
     by_label: Lists<[Address; 3], u32>,
 }
@@ -77,10 +78,13 @@ impl Groups {
         passing.into_iter().filter_map(first).collect()
     }
 
-    /// Adds, updates or (with `None`) removes a pod.
-    pub fn set(&mut self, id: PodId, pod: &Pod, member: Option<PodEntry>) {
+    /// That of the pod's group, which is new if no pod has had these labels.
+    pub fn number_for(&mut self, pod: &Pod) -> u32 {
         let known = self.numbers.get(&(pod.namespace().address(), pod.labels.address())).copied();
-        let number = known.unwrap_or_else(|| self.register(pod.namespace(), &pod.labels));
+        known.unwrap_or_else(|| self.register(pod.namespace(), &pod.labels))
+    }
+
+    pub fn set(&mut self, number: u32, id: PodId, pod: &Pod, swap: Swap) {
         let new = || {
             Arc::new(Group {
                 labels: pod.labels.clone(),
@@ -91,7 +95,7 @@ impl Groups {
         };
         self.all.edit_or(&(number as usize), new, |group| {
             let was_empty = group.roster.members.is_empty();
-            Arc::make_mut(group).set(id, pod, member);
+            Arc::make_mut(group).set(id, pod, swap);
             if was_empty != group.roster.members.is_empty() || matches!(group.owners, Owners::Mixed) {
                 self.shortlists.touch(&number);
             }
@@ -118,14 +122,14 @@ impl Groups {
 }
 
 impl Group {
-    fn set(&mut self, id: PodId, pod: &Pod, member: Option<PodEntry>) {
+    fn set(&mut self, id: PodId, pod: &Pod, swap: Swap) {
         if self.roster.members.is_empty() {
             self.owners = Owners::Same(pod.owner.clone());
         } else if matches!(&self.owners, Owners::Same(owner) if *owner != pod.owner) {
             self.owners = Owners::Mixed;
         }
-        let replaced = self.roster.set(id, member);
-        let (from, to) = (replaced.and_then(PodEntry::home), member.and_then(PodEntry::home));
+        self.roster.set(id, swap);
+        let (from, to) = (swap.old.and_then(PodEntry::home), swap.new.and_then(PodEntry::home));
         if from == to {
             return;
         }

@@ -14,9 +14,19 @@ use crate::{Labels, Operator, PodEntry, PodId, Selector, Sym};
 /// A hash map that clones in constant time, and copies only the paths that a clone then changes.
 pub type ForkMap<K, V> = imbl::GenericHashMap<K, V, FxBuildHasher, imbl::shared_ptr::DefaultSharedPtr>;
 
+/// Most have one value, which then costs no second allocation, and a read no second miss of the cache.
+pub(crate) type List<V> = smallvec::SmallVec<[V; 1]>;
+
+/// For a fork that is about to change it. A list's own `clone` takes the values one by one.
+pub(super) fn copy<V: Clone>(list: &[V]) -> List<V> {
+    let mut copy = Vec::with_capacity(list.len() + 1);
+    copy.extend_from_slice(list);
+    copy.into()
+}
+
 /// Lists of values by key.
 #[derive(Clone, Debug)]
-pub(crate) struct Lists<K: Hash + Eq + Clone + Debug, V: Debug>(OverlaidMap<K, Arc<Vec<V>>>);
+pub(crate) struct Lists<K: Hash + Eq + Clone + Debug, V: Debug>(OverlaidMap<K, Arc<List<V>>>);
 
 impl<K: Hash + Eq + Clone + Debug, V: Debug> Default for Lists<K, V> {
     fn default() -> Self {
@@ -39,8 +49,13 @@ impl<K: Hash + Eq + Clone + Debug, V: Clone + Debug> Lists<K, V> {
         self.0.iter().map(|(key, list)| (key, list.as_slice()))
     }
 
-    pub fn edit(&mut self, key: &K, change: impl FnOnce(&mut Vec<V>)) {
-        self.0.edit_or(key, || Arc::new(Vec::with_capacity(1)), |list| change(Arc::make_mut(list)));
+    pub fn edit(&mut self, key: &K, change: impl FnOnce(&mut List<V>)) {
+        self.0.edit_or(key, Arc::default, |list| {
+            if Arc::strong_count(list) > 1 {
+                *list = Arc::new(copy(list));
+            }
+            change(Arc::make_mut(list));
+        });
     }
 
     pub fn compact(&mut self) {
@@ -51,7 +66,7 @@ impl<K: Hash + Eq + Clone + Debug, V: Clone + Debug> Lists<K, V> {
 impl<K: Hash + Eq + Clone + Debug> Lists<K, PodEntry> {
     /// See [`set_member`].
     pub fn set(&mut self, key: &K, pod: PodId, member: Option<PodEntry>) {
-        self.edit(key, |list| _ = set_member(list, pod, member));
+        self.edit(key, |list| set_member(list, pod, member));
     }
 }
 

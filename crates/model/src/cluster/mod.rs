@@ -217,14 +217,16 @@ impl Cluster {
     }
 
     fn set_pod(&mut self, id: PodId, pod: Option<Arc<Pod>>) -> Option<Arc<Pod>> {
-        let replaced = self.pods.get(id).cloned();
-        let [old, new] = [&replaced, &pod].map(|pod| {
-            let pod = pod.as_ref()?;
-            Some((pod, pod.node.as_ref().map(|name| self.node_slot(name))))
+        let replaced = self.pods.filed(id).cloned();
+        let old = replaced.as_ref().map(|it| (&it.pod, it.node));
+        let new = pod.as_ref().map(|pod| match old {
+            Some((old, node)) if old.node == pod.node => (pod, node),
+            _ => (pod, pod.node.as_ref().map(|name| self.node_slot(name))),
         });
-        self.pods.set(id, old, new);
-        let owners = [&replaced, &pod].map(|pod| pod.as_ref().and_then(|pod| pod.owner.as_ref()));
+        self.pods.set(id, replaced.as_ref(), new);
+        let owners = [old, new].map(|bound| bound?.0.owner.as_ref());
         owners[1].filter(|_| owners[0] != owners[1]).inspect(|owner| self.workloads.refer_to(owner));
+
         let [held, holds] =
             [old, new].map(|bound| bound.and_then(|(pod, node)| Some((pod, node.filter(|_| !pod.is_finished())?))));
         let is_unchanged = held
@@ -234,6 +236,6 @@ impl Cluster {
             held.inspect(|(pod, node)| self.usage.count(pod, *node, -1));
             holds.inspect(|(pod, node)| self.usage.count(pod, *node, 1));
         }
-        replaced
+        replaced.map(|it| it.pod)
     }
 }

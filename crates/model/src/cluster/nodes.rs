@@ -5,6 +5,7 @@ use std::ops::Index;
 use std::sync::{Arc, LazyLock};
 
 use fixedbitset::FixedBitSet;
+use itertools::Either;
 use rustc_hash::FxHashMap;
 
 use super::columns::Columns;
@@ -122,11 +123,14 @@ impl Nodes {
         self.order.sorted.iter().copied().filter(|id| set.contains(*id))
     }
 
-    /// [`Self::sorted`] for a set that is small beside the cluster, since it tests no other node.
-    pub fn first_of(&self, set: &NodeSet) -> impl Iterator<Item = NodeId> + use<'_> {
+    /// [`Self::sorted`] for a caller that stops early. Of a small set it tests no other node.
+    pub fn first_of<'a>(&'a self, set: &'a NodeSet) -> impl Iterator<Item = NodeId> {
+        if set.len() * 16 >= self.slot_count() {
+            return Either::Left(self.sorted(set));
+        }
         let mut ranks = FixedBitSet::with_capacity(self.slot_count());
         set.for_each(|id| ranks.insert(self.rank(id) as usize));
-        ranks.into_ones().map(|rank| self.order.sorted[rank])
+        Either::Right(ranks.into_ones().map(|rank| self.order.sorted[rank]))
     }
 
     /// In order of name.

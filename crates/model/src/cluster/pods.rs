@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::groups::{Groups, Owners};
 use super::index::{Lists, SelectorIndex};
 use super::members::Members;
+use super::members::Swap;
 use super::overlay::{OverlaidMap, OverlaidSlots};
 use super::roster::{Homes, Roster};
 use crate::{HostPort, Key, Labels, NodeId, NodeSet, Owner, Pod, PodTerm, Selector, Shared, Sym};
@@ -60,7 +61,7 @@ impl PodEntry {
 
     /// The node on which it counts for a spread.
     #[inline]
-    pub(super) fn home(self) -> Option<NodeId> {
+    pub fn home(self) -> Option<NodeId> {
         self.node.filter(|_| !self.terminating)
     }
 
@@ -83,9 +84,24 @@ pub struct PodCounts<'a> {
     pub owners: Vec<Option<&'a Owner>>,
 }
 
+/// A pod, with what a change of its status would otherwise look up.
+#[derive(Clone, Debug)]
+pub(super) struct Filed {
+    pub pod: Arc<Pod>,
+    /// The slot of the node that it names.
+    pub node: Option<NodeId>,
+    group: u32,
+}
+
+impl Filed {
+    fn entry(&self, id: PodId) -> PodEntry {
+        PodEntry::new(id, &self.pod, self.node)
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Pods {
-    slots: OverlaidSlots<Arc<Pod>>,
+    slots: OverlaidSlots<Filed>,
     ids: OverlaidMap<Key, PodId>,
     count: usize,
     ids_given: u32,
@@ -97,10 +113,10 @@ pub struct Pods {
     terms: [SelectorIndex<HeldTerm>; 2],
     by_host_port: Lists<HostPort, PodEntry>,
     by_claim: Lists<Key, PodEntry>,
-    unplaced: imbl::OrdSet<PodId>,
-    nominated: imbl::OrdSet<PodId>,
-    unsettled: imbl::OrdSet<PodId>,
-    resizing: imbl::OrdSet<PodId>,
+    unplaced: Marked,
+    nominated: Marked,
+    unsettled: Marked,
+    resizing: Marked,
 }
 
 impl Pods {
@@ -119,6 +135,11 @@ impl Pods {
 
     #[inline]
     pub fn get(&self, id: PodId) -> Option<&Arc<Pod>> {
+        self.filed(id).map(|filed| &filed.pod)
+    }
+
+    #[inline]
+    pub(super) fn filed(&self, id: PodId) -> Option<&Filed> {
         self.slots.get(&id.index())
     }
 
@@ -170,7 +191,8 @@ impl Pods {
 
     /// The counts of [`Self::owned_by`].
     pub fn roster(&self, owner: &Owner) -> &Roster {
-        static NONE: Roster = Roster { members: Members::Short(Vec::new()), active: 0, healthy: 0, waiting: 0 };
+        static NONE: Roster =
+            Roster { members: Members::Short(smallvec::SmallVec::new_const()), active: 0, healthy: 0, waiting: 0 };
         self.by_owner.get(owner).map_or(&NONE, |roster| roster)
     }
 
@@ -190,22 +212,22 @@ impl Pods {
 
     /// Pods that have no node and have not finished.
     pub fn unplaced(&self) -> impl Iterator<Item = (PodId, &Arc<Pod>)> {
-        self.unplaced.iter().map(|id| (*id, &self[*id]))
+        self.unplaced.sorted().map(|id| (id, &self[id]))
     }
 
     /// Pods that have a node and are terminating, or are neither Ready nor finished.
     pub fn unsettled(&self) -> impl Iterator<Item = (PodId, &Arc<Pod>)> {
-        self.unsettled.iter().map(|id| (*id, &self[*id]))
+        self.unsettled.sorted().map(|id| (id, &self[id]))
     }
 
     /// Waiting pods for which preemption is making room.
     pub fn nominated(&self) -> impl Iterator<Item = (PodId, &Arc<Pod>)> {
-        self.nominated.iter().map(|id| (*id, &self[*id]))
+        self.nominated.sorted().map(|id| (id, &self[id]))
     }
 
     /// Pods whose status shows other requests than their spec.
     pub fn resizing(&self) -> impl Iterator<Item = PodId> {
-        self.resizing.iter().copied()
+        self.resizing.sorted()
     }
 
     /// Each namespace that has had a pod, in no fixed order.
@@ -284,59 +306,49 @@ impl Pods {
         self.groups.compact();
         self.by_term.compact();
         self.by_claim.compact();
-    }
-
-    /// Each pod comes with the slot of the node that it names.
-    pub(super) fn set(&mut self, id: PodId, old: Option<Bound<'_>>, new: Option<Bound<'_>>) {
-        self.slots.set(id.index(), new.map(|(pod, _)| Arc::clone(pod)));
-        if let Some((pod, node)) = old {
-            // A change of status only overwrites the pod's entries.
-            if new
-                .is_none_or(|(new, new_node)| !has_same_entries(pod, new) || node.is_some_and(|n| Some(n) != new_node))
-            {
-                self.file(id, pod, node, None);
-            }
-            if pod.node.is_none() {
-                self.unplaced.remove(&id);
-            }
-            if pod.rare.is_some() {
-                self.nominated.remove(&id);
-                self.resizing.remove(&id);
-            }
-            if is_unsettled(pod) {
-                self.unsettled.remove(&id);
-            }
-            if new.is_none() {
-                self.ids.set(pod.key.clone(), None);
-                self.count -= 1;
-            }
-        }
-        if let Some((pod, node)) = new {
-            self.file(id, pod, node, Some(PodEntry::new(id, pod, node)));
-            if pod.rare.as_ref().is_some_and(|status| !status.resizing.is_empty()) {
-                self.resizing.insert(id);
-            }
-            if is_unsettled(pod) {
-                self.unsettled.insert(id);
-            }
-            if pod.node.is_none() && !pod.is_finished() {
-                self.unplaced.insert(id);
-                if pod.nominated_node().is_some() {
-                    self.nominated.insert(id);
-                }
-            }
+        for marked in [&mut self.unplaced, &mut self.unsettled, &mut self.nominated, &mut self.resizing] {
+            marked.0.compact();
         }
     }
 
-    fn file(&mut self, id: PodId, pod: &Pod, node: Option<NodeId>, member: Option<PodEntry>) {
+    /// The new pod comes with the slot of the node that it names.
+    pub(super) fn set(&mut self, id: PodId, old: Option<&Filed>, new: Option<(&Arc<Pod>, Option<NodeId>)>) {
+        // A change of status only overwrites the pod's entries.
+        let kept = old.zip(new).filter(|(old, (pod, node))| {
+            has_same_entries(&old.pod, pod) && old.node.is_none_or(|it| Some(it) == *node)
+        });
+        if let Some(old) = old.filter(|_| kept.is_none()) {
+            self.file(id, old, Swap { old: Some(old.entry(id)), new: None });
+        }
+        let pods = [old.map(|it| &*it.pod), new.map(|(pod, _)| &**pod)];
+        self.unplaced.follow(id, pods, is_unplaced);
+        self.unsettled.follow(id, pods, is_unsettled);
+        self.nominated.follow(id, pods, |pod| pod.nominated_node().is_some() && is_unplaced(pod));
+        self.resizing.follow(id, pods, |pod| pod.rare.as_ref().is_some_and(|status| !status.resizing.is_empty()));
+        if let [Some(gone), None] = pods {
+            self.ids.set(gone.key.clone(), None);
+            self.count -= 1;
+        }
+
+        let new = new.map(|(pod, node)| {
+            let group = kept.map_or_else(|| self.groups.number_for(pod), |(old, _)| old.group);
+            let filed = Filed { pod: pod.clone(), node, group };
+            self.file(id, &filed, Swap { old: kept.map(|(old, _)| old.entry(id)), new: Some(filed.entry(id)) });
+            filed
+        });
+        self.slots.set(id.index(), new);
+    }
+
+    fn file(&mut self, id: PodId, &Filed { ref pod, node, group }: &Filed, swap: Swap) {
+        let member = swap.new;
         let namespace = pod.namespace();
         if let Some(node) = node {
             self.by_node.set(&node, id, member);
         }
         if let Some(owner) = &pod.owner {
-            self.by_owner.edit_or(owner, Arc::default, |roster| _ = Arc::make_mut(roster).set(id, member));
+            self.by_owner.edit_or(owner, Arc::default, |roster| Arc::make_mut(roster).set(id, swap));
         }
-        self.groups.set(id, pod, member);
+        self.groups.set(group, id, pod, swap);
         let terms = &pod.spec.placement.pod_terms;
         for (i, term) in terms.iter().enumerate() {
             let held = (namespace.clone(), term.clone(), terms[..i].iter().filter(|earlier| *earlier == term).count());
@@ -353,7 +365,27 @@ impl Pods {
     }
 }
 
-type Bound<'a> = (&'a Arc<Pod>, Option<NodeId>);
+/// The pods that pass some test.
+#[derive(Clone, Debug, Default)]
+struct Marked(OverlaidMap<PodId, ()>);
+
+impl Marked {
+    #[inline]
+    fn follow(&mut self, id: PodId, old_and_new: [Option<&Pod>; 2], test: impl Fn(&Pod) -> bool) {
+        let [was, is] = old_and_new.map(|pod| pod.is_some_and(&test));
+        if was != is {
+            self.0.set(id, is.then_some(()));
+        }
+    }
+
+    fn sorted(&self) -> impl Iterator<Item = PodId> + use<> {
+        itertools::Itertools::sorted_unstable(self.0.iter().map(|(id, ())| *id))
+    }
+}
+
+fn is_unplaced(pod: &Pod) -> bool {
+    pod.node.is_none() && !pod.is_finished()
+}
 
 fn is_unsettled(pod: &Pod) -> bool {
     pod.node.is_some() && (pod.is_terminating() || !(pod.ready || pod.is_finished()))

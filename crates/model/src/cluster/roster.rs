@@ -1,5 +1,6 @@
 //! A list of pods that keeps its own counts, so that those cost the same for any number of replicas.
 
+use super::members::Swap;
 use smallvec::SmallVec;
 
 use super::members::Members;
@@ -24,16 +25,14 @@ impl Roster {
         self.members.is_empty()
     }
 
-    /// See [`Members::set`].
-    pub(super) fn set(&mut self, id: PodId, member: Option<PodEntry>) -> Option<PodEntry> {
-        let replaced = self.members.set(id, member);
+    pub(super) fn set(&mut self, id: PodId, swap: Swap) {
+        self.members.set(id, swap);
         let count = |total: &mut u32, test: fn(PodEntry) -> bool| {
-            *total = *total + u32::from(member.is_some_and(test)) - u32::from(replaced.is_some_and(test));
+            *total = *total + u32::from(swap.new.is_some_and(test)) - u32::from(swap.old.is_some_and(test));
         };
         count(&mut self.active, PodEntry::is_active);
         count(&mut self.healthy, PodEntry::is_healthy);
         count(&mut self.waiting, PodEntry::is_waiting);
-        replaced
     }
 }
 
@@ -42,9 +41,25 @@ impl Roster {
 pub struct NodeCounts(Vec<NodeSet>);
 
 impl NodeCounts {
-    /// 1 for each of these nodes.
-    pub fn once(nodes: NodeSet) -> Self {
-        Self(vec![nodes])
+    /// How many of the pods have each node of `within` for their `home`.
+    pub fn of<'a>(
+        lists: impl IntoIterator<Item = &'a [PodEntry]>,
+        home: impl Fn(PodEntry) -> Option<NodeId>,
+        within: &NodeSet,
+    ) -> Self {
+        let (mut digit, mut carries, mut digits) = (within.emptied(), Vec::new(), Vec::new());
+        for list in lists {
+            carries.append(&mut digit.toggle_each(list, |member| home(*member)));
+        }
+        loop {
+            digit.intersect(within);
+            digits.push(digit);
+            if carries.is_empty() {
+                return Self(digits);
+            }
+            digit = within.emptied();
+            carries = digit.toggle_each(&carries, |node| Some(*node));
+        }
     }
 
     pub fn is_unused(&self) -> bool {
@@ -69,6 +84,11 @@ impl NodeCounts {
         self.0[digit].remove(node);
     }
 
+    /// [`Self::sets`], for keeps.
+    pub fn into_sets(self) -> impl Iterator<Item = (i64, NodeSet)> {
+        self.0.into_iter().enumerate().map(|(digit, nodes)| (1 << digit, nodes))
+    }
+
     /// A node's number is the sum over the sets that hold it.
     pub fn sets(&self) -> impl Iterator<Item = (i64, &NodeSet)> {
         self.0.iter().enumerate().map(|(digit, nodes)| (1 << digit, nodes))
@@ -79,20 +99,14 @@ impl NodeCounts {
 #[derive(Debug, Default)]
 pub struct Homes<'a> {
     /// The pods of each small group, in any state.
-    pub(super) lists: SmallVec<[&'a [PodEntry]; 2]>,
+    pub lists: SmallVec<[&'a [PodEntry]; 2]>,
     /// For large groups: so many pods on each of these nodes.
     pub sets: Vec<(i64, &'a NodeSet)>,
 }
 
 impl Homes<'_> {
-    /// One for each pod of a small group.
-    #[inline]
-    pub fn each(&self) -> impl Iterator<Item = NodeId> {
-        self.lists.iter().flat_map(|list| list.iter().filter_map(|member| member.home()))
-    }
-
     pub fn iter(&self) -> impl Iterator<Item = (NodeId, i64)> {
         let counted = self.sets.iter().flat_map(|(pods, nodes)| nodes.iter().map(|node| (node, *pods)));
-        self.each().map(|node| (node, 1)).chain(counted)
+        self.lists.iter().copied().flatten().filter_map(|member| Some((member.home()?, 1))).chain(counted)
     }
 }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::index::List;
 use super::index::Lists;
 use super::{Cluster, ForkMap, Table};
 use crate::{
@@ -38,7 +39,7 @@ pub struct Storage {
 #[derive(Clone, Debug, Default)]
 pub struct FreeVolumes {
     by_host: Lists<Sym, Arc<PersistentVolume>>,
-    others: Arc<Vec<Arc<PersistentVolume>>>,
+    others: Arc<List<Arc<PersistentVolume>>>,
     count: usize,
 }
 
@@ -61,7 +62,7 @@ impl FreeVolumes {
         self.by_host().flat_map(|(_, volumes)| volumes).chain(self.others())
     }
 
-    fn edit(&mut self, volume: &PersistentVolume, change: impl FnOnce(&mut Vec<Arc<PersistentVolume>>)) {
+    fn edit(&mut self, volume: &PersistentVolume, change: impl FnOnce(&mut List<Arc<PersistentVolume>>)) {
         match volume.reach.sole_label().filter(|(key, _)| *key == keys::HOSTNAME) {
             Some((_, host)) => self.by_host.edit(host, change),
             None => change(Arc::make_mut(&mut self.others)),
@@ -177,7 +178,7 @@ impl Storage {
 
     pub(super) fn set_volume(&mut self, name: &Sym, volume: Option<Arc<PersistentVolume>>) {
         if let Some(old) = self.volumes.set(name, volume.clone()) {
-            let forget = |list: &mut Vec<Arc<PersistentVolume>>| list.retain(|other| other.name != *name);
+            let forget = |list: &mut List<Arc<PersistentVolume>>| list.retain(|other| other.name != *name);
             if let Some(claim) = &old.claim {
                 self.reserved.edit(&claim.key, forget);
             } else if let Some(free) = self.free.get_mut(&old.class).filter(|_| old.is_free()) {

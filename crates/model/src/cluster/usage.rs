@@ -12,7 +12,8 @@ use crate::{Counting, NodeId, Pod};
 pub struct Usage {
     requested: Columns,
     scored: Columns,
-    scored_without_sidecars: Columns,
+    /// `None` while it would be the same as `scored`.
+    scored_without_sidecars: Option<Columns>,
     volumes: Column,
     priorities: BTreeMap<i32, i64>,
     stamps: Stamps,
@@ -31,8 +32,8 @@ impl Usage {
 
     /// [`Self::scored`] as Kubernetes kept it before 1.32.
     pub fn scored_without_sidecars(&self, resource: &str) -> &[i64] {
-        let is_scored = resource == CPU || resource == MEMORY;
-        if is_scored { self.scored_without_sidecars.get(resource) } else { self.requested(resource) }
+        let own = self.scored_without_sidecars.as_ref().filter(|_| resource == CPU || resource == MEMORY);
+        own.map_or_else(|| self.scored(resource), |own| own.get(resource))
     }
 
     /// How many claims and disks the pods list: an upper bound on those attached for them.
@@ -57,7 +58,7 @@ impl Usage {
         self.restamp(node);
         self.requested.grow();
         self.scored.grow();
-        self.scored_without_sidecars.grow();
+        self.scored_without_sidecars.iter_mut().for_each(Columns::grow);
         self.volumes.grow();
     }
 
@@ -70,9 +71,12 @@ impl Usage {
         }
         for name in [CPU, MEMORY] {
             let amount = pod.scored_amount(name);
-            self.scored.add(name, node, sign * amount);
             let without_sidecars = pod.scored_amount_without_sidecars(name).unwrap_or(amount);
-            self.scored_without_sidecars.add(name, node, sign * without_sidecars);
+            if without_sidecars != amount || self.scored_without_sidecars.is_some() {
+                let totals = self.scored_without_sidecars.get_or_insert_with(|| self.scored.clone());
+                totals.add(name, node, sign * without_sidecars);
+            }
+            self.scored.add(name, node, sign * amount);
         }
         self.volumes.add(node, sign * pod.spec.volumes.iter().filter(|volume| volume.may_attach()).count() as i64);
         *self.priorities.entry(pod.priority()).or_default() += sign;

@@ -10,7 +10,7 @@ const MIB: i64 = 1 << 20;
 const WORTHLESS_BELOW: i64 = 23 * MIB;
 const ENOUGH_PER_CONTAINER: i64 = 1000 * MIB;
 
-pub(super) fn score(context: &Context<'_>, nodes: &NodeSet) -> Scored {
+pub(super) fn score<'a>(context: &Context<'a>, nodes: &NodeSet) -> Scored<'a> {
     let (all, containers) = (&context.cluster.nodes, &context.pod.spec.containers);
     let held: Vec<(i64, NodeSet)> = (containers.iter())
         .filter_map(|container| all.image(&tagged(&container.image)))

@@ -40,12 +40,12 @@ impl Plugin {
         }
     }
 
-    pub(crate) fn score(self, context: &Context<'_>, nodes: &NodeSet) -> Scored {
+    pub(crate) fn score<'a>(self, context: &Context<'a>, nodes: &NodeSet) -> Scored<'a> {
         match self {
             Self::TaintToleration => taint_toleration::score(context, nodes),
             Self::NodeAffinity => node_affinity::score(context, nodes),
-            Self::NodeResourcesFit => node_resources::allocation::score(context, nodes),
-            Self::NodeResourcesBalancedAllocation => node_resources::balanced::score(context, nodes),
+            Self::NodeResourcesFit => node_resources::allocation::score(context),
+            Self::NodeResourcesBalancedAllocation => node_resources::balanced::score(context),
             Self::PodTopologySpread => pod_topology_spread::scoring::score(context, nodes),
             Self::InterPodAffinity => inter_pod_affinity::scoring::score(context, nodes),
             Self::DynamicResources => dynamic_resources::score(context, nodes),

@@ -66,7 +66,7 @@ impl Filter for Selection {
     }
 }
 
-pub(super) fn score(context: &Context<'_>, nodes: &NodeSet) -> Scored {
+pub(super) fn score<'a>(context: &Context<'a>, nodes: &NodeSet) -> Scored<'a> {
     let terms = context.pod.spec.placement.preferred_nodes.iter().chain(&context.profile.added_preferred_nodes);
     let preferred: Vec<_> = terms.map(|(weight, term)| (*weight, context.cluster.nodes.matching_term(term))).collect();
     if preferred.is_empty() {

@@ -75,7 +75,7 @@ impl Filter for Taints<'_> {
     }
 }
 
-pub(super) fn score(context: &Context<'_>, nodes: &NodeSet) -> Scored {
+pub(super) fn score<'a>(context: &Context<'a>, nodes: &NodeSet) -> Scored<'a> {
     let discouraging: Vec<_> = (context.cluster.nodes.taints())
         .filter(|(taint, _)| !taint.forbids_scheduling() && !taint.is_tolerated_by(&context.pod.spec.tolerations))
         .map(|(_, tainted)| (1, tainted))

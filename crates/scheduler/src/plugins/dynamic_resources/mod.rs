@@ -58,7 +58,7 @@ pub(super) fn prepare<'a>(context: &Context<'a>) -> Prepared<'a> {
     }
 }
 
-pub(super) fn score(context: &Context<'_>, nodes: &NodeSet) -> Scored {
+pub(super) fn score<'a>(context: &Context<'a>, nodes: &NodeSet) -> Scored<'a> {
     let Some(claims) = context.devices.get().filter(|_| context.behaviour.scores_device_preference) else {
         return Scored::Skipped;
     };

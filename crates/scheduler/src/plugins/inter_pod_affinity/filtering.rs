@@ -41,7 +41,7 @@ pub(in crate::plugins) fn prepare<'a>(context: &Context<'a>) -> Prepared<'a> {
         witnesses: OnceLock::new(),
     };
     for (term, members) in terms_about(context).filter(|(term, _)| term.kind == TermKind::RequiredAntiAffinity) {
-        filter.repelled.add(cluster, &term.topology_key, members.iter().copied(), 1);
+        filter.repelled.add(cluster, &term.topology_key, [members], 1);
         filter.repellers.push((&term.topology_key, members));
     }
     for (position, term) in pod.spec.placement.pod_terms.iter().enumerate() {
@@ -56,12 +56,12 @@ pub(in crate::plugins) fn prepare<'a>(context: &Context<'a>) -> Prepared<'a> {
         return Prepared::Skip;
     }
     for (term, counts) in &mut filter.anti_affinity {
-        counts.add(term.members(cluster), cluster.nodes.all(), 1);
+        counts.add(term.lists(cluster), cluster.nodes.all(), 1);
     }
     let mut affine = filter.affinity.first().map(|(_, term, _)| term.groups(cluster)).unwrap_or_default();
     affine.retain(|(namespace, labels, _)| filter.is_affine(namespace, labels));
     for (_, _, counts) in &mut filter.affinity {
-        counts.add(affine.iter().flat_map(|(_, _, members)| members.iter().copied()), cluster.nodes.all(), 1);
+        counts.add(affine.iter().map(|(_, _, members)| *members), cluster.nodes.all(), 1);
         filter.affine_total += counts.total();
     }
     Prepared::ready(filter)

@@ -53,8 +53,12 @@ impl<'a> OwnTerm<'a> {
         namespaces.into_iter().flat_map(in_namespace).collect()
     }
 
+    fn lists(&self, cluster: &'a Cluster) -> impl Iterator<Item = &'a [PodEntry]> + use<'a> {
+        self.groups(cluster).into_iter().map(|(_, _, members)| members)
+    }
+
     fn members(&self, cluster: &'a Cluster) -> impl Iterator<Item = PodEntry> + use<'a> {
-        self.groups(cluster).into_iter().flat_map(|(_, _, members)| members.iter().copied())
+        self.lists(cluster).flatten().copied()
     }
 }
 
@@ -75,12 +79,18 @@ fn terms_about<'a, 'c>(context: &'c Context<'a>) -> impl Iterator<Item = (&'a Po
 struct CountsByKey<'a>(Vec<(&'a Sym, DomainCounts<'a>)>);
 
 impl<'a> CountsByKey<'a> {
-    fn add(&mut self, cluster: &'a Cluster, key: &'a Sym, members: impl IntoIterator<Item = PodEntry>, weight: i64) {
+    fn add(
+        &mut self,
+        cluster: &'a Cluster,
+        key: &'a Sym,
+        lists: impl IntoIterator<Item = &'a [PodEntry]>,
+        weight: i64,
+    ) {
         let i = self.0.binary_search_by_key(&key, |(key, _)| key).unwrap_or_else(|i| {
             self.0.insert(i, (key, DomainCounts::new(cluster.nodes.topology(key))));
             i
         });
-        self.0[i].1.add(members, cluster.nodes.all(), weight);
+        self.0[i].1.add(lists, cluster.nodes.all(), weight);
     }
 
     fn is_empty(&self) -> bool {

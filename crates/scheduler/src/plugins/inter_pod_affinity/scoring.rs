@@ -7,7 +7,7 @@ use crate::filter::Context;
 use crate::score::{MAX_SCORE, Scored};
 use crate::tiers::Tiers;
 
-pub(in crate::plugins) fn score(context: &Context<'_>, nodes: &NodeSet) -> Scored {
+pub(in crate::plugins) fn score<'a>(context: &Context<'a>, nodes: &NodeSet) -> Scored<'a> {
     let (cluster, profile) = (context.cluster, context.profile);
     let own = context.pod.spec.placement.pod_terms.iter().filter_map(|term| Some((term, preference(term.kind)?)));
     if profile.ignores_preferred_terms_of_existing_pods && own.clone().next().is_none() {
@@ -15,12 +15,12 @@ pub(in crate::plugins) fn score(context: &Context<'_>, nodes: &NodeSet) -> Score
     }
     let mut credits = CountsByKey::default();
     for (term, weight) in own {
-        credits.add(cluster, &term.topology_key, OwnTerm::new(context, term).members(cluster), weight);
+        credits.add(cluster, &term.topology_key, OwnTerm::new(context, term).lists(cluster), weight);
     }
     for (term, members) in terms_about(context) {
         let required = (term.kind == TermKind::RequiredAffinity).then_some(profile.hard_pod_affinity_weight.into());
         if let Some(weight) = preference(term.kind).or(required) {
-            credits.add(cluster, &term.topology_key, members.iter().copied(), weight);
+            credits.add(cluster, &term.topology_key, [members], weight);
         }
     }
     if credits.is_empty() {

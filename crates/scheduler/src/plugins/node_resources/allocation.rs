@@ -1,23 +1,44 @@
 //! The NodeResourcesFit score: how empty, or how full, the node would be.
 
+use std::hash::Hash;
+
+use crate::{Plugin, score::Formula};
 use smallvec::SmallVec;
-use whatif_model::{Counting, NodeId, NodeSet};
+use whatif_model::KeyBuffer;
+use whatif_model::{Counting, NodeId};
 
 use super::Weighed;
+use crate::FitStrategy;
 use crate::filter::Context;
 use crate::score::{MAX_SCORE, Scored};
-use crate::{FitStrategy, remembered};
 
 /// Upstream's scorer is not told of pod-level requests, so it adds up the containers'.
 const COUNTING: Counting = Counting { pod_level: false, resize: false, non_zero: true };
 
-pub(in crate::plugins) fn score(context: &Context<'_>, nodes: &NodeSet) -> Scored {
-    let resources: SmallVec<[(Weighed<'_>, i64); 3]> = (context.profile.fit_resources.iter())
+#[derive(Hash)]
+struct Allocation<'a> {
+    strategy: &'a FitStrategy,
+    /// It chose the amounts that the resources read.
+    scores_placed_sidecars: bool,
+    resources: SmallVec<[(Weighed<'a>, i64); 3]>,
+}
+
+pub(in crate::plugins) fn score<'a>(context: &Context<'a>) -> Scored<'a> {
+    let resources = (context.profile.fit_resources.iter())
         .filter_map(|(name, weight)| Some((Weighed::new(context, name, COUNTING)?, *weight)))
         .collect();
-    let strategy = &context.profile.fit_strategy;
-    let formula = ("allocation", strategy, context.behaviour.scores_placed_sidecars, &resources);
-    Scored::Each(remembered::scores(&context.cluster.usage, &formula, nodes, |node| mean(strategy, &resources, node)))
+    let (strategy, scores_placed_sidecars) = (&context.profile.fit_strategy, context.behaviour.scores_placed_sidecars);
+    Scored::Each(Box::new(Allocation { strategy, scores_placed_sidecars, resources }))
+}
+
+impl Formula for Allocation<'_> {
+    fn at(&self, node: NodeId) -> i64 {
+        mean(self.strategy, &self.resources, node).clamp(0, MAX_SCORE)
+    }
+
+    fn describe(&self, key: &mut KeyBuffer) {
+        (Plugin::NodeResourcesFit, self).hash(key);
+    }
 }
 
 /// A resource without a score loses its weight too.

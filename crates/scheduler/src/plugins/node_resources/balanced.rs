@@ -1,27 +1,43 @@
 //! Prefers nodes whose resources would be equally full.
 
+use std::hash::Hash;
+
+use crate::{Plugin, score::Formula};
 use smallvec::SmallVec;
-use whatif_model::{Counting, NodeId, NodeSet};
+use whatif_model::KeyBuffer;
+use whatif_model::{Counting, NodeId};
 
 use super::Weighed;
 use crate::filter::Context;
-use crate::remembered;
 use crate::score::{MAX_SCORE, Scored};
 
-pub(in crate::plugins) fn score(context: &Context<'_>, nodes: &NodeSet) -> Scored {
+#[derive(Hash)]
+struct Balance<'a> {
+    scores_change: bool,
+    resources: SmallVec<[Weighed<'a>; 3]>,
+}
+
+pub(in crate::plugins) fn score<'a>(context: &Context<'a>) -> Scored<'a> {
     let counting = Counting { pod_level: context.behaviour.has_pod_level_resources, ..Counting::PLACED };
     let resources: SmallVec<[_; 3]> =
         context.profile.balanced_resources.iter().filter_map(|name| Weighed::new(context, name, counting)).collect();
     if resources.iter().all(|resource| resource.incoming == 0) && !context.behaviour.balances_pods_without_requests {
         return Scored::Skipped;
     }
-    let scores_change = context.behaviour.scores_change_of_balance;
-    let score = |node| {
-        let (after, half) = (balance(resources.iter().copied(), node), MAX_SCORE / 2);
-        let without_pod = resources.iter().map(|resource| Weighed { incoming: 0, ..*resource });
-        if scores_change { half + (half + after - balance(without_pod, node)) / 2 } else { after }
-    };
-    Scored::Each(remembered::scores(&context.cluster.usage, &("balance", scores_change, &resources), nodes, score))
+    Scored::Each(Box::new(Balance { scores_change: context.behaviour.scores_change_of_balance, resources }))
+}
+
+impl Formula for Balance<'_> {
+    fn at(&self, node: NodeId) -> i64 {
+        let (after, half) = (balance(self.resources.iter().copied(), node), MAX_SCORE / 2);
+        let without_pod = self.resources.iter().map(|resource| Weighed { incoming: 0, ..*resource });
+        let score = if self.scores_change { half + (half + after - balance(without_pod, node)) / 2 } else { after };
+        score.clamp(0, MAX_SCORE)
+    }
+
+    fn describe(&self, key: &mut KeyBuffer) {
+        (Plugin::NodeResourcesBalancedAllocation, self).hash(key);
+    }
 }
 
 #[inline]

@@ -1,5 +1,6 @@
 //! The ScheduleAnyway constraints, and the built-in soft defaults.
 
+use whatif_model::PodEntry;
 use whatif_model::{Homes, NodeCounts, NodeSet, Sym, keys};
 
 use super::{Constraint, constraints, fully_labelled};
@@ -16,7 +17,7 @@ struct ConstraintCounts {
     domains: usize,
 }
 
-pub(in crate::plugins) fn score(context: &Context<'_>, nodes: &NodeSet) -> Scored {
+pub(in crate::plugins) fn score<'a>(context: &Context<'a>, nodes: &NodeSet) -> Scored<'a> {
     let constraints = constraints(context, false);
     if constraints.is_empty() {
         return Scored::Skipped;
@@ -40,10 +41,12 @@ pub(in crate::plugins) fn score(context: &Context<'_>, nodes: &NodeSet) -> Score
         let (weight, slack) = ((crowds.domains as f64 + 2.0).ln(), f64::from(constraint.rule.max_skew.max(1) - 1));
 
         let mut terms = crowds.pods.map(|pods| pods as f64 * weight + slack);
-        terms.fill(slack, context.cluster.nodes.topology(&constraint.rule.topology_key).labelled());
         // A node without the key gets no term.
-        terms.fill(0.0, &ranked);
-        crowding = crowding.with(&terms, |sum, term| sum + term);
+        let labelled = context.cluster.nodes.topology(&constraint.rule.topology_key).labelled();
+        if !ranked.is_within(labelled) {
+            terms.add(0.0, ranked.difference(labelled));
+        }
+        crowding = crowding.with(&terms, |sum, term| sum + term.unwrap_or(slack));
     }
     // The sums are never negative, so adding a half rounds them.
     let raw = crowding.map(|sum| (sum + 0.5) as i64);
@@ -63,9 +66,9 @@ fn by_node(
     ranked: &NodeSet,
 ) -> ConstraintCounts {
     let labelled = context.cluster.nodes.topology(&constraint.rule.topology_key).labelled();
-    let mut counts = NodeCounts::once(labelled.emptied());
-    homes.each().for_each(|node| counts.increment(node));
-    let pods = Tiers::summing(counts.sets().chain(homes.sets.iter().copied())).within(labelled);
+    let counts = NodeCounts::of(homes.lists.iter().copied(), PodEntry::home, labelled);
+    let of_large_groups = Vec::from_iter(homes.sets.iter().map(|(pods, nodes)| (*pods, nodes.intersection(labelled))));
+    let pods = Tiers::summing(counts.sets().chain(of_large_groups.iter().map(|(pods, nodes)| (*pods, nodes))));
     ConstraintCounts { pods, domains: ranked.len() }
 }
 
