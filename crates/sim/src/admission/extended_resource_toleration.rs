@@ -9,9 +9,8 @@ use super::Review;
 use super::evidence::Sign;
 
 pub(super) fn add(review: &mut Review<'_>) {
-    let cluster = review.cluster;
     let is_in_the_way = |name: &&Sym| {
-        cluster.nodes.taints().any(|(taint, nodes)| {
+        review.nodes_and_pods().0.taints().any(|(taint, nodes)| {
             (&taint.key, taint.effect) == (*name, Effect::NoSchedule)
                 && !nodes.is_empty()
                 && !taint.is_tolerated_by(&review.spec.tolerations)
@@ -33,7 +32,7 @@ pub(super) fn add(review: &mut Review<'_>) {
     review.warnings.push(warning);
 }
 
-pub(super) fn extended_resources(spec: &PodSpec) -> impl Iterator<Item = &Sym> {
+fn extended_resources(spec: &PodSpec) -> impl Iterator<Item = &Sym> {
     spec.containers.iter().flat_map(|container| container.requests.names()).filter(|name| resource::is_extended(name))
 }
 

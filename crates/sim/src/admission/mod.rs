@@ -21,6 +21,8 @@ mod validation;
 mod vertical_pod_autoscaler;
 pub(crate) mod webhooks;
 
+use std::cell::Cell;
+
 use derive_more::Display;
 pub use evidence::Evidence;
 pub use policies::{Policies, review_manifest};
@@ -28,6 +30,7 @@ pub use refusal::{Cause, Excess, Refusal, spell};
 pub(crate) use replicas::Replicas;
 pub use resource_quota::Quotas;
 use whatif_model::{Cluster, Key, Pod, PodSpec, Quantity, Shared, Sym, Warning};
+use whatif_model::{Nodes, Pods};
 
 /// A pod as the API server would store it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,6 +40,8 @@ pub struct Admitted {
     pub defaults: Vec<Defaulted>,
     /// What had to be assumed.
     pub warnings: Vec<Warning>,
+    /// It depends on the nodes or pods of this moment.
+    pub(crate) is_of_the_moment: bool,
 }
 
 /// A request that was filled in.
@@ -72,11 +77,18 @@ struct Review<'a> {
     spec: PodSpec,
     /// It is a copy of a pod that was admitted before, so what admission wrote into it is not the user's mistake.
     is_copy: bool,
+    is_of_the_moment: Cell<bool>,
     defaults: Vec<Defaulted>,
     warnings: Vec<Warning>,
 }
 
-impl Review<'_> {
+impl<'a> Review<'a> {
+    /// The only way in which a plugin may read nodes or pods, other than through the evidence.
+    fn nodes_and_pods(&self) -> (&'a Nodes, &'a Pods) {
+        self.is_of_the_moment.set(true);
+        (&self.cluster.nodes, &self.cluster.pods)
+    }
+
     fn forbid(&self, cause: Cause, why: impl Into<String>) -> Refusal {
         Refusal::forbidden(self.pod, cause, why.into())
     }
@@ -95,8 +107,7 @@ pub fn admit(cluster: &Cluster, pod: Pod) -> Result<Admitted, Refusal> {
     Ok(admitted)
 }
 
-/// All of [`admit`] but policies and quotas. The result holds for every replica with the same labels. A plugin that
-/// reads nodes or pods, other than through the evidence, must be named in [`Replicas::admit`].
+/// All of [`admit`] but policies and quotas. The result holds for every replica with the same labels.
 pub fn admit_without_quota(cluster: &Cluster, evidence: &Evidence, pod: Pod) -> Result<Admitted, Refusal> {
     let mut review = Review::of(cluster, evidence, &pod);
     defaulting::apply(&mut review);
@@ -116,9 +127,9 @@ pub fn admit_without_quota(cluster: &Cluster, evidence: &Evidence, pod: Pod) -> 
     gke::limit_system_priority(&review)?;
     // The stored pod is defaulted again whenever it is read.
     defaulting::apply(&mut review);
-    let Review { spec, defaults, warnings, .. } = review;
+    let Review { spec, defaults, warnings, is_of_the_moment, .. } = review;
     let spec = if spec == *pod.spec { pod.spec.clone() } else { Shared::new(spec) };
-    Ok(Admitted { pod: Pod { spec, ..pod }, defaults, warnings })
+    Ok(Admitted { pod: Pod { spec, ..pod }, defaults, warnings, is_of_the_moment: is_of_the_moment.get() })
 }
 
 /// The spec of a pod that exists, with the requests that its VerticalPodAutoscaler would give a new one.
@@ -136,6 +147,7 @@ impl<'a> Review<'a> {
             pod,
             spec: PodSpec::clone(&pod.spec),
             is_copy: priority::was_resolved(&pod.spec),
+            is_of_the_moment: Cell::default(),
             defaults: Vec::new(),
             warnings: Vec::new(),
         }

@@ -1,18 +1,12 @@
 //! PodNodeSelector, and OpenShift's form of it: a namespace keeps its pods on certain nodes.
 
-use whatif_model::{Cluster, Labels, Namespace, Pod, Selector, Warning};
+use whatif_model::{Labels, Selector, Warning};
 
 use super::{Cause, Refusal, Review};
 
 /// Each annotation, with its plugin's word for a namespace.
 const ANNOTATIONS: [(&str, &str); 2] =
     [("scheduler.alpha.kubernetes.io/node-selector", "namespace"), ("openshift.io/node-selector", "project")];
-
-/// Whether [`admit`] may read the namespace's pods.
-pub(super) fn applies_to(cluster: &Cluster, pod: &Pod) -> bool {
-    let has = |namespace: &Namespace, key| namespace.annotations.value(key).is_some_and(|text| !text.is_empty());
-    cluster.namespaces.get(pod.namespace()).is_some_and(|it| ANNOTATIONS.iter().any(|(key, _)| has(it, key)))
-}
 
 pub(super) fn admit(review: &mut Review<'_>) -> Result<(), Refusal> {
     let cluster = review.cluster;
@@ -25,7 +19,8 @@ pub(super) fn admit(review: &mut Review<'_>) -> Result<(), Refusal> {
             continue;
         }
         // No API says whether the plugin is on. The annotation suggests so, unless the newest pod shows otherwise.
-        let pods = cluster.pods.matching(&namespace.name, &Selector::default()).map(|member| &cluster.pods[member.pod]);
+        let (_, all) = review.nodes_and_pods();
+        let pods = all.matching(&namespace.name, &Selector::default()).map(|member| &all[member.pod]);
         let newest = pods.filter(|pod| !pod.is_static()).max_by_key(|pod| (pod.created, &pod.key));
         let is_on = newest.is_none_or(|pod| Selector::of_labels(&selector).matches(&pod.spec.placement.node_selector));
         if !is_on {

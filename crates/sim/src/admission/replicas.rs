@@ -2,8 +2,7 @@
 
 use whatif_model::{Cluster, Edition, Labels, Owner, Pod, PodSpec, Shared, Warning, WorkloadKind};
 
-use super::extended_resource_toleration::extended_resources;
-use super::{Evidence, Refusal, admit_without_quota, pod_node_selector};
+use super::{Evidence, Refusal, admit_without_quota};
 use crate::memo::Memo;
 
 type Replica = (Edition, Owner, Shared<PodSpec>, Labels, Labels);
@@ -29,11 +28,7 @@ impl Replicas {
             return Ok((Pod { spec, ..pod }, warnings));
         }
         let admitted = admit_without_quota(cluster, evidence, pod)?;
-        let reads_nodes_or_pods = || {
-            extended_resources(&admitted.pod.spec).next().is_some()
-                || pod_node_selector::applies_to(cluster, &admitted.pod)
-        };
-        if let Some(replica) = replica.filter(|_| !reads_nodes_or_pods()) {
+        if let Some(replica) = replica.filter(|_| !admitted.is_of_the_moment) {
             self.0.keep(replica, (admitted.pod.spec.clone(), admitted.warnings.clone()));
         }
         Ok((admitted.pod, admitted.warnings))
