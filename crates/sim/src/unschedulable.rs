@@ -18,9 +18,9 @@ pub struct Unschedulable {
     pub diagnosis: Diagnosis,
     /// Why each autoscaler adds no node for it.
     pub no_node: Vec<Arc<NoNode>>,
-    /// The pod and the cluster that turned it away, from a world that is [`World::keeping_scenes`].
+    /// The pod and the cluster that turned it away, from a world that keeps scenes.
     pub scene: Option<(Arc<Pod>, Arc<Cluster>)>,
-    /// From a world that is terse too: the nodes being drained, and a place for the result of [`Self::diagnose`].
+    /// For [`crate::Wanted::Scenes`]: the nodes being drained, and a place for the result of [`Self::diagnose`].
     pub deferred: Option<(NodeSet, OnceLock<Diagnosis>)>,
 }
 

@@ -143,8 +143,7 @@ impl<'a> Context<'a> {
 
     pub(crate) fn world_of(&self, fork: &Cluster) -> World {
         let world = whatif_sim::simulate(fork, self.scheduler.clone()).watched_by(self.progress.clone());
-        let world = if self.wanted == Wanted::Answer { world } else { world.terse() };
-        let world = world.keeping_scenes(self.keeps_scenes && self.wanted != Wanted::Verdict);
+        let world = world.wanting(self.wanted.of_a_world(self.keeps_scenes));
         self.seed.into_iter().fold(world, |world, seed| world.seeded(seed.into()))
     }
 
@@ -161,4 +160,15 @@ pub(crate) enum Wanted {
     /// Those, and what a search for remedies needs.
     Causes,
     Answer,
+}
+
+impl Wanted {
+    pub fn of_a_world(self, has_remedies: bool) -> whatif_sim::Wanted {
+        match self {
+            Self::Answer if has_remedies => whatif_sim::Wanted::WordsAndScenes,
+            Self::Answer => whatif_sim::Wanted::Words,
+            Self::Causes if has_remedies => whatif_sim::Wanted::Scenes,
+            Self::Causes | Self::Verdict => whatif_sim::Wanted::Verdict,
+        }
+    }
 }

@@ -13,10 +13,12 @@ pub mod replacement;
 pub(crate) mod skew;
 mod traffic;
 
+use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
 use whatif_model::{Seconds, Warning};
 pub use whatif_sim::report::Outcome;
+use whatif_sim::report::WORTH_A_THREAD;
 use whatif_sim::report::{self as sim, Health, PodResult};
 
 pub use self::cost::ChangeCost;
@@ -108,7 +110,10 @@ impl Change {
         let whys: Vec<Option<Why>> = report.pods.iter().map(|result| Why::of(result, report)).collect();
         let new_nodes = growth::new_nodes(context, &report.new_nodes);
         context.new_nodes = new_nodes.iter().map(|it| it.by).collect();
-        let mut findings = [findings::find(context.cluster, report, &whys), growth::findings(&new_nodes)].concat();
+        let pods = report.pods.par_iter().zip(&whys).with_min_len(WORTH_A_THREAD);
+        let pods = pods.map(|(result, why)| pod(result, why.as_ref())).collect();
+        let mut findings = findings::find(context.cluster, report, &whys);
+        findings.extend(growth::findings(&new_nodes));
         context.machines = report.machines.clone();
         let cost = ChangeCost::new(context.cluster, report);
         findings.extend(cost.text.iter().map(|text| Finding::new(Topic::Cost, "", text)));
@@ -121,7 +126,7 @@ impl Change {
             settled_seconds: report.settled_seconds,
             findings,
             workloads: report.workloads.iter().map(workload).collect(),
-            pods: report.pods.iter().zip(&whys).map(|(result, why)| pod(result, why.as_ref())).collect(),
+            pods,
             traffic: None,
         }
     }

@@ -222,7 +222,7 @@ impl Runner<'_> {
         let (peak, takes_peak) = (scenario.peak()?, question.takes_peak());
         let loaded = Loaded::new(
             &staged.cluster,
-            |fork| world(fork).keeping_scenes(wanted != Wanted::Verdict),
+            |fork| world(fork).wanting(Wanted::Answer.of_a_world(wanted != Wanted::Verdict)),
             scenario,
             peak.filter(|_| !takes_peak),
         )?;

@@ -71,7 +71,7 @@ pub(crate) fn stage(
         return Ok(staged);
     }
 
-    let mut staging = Staging::new(world().terse().keeping_scenes(true));
+    let mut staging = Staging::new(world().wanting(whatif_sim::Wanted::Scenes));
     for nodes in new_nodes {
         let template = nodes.template(cluster).map_err(|error| error.in_field("addNodes"))?;
         staged.warnings.extend(nodes.zone.as_ref().and_then(|zone| unknown_zone(cluster, zone)));

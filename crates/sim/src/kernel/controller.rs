@@ -254,10 +254,16 @@ impl World {
 
     #[inline]
     fn show_events(&mut self, slot: usize, controller: &mut dyn DynController) {
-        while let Some(event) = self.broadcast.events.get(self.slots[slot].seen - self.broadcast.forgotten).cloned() {
-            self.slots[slot].seen += 1;
-            controller.observe(self, &event);
+        while self.slots[slot].seen < self.broadcast.count() {
+            self.show_next_event(slot, controller);
         }
+    }
+
+    #[inline(never)]
+    fn show_next_event(&mut self, slot: usize, controller: &mut dyn DynController) {
+        let event = self.broadcast.events[self.slots[slot].seen - self.broadcast.forgotten].clone();
+        self.slots[slot].seen += 1;
+        controller.observe(self, &event);
     }
 
     fn slot_of<C: Controller>(&self) -> usize {

@@ -22,6 +22,24 @@ use crate::status::Status;
 use crate::trace::Event;
 use crate::{Halt, Progress};
 
+/// What will be read of the pods that no node takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    /// The filters' message, and no diagnosis.
+    Verdict,
+    /// That, and a fork of the cluster that rejected the pod, from which a diagnosis can be had on demand.
+    Scenes,
+    /// The whole message and a diagnosis.
+    Words,
+    WordsAndScenes,
+}
+
+impl Wanted {
+    pub(crate) fn keeps_scenes(self) -> bool {
+        matches!(self, Self::Scenes | Self::WordsAndScenes)
+    }
+}
+
 /// A question makes its change through the methods here, calls [`Self::settle`], and reads the trace. A clone is a fork.
 #[derive(Clone, Debug)]
 pub struct World {
@@ -35,8 +53,7 @@ pub struct World {
     pub(crate) quotas: Quotas,
     pub(crate) policies: Policies,
     pub(crate) evidence: Evidence,
-    pub(crate) keeps_scenes: bool,
-    pub(crate) is_terse: bool,
+    pub(crate) wanted: Wanted,
     precedents: Precedents,
     replicas: Replicas,
     unread_admission: Arc<[Kind]>,
@@ -64,8 +81,7 @@ impl World {
             ties: ties::TieBreaker::default(),
             quotas: Quotas::new(&cluster),
             policies: Policies::default(),
-            keeps_scenes: false,
-            is_terse: false,
+            wanted: Wanted::Words,
             unread_admission: pods::unread_admission(&cluster.provenance),
             clock: clock::Clock::starting_at(cluster.provenance.now),
             slots,
@@ -96,18 +112,9 @@ impl World {
         self
     }
 
-    /// Whether each unschedulable pod is reported with a fork of the cluster that rejected it, which costs memory.
     #[must_use]
-    pub fn keeping_scenes(mut self, keeps: bool) -> Self {
-        self.keeps_scenes = keeps;
-        self
-    }
-
-    /// For a run whose words nobody reads: a pod that no node takes gets no diagnosis. If [`Self::keeping_scenes`]
-    /// follows, that can still be had on demand.
-    #[must_use]
-    pub fn terse(mut self) -> Self {
-        (self.is_terse, self.keeps_scenes) = (true, false);
+    pub fn wanting(mut self, wanted: Wanted) -> Self {
+        self.wanted = wanted;
         self
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::operators::follows_node;
 use whatif_model::{Node, NodeId, Object, Owner, Workload};
 
 use super::{WatchEvent, World};
@@ -56,6 +57,16 @@ impl World {
             killed.push(drained.id);
         }
         killed.into_iter().for_each(|pod| self.kill_pod(pod, Departure::Evicted));
+    }
+
+    /// Of a drain that is over, keeps only what the trace does not say. An upgrade has thousands.
+    pub(crate) fn forget_routine_evictions(&mut self, drain: DrainId) {
+        for node in &mut self.status.drains[drain.0].nodes {
+            node.pods.retain(|it| {
+                it.state != PodState::Gone || it.waited_for.is_some() || !it.pod.is_active() || follows_node(&it.pod)
+            });
+            node.pods.shrink_to_fit();
+        }
     }
 
     pub fn drain(&self, id: DrainId) -> &Drain {

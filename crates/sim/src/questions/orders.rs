@@ -13,7 +13,8 @@ pub(crate) fn fails_in_some_order(
     passes: impl Fn(World) -> Result<bool, Halt> + Sync,
 ) -> Result<bool, Halt> {
     let orders = if world.ties.is_seeded() { 0 } else { ORDERS };
-    let tried = (1..=orders).into_par_iter().map(|seed| passes(world.clone().terse().seeded(seed)));
+    let tried =
+        (1..=orders).into_par_iter().map(|seed| passes(world.clone().wanting(crate::Wanted::Verdict).seeded(seed)));
     Ok(tried.collect::<Result<Vec<bool>, Halt>>()?.contains(&false))
 }
 

@@ -27,7 +27,7 @@ use crate::drain::Drain;
 pub use crate::unschedulable::Unschedulable;
 
 /// Fewer pods or workloads than this are quicker to report on than to hand over.
-const WORTH_A_THREAD: usize = 500;
+pub const WORTH_A_THREAD: usize = 500;
 
 #[derive(Clone, Debug)]
 pub struct Report {
@@ -41,7 +41,7 @@ pub struct Report {
     pub workloads: Vec<Health>,
     /// By workload, then by name.
     pub pods: Vec<PodResult>,
-    /// The first pod of each workload that preempted others, from a world that is [`World::keeping_scenes`].
+    /// The first pod of each workload that preempted others, from a world that keeps scenes.
     pub preemptors: BTreeMap<Owner, (Arc<Pod>, Arc<Unschedulable>)>,
     /// Those that autoscalers added, in order.
     pub new_nodes: Vec<crate::growth::NewNode>,

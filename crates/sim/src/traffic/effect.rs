@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use itertools::Itertools;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use whatif_model::{Exposure, Key, Labels, Owner, PodId, PodSpec, Seconds, Service, Shared, Sym, Warning, WarningSet};
 
@@ -16,6 +18,7 @@ use crate::trace::{Change, Event};
 
 const NOT_A_TARGET: &str = "node.kubernetes.io/exclude-from-external-load-balancers";
 const FOR_EVER: Seconds = Seconds::MAX;
+const NAMESPACES_FOR_A_THREAD: usize = 20;
 
 #[derive(Clone, Debug, Default)]
 pub struct Effect {
@@ -113,7 +116,7 @@ struct Reader<'a> {
     world: &'a World,
     said: &'a Statements,
     noticed: Option<Seconds>,
-    routes: RouteIndex<'a>,
+    routes: &'a RouteIndex<'a>,
     backends: Vec<Backends>,
     by_service: FxHashMap<Key, Option<usize>>,
     by_labels: FxHashMap<(Sym, Labels), Arc<[usize]>>,
@@ -127,35 +130,47 @@ impl Effect {
     /// For a world that has settled. `nodes` are those that the change empties or loses, and `noticed` is how long the
     /// control plane takes to see that they are dead, if they are.
     pub fn of(world: &World, said: &Statements, nodes: &[whatif_model::NodeId], noticed: Option<Seconds>) -> Self {
-        let mut reader = Reader {
-            world,
-            said,
-            noticed,
-            routes: RouteIndex::of(&world.start),
-            backends: Vec::new(),
-            by_service: FxHashMap::default(),
-            by_labels: FxHashMap::default(),
-            profiles: FxHashMap::default(),
-            disruptions: BTreeMap::new(),
-            uncertain: BTreeSet::new(),
-            warnings: WarningSet::default(),
+        let routes = &RouteIndex::of(&world.start);
+        let read = |events: Vec<&Event>| {
+            let (backends, by_service, by_labels, profiles, disruptions, uncertain, warnings) = Default::default();
+            let mut reader = Reader {
+                world,
+                said,
+                noticed,
+                routes,
+                backends,
+                by_service,
+                by_labels,
+                profiles,
+                disruptions,
+                uncertain,
+                warnings,
+            };
+            events.into_iter().for_each(|event| reader.read(event));
+            reader.find_gaps();
+            (reader.disruptions, reader.uncertain, reader.warnings)
         };
-        world.trace().iter().filter(|event| event.ready_delta != 0).for_each(|event| reader.read(event));
-        reader.find_gaps();
+        // A Service selects within its namespace, so each is read by itself.
+        let events = world.trace().iter().filter(|event| event.ready_delta != 0);
+        let by_namespace = events.into_group_map_by(|event| event.pod.namespace());
+        let by_namespace =
+            by_namespace.into_iter().sorted_by_key(|(name, _)| *name).map(|(_, events)| events).collect_vec();
+        let (mut effect, mut warnings) = (Self::default(), WarningSet::default());
+        for (disruptions, uncertain, own) in
+            by_namespace.into_par_iter().with_min_len(NAMESPACES_FOR_A_THREAD).map(read).collect::<Vec<_>>()
+        {
+            effect.disrupted.extend(disruptions.into_values().filter(Disruption::is_felt));
+            effect.uncertain.extend(uncertain);
+            warnings.merge(own);
+        }
 
         let is_target = |id| world.start.nodes.get(id).is_some_and(|it| it.is_ready() && !it.labels.has(NOT_A_TARGET));
         let has_target = nodes.iter().copied().any(is_target);
         let has_node_port =
             |service: &&Arc<Service>| matches!(service.exposure, Exposure::NodePort | Exposure::LoadBalancer);
         let exposed = world.start.services.iter().filter(|_| has_target).filter(has_node_port);
-        let through_nodes =
-            exposed.flat_map(|it| reader.routes.through(it)).filter(|way| way.targets == Targets::EveryNode);
-        Effect {
-            through_nodes: through_nodes.collect(),
-            disrupted: reader.disruptions.into_values().filter(Disruption::is_felt).collect(),
-            uncertain: reader.uncertain.into_iter().collect(),
-            warnings: reader.warnings.into_iter().collect(),
-        }
+        let through_nodes = exposed.flat_map(|it| routes.through(it)).filter(|way| way.targets == Targets::EveryNode);
+        Self { through_nodes: through_nodes.collect(), warnings: warnings.into_iter().collect(), ..effect }
     }
 }
 

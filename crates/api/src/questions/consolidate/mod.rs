@@ -154,7 +154,8 @@ impl Ask for ConsolidateQuestion {
         let mut result = consolidate(&mut start.clone(), &nodes, options)?;
         let gain = |before: &whatif_model::Cluster| {
             let nodes = nodes.iter().copied().filter(|id| before.nodes.get(*id).is_some()).collect_vec();
-            let without = consolidate(&mut context.world_of(before).terse(), &nodes, options)?;
+            let without =
+                consolidate(&mut context.world_of(before).wanting(whatif_sim::Wanted::Verdict), &nodes, options)?;
             let added = (cluster.nodes.len() as i64 - before.nodes.len() as i64, Machines::added(before, cluster));
             Ok::<_, Error>(RightsizingGain::new(cluster, added, &result, &without))
         };

@@ -41,7 +41,7 @@ impl Pools {
             });
         }
         let (scheduler, lost_zones) = (&*world.scheduler, &world.status.growth.lost_zones);
-        let finds_needed_limits = world.keeps_scenes;
+        let finds_needed_limits = world.wanted.keeps_scenes();
         let target = Target {
             cluster: &cluster,
             scheduler,

@@ -3,6 +3,7 @@
 mod unknowns;
 
 use unknowns::note_eviction_unknowns;
+use whatif_model::{Labels, Owner, Phase, WorkloadKind};
 use whatif_model::{NodeId, Pod, PodId, Seconds};
 
 use crate::drain::{Block, Drain, DrainOptions, DrainedPod, Ending, NodeDrain, PodState};
@@ -111,12 +112,26 @@ impl Process {
             }
             return;
         }
+        let mut refused = None;
         for drained in node.pods.iter_mut().filter(|drained| is_waiting(drained)) {
-            try_eviction(world, drained, options);
+            // A large workload has many pods in line. One that was refused before is so again, if its like just was.
+            let case = |world: &World, drained: &DrainedPod| Some((changes(world), replica_in_line(world, drained)?));
+            if refused.is_none() || refused != case(world, drained) {
+                try_eviction(world, drained, options);
+                refused = case(world, drained);
+            }
         }
         // One round a moment: the next comes no sooner than a period from now.
         (self.events_seen, self.next_round) = (Some(changes(world)), now + 1);
     }
+}
+
+/// For a ReplicaSet's pod that a budget has refused, all of it that an eviction reads.
+fn replica_in_line(world: &World, drained: &DrainedPod) -> Option<(Owner, Labels, Phase, bool, bool)> {
+    let is_in_line = matches!(drained.state, PodState::Waiting(Some(Denial::DisruptionBudget { .. })));
+    let pod =
+        world.cluster.pods.get(drained.id).filter(|pod| is_in_line && pod.is_owned_by(&WorkloadKind::ReplicaSet))?;
+    Some((pod.owner.clone()?, pod.labels.clone(), pod.phase, pod.ready, pod.is_terminating()))
 }
 
 /// An operator may change a budget, or what it selects, and no pod.
@@ -154,6 +169,7 @@ fn explain(world: &World, pod: &Pod, mut denial: Denial) -> Denial {
 /// kubectl lists a node's pods once, so a pod that lands there later is left alone.
 fn reach(world: &mut World, node: NodeId, options: &DrainOptions) -> NodeDrain {
     let mut ids: Vec<PodId> = world.cluster.pods.on_node(node).iter().map(|member| member.pod).collect();
+
     world.ties.order(&world.start, &world.cluster, &mut ids);
     let listed = ids.into_iter().map(|id| {
         let pod = world.cluster.pods[id].clone();
@@ -196,9 +212,7 @@ fn try_eviction(world: &mut World, drained: &mut DrainedPod, options: &DrainOpti
         // kubectl gives up, and is run again.
         Err(denial @ Denial::Intercepted { .. }) => PodState::Waiting(Some(denial)),
         Err(ref denial @ Denial::DisruptionBudget { ref budget, .. }) => {
-            if drained.waited_for.replace(budget.clone()).is_none()
-                && drained.pod.is_owned_by(&whatif_model::WorkloadKind::Job)
-            {
+            if drained.waited_for.replace(budget.clone()).is_none() && drained.pod.is_owned_by(&WorkloadKind::Job) {
                 world.publish(WatchEvent::Awaited(drained.id));
             }
             PodState::Waiting(Some(denial.clone()))

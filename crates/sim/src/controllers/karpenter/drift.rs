@@ -318,6 +318,7 @@ impl Karpenter {
         self.drift.under_way.remove(&id);
         world.force_drain(drain);
         world.remove_node(id);
+        world.forget_routine_evictions(drain);
         self.drift.poll_in(world, PERIOD);
         true
     }

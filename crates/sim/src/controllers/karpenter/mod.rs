@@ -113,7 +113,7 @@ impl Karpenter {
             booting: &self.launcher.booting.values().collect_vec(),
             idle: &idle,
             were_refused: true,
-            finds_needed_limits: world.keeps_scenes,
+            finds_needed_limits: world.wanted.keeps_scenes(),
             seed,
         };
         let plan = pools.plan(target, &pods);

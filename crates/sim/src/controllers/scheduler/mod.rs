@@ -1,15 +1,18 @@
-//! kube-scheduler's queue: which waiting pods are tried, when, and what comes of it.
+//! kube-scheduler: it tries the waiting pods, and binds them or preempts for them.
 
 mod preemption;
+mod queue;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use whatif_model::{NodeId, Owner, Pod, PodId, TermKind, Warning};
+use rustc_hash::FxHashMap;
+use whatif_model::{NodeId, Owner, Pod, PodId, Warning};
 use whatif_scheduler::NoPreemption;
 
 use self::preemption::comes_straight_back;
+pub use self::queue::Unplaced;
+use self::queue::{Due, Queue};
 use crate::kernel::{Controller, WatchEvent, World};
 use crate::trace::{Change, Event};
 use crate::unschedulable::{self, Shape, Unschedulable, shape_of};
@@ -17,13 +20,7 @@ use crate::{Halt, devices, storage};
 
 #[derive(Clone, Debug, Default)]
 pub struct KubeScheduler {
-    waiting: BTreeMap<PodId, Waiting>,
-    /// Counts what could make room for any pod: a departure, or a change to a node.
-    room: u64,
-    /// Counts placements, which can help only a pod with required affinity or spread.
-    placements: u64,
-    /// The two counts when no pod was due, unless one has come since.
-    idle_at: Option<(u64, u64)>,
+    queue: Queue,
     /// The controllers of the pods that are [`Unplaced::Held`].
     held_owners: BTreeSet<Owner>,
     never_preempts: bool,
@@ -33,24 +30,8 @@ pub struct KubeScheduler {
     fewest_choices: Option<(usize, PodId)>,
 }
 
-#[derive(Clone, Debug, Default)]
-struct Waiting {
-    /// The two counts at its last attempt. `None` for the second if placements cannot help it.
-    tried: Option<(u64, Option<u64>)>,
-    why: Option<Unplaced>,
-}
-
-/// Why a pod stays Pending, where the scheduler's filters are not the cause.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Unplaced {
-    /// It fits here, yet the real scheduler turned it away, so something that we cannot see holds it.
-    Held,
-    /// A node would take it, but its volume cannot be made there.
-    Provisioning(String),
-}
-
 pub(crate) fn unplaced(world: &World, pod: PodId) -> Option<&Unplaced> {
-    world.controller::<KubeScheduler>()?.waiting.get(&pod)?.why.as_ref()
+    world.controller::<KubeScheduler>()?.queue.why(pod)
 }
 
 /// Whether pods had so few nodes to choose from that another order of arrival might leave one out.
@@ -92,7 +73,7 @@ impl Controller for KubeScheduler {
                 && shape_of(pod)
                     .map_or_else(would_be_placed, |shape| *verdicts.entry(shape).or_insert_with(would_be_placed));
             self.held_owners.extend(pod.owner.clone().filter(|_| is_held));
-            self.waiting.insert(id, Waiting { tried: None, why: is_held.then_some(Unplaced::Held) });
+            self.queue.add(id, is_held.then_some(Unplaced::Held));
         }
     }
 
@@ -102,63 +83,61 @@ impl Controller for KubeScheduler {
         }
         match event {
             WatchEvent::Pod(Event { id, pod, change, .. }) => match change {
-                Change::Created if pod.node.is_none() => {
-                    self.waiting.insert(*id, Waiting::default());
-                    self.idle_at = None;
-                }
+                Change::Created if pod.node.is_none() => self.queue.add(*id, None),
                 Change::Scheduled => {
-                    self.waiting.remove(id);
-                    self.placements += 1;
+                    self.queue.remove(*id);
+                    self.queue.placements += 1;
                 }
                 // A terminating pod keeps its room, but no longer counts in a spread.
                 Change::Leaving(_) | Change::Stopped | Change::Gone => {
-                    self.waiting.remove(id);
-                    self.room += 1;
+                    self.queue.remove(*id);
+                    self.queue.room += 1;
                 }
                 _ => {}
             },
             WatchEvent::Workload { .. } | WatchEvent::MachinesDown(_) | WatchEvent::Awaited(_) => {}
-            _ => self.room += 1,
+            _ => self.queue.room += 1,
         }
     }
 
     /// One pass over the pods that are worth another try. False if there were none.
     fn reconcile(&mut self, world: &mut World) -> Result<bool, Halt> {
-        if self.idle_at == Some((self.room, self.placements)) {
-            return Ok(false);
+        let Some(Due { mut pods, mut followers }) = self.queue.due() else { return Ok(false) };
+        if world.ties.is_seeded() {
+            pods.extend(followers.drain().flat_map(|(_, ids)| ids));
         }
-        let due = self.waiting.iter().filter(|(_, waiting)| self.is_due(waiting));
-        let mut due: Vec<PodId> = due.map(|(id, _)| *id).collect();
-        self.idle_at = due.is_empty().then_some((self.room, self.placements));
-        world.ties.order(&world.start, &world.cluster, &mut due);
-        let mut unschedulable_shapes: FxHashSet<Shape> = FxHashSet::default();
-        let placements = self.placements;
-        for &id in &due {
+        world.ties.order(&world.start, &world.cluster, &mut pods);
+        pods.reverse();
+        let (mut failed, placements) = (FxHashMap::<Shape, PodId>::default(), self.queue.placements);
+        while let Some(id) = pods.pop() {
             world.progress.check()?;
             let pod = world.cluster.pods[id].clone();
-            let shape = shape_of(&pod);
-            let is_elsewhere = world.status.growth.bound_elsewhere.contains(&id);
-            let is_skipped = pod.is_gated()
-                || is_elsewhere
-                || shape.as_ref().is_some_and(|shape| unschedulable_shapes.contains(shape));
-            let is_placed = !is_skipped && self.try_to_place(world, id, &pod);
+            let is_ours = !pod.is_gated() && !world.status.growth.bound_elsewhere.contains(&id);
+            let mut leader = if failed.is_empty() || !is_ours {
+                None
+            } else {
+                shape_of(&pod).and_then(|it| failed.get(&it).copied())
+            };
+            let is_placed = is_ours && leader.is_none() && self.try_to_place(world, id, &pod);
             world.catch_up(self);
+            let mut followers = followers.remove(&id).unwrap_or_default();
             if !is_placed {
-                // A pod that was skipped is judged as of the start of the pass, so the next pass looks again.
-                self.mark_tried(id, &pod, placements);
-                let is_nominated = world.cluster.pods[id].nominated_node().is_some();
-                unschedulable_shapes.extend(shape.filter(|_| !is_nominated));
-                if !is_nominated
-                    && !pod.is_gated()
-                    && !is_elsewhere
-                    && self.waiting.get(&id).is_some_and(|it| it.why.is_none())
-                {
+                let is_refused = is_ours && world.cluster.pods[id].nominated_node().is_none();
+                if is_refused && leader.is_none() {
+                    leader = shape_of(&pod).map(|shape| *failed.entry(shape).or_insert(id));
+                }
+                if is_refused && self.queue.is_unschedulable(id) {
                     world.status.growth.unschedulable.insert(id);
                     world.status.growth.refusals += 1;
                 }
+                // A pod that was skipped is judged as of the start of the pass, so the next pass looks again.
+                let alike = followers.extract_if(.., |_| leader.is_some()).chain([id]);
+                self.queue.mark_tried(alike, &pod, placements, leader);
             }
+            world.ties.order(&world.start, &world.cluster, &mut followers);
+            pods.extend(followers.into_iter().rev());
         }
-        Ok(!due.is_empty())
+        Ok(true)
     }
 
     fn rebase(&mut self) {
@@ -171,50 +150,18 @@ impl KubeScheduler {
     /// Lets the pods that are [`Unplaced::Held`] be placed after all, and returns them.
     pub(crate) fn release_held_pods(&mut self) -> Vec<PodId> {
         self.held_owners.clear();
-        self.idle_at = None;
-        let held = self.waiting.iter_mut().filter(|(_, waiting)| waiting.why == Some(Unplaced::Held));
-        let release = |(id, waiting): (&PodId, &mut Waiting)| {
-            *waiting = Waiting::default();
-            *id
-        };
-        held.map(release).collect()
+        self.queue.set_held(false)
     }
 
     /// Keeps every waiting pod from being placed, and returns those that were not held already.
     pub(crate) fn hold_all(&mut self) -> Vec<PodId> {
-        let free = self.waiting.iter_mut().filter(|(_, waiting)| waiting.why != Some(Unplaced::Held));
-        let hold = |(id, waiting): (&PodId, &mut Waiting)| {
-            waiting.why = Some(Unplaced::Held);
-            *id
-        };
-        free.map(hold).collect()
-    }
-
-    fn is_due(&self, waiting: &Waiting) -> bool {
-        waiting.why != Some(Unplaced::Held)
-            && waiting
-                .tried
-                .is_none_or(|(room, placements)| room != self.room || placements.is_some_and(|n| n != self.placements))
-    }
-
-    fn mark_tried(&mut self, id: PodId, pod: &Pod, placements: u64) {
-        let placement = &pod.spec.placement;
-        let has_affinity = placement.pod_terms.iter().any(|term| term.kind == TermKind::RequiredAffinity);
-        // With no constraints of its own, a profile's default ones may apply.
-        let spreads = placement.spread.is_empty() || placement.spread.iter().any(|rule| rule.required);
-        if let Some(waiting) = self.waiting.get_mut(&id) {
-            waiting.tried = Some((self.room, (has_affinity || spreads).then_some(placements)));
-        }
+        self.queue.set_held(true)
     }
 
     fn warn(&self, world: &mut World, id: PodId, warnings: impl IntoIterator<Item = Warning>) {
         if world.start.pods.get(id).is_none() || world.status.growth.asked_about.contains(&id) {
             world.warn(warnings);
         }
-    }
-
-    fn explain(&mut self, id: PodId, why: Option<Unplaced>) {
-        self.waiting.entry(id).and_modify(|waiting| waiting.why = why);
     }
 
     fn try_to_place(&mut self, world: &mut World, id: PodId, pod: &Pod) -> bool {
@@ -239,7 +186,7 @@ impl KubeScheduler {
         if let Some(node) = world.ties.pick(&world.cluster.nodes, best) {
             return self.bind(world, id, pod, node);
         }
-        self.explain(id, None);
+        self.queue.explain(id, None);
         match preemption {
             Some(Ok(preemption)) if let Some(pinned) = comes_straight_back(world, &preemption) => {
                 self.give_up_preempting(world, id, pod, &pinned);
@@ -260,7 +207,7 @@ impl KubeScheduler {
                 node
             }
             Err(failure) => {
-                self.explain(id, Some(Unplaced::Provisioning(failure)));
+                self.queue.explain(id, Some(Unplaced::Provisioning(failure)));
                 return false;
             }
         };
@@ -270,7 +217,7 @@ impl KubeScheduler {
             (pod.node, pod.scheduled, pod.started, pod.rare) = (Some(name), Some(now), Some(now), None);
         });
         if pod.nominated_node().is_some() {
-            self.room += 1;
+            self.queue.room += 1;
         }
         self.warn_if_sibling_is_held(world, pod);
         true

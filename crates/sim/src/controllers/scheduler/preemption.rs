@@ -17,7 +17,10 @@ impl KubeScheduler {
     pub(super) fn preempt(&mut self, world: &mut World, id: PodId, pod: &Pod, preemption: &Preemption) {
         world.rely_on(Kind::PodDisruptionBudget);
         let workload = world.cluster.workloads.of_pod(pod);
-        if world.keeps_scenes && self.preemptors.len() < MAX_PREEMPTORS && !self.preemptors.contains_key(&workload) {
+        if world.wanted.keeps_scenes()
+            && self.preemptors.len() < MAX_PREEMPTORS
+            && !self.preemptors.contains_key(&workload)
+        {
             let pod = world.cluster.pods[id].clone();
             let why = Unschedulable::of(world, &pod, Some(Arc::new(world.cluster.clone())), Depth::Full);
             self.preemptors.insert(workload, (pod, Arc::new(why)));
@@ -50,7 +53,7 @@ impl KubeScheduler {
 
     pub(super) fn withdraw_nomination(&mut self, world: &mut World, id: PodId) {
         world.cluster.edit_pod(id, |pod| pod.rare_mut().nominated_node = None);
-        self.room += 1;
+        self.queue.room += 1;
     }
 }
 

@@ -249,6 +249,7 @@ impl Upgrader {
                 if self.nodes[node].result != NodeResult::Stuck && !self.pace.in_place {
                     world.remove_node(self.ids[node]);
                 }
+                world.forget_routine_evictions(drain);
                 // With no surge, the successor of a node must be the one that is asked for next.
                 while self.launch(world) {}
             }

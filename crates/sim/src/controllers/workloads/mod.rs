@@ -80,11 +80,9 @@ struct Pass<'a> {
 
 impl Pass<'_> {
     fn observe_pod(&mut self, Event { id, pod, change, .. }: &Event) {
-        // A ReplicaSet that has made a pod does not mind where that goes.
-        if *change == Change::Scheduled
-            && pod.is_owned_by(&WorkloadKind::ReplicaSet)
-            && *id >= self.world.start.pods.next_id()
-        {
+        // A ReplicaSet or a StatefulSet that has made a pod does not mind where that goes.
+        let is_replica = pod.is_owned_by(&WorkloadKind::ReplicaSet) || pod.is_owned_by(&WorkloadKind::StatefulSet);
+        if *change == Change::Scheduled && is_replica && *id >= self.world.start.pods.next_id() {
             return;
         }
         let is_steady = |owner: &&Owner| self.state.steady.is_satisfied(&self.world.cluster, owner);

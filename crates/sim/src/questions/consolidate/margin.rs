@@ -127,7 +127,9 @@ impl Margin {
 fn under_load(planned: &World, peak: Option<Peak>) -> Result<(World, Option<PeakReport>), Halt> {
     let mut cluster = planned.cluster.clone();
     Arc::make_mut(&mut cluster.provenance).now = planned.now();
-    let mut world = crate::simulate(&cluster, planned.scheduler().clone()).watched_by(planned.progress.clone()).terse();
+    let mut world = crate::simulate(&cluster, planned.scheduler().clone())
+        .watched_by(planned.progress.clone())
+        .wanting(crate::Wanted::Verdict);
     world.ties = planned.ties.clone();
     world.come_to_rest()?;
     let raised = peak.map(|peak| peak::raise(&mut world, peak)).transpose()?;

@@ -119,7 +119,7 @@ impl Pool {
 
     /// Adds the nodes that the pool would have more, upgrades it at its provider's pace, and drains what is left over.
     fn rehearse(&self, start: &World, offer: &Offer, count: usize) -> Result<Option<(World, Proposal)>, Halt> {
-        let (cluster, mut world) = (&start.cluster, start.clone().terse());
+        let (cluster, mut world) = (&start.cluster, start.clone().wanting(crate::Wanted::Verdict));
         let zones = self.nodes.iter().unique_by(|id| cluster.nodes[**id].zone()).copied().collect_vec();
         // Even zones lose least with any one of them.
         let wanted = zones.iter().cycle().take(count).map(|id| cluster.nodes[*id].zone()).collect_vec();

@@ -87,11 +87,11 @@ impl<'a> Walk<'a> {
         mut candidates: &[NodeId],
         mut allows: impl FnMut(&mut Self, NodeId, &World) -> Result<bool, Halt>,
     ) -> Result<(), Halt> {
-        let (mut refusals_in_a_row, progress) = (0, self.world.progress.clone());
+        let (mut recent_refusals, progress) = (0, self.world.progress.clone());
         progress.extend(candidates.len());
         while !candidates.is_empty() {
             // A node that cannot go changes nothing, so while that seems likely the next few are tried at once.
-            let batch = &candidates[..(refusals_in_a_row / 2).clamp(1, MAX_AT_ONCE).min(candidates.len())];
+            let batch = &candidates[..(1 + recent_refusals / 2).min(MAX_AT_ONCE).min(candidates.len())];
             let trials: Vec<_> = batch.par_iter().map(|node| try_next(&self.world, *node, self.judge)).collect();
             let mut next = None;
             for (&id, trial) in batch.iter().zip(trials) {
@@ -104,11 +104,11 @@ impl<'a> Walk<'a> {
                     next = Some((id, trial));
                     break;
                 }
-                refusals_in_a_row += 1;
+                recent_refusals += 1;
             }
             if let Some((id, trial)) = next {
                 self.take(id, trial)?;
-                refusals_in_a_row = 0;
+                recent_refusals = recent_refusals.min(MAX_AT_ONCE) / 2;
             }
         }
         Ok(())
