@@ -10,6 +10,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use whatif_model::{Cluster, NodeId, NodeSet, Pod, Sym, Warning, keys};
 use whatif_scheduler::Scheduler;
@@ -21,6 +22,8 @@ use super::pool::{self, Limit};
 use super::topology::Topology;
 use crate::autoscalers::launcher::{Launch, MAX_NODES};
 use crate::growth::{NoNode, Obstacle, Provisioner};
+
+const CLASSES_FOR_A_THREAD: usize = 24;
 
 /// What a batch is planned against.
 #[derive(Clone, Copy)]
@@ -127,6 +130,7 @@ impl<'a> Batch<'a> {
     /// The largest pods go first. One that fails goes to the back, until a whole pass places none.
     fn solve(&mut self, pods: &[Arc<Pod>]) -> Vec<Option<Arc<NoNode>>> {
         let (mut classes, class_of) = Class::of(pods, self.pools, self.target.cluster, &mut self.topology);
+        classes.par_iter_mut().with_min_len(CLASSES_FOR_A_THREAD).for_each(|class| class.nodes = self.nodes_for(class));
         let order = |at: &usize| {
             (Reverse((classes[class_of[*at]].demand.native[0], classes[class_of[*at]].demand.native[1])), class_of[*at])
         };

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use whatif_model::{
     Cluster, NodeSet, Pod, PodEntry, PodTerm, Requirement, Selector, Spread, Sym, TermKind, Toleration, keys,
@@ -12,6 +13,7 @@ use super::pool::Pool;
 use super::wish::Wish;
 
 const FEW_DOMAINS: usize = 32;
+const GROUPS_FOR_A_THREAD: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Rule {
@@ -41,7 +43,7 @@ pub(super) struct Topology {
 
 impl Topology {
     /// The groups of a pod's own rules.
-    pub fn own(&mut self, cluster: &Cluster, pools: &[Pool], pod: &Pod, wish: &Wish) -> Vec<usize> {
+    pub fn own(&mut self, pod: &Pod, wish: &Wish) -> Vec<usize> {
         let spread = |rule: &Spread| {
             let selector = rule
                 .selector
@@ -55,13 +57,19 @@ impl Topology {
         };
         let terms = wish.placement.pod_terms.iter().map(|term| Rule::Term(PodTerm::clone(term)));
         let rules = wish.placement.spread.iter().map(spread).chain(terms);
-        rules.map(|rule| self.group(pod.namespace(), rule, |group| group.count_existing(cluster, pools))).collect()
+        rules.map(|rule| self.group(pod.namespace(), rule)).collect()
+    }
+
+    /// Counts the running pods in the groups of [`Self::own`], once all of those are known.
+    pub fn count_running(&mut self, cluster: &Cluster, pools: &[Pool]) {
+        let groups = self.groups.par_iter_mut().with_min_len(GROUPS_FOR_A_THREAD);
+        groups.filter(|it| !matches!(it.rule, Rule::Repels(_))).for_each(|it| it.count_existing(cluster, pools));
     }
 
     /// The groups in which a pod counts as the holder of an anti-affinity.
     pub fn held(&mut self, pod: &Pod) -> Vec<usize> {
         let terms = pod.spec.placement.pod_terms.iter().filter(|term| term.kind == TermKind::RequiredAntiAffinity);
-        terms.map(|term| self.group(pod.namespace(), Rule::Repels(PodTerm::clone(term)), |_| {})).collect()
+        terms.map(|term| self.group(pod.namespace(), Rule::Repels(PodTerm::clone(term)))).collect()
     }
 
     /// Adds the anti-affinities of running pods that keep this one away.
@@ -69,7 +77,7 @@ impl Topology {
         let held = cluster.pods.terms_selecting(pod.namespace(), &pod.labels);
         for ((holder, term, _), members) in held.filter(|((_, term, _), _)| term.kind == TermKind::RequiredAntiAffinity)
         {
-            let at = self.group(holder, Rule::Repels(PodTerm::clone(term)), |_| {});
+            let at = self.group(holder, Rule::Repels(PodTerm::clone(term)));
             self.groups[at].count(cluster, members.iter().copied(), cluster.nodes.all());
         }
     }
@@ -82,10 +90,10 @@ impl Topology {
         selecting.partition(|at| !matches!(self.groups[*at].rule, Rule::Repels(_)))
     }
 
-    fn group(&mut self, namespace: &Sym, rule: Rule, fill: impl FnOnce(&mut Group)) -> usize {
+    fn group(&mut self, namespace: &Sym, rule: Rule) -> usize {
         *self.known.entry((namespace.clone(), rule.clone())).or_insert_with(|| {
-            let mut group = Group { namespace: namespace.clone(), rule, counts: FxHashMap::default(), hosts: None };
-            fill(&mut group);
+            let group = Group { namespace: namespace.clone(), rule, counts: FxHashMap::default(), hosts: None };
+
             self.by_namespace.entry(group.only_namespace().cloned()).or_default().push(self.groups.len());
             self.groups.push(group);
             self.groups.len() - 1

@@ -27,8 +27,8 @@ pub(super) struct Class {
     pub counted_in: Vec<usize>,
     pub repelled_by: Vec<usize>,
     held: Vec<usize>,
-    /// The cluster's nodes to try, once they are known.
-    pub nodes: Option<NodeSet>,
+    /// The cluster's nodes to try.
+    pub nodes: NodeSet,
     /// Its last refusal, which stands until the batch has placed more pods than this.
     pub refused: Option<(usize, Arc<NoNode>)>,
 }
@@ -58,6 +58,7 @@ impl Class {
             at
         };
         let class_of = pods.iter().map(&mut class_of).collect();
+        topology.count_running(cluster, &pools.all);
         for class in &mut classes {
             (class.counted_in, class.repelled_by) = topology.selecting(cluster, &class.pod);
         }
@@ -66,7 +67,7 @@ impl Class {
 
     fn new(pod: &Arc<Pod>, pools: &Pools, cluster: &Cluster, topology: &mut Topology) -> Self {
         let wants = pools.wants_of(pod);
-        let groups = wants.ways.iter().map(|way| topology.own(cluster, &pools.all, pod, &way.wish));
+        let groups = wants.ways.iter().map(|way| topology.own(pod, &way.wish));
         let variants = groups.map(|groups| Variant { groups, ..Variant::default() }).collect();
         topology.add_repelling(cluster, pod);
         let volumes = wish::volumes(cluster, pod);
@@ -79,7 +80,7 @@ impl Class {
             counted_in: Vec::new(),
             repelled_by: Vec::new(),
             held: topology.held(pod),
-            nodes: None,
+            nodes: NodeSet::default(),
             refused: None,
         }
     }

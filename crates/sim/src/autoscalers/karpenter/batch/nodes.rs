@@ -12,8 +12,7 @@ impl Batch<'_> {
     /// Returns its position among the fixed ones.
     pub(super) fn add_to_node(&mut self, class: &mut Class, variant: usize) -> Option<usize> {
         let (mut own, mut new) = class.variants[variant].nodes.take().unwrap_or_else(|| {
-            let own = class.nodes.take().unwrap_or_else(|| self.nodes_for(class));
-            (class.nodes.insert(own).clone(), (0..self.target.booting.len() + self.target.idle.len()).collect())
+            (class.nodes.clone(), (0..self.target.booting.len() + self.target.idle.len()).collect())
         });
         let taker =
             self.first_of_cluster(class, variant, &mut own).or_else(|| self.first_new(class, variant, &mut new));
@@ -27,9 +26,9 @@ impl Batch<'_> {
     }
 
     /// The cluster's nodes that would take the pod but for its spreads and pod affinities.
-    fn nodes_for(&self, class: &Class) -> NodeSet {
+    pub(super) fn nodes_for(&self, class: &Class) -> NodeSet {
         // Without those rules, a pod that the scheduler has refused fits on none.
-        if self.target.were_refused && class.plain == class.pod.spec {
+        if class.ignored.is_some() || (self.target.were_refused && class.plain == class.pod.spec) {
             return NodeSet::default();
         }
         let plain = Pod { node: None, spec: class.plain.clone(), ..Pod::clone(&class.pod) };
