@@ -54,7 +54,7 @@ impl Stalls {
 /// Why a controller does not make a pod that it wants.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Stall {
-    Refused(Refusal),
+    Refused(Box<Refusal>),
     /// The API server's message about one of the pod's claims.
     ClaimRefused(String),
     WebhookDown {
@@ -67,6 +67,12 @@ pub enum Stall {
     WaitsFor(Key),
     /// The disruption ended the Job: it passed its backoff limit, or its failure policy says so.
     JobFailed,
+}
+
+impl From<Refusal> for Stall {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(Box::new(refusal))
+    }
 }
 
 impl Stall {

@@ -19,7 +19,7 @@ use whatif_scheduler::Scheduler;
 use self::precedents::Precedents;
 use crate::admission::{Evidence, Policies, Quotas, Replicas};
 use crate::status::Status;
-use crate::trace::Event;
+use crate::trace::{Event, Trace};
 use crate::{Halt, Progress};
 
 /// What will be read of the pods that no node takes.
@@ -60,7 +60,7 @@ pub struct World {
     clock: clock::Clock,
     slots: Vec<Slot>,
     broadcast: controller::Broadcast,
-    trace: Vec<Event>,
+    trace: Trace,
     /// Turns of the loop since the start.
     rounds: usize,
     warnings: WarningSet,
@@ -86,7 +86,7 @@ impl World {
             clock: clock::Clock::starting_at(cluster.provenance.now),
             slots,
             broadcast: Default::default(),
-            trace: Vec::new(),
+            trace: Trace::default(),
             rounds: 0,
             warnings: WarningSet::default(),
             cluster,
@@ -144,7 +144,7 @@ impl World {
     }
 
     pub fn trace(&self) -> &[Event] {
-        &self.trace
+        self.trace.events()
     }
 
     /// Seconds since the start.
@@ -183,12 +183,12 @@ impl World {
     pub fn rebase(&mut self) {
         self.start = Arc::new(self.cluster.clone());
         self.precedents = Precedents::of(&self.start);
-        self.trace.clear();
+        self.trace = Trace::default();
         self.rounds = 0;
         self.clock.rebase();
         self.status.drains.clear();
         self.status.goals.clear();
-        self.status.operating.operations.clear();
+        self.status.operating.rebase(&self.cluster);
         self.status.growth.new_nodes.clear();
         self.status.growth.overdue = None;
         for slot in 0..self.slots.len() {

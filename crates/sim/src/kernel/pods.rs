@@ -30,13 +30,13 @@ impl World {
     pub fn create_pod(&mut self, pod: Pod) -> Result<PodId, Stall> {
         self.note_unread_admission(&pod);
         let admitted = self.replicas.admit(&self.start, &self.cluster, &self.evidence, pod);
-        let (mut pod, warnings) = admitted.map_err(Stall::Refused)?;
+        let (mut pod, warnings) = admitted?;
         self.warn(warnings);
         pod.created = Some(self.now());
-        self.warn(self.policies.review(&self.start, &self.cluster, &pod).map_err(Stall::Refused)?);
+        self.warn(self.policies.review(&self.start, &self.cluster, &pod)?);
         let called = webhooks::call(&self.start, &self.cluster, &pod);
         self.warn(called.map_err(|(webhook, service)| Stall::WebhookDown { webhook, service })?);
-        self.quotas.check(&self.cluster, &pod, self.clock.now()).map_err(Stall::Refused)?;
+        self.quotas.check(&self.cluster, &pod, self.clock.now())?;
         for slot in 0..self.slots.len() {
             self.call(slot, |controller, world| controller.admit(world, &pod)).transpose()?;
         }
@@ -121,7 +121,7 @@ impl World {
 
     /// kubectl sends a node's evictions together, so a backend that is evicted at this very moment still answers.
     fn webhook_denial(&self, id: PodId) -> Option<Denial> {
-        let this_moment = || self.trace.iter().rev().take_while(|event| event.at == self.elapsed());
+        let this_moment = || self.trace().iter().rev().take_while(|event| event.at == self.elapsed());
         let is_leaving_now = |pod: PodId| this_moment().any(|event| event.id == pod && event.ready_delta < 0);
         let (webhook, service) =
             webhooks::fails_eviction(&self.start, &self.cluster, self.cluster.pods.get(id)?, is_leaving_now)?;

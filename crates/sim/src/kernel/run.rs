@@ -73,7 +73,7 @@ impl World {
     /// Ends a simulation in which controllers undo each other's work for ever.
     fn count_round(&mut self) -> Result<(), Halt> {
         self.rounds += 1;
-        let steps = self.rounds + self.trace.len();
+        let steps = self.rounds + self.trace().len();
         if steps <= BASE_STEPS {
             return Ok(());
         }

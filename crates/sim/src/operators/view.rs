@@ -20,6 +20,16 @@ pub(crate) struct Operating {
     pub acts: usize,
 }
 
+impl Operating {
+    /// Forgets what is only for reports, and the pods that have gone.
+    pub fn rebase(&mut self, cluster: &Cluster) {
+        self.operations.clear();
+        for pods in [&mut self.asked, &mut self.intercepted] {
+            pods.retain(|id| cluster.pods.get(*id).is_some());
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct View<'a> {
     pub start: &'a Cluster,

@@ -38,7 +38,7 @@ pub enum Outcome {
 /// One pod of the input, or one new pod that replaces none.
 #[derive(Clone, Debug)]
 pub struct PodResult {
-    /// As it was before the change, or when it was created.
+    /// As it was before the change. A new one is as its first event has it.
     pub pod: Arc<Pod>,
     pub workload: Owner,
     pub outcome: Outcome,

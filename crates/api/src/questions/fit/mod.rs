@@ -116,7 +116,7 @@ fn cause(fork: &Cluster, subject: &subjects::Subject, fit: &sim::Fit) -> Option<
     // With no controller, nothing takes it for a surplus replica when new nodes are tried on it.
     let pod = Arc::new(Pod { owner: fit.pod.owner.clone().filter(|_| fit.is_per_node), ..fit.pod.clone() });
     let problem = if fit.refusal.is_some() {
-        PodProblem::NotCreated(Stall::Refused(admission::check_quota(fork, &pod).err()?))
+        PodProblem::NotCreated(Stall::from(admission::check_quota(fork, &pod).err()?))
     } else {
         let (message, mut end) = (fit.message.clone()?, fork.clone());
         end.put_pod(pod.clone());

@@ -168,8 +168,7 @@ impl Pass<'_> {
         let is_explained =
             |failure: &Sym| failure.contains("quota") && self.world.cluster.provenance.knows(Kind::ResourceQuota);
         if let Some(failure) = controller.failure.as_ref().filter(|failure| !is_explained(failure)) {
-            crate::admission::admit_without_quota(&self.world.cluster, &self.world.evidence, pod)
-                .map_err(Stall::Refused)?;
+            crate::admission::admit_without_quota(&self.world.cluster, &self.world.evidence, pod)?;
             return Err(Stall::FailsInCluster(failure.clone()));
         }
         self.world.create_pod(pod).map(drop)
