@@ -1,7 +1,6 @@
 //! Pods counted by topology domain.
 
 use rustc_hash::FxHashMap;
-
 use whatif_model::{Homes, NodeCounts, NodeId, NodeSet, PodEntry, Topology};
 
 use crate::tiers::Tiers;

@@ -1,7 +1,6 @@
 //! What a score plugin returns.
 
-use whatif_model::KeyBuffer;
-use whatif_model::NodeId;
+use whatif_model::{KeyBuffer, NodeId};
 
 use crate::tiers::Tiers;
 

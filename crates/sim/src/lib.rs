@@ -38,7 +38,7 @@ pub use controllers::kubelet::NotStarting;
 pub use controllers::scheduler::Unplaced;
 pub use controllers::simulate;
 pub use eviction::Denial;
-pub use kernel::{Wanted, World};
+pub use kernel::{Reporting, World};
 pub use progress::{Halt, MAX_REPLICAS, Progress};
 pub use questions::staging::Staging;
 pub use status::Stall;

@@ -20,7 +20,7 @@ pub struct Unschedulable {
     pub no_node: Vec<Arc<NoNode>>,
     /// The pod and the cluster that turned it away, from a world that keeps scenes.
     pub scene: Option<(Arc<Pod>, Arc<Cluster>)>,
-    /// For [`crate::Wanted::Scenes`]: the nodes being drained, and a place for the result of [`Self::diagnose`].
+    /// For [`crate::Reporting::Scenes`]: the nodes being drained, and a place for the result of [`Self::diagnose`].
     pub deferred: Option<(NodeSet, OnceLock<Diagnosis>)>,
 }
 

@@ -10,8 +10,8 @@ use whatif_load::convert::DEFAULT_NAMESPACE;
 use whatif_model::{Cluster, Kind, Version};
 use whatif_remedy::{Observations, Parameters};
 use whatif_scheduler::{Config, Scheduler};
-use whatif_sim::World;
 use whatif_sim::questions::peak::Peak;
+use whatif_sim::{Reporting, World};
 
 use crate::ignore::{IgnoredRule, KnownFinding};
 use crate::names::Scope;
@@ -143,7 +143,7 @@ impl<'a> Context<'a> {
 
     pub(crate) fn world_of(&self, fork: &Cluster) -> World {
         let world = whatif_sim::simulate(fork, self.scheduler.clone()).watched_by(self.progress.clone());
-        let world = world.wanting(self.wanted.of_a_world(self.keeps_scenes));
+        let world = world.reporting(self.wanted.reporting(self.keeps_scenes));
         self.seed.into_iter().fold(world, |world, seed| world.seeded(seed.into()))
     }
 
@@ -163,12 +163,12 @@ pub(crate) enum Wanted {
 }
 
 impl Wanted {
-    pub fn of_a_world(self, has_remedies: bool) -> whatif_sim::Wanted {
+    pub fn reporting(self, has_remedies: bool) -> Reporting {
         match self {
-            Self::Answer if has_remedies => whatif_sim::Wanted::WordsAndScenes,
-            Self::Answer => whatif_sim::Wanted::Words,
-            Self::Causes if has_remedies => whatif_sim::Wanted::Scenes,
-            Self::Causes | Self::Verdict => whatif_sim::Wanted::Verdict,
+            Self::Answer if has_remedies => Reporting::WordsAndScenes,
+            Self::Answer => Reporting::Words,
+            Self::Causes if has_remedies => Reporting::Scenes,
+            Self::Causes | Self::Verdict => Reporting::Verdict,
         }
     }
 }

@@ -18,8 +18,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use whatif_model::{Seconds, Warning};
 pub use whatif_sim::report::Outcome;
-use whatif_sim::report::WORTH_A_THREAD;
-use whatif_sim::report::{self as sim, Health, PodResult};
+use whatif_sim::report::{self as sim, Health, PodResult, WORTH_A_THREAD};
 
 pub use self::cost::ChangeCost;
 pub use self::findings::{Finding, Severity, Topic};

@@ -27,8 +27,7 @@ use crate::base::warnings;
 use crate::scenario::{
     self, AppliedObject, DEFAULT_TRIALS, OrderTrials, PeakEffect, PeakLimit, RightsizeEffect, Scenario,
 };
-use crate::words;
-use crate::{Answer, Ask, AutoNodes, Context, Cost, Error, ErrorKind, Options, Progress, ScenarioReport};
+use crate::{Answer, Ask, AutoNodes, Context, Cost, Error, ErrorKind, Options, Progress, ScenarioReport, words};
 
 /// Answers a question of a known type. [`crate::answer`] takes any.
 pub fn ask<Q: Ask>(
@@ -222,7 +221,7 @@ impl Runner<'_> {
         let (peak, takes_peak) = (scenario.peak()?, question.takes_peak());
         let loaded = Loaded::new(
             &staged.cluster,
-            |fork| world(fork).wanting(Wanted::Answer.of_a_world(wanted != Wanted::Verdict)),
+            |fork| world(fork).reporting(Wanted::Answer.reporting(wanted != Wanted::Verdict)),
             scenario,
             peak.filter(|_| !takes_peak),
         )?;

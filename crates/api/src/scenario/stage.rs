@@ -9,7 +9,7 @@ use whatif_model::{Cluster, Code, Key, NodeSet, Object, Owner, Sym, Warning, Wor
 use whatif_remedy::Cause;
 use whatif_sim::questions::apply::{self, Submitted};
 use whatif_sim::report::{Health, Report, diagnose};
-use whatif_sim::{Staging, World};
+use whatif_sim::{Reporting, Staging, World};
 
 use super::Scenario;
 use super::applied::{AppliedObject, refused_edit};
@@ -71,7 +71,7 @@ pub(crate) fn stage(
         return Ok(staged);
     }
 
-    let mut staging = Staging::new(world().wanting(whatif_sim::Wanted::Scenes));
+    let mut staging = Staging::new(world().reporting(Reporting::Scenes));
     for nodes in new_nodes {
         let template = nodes.template(cluster).map_err(|error| error.in_field("addNodes"))?;
         staged.warnings.extend(nodes.zone.as_ref().and_then(|zone| unknown_zone(cluster, zone)));

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::members::Swap;
 use smallvec::SmallVec;
 
 use super::index::Lists;
+use super::members::Swap;
 use super::overlay::{OverlaidMap, OverlaidSlots};
 use super::roster::{Homes, NodeCounts, Roster};
 use super::shortlists::Shortlists;

@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use super::groups::{Groups, Owners};
 use super::index::{Lists, SelectorIndex};
-use super::members::Members;
-use super::members::Swap;
+use super::members::{Members, Swap};
 use super::overlay::{OverlaidMap, OverlaidSlots};
 use super::roster::{Homes, Roster};
 use crate::{HostPort, Key, Labels, NodeId, NodeSet, Owner, Pod, PodTerm, Selector, Shared, Sym};

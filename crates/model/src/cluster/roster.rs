@@ -1,9 +1,8 @@
 //! A list of pods that keeps its own counts, so that those cost the same for any number of replicas.
 
-use super::members::Swap;
 use smallvec::SmallVec;
 
-use super::members::Members;
+use super::members::{Members, Swap};
 use crate::{NodeId, NodeSet, PodEntry, PodId};
 
 #[derive(Clone, Debug, Default)]

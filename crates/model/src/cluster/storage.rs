@@ -4,8 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::index::List;
-use super::index::Lists;
+use super::index::{List, Lists};
 use super::{Cluster, ForkMap, Table};
 use crate::{
     Backing, CsiDriver, CsiNode, CsiStorageCapacity, InTree, Key, Kind, NodeId, NodeSet, Nodes, PersistentVolume,

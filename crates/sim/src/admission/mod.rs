@@ -29,8 +29,7 @@ pub use policies::{Policies, review_manifest};
 pub use refusal::{Cause, Excess, Refusal, spell};
 pub(crate) use replicas::Replicas;
 pub use resource_quota::Quotas;
-use whatif_model::{Cluster, Key, Pod, PodSpec, Quantity, Shared, Sym, Warning};
-use whatif_model::{Nodes, Pods};
+use whatif_model::{Cluster, Key, Nodes, Pod, PodSpec, Pods, Quantity, Shared, Sym, Warning};
 
 /// A pod as the API server would store it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,7 +82,7 @@ struct Review<'a> {
 }
 
 impl<'a> Review<'a> {
-    /// The only way in which a plugin may read nodes or pods, other than through the evidence.
+    /// A plugin reads these from here or from the evidence, so that its result is not kept for other replicas.
     fn nodes_and_pods(&self) -> (&'a Nodes, &'a Pods) {
         self.is_of_the_moment.set(true);
         (&self.cluster.nodes, &self.cluster.pods)

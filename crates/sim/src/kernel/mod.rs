@@ -7,7 +7,7 @@ mod objects;
 mod pods;
 mod precedents;
 mod run;
-mod ties;
+pub(crate) mod ties;
 
 use std::sync::Arc;
 
@@ -22,9 +22,9 @@ use crate::status::Status;
 use crate::trace::{Event, Trace};
 use crate::{Halt, Progress};
 
-/// What will be read of the pods that no node takes.
+/// What is kept of the pods that no node takes. With scenes comes all else that only a search for remedies reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wanted {
+pub enum Reporting {
     /// The filters' message, and no diagnosis.
     Verdict,
     /// That, and a fork of the cluster that rejected the pod, from which a diagnosis can be had on demand.
@@ -34,7 +34,7 @@ pub enum Wanted {
     WordsAndScenes,
 }
 
-impl Wanted {
+impl Reporting {
     pub(crate) fn keeps_scenes(self) -> bool {
         matches!(self, Self::Scenes | Self::WordsAndScenes)
     }
@@ -53,7 +53,7 @@ pub struct World {
     pub(crate) quotas: Quotas,
     pub(crate) policies: Policies,
     pub(crate) evidence: Evidence,
-    pub(crate) wanted: Wanted,
+    pub(crate) reporting: Reporting,
     precedents: Precedents,
     replicas: Replicas,
     unread_admission: Arc<[Kind]>,
@@ -81,7 +81,7 @@ impl World {
             ties: ties::TieBreaker::default(),
             quotas: Quotas::new(&cluster),
             policies: Policies::default(),
-            wanted: Wanted::Words,
+            reporting: Reporting::Words,
             unread_admission: pods::unread_admission(&cluster.provenance),
             clock: clock::Clock::starting_at(cluster.provenance.now),
             slots,
@@ -113,8 +113,8 @@ impl World {
     }
 
     #[must_use]
-    pub fn wanting(mut self, wanted: Wanted) -> Self {
-        self.wanted = wanted;
+    pub fn reporting(mut self, reporting: Reporting) -> Self {
+        self.reporting = reporting;
         self
     }
 

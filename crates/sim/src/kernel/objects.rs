@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::operators::follows_node;
 use whatif_model::{Node, NodeId, Object, Owner, Workload};
 
 use super::{WatchEvent, World};
-use crate::drain::{Drain, DrainId, DrainOptions};
-use crate::drain::{Exemption, PodState};
+use crate::drain::{Drain, DrainId, DrainOptions, Exemption, PodState};
+use crate::operators::follows_node;
 use crate::status::Stall;
 use crate::trace::Departure;
 

@@ -23,21 +23,10 @@ impl TieBreaker {
         self.0.is_some()
     }
 
-    /// Who wins a race: higher priority, then the biggest pod, then by name. With a seed, anyone: real replacements
-    /// reach the scheduler one by one, so its own ordering by priority seldom comes into play.
+    /// Who wins a race: by [`rank`], or with a seed anyone. Real replacements reach the scheduler one by one, so its own
+    /// ordering by priority seldom comes into play.
     pub fn order(&mut self, start: &Cluster, cluster: &Cluster, racers: &mut [PodId]) {
-        racers.sort_by_cached_key(|id| {
-            let pod = &cluster.pods[*id];
-            let size = [CPU, MEMORY].map(|name| pod.amount(name, Counting::INCOMING));
-            // A made-up name must not decide between a new pod and another workload's, or one of the input.
-            (
-                Reverse((pod.priority(), pod.is_daemon(), size)),
-                pod.namespace(),
-                cluster.workloads.name_of_pod(pod),
-                start.pods.get(*id).is_none(),
-                &pod.key,
-            )
-        });
+        racers.sort_by_cached_key(|id| rank(start, cluster, *id));
         if let Some(rng) = &mut self.0 {
             rng.shuffle(racers);
         }
@@ -58,4 +47,18 @@ impl TieBreaker {
             }
         }
     }
+}
+
+/// Higher priority first, then the biggest pod, then by name.
+pub(crate) fn rank<'a>(start: &Cluster, cluster: &'a Cluster, id: PodId) -> impl Ord + use<'a> {
+    let pod = &cluster.pods[id];
+    let size = [CPU, MEMORY].map(|name| pod.amount(name, Counting::INCOMING));
+    // A made-up name must not decide between a new pod and another workload's, or one of the input.
+    (
+        Reverse((pod.priority(), pod.is_daemon(), size)),
+        pod.namespace(),
+        cluster.workloads.name_of_pod(pod),
+        start.pods.get(id).is_none(),
+        &pod.key,
+    )
 }

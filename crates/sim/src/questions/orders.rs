@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use whatif_model::{Sym, Warning};
 
-use crate::{Halt, World};
+use crate::{Halt, Reporting, World};
 
 pub(super) const ORDERS: u64 = 10;
 
@@ -14,7 +14,7 @@ pub(crate) fn fails_in_some_order(
 ) -> Result<bool, Halt> {
     let orders = if world.ties.is_seeded() { 0 } else { ORDERS };
     let tried =
-        (1..=orders).into_par_iter().map(|seed| passes(world.clone().wanting(crate::Wanted::Verdict).seeded(seed)));
+        (1..=orders).into_par_iter().map(|seed| passes(world.clone().reporting(Reporting::Verdict).seeded(seed)));
     Ok(tried.collect::<Result<Vec<bool>, Halt>>()?.contains(&false))
 }
 

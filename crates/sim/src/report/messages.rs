@@ -2,24 +2,23 @@
 
 use std::sync::Arc;
 
-use crate::Wanted;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{PodProblem, PodResult};
-use crate::World;
 use crate::unschedulable::{Depth, Shape, Unschedulable, shape_of};
+use crate::{Reporting, World};
 
 /// Fills in the scheduler's message for each pod that no node takes.
 pub fn diagnose(world: &World, results: &mut [PodResult]) {
-    diagnose_to(world, results, if world.wanted == Wanted::Words { Depth::Full } else { Depth::Filters });
+    diagnose_to(world, results, if world.reporting == Reporting::Words { Depth::Full } else { Depth::Filters });
 }
 
 /// For a question with thousands of such pods. A world that keeps scenes goes to full depth, as remedies need:
-/// at once, or for [`Wanted::Scenes`] on demand.
+/// at once, or for [`Reporting::Scenes`] on demand.
 pub(crate) fn diagnose_to(world: &World, results: &mut [PodResult], depth: Depth) {
-    let depth = if world.wanted == Wanted::WordsAndScenes { Depth::Full } else { depth };
-    let scene = (world.wanted.keeps_scenes() && !results.is_empty()).then(|| Arc::new(world.cluster.clone()));
+    let depth = if world.reporting == Reporting::WordsAndScenes { Depth::Full } else { depth };
+    let scene = (world.reporting.keeps_scenes() && !results.is_empty()).then(|| Arc::new(world.cluster.clone()));
     let (mut positions, mut distinct, mut slots) = (FxHashMap::<Shape, usize>::default(), Vec::new(), Vec::new());
     for result in results {
         let pod = result.successor.and_then(|id| world.cluster.pods.get(id));

@@ -6,7 +6,9 @@ mod margin;
 mod reasons;
 
 use whatif_model::{NodeId, Warning};
-use whatif_sim::autoscalers::{Autoscaler, cluster_autoscaler::ScaleDown};
+use whatif_sim::Reporting;
+use whatif_sim::autoscalers::Autoscaler;
+use whatif_sim::autoscalers::cluster_autoscaler::ScaleDown;
 use whatif_sim::cost::{Machines, price_of};
 pub use whatif_sim::questions::consolidate::Survive;
 use whatif_sim::questions::consolidate::{Blocker, Margin, Options, Step, consolidate, machines};
@@ -154,8 +156,7 @@ impl Ask for ConsolidateQuestion {
         let mut result = consolidate(&mut start.clone(), &nodes, options)?;
         let gain = |before: &whatif_model::Cluster| {
             let nodes = nodes.iter().copied().filter(|id| before.nodes.get(*id).is_some()).collect_vec();
-            let without =
-                consolidate(&mut context.world_of(before).wanting(whatif_sim::Wanted::Verdict), &nodes, options)?;
+            let without = consolidate(&mut context.world_of(before).reporting(Reporting::Verdict), &nodes, options)?;
             let added = (cluster.nodes.len() as i64 - before.nodes.len() as i64, Machines::added(before, cluster));
             Ok::<_, Error>(RightsizingGain::new(cluster, added, &result, &without))
         };

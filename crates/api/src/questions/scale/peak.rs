@@ -1,5 +1,6 @@
 //! Does the peak fit?
 
+use whatif_sim::Reporting;
 use whatif_sim::questions::peak::{Peak, PeakReport, raise};
 
 use super::{Ceiling, Scale};
@@ -21,7 +22,7 @@ pub(super) fn ask(context: &mut Context<'_>) -> Result<Answer<Scale>, Error> {
     let (from, to) = (result.raised.iter().map(|it| it.from).fold(0, u32::saturating_add), total(&result));
     let mut most = if ok { to } else { from };
     let mut probe = |peak| {
-        let other = raise(&mut start.clone().wanting(whatif_sim::Wanted::Verdict), peak)?;
+        let other = raise(&mut start.clone().reporting(Reporting::Verdict), peak)?;
         most = most.max(if other.fits() { total(&other) } else { 0 });
         Ok::<_, Error>((!other.fits()).then(|| PeakEffect::new(cluster, &other).effect.faults()))
     };

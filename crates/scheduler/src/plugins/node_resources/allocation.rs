@@ -2,15 +2,13 @@
 
 use std::hash::Hash;
 
-use crate::{Plugin, score::Formula};
 use smallvec::SmallVec;
-use whatif_model::KeyBuffer;
-use whatif_model::{Counting, NodeId};
+use whatif_model::{Counting, KeyBuffer, NodeId};
 
 use super::Weighed;
-use crate::FitStrategy;
 use crate::filter::Context;
-use crate::score::{MAX_SCORE, Scored};
+use crate::score::{Formula, MAX_SCORE, Scored};
+use crate::{FitStrategy, Plugin};
 
 /// Upstream's scorer is not told of pod-level requests, so it adds up the containers'.
 const COUNTING: Counting = Counting { pod_level: false, resize: false, non_zero: true };

@@ -2,14 +2,13 @@
 
 use std::hash::Hash;
 
-use crate::{Plugin, score::Formula};
 use smallvec::SmallVec;
-use whatif_model::KeyBuffer;
-use whatif_model::{Counting, NodeId};
+use whatif_model::{Counting, KeyBuffer, NodeId};
 
 use super::Weighed;
+use crate::Plugin;
 use crate::filter::Context;
-use crate::score::{MAX_SCORE, Scored};
+use crate::score::{Formula, MAX_SCORE, Scored};
 
 #[derive(Hash)]
 struct Balance<'a> {

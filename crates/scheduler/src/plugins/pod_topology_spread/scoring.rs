@@ -1,7 +1,6 @@
 //! The ScheduleAnyway constraints, and the built-in soft defaults.
 
-use whatif_model::PodEntry;
-use whatif_model::{Homes, NodeCounts, NodeSet, Sym, keys};
+use whatif_model::{Homes, NodeCounts, NodeSet, PodEntry, Sym, keys};
 
 use super::{Constraint, constraints, fully_labelled};
 use crate::domain_counts::DomainCounts;

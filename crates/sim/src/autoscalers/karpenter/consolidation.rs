@@ -4,16 +4,14 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use whatif_load::vendors::karpenter::{NodePool, Policy};
-use whatif_model::{Cluster, Node, NodeId, Pod, keys};
-use whatif_model::{Quantity, resource::PODS};
+use whatif_model::resource::PODS;
+use whatif_model::{Cluster, Node, NodeId, Pod, Quantity, keys};
 
-use super::pool;
-use super::{Plan, Pools, Target};
+use super::{Plan, Pools, Target, pool};
 use crate::World;
 use crate::autoscalers::launcher::Launch;
 use crate::autoscalers::{Hold, Rule, movable_pods};
-use crate::growth::Stated;
-use crate::growth::{NoNode, Obstacle, Provisioner};
+use crate::growth::{NoNode, Obstacle, Provisioner, Stated};
 
 /// Under the policy `Balanced`, the least share of a pool's price to save for each share of its pods that moves.
 const WORTHWHILE: f64 = 0.5;
@@ -41,7 +39,7 @@ impl Pools {
             });
         }
         let (scheduler, lost_zones) = (&*world.scheduler, &world.status.growth.lost_zones);
-        let finds_needed_limits = world.wanted.keeps_scenes();
+        let finds_needed_limits = world.reporting.keeps_scenes();
         let target = Target {
             cluster: &cluster,
             scheduler,

@@ -93,7 +93,6 @@ impl Topology {
     fn group(&mut self, namespace: &Sym, rule: Rule) -> usize {
         *self.known.entry((namespace.clone(), rule.clone())).or_insert_with(|| {
             let group = Group { namespace: namespace.clone(), rule, counts: FxHashMap::default(), hosts: None };
-
             self.by_namespace.entry(group.only_namespace().cloned()).or_default().push(self.groups.len());
             self.groups.push(group);
             self.groups.len() - 1

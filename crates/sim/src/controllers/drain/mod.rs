@@ -3,8 +3,7 @@
 mod unknowns;
 
 use unknowns::note_eviction_unknowns;
-use whatif_model::{Labels, Owner, Phase, WorkloadKind};
-use whatif_model::{NodeId, Pod, PodId, Seconds};
+use whatif_model::{Labels, NodeId, Owner, Phase, Pod, PodId, Seconds, WorkloadKind};
 
 use crate::drain::{Block, Drain, DrainOptions, DrainedPod, Ending, NodeDrain, PodState};
 use crate::kernel::{Controller, TimerId, WatchEvent, World};
@@ -112,13 +111,16 @@ impl Process {
             }
             return;
         }
-        let mut refused = None;
+        let mut refused: Option<(_, &DrainedPod)> = None;
         for drained in node.pods.iter_mut().filter(|drained| is_waiting(drained)) {
             // A large workload has many pods in line. One that was refused before is so again, if its like just was.
             let case = |world: &World, drained: &DrainedPod| Some((changes(world), replica_in_line(world, drained)?));
-            if refused.is_none() || refused != case(world, drained) {
-                try_eviction(world, drained, options);
-                refused = case(world, drained);
+            match refused.as_ref().filter(|(last, _)| case(world, drained).as_ref() == Some(last)) {
+                Some((_, like)) => (drained.state, drained.waited_for) = (like.state.clone(), like.waited_for.clone()),
+                None => {
+                    try_eviction(world, drained, options);
+                    refused = case(world, drained).map(|case| (case, &*drained));
+                }
             }
         }
         // One round a moment: the next comes no sooner than a period from now.
@@ -169,7 +171,6 @@ fn explain(world: &World, pod: &Pod, mut denial: Denial) -> Denial {
 /// kubectl lists a node's pods once, so a pod that lands there later is left alone.
 fn reach(world: &mut World, node: NodeId, options: &DrainOptions) -> NodeDrain {
     let mut ids: Vec<PodId> = world.cluster.pods.on_node(node).iter().map(|member| member.pod).collect();
-
     world.ties.order(&world.start, &world.cluster, &mut ids);
     let listed = ids.into_iter().map(|id| {
         let pod = world.cluster.pods[id].clone();

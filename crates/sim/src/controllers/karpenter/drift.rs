@@ -9,8 +9,7 @@ use whatif_model::{CustomResources, Node, NodeId, Seconds, Sym, Warning};
 
 use super::Karpenter;
 use super::queue::Queue;
-use crate::autoscalers::karpenter::class;
-use crate::autoscalers::karpenter::{Allowance, Pools, disruption};
+use crate::autoscalers::karpenter::{Allowance, Pools, class, disruption};
 use crate::autoscalers::{Hold, Rule};
 use crate::drain::{DrainId, DrainOptions, PodState};
 use crate::growth::NoNode;

@@ -11,8 +11,7 @@ use whatif_model::{Cluster, NodeId, PodId, Seconds, WorkloadKind};
 use self::drift::Drift;
 use crate::Halt;
 use crate::autoscalers::karpenter::{self, Pools, Target};
-use crate::autoscalers::launcher::Lazy;
-use crate::autoscalers::launcher::{self, Launcher, Tick};
+use crate::autoscalers::launcher::{self, Launcher, Lazy, Tick};
 use crate::growth::{NoNode, Provisioner, Stated};
 use crate::kernel::{Controller, WatchEvent, World};
 use crate::replacement::NodeUpgrade;
@@ -113,7 +112,7 @@ impl Karpenter {
             booting: &self.launcher.booting.values().collect_vec(),
             idle: &idle,
             were_refused: true,
-            finds_needed_limits: world.wanted.keeps_scenes(),
+            finds_needed_limits: world.reporting.keeps_scenes(),
             seed,
         };
         let plan = pools.plan(target, &pods);

@@ -3,9 +3,11 @@
 mod preemption;
 mod queue;
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use whatif_model::{NodeId, Owner, Pod, PodId, Warning};
 use whatif_scheduler::NoPreemption;
@@ -13,7 +15,7 @@ use whatif_scheduler::NoPreemption;
 use self::preemption::comes_straight_back;
 pub use self::queue::Unplaced;
 use self::queue::{Due, Queue};
-use crate::kernel::{Controller, WatchEvent, World};
+use crate::kernel::{Controller, WatchEvent, World, ties};
 use crate::trace::{Change, Event};
 use crate::unschedulable::{self, Shape, Unschedulable, shape_of};
 use crate::{Halt, devices, storage};
@@ -134,8 +136,12 @@ impl Controller for KubeScheduler {
                 let alike = followers.extract_if(.., |_| leader.is_some()).chain([id]);
                 self.queue.mark_tried(alike, &pod, placements, leader);
             }
-            world.ties.order(&world.start, &world.cluster, &mut followers);
-            pods.extend(followers.into_iter().rev());
+            // The others now take their own turns. The next to go is last.
+            let rank = |id: &PodId| ties::rank(&world.start, &world.cluster, *id);
+            for follower in followers.iter().sorted_by_cached_key(|id| Reverse(rank(id))) {
+                let own = rank(follower);
+                pods.insert(pods.partition_point(|other| rank(other) > own), *follower);
+            }
         }
         Ok(true)
     }

@@ -17,7 +17,7 @@ impl KubeScheduler {
     pub(super) fn preempt(&mut self, world: &mut World, id: PodId, pod: &Pod, preemption: &Preemption) {
         world.rely_on(Kind::PodDisruptionBudget);
         let workload = world.cluster.workloads.of_pod(pod);
-        if world.wanted.keeps_scenes()
+        if world.reporting.keeps_scenes()
             && self.preemptors.len() < MAX_PREEMPTORS
             && !self.preemptors.contains_key(&workload)
         {

@@ -5,15 +5,13 @@ mod pace;
 use std::collections::{BTreeMap, VecDeque};
 
 pub use pace::{Pace, Provider};
-use whatif_model::PodId;
-use whatif_model::{Cluster, Node, NodeId, Seconds};
+use whatif_model::{Cluster, Node, NodeId, PodId, Seconds};
 
 use crate::Halt;
 use crate::autoscalers::{Hold, Rule, movable_pods};
 use crate::drain::{DrainId, DrainOptions, DrainedPod, Ending, PodState};
 use crate::hypothetical::NodeTemplate;
-use crate::kernel::WatchEvent;
-use crate::kernel::{Controller, World};
+use crate::kernel::{Controller, WatchEvent, World};
 use crate::replacement::{NodeResult, NodeUpgrade};
 use crate::timing::job_end;
 

@@ -16,7 +16,7 @@ use super::room::Room;
 use super::squeeze::{Choices, Squeeze};
 use crate::questions::audit::{Event, Harm, places};
 use crate::questions::peak::{self, Peak, PeakReport};
-use crate::{Halt, World};
+use crate::{Halt, Reporting, World};
 
 /// Events are tried this many at a time, and not by the number of threads, so that any machine does the same work.
 const AT_ONCE: usize = 8;
@@ -129,7 +129,7 @@ fn under_load(planned: &World, peak: Option<Peak>) -> Result<(World, Option<Peak
     Arc::make_mut(&mut cluster.provenance).now = planned.now();
     let mut world = crate::simulate(&cluster, planned.scheduler().clone())
         .watched_by(planned.progress.clone())
-        .wanting(crate::Wanted::Verdict);
+        .reporting(Reporting::Verdict);
     world.ties = planned.ties.clone();
     world.come_to_rest()?;
     let raised = peak.map(|peak| peak::raise(&mut world, peak)).transpose()?;

@@ -15,7 +15,7 @@ use crate::cost::{Machines, price_of};
 use crate::growth::{Price, Stated};
 use crate::hypothetical::NodeTemplate;
 use crate::questions::upgrade::{Provider, Stage, upgrade};
-use crate::{Halt, World};
+use crate::{Halt, Reporting, World};
 
 /// A pool is not worth replacing to save less.
 const WORTHWHILE: f64 = 0.05;
@@ -119,7 +119,7 @@ impl Pool {
 
     /// Adds the nodes that the pool would have more, upgrades it at its provider's pace, and drains what is left over.
     fn rehearse(&self, start: &World, offer: &Offer, count: usize) -> Result<Option<(World, Proposal)>, Halt> {
-        let (cluster, mut world) = (&start.cluster, start.clone().wanting(crate::Wanted::Verdict));
+        let (cluster, mut world) = (&start.cluster, start.clone().reporting(Reporting::Verdict));
         let zones = self.nodes.iter().unique_by(|id| cluster.nodes[**id].zone()).copied().collect_vec();
         // Even zones lose least with any one of them.
         let wanted = zones.iter().cycle().take(count).map(|id| cluster.nodes[*id].zone()).collect_vec();

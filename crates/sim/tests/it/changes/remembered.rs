@@ -2,7 +2,9 @@
 
 use serde_json::json;
 use whatif_model::resource::CPU;
-use whatif_model::{Counting, Kind, Workload};
+use whatif_model::{Counting, Kind, Quantity, Workload};
+use whatif_sim::hypothetical::NodeTemplate;
+use whatif_sim::trace::Departure;
 use whatif_testkit::sketch::cpu;
 
 use super::*;
@@ -48,4 +50,59 @@ fn a_replica_set_that_was_steady_follows_a_later_rollout() {
     world.settle().unwrap();
     let pods = world.cluster().pods.iter().map(|(_, pod)| (pod.is_healthy(), pod.amount(CPU, Counting::INCOMING)));
     assert_eq!(Vec::from_iter(pods), [(true, 300); 2]);
+}
+
+#[test]
+fn a_replica_whose_admission_read_the_pods_is_admitted_again() {
+    let annotations = json!({"scheduler.alpha.kubernetes.io/node-selector": "kubernetes.io/hostname=n3"});
+    let sketch = web().object("v1", "Namespace", "shop", json!({"metadata": {"annotations": annotations}})).pod(
+        "zz-newest",
+        "other",
+        "n3",
+        json!({"nodeSelector": {"kubernetes.io/hostname": "n3"}}),
+    );
+    let start = world(&sketch);
+    let mut without_evidence = start.clone();
+    without_evidence.remove_pod(start.cluster().residents(node(&start, "n3"))[0]);
+    let is_selected = [start.clone(), without_evidence].map(|mut world| {
+        let first = world.cluster().pods.next_id();
+        requests_after_draining(&mut world, "n1");
+        !world.cluster().pods[first].spec.placement.node_selector.is_empty()
+    });
+    assert_eq!(is_selected, [true, false]);
+}
+
+#[test]
+fn replicas_that_failed_together_each_get_room_as_it_comes() {
+    let mut world = world(&Sketch::with_nodes(&[2]).deployment("web", &["n1", "n1"], cpu("1")));
+    let template = NodeTemplate::copy_of(world.cluster(), node(&world, "n1"));
+    world.scale(&owner(WorkloadKind::Deployment, "web"), 9);
+    let settled = |world: &mut World| {
+        world.settle().unwrap();
+        Vec::from_iter(world.cluster().pods.unplaced().map(|(id, pod)| (pod.key.clone(), id)))
+    };
+    // The first by name is the one that was tried for all.
+    let (_, first) = settled(&mut world).into_iter().min().unwrap();
+    world.delete_pod(first, Departure::Retired, None);
+    let mut waiting = vec![settled(&mut world).len()];
+    for _ in 0..4 {
+        template.add_to(&mut world);
+        waiting.push(settled(&mut world).len());
+    }
+    assert_eq!(waiting, [7, 5, 3, 1, 0]);
+}
+
+#[test]
+fn a_pod_that_failed_with_another_still_waits_its_own_turn() {
+    let sketch = Sketch::with_nodes(&[1]).pod("a", "web", "", cpu("2")).pod("b", "db", "", cpu("2")).pod(
+        "c",
+        "web",
+        "",
+        cpu("2"),
+    );
+    let mut world = world(&sketch);
+    world.settle().unwrap();
+    world.edit_node(node(&world, "n1"), |node| node.allocatable.set(CPU, Quantity::from_units(4)));
+    world.settle().unwrap();
+    assert_eq!(Vec::from_iter(world.cluster().pods.unplaced().map(|(_, pod)| pod.key.name.as_str())), ["c"]);
 }

@@ -1,7 +1,6 @@
-use whatif_sim::Halt;
-use whatif_sim::Wanted;
 use whatif_sim::questions::consolidate::Blocker;
 use whatif_sim::report::{Outcome, PodProblem};
+use whatif_sim::{Halt, Reporting};
 
 use super::*;
 
@@ -96,8 +95,8 @@ fn a_node_with_no_pod_may_still_hold_data() {
 #[test]
 fn a_world_that_wants_only_scenes_gives_on_demand_the_diagnosis_that_another_gives_at_once() {
     let start = world(&Sketch::with_nodes(&[4, 4]).deployment("web", &["n1", "n2"], apart("web")));
-    let [at_once, on_demand] = [Wanted::WordsAndScenes, Wanted::Scenes].map(|wanted| {
-        let mut world = start.clone().wanting(wanted);
+    let [at_once, on_demand] = [Reporting::WordsAndScenes, Reporting::Scenes].map(|wanted| {
+        let mut world = start.clone().reporting(wanted);
         let nodes = [node(&world, "n1")];
         let report = consolidate(&mut world, &nodes, no_margin()).unwrap();
         let Blocker::Pod(result) = &report.blocked[0].1[0] else { panic!("{:?}", report.blocked) };

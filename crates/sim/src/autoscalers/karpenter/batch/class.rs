@@ -7,10 +7,9 @@ use derive_more::Deref;
 use rustc_hash::FxHashMap;
 use whatif_model::{Cluster, HostPort, NodeSet, Pod, Reach, Sym, keys};
 
-use crate::autoscalers::karpenter::Pools;
 use crate::autoscalers::karpenter::topology::Topology;
 use crate::autoscalers::karpenter::wants::Wants;
-use crate::autoscalers::karpenter::wish;
+use crate::autoscalers::karpenter::{Pools, wish};
 use crate::growth::{NoNode, Obstacle};
 use crate::unschedulable::shape_of;
 
