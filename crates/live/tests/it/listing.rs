@@ -37,7 +37,10 @@ async fn a_server_can_fetch_in_a_task_and_watch_from_there() {
 #[test]
 fn only_warnings_are_listed() {
     let Some(plane) = plane() else { return };
-    assert_eq!(read(&admin(plane)).unwrap().0.of("Event"), ["pod-never-created", "pod-warning", "service-warning"]);
+    let mut events = read(&admin(plane)).unwrap().0.of("Event");
+    // As it starts, the API server sometimes warns about its own Service.
+    events.retain(|name| !name.starts_with("kubernetes."));
+    assert_eq!(events, ["pod-never-created", "pod-warning", "service-warning"]);
 }
 
 #[test]
