@@ -53,6 +53,17 @@ fn a_denial_has_the_api_servers_words() {
 }
 
 #[test]
+fn every_replica_in_line_ends_with_the_latest_denial() {
+    let sketch = Sketch::with_nodes(&[4, 4]).deployment("web", &["n1", "n1", "n1", ""], json!({}));
+    let sketch = sketch.edit("Pod", "web-v1-3", json!({"status": {"conditions": null}}));
+    let report = drain(&sketch.budget("web", json!({"minAvailable": 4})));
+    for pod in ["web-v1-0", "web-v1-1", "web-v1-2"] {
+        let message = denial(&report, pod).message();
+        assert!(message.ends_with("needs 4 healthy pods and has 4 currently"), "{pod}: {message}");
+    }
+}
+
+#[test]
 fn disabling_eviction_ignores_budgets() {
     let options = DrainOptions { disable_eviction: true, ..DrainOptions::default() };
     let report = drain_with(&three(json!({"minAvailable": 3})), &["n1"], options).report;
