@@ -68,13 +68,13 @@ impl NodeTemplate {
     pub fn of_type(cluster: &Cluster, instance_type: &str) -> Option<Self> {
         let (model, _) = machines(cluster)
             .filter(|(_, node)| node.instance_type().is_some_and(|own| own == instance_type))
-            .min_by_key(|(_, node)| node.is_control_plane())?;
+            .find_or_first(|(_, node)| !node.is_control_plane())?;
         Some(Self::copy_of(cluster, model))
     }
 
     /// Unless `labels` say otherwise, it has the operating system, architecture and drivers of the first worker.
     pub fn custom(cluster: &Cluster, mut allocatable: Resources, labels: &Labels, taints: Vec<Taint>) -> Self {
-        let worker = machines(cluster).map(|(_, node)| node).min_by_key(|node| node.is_control_plane());
+        let worker = machines(cluster).map(|(_, node)| node).find_or_first(|node| !node.is_control_plane());
         let platform = worker.iter().flat_map(|node| node.labels.iter());
         let platform: Labels = platform
             .filter(|(key, _)| PLATFORM_LABELS.contains(&&***key))
@@ -211,7 +211,7 @@ impl NodeTemplate {
     /// Numbers are taken in order and never given back, so the next is found by bisection.
     fn unused_name(&self, cluster: &Cluster) -> Sym {
         let kind = self.node.instance_type().map_or("custom", |kind| kind);
-        let name = |number: usize| Sym::from(format!("hypothetical-{kind}-{number}"));
+        let name = |number: usize| Sym::new(&format!("hypothetical-{kind}-{number}"));
         let is_taken = |number| cluster.nodes.slot(&name(number)).is_some();
         let (mut taken, mut free) = (0, 1);
         while is_taken(free) {

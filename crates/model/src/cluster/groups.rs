@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
+use itertools::Itertools;
+use smallvec::{SmallVec, smallvec};
 
 use super::index::Lists;
 use super::members::Swap;
@@ -42,6 +43,7 @@ pub(super) struct Groups {
     /// The groups keep their labels alive, and `by_namespace` their namespaces.
     numbers: OverlaidMap<(Address, Option<Address>), u32>,
     by_namespace: Lists<Sym, u32>,
+    /// In rising order.
     by_label: Lists<[Address; 3], u32>,
 }
 
@@ -56,18 +58,18 @@ impl Groups {
         let required = selector.requirements().iter().filter(|requirement| requirement.operator == Operator::In);
         let lists =
             required.map(|r| r.values.iter().map(|value| with_label(&r.key, value)).collect::<SmallVec<[_; 2]>>());
-        let mut fewest: Option<(usize, SmallVec<[&[u32]; 2]>)> = None;
-        for lists in lists {
-            let size = lists.iter().map(|list| list.len()).sum();
-            fewest = fewest.filter(|(least, _)| *least <= size).or(Some((size, lists)));
-            if size <= 1 {
-                break;
-            }
-        }
+        let size = |lists: &[&[u32]]| lists.iter().map(|list| list.len()).sum::<usize>();
+        let mut listed: SmallVec<[_; 2]> = lists.take_while_inclusive(|lists| size(lists) > 1).collect();
         // A StatefulSet has a group for each pod, and their labels need not be read for what the index has said.
-        let is_implied = selector.requirements().len() == usize::from(fewest.is_some());
-        let candidates = fewest.map_or_else(|| [self.by_namespace.get(namespace)].into_iter().collect(), |it| it.1);
-        let groups = candidates.into_iter().flatten().filter_map(|number| self.all.get(&(*number as usize)));
+        let is_implied = selector.requirements().len() == listed.len();
+        let candidates = match listed.iter().position_min_by_key(|lists| size(lists)) {
+            Some(fewest) => listed.swap_remove(fewest),
+            None => smallvec![self.by_namespace.get(namespace)],
+        };
+        let is_in_the_others =
+            move |number: &&u32| listed.iter().all(|lists| lists.iter().any(|list| list.binary_search(number).is_ok()));
+        let numbers = candidates.into_iter().flatten().filter(is_in_the_others);
+        let groups = numbers.filter_map(|number| self.all.get(&(*number as usize)));
         groups.map(Arc::as_ref).filter(move |group| is_implied || selector.matches(&group.labels))
     }
 
