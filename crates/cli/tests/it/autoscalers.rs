@@ -138,6 +138,14 @@ fn consolidate_follows_karpenter_and_replaces_with_cheaper_nodes() {
 }
 
 #[test]
+fn in_a_large_cluster_a_node_whose_pod_fits_no_gap_is_still_replaced() {
+    let prices = OnDisk::new("m6i.large,0.1\nm6i.xlarge,0.25\n");
+    let tiny = "--add-nodes cpu=10m,memory=16Mi,count=501";
+    let answer = demo(&format!("consolidate ip-10-1-12-203 --survive none --prices {prices} {tiny}"));
+    assert_eq!((&answer["ok"], types(&answer)), (&json!(true), vec!["m6i.large"]));
+}
+
+#[test]
 fn a_catalogue_reads_alike_in_each_form() {
     let aws = json!({"InstanceTypes": [{
         "InstanceType": "m6i.large", "VCpuInfo": {"DefaultVCpus": 6}, "MemoryInfo": {"SizeInMiB": 16384},

@@ -49,15 +49,17 @@ impl Judge {
     /// The node removed or, if its pods then lack room, replaced by a cheaper one. With what is against that.
     pub fn trial(&self, world: &World, node: NodeId) -> Result<(Trial, Option<Hold>), Halt> {
         let removed = Trial::run(world, node, self.autoscaler, false, None)?;
-        let Some(pools) = &self.pools else { return Ok((removed, None)) };
         if removed.blocking.is_empty() {
-            return Ok((removed, Pools::not_worthwhile(world, node, None)));
+            return Ok((removed, self.pools.as_ref().and_then(|_| Pools::not_worthwhile(world, node, None))));
         }
-        let Some(launch) = pools.cheaper_replacement(world, node) else { return Ok((removed, None)) };
+        Ok(self.replaced(world, node)?.unwrap_or((removed, None)))
+    }
+
+    /// `None` unless a cheaper node would take the pods that lack room.
+    pub fn replaced(&self, world: &World, node: NodeId) -> Result<Option<(Trial, Option<Hold>)>, Halt> {
+        let Some(pools) = &self.pools else { return Ok(None) };
+        let Some(launch) = pools.cheaper_replacement(world, node) else { return Ok(None) };
         let replaced = Trial::run(world, node, self.autoscaler, false, Some((&launch, pools.boot_time)))?;
-        Ok(match replaced.blocking.is_empty() {
-            true => (replaced, Pools::not_worthwhile(world, node, Some(&launch))),
-            false => (removed, None),
-        })
+        Ok(replaced.blocking.is_empty().then(|| (replaced, Pools::not_worthwhile(world, node, Some(&launch)))))
     }
 }

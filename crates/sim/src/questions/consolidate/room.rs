@@ -6,7 +6,7 @@ use whatif_model::resource::{self, CPU, MEMORY, PODS};
 use whatif_model::{Cluster, Counting, NodeId, Pod, Resources, Sym, WorkloadKind};
 
 use super::margin::Survive;
-use crate::autoscalers::movable_pods;
+use crate::autoscalers::{Autoscaler, movable_pods};
 
 /// Pods never fill nodes to the brim.
 const FILL: f64 = 0.9;
@@ -158,10 +158,11 @@ impl Reserve {
     }
 }
 
-/// Whether one of the node's replicas is larger than the gap on any other node that it may use.
-pub(super) fn strands_a_pod(cluster: &Cluster, node: NodeId) -> bool {
+/// Whether one of the node's replicas that must run is larger than the gap on any other node that it may use.
+pub(super) fn strands_a_pod(cluster: &Cluster, node: NodeId, autoscaler: Option<Autoscaler>) -> bool {
     let replicas = cluster.pods.resolve(cluster.pods.on_node(node)).map(|(_, pod)| pod);
     let replicas = replicas.filter(|pod| pod.is_movable() && pod.is_owned_by(&WorkloadKind::ReplicaSet));
+    let replicas = replicas.filter(|pod| autoscaler.is_none_or(|it| !it.expends(pod)));
     let largest = [CPU, MEMORY].map(|name| replicas.clone().max_by_key(|pod| pod.amount(name, Counting::INCOMING)));
     largest.into_iter().flatten().any(|pod| {
         let needs = [CPU, MEMORY].map(|name| (pod.amount(name, Counting::INCOMING), cluster.free(name)));

@@ -19,7 +19,7 @@ use crate::{Halt, World};
 
 /// Not the number of threads, so that the work done is the same on any machine.
 const MAX_AT_ONCE: usize = 32;
-/// With more, a node that arithmetic rules out gets no trial.
+/// With more, a removal that arithmetic rules out gets no trial.
 const MANY_NODES: usize = 500;
 
 #[derive(Clone, Debug)]
@@ -154,13 +154,12 @@ pub fn utilisation(cluster: &Cluster, node: NodeId) -> f64 {
 
 /// `None` if, after the earlier steps, something blocks the node.
 fn try_next(world: &World, node: NodeId, judge: &Judge) -> Result<Option<Trial>, Halt> {
-    // Most nodes of a large cluster are tried once it is full. An autoscaler may have a replacement, or spare the pod.
-    if judge.autoscaler.is_none() && world.cluster.nodes.len() > MANY_NODES && strands_a_pod(&world.cluster, node) {
-        return Ok(None);
-    }
-    if judge.holds(world, node).iter().any(|hold| !hold.rule.is_temporary()) {
-        return Ok(None);
-    }
-    let (trial, against) = judge.trial(world, node)?;
-    Ok((trial.blocking.is_empty() && against.is_none()).then_some(trial))
+    let is_held = || judge.holds(world, node).iter().any(|hold| !hold.rule.is_temporary());
+    // Most nodes of a large cluster are tried once it is full, and then only a replacement can help.
+    let tried = if world.cluster.nodes.len() > MANY_NODES && strands_a_pod(&world.cluster, node, judge.autoscaler) {
+        judge.replaced(world, node)?.filter(|_| !is_held())
+    } else {
+        (!is_held()).then(|| judge.trial(world, node)).transpose()?
+    };
+    Ok(tried.filter(|(trial, against)| trial.blocking.is_empty() && against.is_none()).map(|(trial, _)| trial))
 }

@@ -106,3 +106,18 @@ fn a_world_that_wants_only_scenes_gives_on_demand_the_diagnosis_that_another_giv
     assert_eq!(at_once.groups.len(), 2);
     assert_eq!(on_demand, at_once);
 }
+
+#[test]
+fn in_a_large_cluster_an_autoscaler_still_expends_a_pod_that_fits_no_gap() {
+    let autoscaler = Some(Autoscaler::Cluster(whatif_sim::autoscalers::cluster_autoscaler::ScaleDown::DEFAULT));
+    let goes = |priority: i32| {
+        let class = json!({"value": priority});
+        let sketch = Sketch::with_nodes(&[&[8], &[1; 501][..]].concat());
+        let sketch = sketch.object("scheduling.k8s.io/v1", "PriorityClass", "own", class);
+        let spec = merge(cpu("2"), &json!({"priorityClassName": "own", "priority": priority}));
+        let mut world = world(&sketch.deployment("spare", &["n1"], spec));
+        let first = [node(&world, "n1")];
+        consolidate(&mut world, &first, Options { autoscaler, ..no_margin() }).unwrap().plan.len() == 1
+    };
+    assert_eq!([goes(-20), goes(0)], [true, false]);
+}
