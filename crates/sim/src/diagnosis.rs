@@ -84,8 +84,7 @@ impl Diagnosis {
     pub const WORK_PER_NODE: usize = 20;
 
     pub fn of(attempt: &Attempt<'_>) -> Self {
-        let nodes = attempt.cluster().nodes.ids().map(|node| (node, attempt.obstacles(node)));
-        Self::of_nodes(attempt, &nodes.collect::<Vec<_>>())
+        Self::of_nodes(attempt, attempt.cluster().nodes.ids().map(|node| (node, attempt.obstacles(node))))
     }
 
     /// [`Self::of`] with only its nearest miss, for which most nodes need no look. It is none of `except`.
@@ -103,16 +102,24 @@ impl Diagnosis {
             nearest = nearest.into_iter().chain(own).min();
         });
         let nearest = nearest.filter(|(distance, ..)| *distance < WRONG_SORT);
-        let word = |(distance, _, node)| Miss { node, obstacles: &attempt.obstacles(node), distance }.nearest(attempt);
+        let word = |(_, _, node)| Miss::new(node, &attempt.obstacles(node)).nearest(attempt);
         Self { nearest_miss: nearest.map(word), ..Self::default() }
     }
 
     /// For a caller that has the obstacles of the nodes that matter, in order of name.
-    pub fn of_nodes(attempt: &Attempt<'_>, nodes: &[(NodeId, Obstacles)]) -> Self {
-        let mut misses: Vec<Miss<'_>> = (nodes.iter())
-            .filter(|(_, obstacles)| !obstacles.is_empty())
-            .map(|(node, obstacles)| Miss { node: *node, obstacles, distance: obstacles.iter().map(distance).sum() })
-            .collect();
+    pub fn of_nodes(attempt: &Attempt<'_>, nodes: impl IntoIterator<Item = (NodeId, Obstacles)>) -> Self {
+        // Most nodes have the same as one just before them, and a copy for each would outgrow the processor's cache.
+        const RECENT: usize = 8;
+        let (mut distinct, mut barred) = (Vec::<Obstacles>::new(), Vec::new());
+        for (node, obstacles) in nodes.into_iter().filter(|(_, obstacles)| !obstacles.is_empty()) {
+            let known = (0..distinct.len()).rev().take(RECENT).find(|at| distinct[*at] == obstacles);
+            barred.push((node, known.unwrap_or(distinct.len())));
+            if known.is_none() {
+                distinct.push(obstacles);
+            }
+        }
+        let miss = |(node, at): (_, usize)| Miss::new(node, &distinct[at]);
+        let mut misses = Vec::from_iter(barred.into_iter().map(miss));
         misses.sort_by_key(|miss| miss.distance);
         Self {
             groups: groups(attempt, &misses),
@@ -129,6 +136,10 @@ struct Miss<'o> {
 }
 
 impl<'o> Miss<'o> {
+    fn new(node: NodeId, obstacles: &'o [Obstacle]) -> Self {
+        Self { node, obstacles, distance: obstacles.iter().map(distance).sum() }
+    }
+
     /// The obstacles worth a person's time. A cordon's taint repeats the cordon, two pods that repel each other are
     /// one obstacle, and a node that the pod does not select would not do whatever else were fixed.
     fn telling(&self) -> impl Iterator<Item = &'o Obstacle> + use<'o> {

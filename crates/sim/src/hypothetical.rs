@@ -102,7 +102,7 @@ impl NodeTemplate {
         }
         let nodes = &cluster.nodes;
         let mut neighbours = nodes.in_zone(Some(zone)).difference(nodes.virtual_nodes());
-        neighbours.retain(|id| !nodes[id].hypothetical);
+        neighbours.subtract(nodes.hypothetical());
         let agreed = |key: &Sym| {
             let topology = nodes.topology(key);
             topology.domains_among(&neighbours).into_iter().exactly_one().ok().map(|domain| topology.value(domain))

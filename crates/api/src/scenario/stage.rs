@@ -147,8 +147,9 @@ pub(crate) fn hypothetical_nodes(
     asked_for: &NodeSet,
     placements: &[(Sym, Key)],
 ) -> Vec<HypotheticalNode> {
-    let added = cluster.nodes.iter().filter(|(id, node)| node.hypothetical && asked_for.contains(*id));
-    let describe = |(id, node): (_, &std::sync::Arc<whatif_model::Node>)| {
+    let added = cluster.nodes.hypothetical().intersection(asked_for);
+    let describe = |id| {
+        let node = &cluster.nodes[id];
         let residents = cluster.pods.resolve(cluster.pods.on_node(id)).map(|(_, pod)| pod);
         let (daemons, others): (Vec<_>, Vec<_>) = residents.partition(|pod| pod.is_daemon() || pod.is_static());
         let arrived = placements.iter().filter(|(to, _)| *to == node.name).map(|(_, pod)| pod);
@@ -165,7 +166,7 @@ pub(crate) fn hypothetical_nodes(
             pods: sorted(others.iter().map(|pod| &pod.key).chain(arrived).collect()),
         }
     };
-    added.map(describe).collect()
+    cluster.nodes.first_of(&added).map(describe).collect()
 }
 
 fn rollout(health: &Health) -> String {

@@ -28,6 +28,7 @@ pub struct Nodes {
     ready: NodeSet,
     cordoned: NodeSet,
     virtual_nodes: NodeSet,
+    hypothetical: NodeSet,
     labels: Arc<FxHashMap<Sym, Arc<Topology>>>,
     taints: Arc<BTreeMap<Taint, NodeSet>>,
     images: OverlaidMap<Sym, Image>,
@@ -83,6 +84,10 @@ impl Nodes {
 
     pub fn virtual_nodes(&self) -> &NodeSet {
         &self.virtual_nodes
+    }
+
+    pub fn hypothetical(&self) -> &NodeSet {
+        &self.hypothetical
     }
 
     pub fn get(&self, id: NodeId) -> Option<&Arc<Node>> {
@@ -288,6 +293,7 @@ impl Nodes {
         self.down.set(id, !self.ready.contains(id));
         self.cordoned.set(id, new.unschedulable);
         self.virtual_nodes.set(id, new.is_virtual());
+        self.hypothetical.set(id, new.hypothetical);
         if old.labels != new.labels {
             self.relabel(id, old, new);
         }

@@ -76,7 +76,7 @@ impl Pair {
 }
 
 fn random_node(dice: &mut Rng, name: Sym) -> Node {
-    let mut node = Node { name, labels: random_labels(dice), ..Node::default() };
+    let mut node = Node { name, labels: random_labels(dice), hypothetical: dice.bool(), ..Node::default() };
     (0..4).for_each(|_| change_node(dice, &mut node));
     node
 }

@@ -58,6 +58,7 @@ impl Plain {
         };
         same("all", nodes.all(), &|_| true);
         same("cordoned", nodes.cordoned(), &|node| node.unschedulable);
+        same("hypothetical", nodes.hypothetical(), &|node| node.hypothetical);
         assert!(nodes.ids().map(|id| nodes.rank(id)).is_sorted());
 
         let tolerations = [Toleration::of_key(pick(dice, &NAMES), Effect::NoSchedule)];

@@ -153,7 +153,7 @@ impl Rule {
 /// For each of `nodes` that an autoscaler bounds: its pool, and how many more such nodes that may have in `later`.
 pub fn headroom(cluster: &Cluster, later: &Cluster, nodes: &[NodeId]) -> Vec<Option<(Sym, u32)>> {
     let groups = cluster_autoscaler::is_installed(cluster).then(|| cluster_autoscaler::Groups::of(cluster));
-    let added: Vec<NodeId> = later.nodes.iter().filter(|(_, node)| node.hypothetical).map(|(id, _)| id).collect();
+    let added: Vec<NodeId> = later.nodes.first_of(later.nodes.hypothetical()).collect();
     let of_group = |id: NodeId| {
         let group = groups.as_ref()?.of_node(id)?;
         Some((group.name.clone(), group.max?.saturating_sub(group.nodes(later, &added).len() as u32)))

@@ -152,9 +152,9 @@ impl Fit {
     fn on_any_node(&mut self, attempt: &Attempt<'_>) {
         let (nodes, feasible) = (&attempt.cluster().nodes, attempt.feasible());
         let barred = nodes.all().difference(&feasible);
-        let barred: Vec<_> = nodes.sorted(&barred).map(|node| (node, attempt.obstacles(node))).collect();
+        let barred = nodes.sorted(&barred).map(|node| (node, attempt.obstacles(node)));
         (self.fitting, self.asked) = (feasible.len(), nodes.len());
-        self.diagnosis = Diagnosis::of_nodes(attempt, &barred);
+        self.diagnosis = Diagnosis::of_nodes(attempt, barred);
         if feasible.is_empty() {
             return self.turn_away(attempt);
         }
@@ -186,7 +186,7 @@ impl Fit {
         }
         (self.fitting, self.asked) = (nodes.iter().filter(|(_, obstacles)| obstacles.is_empty()).count(), nodes.len());
         self.nodes = nodes.iter().map(|(id, obstacles)| NodeFit::barred(unpinned, *id, obstacles)).collect();
-        self.diagnosis = Diagnosis { nearest_miss: None, ..Diagnosis::of_nodes(unpinned, &nodes) };
+        self.diagnosis = Diagnosis { nearest_miss: None, ..Diagnosis::of_nodes(unpinned, nodes) };
     }
 
     fn turn_away(&mut self, attempt: &Attempt<'_>) {

@@ -101,12 +101,12 @@ impl Ask for FitQuestion {
 /// `fit` leaves waiting pods waiting, but real ones would be first on a node that the scenario adds.
 fn rivals(context: &Context<'_>) -> Option<Warning> {
     const MAX_TRIED: usize = 200;
-    let (cluster, is_new) = (context.cluster, |node| context.cluster.nodes[node].hypothetical);
-    cluster.nodes.ids().find(|node| is_new(*node))?;
+    let cluster = context.cluster;
+    let new = Some(cluster.nodes.hypothetical()).filter(|nodes| !nodes.is_empty())?;
     let waiting = cluster.pods.unplaced().map(|(_, pod)| pod).filter(|pod| pod.is_active() && !pod.is_gated());
     let rivals = waiting
         .k_smallest_by_key(MAX_TRIED, |pod| &pod.key)
-        .filter(|pod| context.scheduler.attempt(cluster, pod).feasible().iter().any(is_new));
+        .filter(|pod| context.scheduler.attempt(cluster, pod).feasible().overlaps(new));
     let pods: Vec<_> = rivals.map(|pod| pod.key.clone()).collect();
     (!pods.is_empty()).then_some(Warning::WaitingPodsFirst { pods })
 }

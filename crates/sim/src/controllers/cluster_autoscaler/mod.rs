@@ -35,7 +35,7 @@ impl Survey {
             true => Provisioner::Autopilot,
             false => cluster_autoscaler::is_installed(cluster).then_some(Provisioner::ClusterAutoscaler)?,
         };
-        let staged = cluster.nodes.iter().filter(|(_, node)| node.hypothetical).map(|(id, _)| id).collect();
+        let staged = cluster.nodes.first_of(cluster.nodes.hypothetical()).collect();
         Some(Self { by, groups: Groups::of(cluster), staged })
     }
 }
