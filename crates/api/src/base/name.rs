@@ -11,13 +11,6 @@ use whatif_model::Sym;
 #[schemars(with = "String", inline)]
 pub struct Name(pub Sym);
 
-impl Name {
-    /// For what many entries name, such as a workload.
-    pub(crate) fn of(named: &impl ToString) -> Self {
-        Self(Sym::new(&named.to_string()))
-    }
-}
-
 impl From<&Sym> for Name {
     fn from(name: &Sym) -> Self {
         Self(name.clone())

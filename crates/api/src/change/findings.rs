@@ -183,7 +183,7 @@ impl Finding {
 }
 
 /// `whys` has an entry for each of the report's pods.
-pub(super) fn find(start: &Cluster, report: &Report, whys: &[Option<Box<Why>>]) -> Vec<Finding> {
+pub(super) fn find(start: &Cluster, report: &Report, whys: &[Option<Why>]) -> Vec<Finding> {
     let finder = Finder { start, report };
     let mut findings = finder.problems(whys);
     findings.extend(report.workloads.iter().sorted_by_key(|health| health.ready > 0).filter_map(down));
@@ -257,10 +257,9 @@ impl<'a> Finder<'a> {
         }
     }
 
-    fn problems(&self, whys: &[Option<Box<Why>>]) -> Vec<Finding> {
+    fn problems(&self, whys: &[Option<Why>]) -> Vec<Finding> {
         let mut groups: BTreeMap<_, (&Why, Vec<&PodResult>)> = BTreeMap::new();
-        for (result, why) in
-            self.report.pods.iter().zip(whys).filter_map(|(result, why)| Some((result, why.as_deref()?)))
+        for (result, why) in self.report.pods.iter().zip(whys).filter_map(|(result, why)| Some((result, why.as_ref()?)))
         {
             let Some(topic) = Topic::of(result) else { continue };
             groups

@@ -81,7 +81,7 @@ pub struct WorkloadChange {
 pub struct PodChange {
     /// `namespace/name`. A new pod has a made-up name.
     pub pod: String,
-    pub workload: Name,
+    pub workload: String,
     pub from: Option<Name>,
     /// Where it, or its replacement, ends up.
     pub to: Option<Name>,
@@ -93,7 +93,7 @@ pub struct PodChange {
     /// When it, or its replacement, turned Ready.
     pub ready_at: Option<Seconds>,
     /// The budget that made it wait its turn, as `namespace/name`.
-    pub waited_for: Option<Name>,
+    pub waited_for: Option<String>,
     /// It is deleted with an emptyDir volume.
     pub loses_local_data: bool,
 }
@@ -106,12 +106,11 @@ impl Change {
         if report.pods.iter().any(|result| result.departure.is_some() && result.ready_at.is_some()) {
             context.warn([Warning::TimingAssumed]);
         }
-        // Boxed, as most pods have none.
-        let whys = Vec::from_iter(report.pods.iter().map(|result| Why::of(result, report).map(Box::new)));
+        let whys: Vec<Option<Why>> = report.pods.iter().map(|result| Why::of(result, report)).collect();
         let new_nodes = growth::new_nodes(context, &report.new_nodes);
         context.new_nodes = new_nodes.iter().map(|it| it.by).collect();
         let pods = report.pods.par_iter().zip(&whys).with_min_len(WORTH_A_THREAD);
-        let pods = pods.map(|(result, why)| pod(result, why.as_deref())).collect();
+        let pods = pods.map(|(result, why)| pod(result, why.as_ref())).collect();
         let mut findings = findings::find(context.cluster, report, &whys);
         findings.extend(growth::findings(&new_nodes));
         context.machines = report.machines.clone();
@@ -171,14 +170,14 @@ fn workload(health: &Health) -> WorkloadChange {
 pub(crate) fn pod(result: &PodResult, why: Option<&Why>) -> PodChange {
     PodChange {
         pod: result.pod.key.to_string(),
-        workload: Name::of(&result.workload),
+        workload: result.workload.to_string(),
         from: result.from.as_ref().map(Name::from),
         to: result.to.as_ref().map(Name::from),
         outcome: result.outcome,
         message: why.map(|why| why.message().to_owned()),
         leaves_at: result.departure.as_ref().map(|(at, _)| *at),
         ready_at: result.ready_at,
-        waited_for: result.waited_for.as_ref().map(Name::of),
+        waited_for: result.waited_for.as_ref().map(ToString::to_string),
         loses_local_data: findings::loses_local_data(result),
     }
 }

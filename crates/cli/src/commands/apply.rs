@@ -82,7 +82,7 @@ impl Describe for Apply {
 
     fn describe(&self, document: &mut Document) {
         objections(self, document);
-        let is_touched = |it: &Rollout| self.change.pods.iter().any(|pod| pod.workload.0 == *it.workload);
+        let is_touched = |it: &Rollout| self.change.pods.iter().any(|pod| pod.workload == it.workload);
         let (shown, quiet): (Vec<&Rollout>, Vec<&Rollout>) = self
             .rollouts
             .iter()

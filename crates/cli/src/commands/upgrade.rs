@@ -169,7 +169,7 @@ fn with_owner(change: &Change, mut finding: Finding) -> Finding {
     let by_pod =
         finding.pods.first().and_then(|pod| change.pods.iter().find(|it| it.pod == *pod)).map(|it| &it.workload);
     let is_meant = |workload: &String| {
-        by_pod.map_or_else(|| output::risks::short(workload) == finding.subject, |it| it.0 == **workload)
+        by_pod.map_or_else(|| output::risks::short(workload) == finding.subject, |it| it == workload)
     };
     let owner = change.workloads.iter().find(|it| is_meant(&it.workload)).and_then(|it| it.owner.as_ref());
     finding.details.extend(owner.map(|owner| format!("owner: {owner}")));
