@@ -128,7 +128,7 @@ impl Nodes {
         self.order.sorted.iter().copied().filter(|id| set.contains(*id))
     }
 
-    /// [`Self::sorted`] for a caller that stops early. Of a small set it tests no other node.
+    /// [`Self::sorted`] for a set that is often small, or a caller that stops early. Of a small set it tests no other node.
     pub fn first_of<'a>(&'a self, set: &'a NodeSet) -> impl Iterator<Item = NodeId> {
         if set.len() * 16 >= self.slot_count() {
             return Either::Left(self.sorted(set));
