@@ -15,17 +15,52 @@ pub struct Fingerprint {
     pub is_flat: bool,
 }
 
+/// It is packed, since a large cluster has millions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct FieldDigest {
     pub path: u32,
-    /// `None` for a map, a merged list or an item of one, and for a value that is the default.
-    pub value: Option<u32>,
+    value: u32,
     pub depth: u8,
-    /// It is an item of a merged list, so its place counts.
-    pub is_item: bool,
-    pub in_template: bool,
+    flags: u8,
     /// [`Fingerprint::LAST_APPLIED`], and the [`Fingerprint::bit`] of each manager that owns it.
     pub owners: u16,
+}
+
+impl FieldDigest {
+    const HAS_VALUE: u8 = 1;
+    const IS_ITEM: u8 = 2;
+    const IN_TEMPLATE: u8 = 4;
+
+    /// With no value and no owner.
+    pub fn new(path: u32, depth: u8, is_item: bool, in_template: bool) -> Self {
+        let flags = u8::from(is_item) * Self::IS_ITEM + u8::from(in_template) * Self::IN_TEMPLATE;
+        Self { path, depth, flags, ..Self::default() }
+    }
+
+    #[must_use]
+    pub fn with_value(self, value: Option<u32>) -> Self {
+        let flags = (self.flags & !Self::HAS_VALUE) + u8::from(value.is_some()) * Self::HAS_VALUE;
+        Self { value: value.unwrap_or(0), flags, ..self }
+    }
+
+    #[must_use]
+    pub fn owned_by(self, owners: u16) -> Self {
+        Self { owners, ..self }
+    }
+
+    /// `None` for a map, a merged list or an item of one, and for a value that is the default.
+    pub fn value(self) -> Option<u32> {
+        (self.flags & Self::HAS_VALUE != 0).then_some(self.value)
+    }
+
+    /// It is an item of a merged list, so its place counts.
+    pub fn is_item(self) -> bool {
+        self.flags & Self::IS_ITEM != 0
+    }
+
+    pub fn in_template(self) -> bool {
+        self.flags & Self::IN_TEMPLATE != 0
+    }
 }
 
 /// One entry of `managedFields`.
@@ -76,7 +111,7 @@ impl Fingerprint {
 
     /// Whether a controller would take the two templates for one revision.
     pub fn has_template_of(&self, other: &Self) -> bool {
-        let in_template = |it: &Self| values(it.fields.iter().filter(|field| field.in_template));
+        let in_template = |it: &Self| values(it.fields.iter().filter(|field| field.in_template()));
         in_template(self) == in_template(other) && (self.is_flat || other.is_flat || self.order() == other.order())
     }
 
@@ -85,7 +120,9 @@ impl Fingerprint {
         let (mut above, mut items) = (Vec::new(), Vec::new());
         for field in &self.fields {
             above.truncate(field.depth.into());
-            items.extend(above.last().filter(|_| field.is_item && field.in_template).map(|list| (*list, field.path)));
+            items.extend(
+                above.last().filter(|_| field.is_item() && field.in_template()).map(|list| (*list, field.path)),
+            );
             above.push(field.path);
         }
         items.sort_by_key(|(list, _)| *list);
@@ -103,7 +140,7 @@ pub fn subtrees(mut fields: &[FieldDigest]) -> impl Iterator<Item = &[FieldDiges
 
 /// The paths and values that are not defaults, sorted.
 pub fn values<'a>(fields: impl IntoIterator<Item = &'a FieldDigest>) -> Vec<(u32, u32)> {
-    let mut values: Vec<_> = fields.into_iter().filter_map(|field| Some((field.path, field.value?))).collect();
+    let mut values: Vec<_> = fields.into_iter().filter_map(|field| Some((field.path, field.value()?))).collect();
     values.sort_unstable();
     values.dedup();
     values

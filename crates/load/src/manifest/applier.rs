@@ -150,7 +150,7 @@ impl<'a> Ownership<'a> {
             None | Some(Applier::Kubectl) => field.owners & self.own != 0,
             _ if is_only_own(field) => true,
             Some(Applier::Helm3) => {
-                self.live.subtree(field.path).iter().any(|it| it.value.is_some() && is_only_own(it))
+                self.live.subtree(field.path).iter().any(|it| it.value().is_some() && is_only_own(it))
             }
             Some(_) => false,
         };
@@ -197,7 +197,7 @@ impl<'a> Ownership<'a> {
             let others = live.first().map_or(0, |field| self.others(field));
             let manager = (0..self.live.managers.len()).find(|at| others & Fingerprint::bit(*at) != 0);
             if let Some(at) = manager.filter(|_| values(&live) != values(&all(stated))) {
-                let is_certain = live.iter().all(|field| field.value != Some(Fingerprint::WITHHELD));
+                let is_certain = live.iter().all(|field| field.value() != Some(Fingerprint::WITHHELD));
                 conflicts.push(Conflict { field: names.concat(), manager: self.live.managers[at].clone(), is_certain });
             }
         });

@@ -164,8 +164,8 @@ impl Manifest {
         let Some(Object::Workload(new)) = &self.object else { return None };
         let live = cluster.workloads.get(&new.key)?;
         let (known, stated) = (live.fingerprint.as_deref()?, new.fingerprint.as_deref()?);
-        let fill = |field: &FieldDigest| match stated.subtree(field.path).first().and_then(|own| own.value) {
-            value @ Some(_) if field.value == Some(Fingerprint::WITHHELD) => FieldDigest { value, ..*field },
+        let fill = |field: &FieldDigest| match stated.subtree(field.path).first().and_then(|own| own.value()) {
+            value @ Some(_) if field.value() == Some(Fingerprint::WITHHELD) => field.with_value(value),
             _ => *field,
         };
         let filled = Fingerprint { fields: known.fields.iter().map(fill).collect(), ..known.clone() };
@@ -177,14 +177,14 @@ impl Manifest {
 fn merge_digests(fields: &PatchFields, own: u16, live: &[FieldDigest], new: &[FieldDigest]) -> Vec<FieldDigest> {
     let (live, new) = (subtrees(live).collect_vec(), subtrees(new).collect_vec());
     let is_ambiguous = !new.is_empty()
-        && [&live, &new].iter().any(|all| !all.iter().filter(|it| it[0].is_item).map(|it| it[0].path).all_unique());
+        && [&live, &new].iter().any(|all| !all.iter().filter(|it| it[0].is_item()).map(|it| it[0].path).all_unique());
     let live = if is_ambiguous { Vec::new() } else { live };
     let kept = live.iter().enumerate().filter(|(_, it)| !fields.overrides(it[0].path));
     let kept = kept.map(|(position, it)| (position, [vec![it[0]], merge_digests(fields, own, &it[1..], &[])].concat()));
     let stated = new.iter().filter(|it| fields.states(it[0].path)).map(|it| {
         let position = live.iter().position(|old| old[0].path == it[0].path);
         let (owners, below) = position.map_or((0, &[][..]), |at| (live[at][0].owners, &live[at][1..]));
-        let head = FieldDigest { owners: owners | own, ..it[0] };
+        let head = it[0].owned_by(owners | own);
         (position, [vec![head], merge_digests(fields, own, below, &it[1..])].concat())
     });
     fields.interleave(kept.collect(), stated.collect()).concat()

@@ -31,11 +31,11 @@ pub(in crate::convert) fn for_snapshot(fingerprint: &Fingerprint, json: &[u8], n
         .filter(|it| it.text().starts_with(FLAT_WITH_SECRETS))
         .map(|_| super::fields(&spec, namespace, &Owners::default()));
     let is_shown =
-        |path| shown.as_ref().is_none_or(|it| it.iter().any(|field| field.path == path && field.value.is_some()));
+        |path| shown.as_ref().is_none_or(|it| it.iter().any(|field| field.path == path && field.value().is_some()));
     let secret = secret_paths(&spec);
     let withhold = |field: &FieldDigest| match is_shown(field.path) && !secret.contains(&field.path) {
         true => *field,
-        false => FieldDigest { value: field.value.and(Some(Fingerprint::WITHHELD)), ..*field },
+        false => field.with_value(field.value().and(Some(Fingerprint::WITHHELD))),
     };
     encode(&Fingerprint { fields: fingerprint.fields.iter().map(withhold).collect(), ..fingerprint.clone() })
 }
@@ -66,14 +66,15 @@ fn hex(words: impl Iterator<Item = u32>) -> String {
 
 fn encode(Fingerprint { fields, managers, service, is_flat, .. }: &Fingerprint) -> String {
     if *is_flat {
-        let template = hex(fields.iter().filter_map(|field| Some([field.path, field.value?])).flatten());
-        let last_applied = hex(fields.iter().filter(|field| field.value.is_none()).map(|field| field.path));
+        let template = hex(fields.iter().filter_map(|field| Some([field.path, field.value()?])).flatten());
+        let last_applied = hex(fields.iter().filter(|field| field.value().is_none()).map(|field| field.path));
         return format!("{FLAT}.{service:08x}.{template}.{last_applied}");
     }
     let words = |field: &FieldDigest| {
-        let flags = [(field.value.is_some(), HAS_VALUE), (field.is_item, IS_ITEM), (field.in_template, IN_TEMPLATE)];
+        let flags =
+            [(field.value().is_some(), HAS_VALUE), (field.is_item(), IS_ITEM), (field.in_template(), IN_TEMPLATE)];
         let flags: u32 = flags.iter().filter(|(is_set, _)| *is_set).map(|(_, flag)| flag).sum();
-        [field.path, field.value.unwrap_or(0), u32::from(field.owners) | flags | u32::from(field.depth) << 24]
+        [field.path, field.value().unwrap_or(0), u32::from(field.owners) | flags | u32::from(field.depth) << 24]
     };
     let manager = |it: &FieldManager| {
         OPERATIONS
@@ -98,15 +99,10 @@ pub(super) fn decode(text: &str) -> Option<Fingerprint> {
     let (service, fields) = (word(service)?, words(fields)?);
     match form {
         FLAT_WITH_SECRETS | FLAT => {
-            let empty = FieldDigest::default();
-            let template = fields.tuples().map(|(path, value)| FieldDigest {
-                path,
-                value: Some(value),
-                in_template: true,
-                ..empty
-            });
+            let template =
+                fields.tuples().map(|(path, value)| FieldDigest::new(path, 0, false, true).with_value(Some(value)));
             let last_applied =
-                words(rest)?.map(|path| FieldDigest { path, owners: Fingerprint::LAST_APPLIED, ..empty });
+                words(rest)?.map(|path| FieldDigest::new(path, 0, false, false).owned_by(Fingerprint::LAST_APPLIED));
             Some(Fingerprint {
                 fields: template.chain(last_applied).collect(),
                 service,
@@ -115,13 +111,10 @@ pub(super) fn decode(text: &str) -> Option<Fingerprint> {
             })
         }
         TREE => {
-            let field = |(path, value, rest): (u32, u32, u32)| FieldDigest {
-                path,
-                value: (rest & HAS_VALUE != 0).then_some(value),
-                depth: (rest >> 24) as u8,
-                is_item: rest & IS_ITEM != 0,
-                in_template: rest & IN_TEMPLATE != 0,
-                owners: rest as u16,
+            let field = |(path, value, rest): (u32, u32, u32)| {
+                FieldDigest::new(path, (rest >> 24) as u8, rest & IS_ITEM != 0, rest & IN_TEMPLATE != 0)
+                    .with_value((rest & HAS_VALUE != 0).then_some(value))
+                    .owned_by(rest as u16)
             };
             let manager = |text: &str| {
                 OPERATIONS.iter().find_map(|&(letter, operation)| {

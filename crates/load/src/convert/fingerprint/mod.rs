@@ -71,14 +71,11 @@ fn fields(spec: &Json<'_>, namespace: &str, owners: &Owners) -> Vec<FieldDigest>
         if (!is_whole || digest.is_some() || owners != 0) && place.key != keys::TEMPLATE_HASH {
             // The digest of a list of strings has their order.
             let is_item = place.is_item && matches!(value, Json::Map(_));
-            fields.push(FieldDigest {
-                path: place.path.id(),
-                value: digest,
-                depth: place.depth,
-                is_item,
-                in_template,
-                owners,
-            });
+            fields.push(
+                FieldDigest::new(place.path.id(), place.depth, is_item, in_template)
+                    .with_value(digest)
+                    .owned_by(owners),
+            );
         }
     });
     fields

@@ -72,8 +72,8 @@ fn withheld_as_in(read: Option<&Object>, object: &Object) -> Object {
     if let Some((own, read)) = workload.fingerprint.as_mut().zip(read.fingerprint.as_ref()) {
         let fields = Arc::make_mut(own).fields.iter_mut().zip(&read.fields);
         fields
-            .filter(|(_, read)| read.value == Some(Fingerprint::WITHHELD))
-            .for_each(|(own, read)| own.value = read.value);
+            .filter(|(_, read)| read.value() == Some(Fingerprint::WITHHELD))
+            .for_each(|(own, read)| *own = own.with_value(read.value()));
     }
     workload.into()
 }
