@@ -1,7 +1,8 @@
 //! Per-node amounts, one flat array for each resource.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+
+use triomphe::Arc;
 
 use crate::resource::{CPU, MAX_TOTAL, MEMORY, PODS};
 use crate::{NodeId, Sym};

@@ -1,9 +1,8 @@
 //! Pods with the same namespace and labels form a group, which a selector matches or misses as a whole.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
+use triomphe::Arc;
 
 use super::index::Lists;
 use super::members::Swap;

@@ -2,9 +2,9 @@
 
 use std::fmt::Debug;
 use std::hash::Hash;
-use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
+use triomphe::Arc;
 
 use super::members::set_member;
 use super::overlay::OverlaidMap;
@@ -14,7 +14,7 @@ use crate::{Labels, Operator, PodEntry, PodId, Selector, Sym};
 /// A hash map that clones in constant time, and copies only the paths that a clone then changes.
 pub type ForkMap<K, V> = imbl::GenericHashMap<K, V, FxBuildHasher, imbl::shared_ptr::DefaultSharedPtr>;
 
-/// Most have one value, which then costs no second allocation, and a read no second miss of the cache.
+/// Many have one value, which then costs no allocation of its own.
 pub(crate) type List<V> = smallvec::SmallVec<[V; 1]>;
 
 /// For a fork that is about to change it. A list's own `clone` takes the values one by one.
@@ -26,9 +26,41 @@ pub(super) fn copy<V: Clone>(list: &[V]) -> List<V> {
 
 /// Lists of values by key.
 #[derive(Clone, Debug)]
-pub(crate) struct Lists<K: Hash + Eq + Clone + Debug, V: Debug>(OverlaidMap<K, Arc<List<V>>>);
+pub(crate) struct Lists<K: Hash + Eq + Clone + Debug, V: Clone + Debug>(OverlaidMap<K, Listed<V>>);
 
-impl<K: Hash + Eq + Clone + Debug, V: Debug> Default for Lists<K, V> {
+/// Most keys have one value, and reading that from the map itself saves a miss of the cache.
+#[derive(Clone, Debug)]
+enum Listed<V> {
+    Few(Option<V>),
+    Many(Arc<List<V>>),
+}
+
+impl<V: Clone> Listed<V> {
+    fn as_slice(&self) -> &[V] {
+        match self {
+            Self::Few(value) => value.as_slice(),
+            Self::Many(list) => list,
+        }
+    }
+
+    fn edit(&mut self, change: impl FnOnce(&mut List<V>)) {
+        match self {
+            Self::Few(value) => {
+                let mut list = List::from_iter(value.take());
+                change(&mut list);
+                *self = if list.len() > 1 { Self::Many(Arc::new(list)) } else { Self::Few(list.pop()) };
+            }
+            Self::Many(list) => {
+                if !list.is_unique() {
+                    *list = Arc::new(copy(list));
+                }
+                change(Arc::make_mut(list));
+            }
+        }
+    }
+}
+
+impl<K: Hash + Eq + Clone + Debug, V: Clone + Debug> Default for Lists<K, V> {
     fn default() -> Self {
         Self(OverlaidMap::default())
     }
@@ -36,7 +68,7 @@ impl<K: Hash + Eq + Clone + Debug, V: Debug> Default for Lists<K, V> {
 
 impl<K: Hash + Eq + Clone + Debug, V: Clone + Debug> Lists<K, V> {
     pub fn get(&self, key: &K) -> &[V] {
-        self.0.get(key).map_or(&[], |list| list)
+        self.0.get(key).map_or(&[], Listed::as_slice)
     }
 
     /// Whether the key ever had a list: an emptied one stays.
@@ -50,12 +82,7 @@ impl<K: Hash + Eq + Clone + Debug, V: Clone + Debug> Lists<K, V> {
     }
 
     pub fn edit(&mut self, key: &K, change: impl FnOnce(&mut List<V>)) {
-        self.0.edit_or(key, Arc::default, |list| {
-            if Arc::strong_count(list) > 1 {
-                *list = Arc::new(copy(list));
-            }
-            change(Arc::make_mut(list));
-        });
+        self.0.edit_or(key, || Listed::Few(None), |list| list.edit(change));
     }
 
     pub fn compact(&mut self) {
@@ -76,20 +103,21 @@ type Anchor = (Option<Address>, Option<(Address, Address)>);
 
 /// Finds the selectors that may match a pod without trying them all: each is filed under one label that it requires.
 #[derive(Clone, Debug)]
-pub(crate) struct SelectorIndex<T: Debug> {
-    filed: Lists<Anchor, (Selector, T)>,
+pub(crate) struct SelectorIndex<T: Clone + Debug> {
+    /// Each item with its selector, unless that asks for no more than the anchor.
+    filed: Lists<Anchor, (Option<Selector>, T)>,
     /// Each key of a label that one was ever filed under, and `None` for no label. A pod's others need no lookup.
     keys: Arc<FxHashSet<Option<Address>>>,
 }
 
-impl<T: Debug> Default for SelectorIndex<T> {
+impl<T: Clone + Debug> Default for SelectorIndex<T> {
     fn default() -> Self {
         Self { filed: Lists::default(), keys: Arc::default() }
     }
 }
 
 impl<T: Clone + Debug + PartialEq> SelectorIndex<T> {
-    /// The item must hold its namespace.
+    /// The item must hold its namespace and its selector.
     pub fn insert(&mut self, namespace: Option<&Sym>, selector: &Selector, item: &T) {
         let crowding = |anchors: &Vec<Anchor>| anchors.iter().map(|anchor| self.filed.get(anchor).len()).sum::<usize>();
         for anchor in choices(namespace, selector).into_iter().min_by_key(crowding).unwrap_or_default() {
@@ -97,7 +125,8 @@ impl<T: Clone + Debug + PartialEq> SelectorIndex<T> {
             if !self.keys.contains(&key) {
                 Arc::make_mut(&mut self.keys).insert(key);
             }
-            self.filed.edit(&anchor, |list| list.push((selector.clone(), item.clone())));
+            let asks_more = selector.requirements().len() > usize::from(key.is_some());
+            self.filed.edit(&anchor, |list| list.push((asks_more.then(|| selector.clone()), item.clone())));
         }
     }
 
@@ -117,7 +146,10 @@ impl<T: Clone + Debug + PartialEq> SelectorIndex<T> {
         let anchors = labels.iter().map(|(key, value)| Some((key.address(), value.address()))).chain([None]);
         let anchors = anchors.filter(|label| self.keys.contains(&label.map(|(key, _)| key)));
         let filed = anchors.flat_map(|label| self.filed.get(&(namespace.map(Sym::address), label)));
-        filed.filter(|(selector, _)| selector.matches(labels)).map(|(_, item)| item).collect()
+        filed
+            .filter(|(selector, _)| selector.as_ref().is_none_or(|it| it.matches(labels)))
+            .map(|(_, item)| item)
+            .collect()
     }
 }
 

@@ -1,8 +1,9 @@
 //! A list of pods in order of id, which a fork changes without copying it if it is long.
 
-use std::cmp::Ordering;
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
+
+use triomphe::Arc;
 
 use super::index::{List, copy};
 use crate::cache::Cache;
@@ -13,6 +14,8 @@ const LONG: usize = 64;
 const VERY_LONG: usize = 2048;
 /// A fork that makes more edits takes a copy.
 const MAX_EDITS: usize = 32;
+/// At the end of a list, before the rest is bisected.
+const SCANNED: usize = 128;
 
 /// A pod's entry before and after a change. With the old one at hand, a fork need not search a long list for it.
 #[derive(Clone, Copy)]
@@ -129,11 +132,12 @@ fn patch(list: &mut List<PodEntry>, edits: &[(PodId, Option<PodEntry>)]) {
 }
 
 fn position(list: &[PodEntry], pod: PodId) -> Result<usize, usize> {
-    // A pod that changes is most often the newest.
-    match list.last().map(|last| last.pod.cmp(&pod)) {
-        Some(Ordering::Less) => Err(list.len()),
-        Some(Ordering::Equal) => Ok(list.len() - 1),
-        _ => list.binary_search_by_key(&pod, |member| member.pod),
+    // A pod that changes is most often the newest. And a scan fetches its memory ahead, where a bisection waits at each step.
+    let (older, newer) = list.split_at(list.len().saturating_sub(SCANNED));
+    match newer.iter().rposition(|member| member.pod <= pod).map(|at| older.len() + at) {
+        Some(at) if list[at].pod == pod => Ok(at),
+        Some(at) => Err(at + 1),
+        None => older.binary_search_by_key(&pod, |member| member.pod),
     }
 }
 

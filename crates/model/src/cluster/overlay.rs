@@ -3,9 +3,9 @@
 use std::collections::hash_map::Entry;
 use std::fmt::Debug;
 use std::hash::Hash;
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use triomphe::Arc;
 
 /// A fork copies the edits that it inherits if they are this few, and otherwise lays its own over them.
 const FEW_EDITS: usize = 128;
@@ -28,7 +28,7 @@ pub(crate) type OverlaidMap<K, V> = Overlay<FxHashMap<K, V>>;
 pub(crate) type OverlaidSlots<V> = Overlay<Vec<Option<V>>>;
 
 /// A fork's first write to a key copies that one value. A persistent tree would copy a path of wide nodes, and touch
-/// the reference count of everything in them.
+/// the reference count of everything in them. These `Arc`s have no weak count, so a write needs no atomic swap.
 #[derive(Debug)]
 pub(crate) struct Overlay<S: Store> {
     base: Arc<S>,
@@ -56,18 +56,18 @@ impl<S: Store> Layer<S> {
     }
 
     /// The oldest first, so that the last of a key counts.
-    fn unstack(self: Arc<Self>, visit: &mut impl FnMut(S::Key, Option<S::Value>)) {
-        let Self { values, below } = Arc::unwrap_or_clone(self);
-        below.into_iter().for_each(|below| below.unstack(visit));
+    fn unstack(top: Arc<Self>, visit: &mut impl FnMut(S::Key, Option<S::Value>)) {
+        let Self { values, below } = Arc::unwrap_or_clone(top);
+        below.into_iter().for_each(|below| Self::unstack(below, visit));
         values.into_iter().for_each(|(key, value)| visit(key, value));
     }
 
     /// The top layer, once no other fork has it.
     fn own(top: &mut Option<Arc<Self>>) -> &mut Self {
-        let mut below = top.take_if(|top| top.values.len() > FEW_EDITS && Arc::strong_count(top) > 1);
+        let mut below = top.take_if(|top| top.values.len() > FEW_EDITS && !top.is_unique());
         let mut values = FxHashMap::default();
         if let Some(deep) = below.take_if(|below| below.stack().count() >= MAX_LAYERS) {
-            deep.unstack(&mut |key, value| _ = values.insert(key, value));
+            Self::unstack(deep, &mut |key, value| _ = values.insert(key, value));
         }
         let new = || {
             values.reserve(USUAL_EDITS);
@@ -133,7 +133,7 @@ impl<S: Store> Overlay<S> {
     pub fn compact(&mut self) {
         if let Some(edits) = self.edits.take() {
             let base = Arc::make_mut(&mut self.base);
-            edits.unstack(&mut |key, value| base.set(key, value));
+            Layer::unstack(edits, &mut |key, value| base.set(key, value));
         }
         self.writes = 0;
     }
@@ -141,7 +141,7 @@ impl<S: Store> Overlay<S> {
     /// Whether to write to the base: nobody shares it, or this fork has written enough to repay a copy.
     fn takes_base(&mut self) -> bool {
         self.writes += 1;
-        let takes = Arc::strong_count(&self.base) == 1 || self.writes > self.base.size() / 2;
+        let takes = self.base.is_unique() || self.writes > self.base.size() / 2;
         if takes {
             self.compact();
         }

@@ -105,7 +105,7 @@ pub struct Pods {
     count: usize,
     ids_given: u32,
     by_node: Lists<NodeId, PodEntry>,
-    by_owner: OverlaidMap<Owner, Arc<Roster>>,
+    by_owner: OverlaidMap<Owner, triomphe::Arc<Roster>>,
     pub(super) groups: Groups,
     by_term: Lists<HeldTerm, PodEntry>,
     /// Those that reach only their own namespace, and the others, which most clusters lack.
@@ -345,7 +345,7 @@ impl Pods {
             self.by_node.set(&node, id, member);
         }
         if let Some(owner) = &pod.owner {
-            self.by_owner.edit_or(owner, Arc::default, |roster| Arc::make_mut(roster).set(id, swap));
+            self.by_owner.edit_or(owner, Default::default, |roster| triomphe::Arc::make_mut(roster).set(id, swap));
         }
         self.groups.set(group, id, pod, swap);
         let terms = &pod.spec.placement.pod_terms;
