@@ -74,7 +74,7 @@ impl NodeTemplate {
 
     /// Unless `labels` say otherwise, it has the operating system, architecture and drivers of the first worker.
     pub fn custom(cluster: &Cluster, mut allocatable: Resources, labels: &Labels, taints: Vec<Taint>) -> Self {
-        let worker = machines(cluster).map(|(_, node)| node).find_or_first(|node| !node.is_control_plane());
+        let worker = first_worker(cluster);
         let platform = worker.iter().flat_map(|node| node.labels.iter());
         let platform: Labels = platform
             .filter(|(key, _)| PLATFORM_LABELS.contains(&&***key))
@@ -225,8 +225,14 @@ impl NodeTemplate {
     }
 }
 
-fn machines(cluster: &Cluster) -> impl Iterator<Item = (NodeId, &Arc<Node>)> {
+/// The nodes that can be copied, by name.
+pub fn machines(cluster: &Cluster) -> impl Iterator<Item = (NodeId, &Arc<Node>)> {
     cluster.nodes.iter().filter(|(_, node)| !node.is_virtual() && !node.hypothetical)
+}
+
+/// Or the first machine, if all are of the control plane.
+pub fn first_worker(cluster: &Cluster) -> Option<&Arc<Node>> {
+    machines(cluster).map(|(_, node)| node).find_or_first(|node| !node.is_control_plane())
 }
 
 /// Whether the taint tells of a node's condition or coming removal, and not of what the node is for.

@@ -28,6 +28,21 @@ pub struct Launch {
     pub price: Option<Price>,
 }
 
+/// What an autoscaler decides for a batch of pods.
+#[derive(Default)]
+pub(crate) struct Plan {
+    pub launches: Vec<Launch>,
+    /// For each pod, why no node is on its way.
+    pub refusals: Vec<Option<Arc<NoNode>>>,
+    pub warnings: Vec<Warning>,
+}
+
+impl Plan {
+    pub fn refusing_all(pods: usize, by: Provisioner, obstacle: Obstacle) -> Self {
+        Self { refusals: vec![Some(NoNode::at_all(by, obstacle)); pods], ..Self::default() }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Tick {
     Scan,
@@ -92,7 +107,25 @@ impl Launcher {
         is_due.then_some(pods)
     }
 
-    pub fn scan_in<C: Controller<Timer: From<Tick>>>(&mut self, world: &mut World, delay: Seconds) {
+    /// A launch may leave room under a limit or a zone free, so the pods that got no node are then tried again.
+    pub fn carry_out<C: Controller<Timer: From<Tick>>>(
+        &mut self,
+        world: &mut World,
+        plan: Plan,
+        pods: &[PodId],
+        by: Provisioner,
+        retry: Seconds,
+        boot_time: Seconds,
+    ) {
+        world.warn(plan.warnings);
+        if !plan.launches.is_empty() && plan.refusals.iter().any(Option::is_some) {
+            self.scan_in::<C>(world, retry);
+        }
+        pods.iter().zip(plan.refusals).for_each(|(id, why)| decide(world, *id, by, why));
+        plan.launches.into_iter().for_each(|launch| _ = self.launch::<C>(world, launch, boot_time));
+    }
+
+    fn scan_in<C: Controller<Timer: From<Tick>>>(&mut self, world: &mut World, delay: Seconds) {
         if !std::mem::replace(&mut self.is_scan_set, true) {
             world.set_timer::<C>(delay, Tick::Scan.into());
         }

@@ -6,7 +6,7 @@ use whatif_model::resource::{CPU, MEMORY, PODS};
 use whatif_model::{Cluster, Labels, Quantity, Resources, Sym, Taint, Toleration};
 use whatif_sim::autoscalers::karpenter::machine;
 use whatif_sim::growth::Stated;
-use whatif_sim::hypothetical::NodeTemplate;
+use whatif_sim::hypothetical::{NodeTemplate, first_worker, machines};
 
 use super::resources::resources_or;
 use super::scanner::{Scanner, Word};
@@ -142,17 +142,15 @@ fn invalid(message: impl Into<String>) -> Error {
 }
 
 fn model(cluster: &Cluster, name: &str) -> Result<NodeTemplate, Error> {
-    let machines = || cluster.nodes.iter().filter(|(_, node)| !node.is_virtual() && !node.hypothetical);
     let copy = || {
-        let (id, _) = machines().find(|(_, node)| node.name == name || node.pool().is_some_and(|pool| pool == name))?;
+        let (id, _) =
+            machines(cluster).find(|(_, node)| node.name == name || node.pool().is_some_and(|pool| pool == name))?;
         Some(NodeTemplate::copy_of(cluster, id))
     };
-    let listed = || {
-        let (_, like) = machines().min_by_key(|(_, node)| node.is_control_plane())?;
-        machine(cluster, &Stated::of(cluster).instance_type(&name.into()), like)
-    };
+    let listed = || machine(cluster, &Stated::of(cluster).instance_type(&name.into()), first_worker(cluster)?);
     NodeTemplate::of_type(cluster, name).or_else(copy).or_else(listed).ok_or_else(|| {
-        let types: BTreeSet<&str> = machines().filter_map(|(_, node)| Some(node.instance_type()?.as_str())).collect();
+        let types: BTreeSet<&str> =
+            machines(cluster).filter_map(|(_, node)| Some(node.instance_type()?.as_str())).collect();
         let known = if types.is_empty() {
             "Name a node to copy".to_owned()
         } else {

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use whatif_model::resource::{CPU, MEMORY};
-use whatif_model::{Node, NodeId, Pod, Warning};
+use whatif_model::{Node, NodeId, Pod};
 
 use super::estimate::Scratch;
 use super::expander::{self, Candidate};
 use super::groups::{Group, Groups};
 use crate::World;
-use crate::autoscalers::launcher::{Launch, Launcher, MAX_NODES};
+use crate::autoscalers::launcher::{Launch, Launcher, MAX_NODES, Plan};
 use crate::growth::{NoNode, Obstacle, Price, Provisioner, Stated};
 use crate::hypothetical::NodeTemplate;
 
@@ -27,30 +27,22 @@ pub(crate) struct ScaleUp<'a> {
     pub seed: Option<u64>,
 }
 
-#[derive(Default)]
-pub(crate) struct Decision {
-    pub launches: Vec<Launch>,
-    /// For each pod, why no node is on its way. That may change in the next loop if this one launches any.
-    pub refusals: Vec<Option<Arc<NoNode>>>,
-    pub warnings: Vec<Warning>,
-}
-
 impl ScaleUp<'_> {
-    pub fn decide(&self, pods: &[Arc<Pod>]) -> Decision {
+    pub fn decide(&self, pods: &[Arc<Pod>]) -> Plan {
         let cluster = &self.world.cluster;
         let at_all = |obstacle| Some(NoNode::at_all(self.by, obstacle));
         let unready = cluster.nodes.len() - cluster.nodes.ready().len();
         if unready > 3 && unready * 100 > cluster.nodes.len() * 45 {
-            return Decision { refusals: vec![at_all(Obstacle::TooManyUnready); pods.len()], ..Decision::default() };
+            return Plan::refusing_all(pods.len(), self.by, Obstacle::TooManyUnready);
         }
         let below = super::ScaleDown::of_groups(self.groups).expendable_below;
-        let mut decision = Decision { refusals: vec![None; pods.len()], ..Decision::default() };
+        let mut plan = Plan { refusals: vec![None; pods.len()], ..Plan::default() };
         let mut scratch = Scratch { cluster: cluster.clone(), scheduler: &self.world.scheduler };
         let mut booting = self.launcher.booting.values().map(|it| scratch.add_node(&it.template)).collect_vec();
         let mut left = Vec::new();
         for (at, pod) in pods.iter().enumerate().sorted_by_key(|(_, pod)| Reverse(pod.priority())) {
             if pod.priority() < below {
-                decision.refusals[at] = at_all(Obstacle::Expendable { below });
+                plan.refusals[at] = at_all(Obstacle::Expendable { below });
             } else if let Some(taker) = scratch.place(pod, booting.iter().copied()) {
                 booting.rotate_left(taker + 1);
             } else {
@@ -69,7 +61,7 @@ impl ScaleUp<'_> {
         for (position, (at, obstacles)) in left.iter().zip(obstacles).enumerate() {
             let obstacles: Vec<_> = if obstacles.is_empty() { vec![(None, Obstacle::NoPools)] } else { obstacles };
             let obstacles = obstacles.into_iter().dedup().collect();
-            decision.refusals[*at] = (!served.contains(&position)).then(|| Arc::new(NoNode { by: self.by, obstacles }));
+            plan.refusals[*at] = (!served.contains(&position)).then(|| Arc::new(NoNode { by: self.by, obstacles }));
         }
         if let Some(best) = best.first() {
             let balances = self.groups.is_gke || self.groups.setting("balance-similar-node-groups") == Some("true");
@@ -80,9 +72,9 @@ impl ScaleUp<'_> {
                         && placed.iter().any(|it| served.contains(it)))
             };
             let peers = similar.iter().filter(is_peer).map(|(at, ..)| &self.groups.all[*at]).collect_vec();
-            self.launch(&peers, best.estimate.nodes, &mut decision);
+            self.launch(&peers, best.estimate.nodes, &mut plan);
         }
-        decision
+        plan
     }
 
     /// What growing a group would achieve. Adds to each pod's obstacles why that would not place it.
@@ -162,7 +154,7 @@ impl ScaleUp<'_> {
     }
 
     /// Each node goes to the smallest of the groups, and within that to the zone that has fewest.
-    fn launch(&self, peers: &[&Group], nodes: u32, decision: &mut Decision) {
+    fn launch(&self, peers: &[&Group], nodes: u32, plan: &mut Plan) {
         let zones = |group| {
             self.open_templates(group)
                 .map(move |it| (self.nodes(group, &[]).filter(|node| node.zone() == it.node().zone()).count(), it))
@@ -178,8 +170,8 @@ impl ScaleUp<'_> {
             (*size, *in_zone) = (*size + 1, *in_zone + 1);
             let kind = template.node().instance_type().map(|kind| Stated::of(&self.world.cluster).instance_type(kind));
             let price = kind.and_then(|kind| Price::of(&kind, template.node().is_spot()));
-            decision.launches.push(Launch { template: (*template).clone(), pool: group.name.clone(), price });
-            decision.warnings.extend(group.doubt.clone());
+            plan.launches.push(Launch { template: (*template).clone(), pool: group.name.clone(), price });
+            plan.warnings.extend(group.doubt.clone());
         }
     }
 }

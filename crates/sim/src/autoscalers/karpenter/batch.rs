@@ -12,7 +12,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use whatif_model::{Cluster, NodeId, NodeSet, Pod, Sym, Warning, keys};
+use whatif_model::{Cluster, NodeId, NodeSet, Pod, Sym, keys};
 use whatif_scheduler::Scheduler;
 
 use self::claim::{Claim, Fixed, Refusal};
@@ -20,7 +20,7 @@ use self::class::Class;
 use super::Pools;
 use super::pool::{self, Limit};
 use super::topology::Topology;
-use crate::autoscalers::launcher::{Launch, MAX_NODES};
+use crate::autoscalers::launcher::{Launch, MAX_NODES, Plan};
 use crate::growth::{NoNode, Obstacle, Provisioner};
 
 const CLASSES_FOR_A_THREAD: usize = 24;
@@ -41,14 +41,6 @@ pub(crate) struct Target<'a> {
     pub finds_needed_limits: bool,
     /// For a launch that could go to any of several zones.
     pub seed: Option<u64>,
-}
-
-#[derive(Default)]
-pub(crate) struct Plan {
-    pub launches: Vec<Launch>,
-    /// For each pod, why it gets no node.
-    pub refusals: Vec<Option<Arc<NoNode>>>,
-    pub warnings: Vec<Warning>,
 }
 
 struct Batch<'a> {

@@ -7,9 +7,9 @@ use whatif_load::vendors::karpenter::{NodePool, Policy};
 use whatif_model::resource::PODS;
 use whatif_model::{Cluster, Node, NodeId, Pod, Quantity, keys};
 
-use super::{Plan, Pools, Target, pool};
+use super::{Pools, Target, pool};
 use crate::World;
-use crate::autoscalers::launcher::Launch;
+use crate::autoscalers::launcher::{Launch, Plan};
 use crate::autoscalers::{Hold, Rule, movable_pods};
 use crate::growth::{NoNode, Obstacle, Provisioner, Stated};
 

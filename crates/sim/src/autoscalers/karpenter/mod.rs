@@ -13,7 +13,7 @@ mod topology;
 mod wants;
 mod wish;
 
-pub(crate) use batch::{Plan, Target};
+pub(crate) use batch::Target;
 pub(crate) use class::class;
 pub use disruption::{Allowance, allowance, pool_named, unasked_ends};
 pub(crate) use pool::Pools;

@@ -4,11 +4,9 @@ use itertools::Itertools;
 use whatif_model::{Cluster, NodeId, PodId, Seconds};
 
 use crate::Halt;
-use crate::autoscalers::cluster_autoscaler::made_up;
-use crate::autoscalers::cluster_autoscaler::{self, Groups, ScaleUp, autopilot};
-use crate::autoscalers::launcher::Lazy;
-use crate::autoscalers::launcher::{self, Launcher, Tick};
-use crate::growth::{NoNode, Provisioner, Stated};
+use crate::autoscalers::cluster_autoscaler::{self, Groups, ScaleUp, autopilot, made_up};
+use crate::autoscalers::launcher::{Launcher, Lazy, Plan, Tick};
+use crate::growth::{Provisioner, Stated};
 use crate::kernel::{Controller, WatchEvent, World};
 
 const SCAN_INTERVAL: Seconds = 10;
@@ -71,7 +69,8 @@ impl Controller for ClusterAutoscaler {
             if let Some(survey) = &*survey
                 && let Some(pods) = self.launcher.batch::<Self>(world, SCAN_INTERVAL, survey.by)
             {
-                self.scale_up(world, survey, &pods);
+                let plan = self.plan(world, survey, &pods);
+                self.launcher.carry_out::<Self>(world, plan, &pods, survey.by, SCAN_INTERVAL, survey.groups.boot_time);
             }
         }
         Ok(false)
@@ -79,28 +78,22 @@ impl Controller for ClusterAutoscaler {
 }
 
 impl ClusterAutoscaler {
-    fn scale_up(&mut self, world: &mut World, Survey { by, groups, staged }: &Survey, ids: &[PodId]) {
+    fn plan(&mut self, world: &mut World, Survey { by, groups, staged }: &Survey, ids: &[PodId]) -> Plan {
         if let Some(obstacle) = self.launcher.outage(world, groups.installed.as_ref()) {
-            let why = NoNode::at_all(*by, obstacle);
-            return ids.iter().for_each(|id| launcher::decide(world, *id, *by, Some(why.clone())));
+            return Plan::refusing_all(ids.len(), *by, obstacle);
         }
         let (seed, pods) = (world.ties.seed(), ids.iter().map(|id| world.cluster.pods[*id].clone()).collect_vec());
         let made_up = (*by == Provisioner::Autopilot).then(|| autopilot::groups_for(&world.start, groups, &pods));
         let (groups, added) = (made_up.as_ref().unwrap_or(groups), &[&staged[..], &self.added].concat());
         let decide = |groups| ScaleUp { groups, by: *by, world, launcher: &self.launcher, added, seed }.decide(&pods);
-        let mut decision = decide(groups);
+        let mut plan = decide(groups);
         // Only when no group that has nodes will do is there any guessing about those that have none.
-        let is_stuck = decision.launches.is_empty() && decision.refusals.iter().any(Option::is_some);
+        let is_stuck = plan.launches.is_empty() && plan.refusals.iter().any(Option::is_some);
         let guessed = is_stuck.then(|| made_up::empty_groups(&world.start, groups, &pods)).flatten();
         if let Some(other) = guessed.as_ref().map(decide).filter(|it| !it.launches.is_empty()) {
-            decision = other;
+            plan = other;
         }
         world.progress.spend(pods.len() * groups.all.len());
-        world.warn(decision.warnings);
-        if !decision.launches.is_empty() && decision.refusals.iter().any(Option::is_some) {
-            self.launcher.scan_in::<Self>(world, SCAN_INTERVAL);
-        }
-        ids.iter().zip(decision.refusals).for_each(|(id, why)| launcher::decide(world, *id, *by, why));
-        decision.launches.into_iter().for_each(|it| _ = self.launcher.launch::<Self>(world, it, groups.boot_time));
+        plan
     }
 }

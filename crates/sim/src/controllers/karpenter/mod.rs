@@ -11,8 +11,8 @@ use whatif_model::{Cluster, NodeId, PodId, Seconds, WorkloadKind};
 use self::drift::Drift;
 use crate::Halt;
 use crate::autoscalers::karpenter::{self, Pools, Target};
-use crate::autoscalers::launcher::{self, Launcher, Lazy, Tick};
-use crate::growth::{NoNode, Provisioner, Stated};
+use crate::autoscalers::launcher::{Launcher, Lazy, Plan, Tick};
+use crate::growth::{Provisioner, Stated};
 use crate::kernel::{Controller, WatchEvent, World};
 use crate::replacement::NodeUpgrade;
 
@@ -80,7 +80,9 @@ impl Controller for Karpenter {
 
     fn reconcile(&mut self, world: &mut World) -> Result<bool, Halt> {
         if let Some(pods) = self.launcher.batch::<Self>(world, BATCH_IDLE, BY) {
-            self.provision(world, &pods);
+            let pools = self.pools(world);
+            let plan = self.plan(world, &pools, &pods);
+            self.launcher.carry_out::<Self>(world, plan, &pods, BY, RETRY, pools.boot_time);
         }
         Ok(self.drift.has_work() && self.disrupt(world))
     }
@@ -96,11 +98,9 @@ impl Karpenter {
         self.pools.get(|| Pools::of(&world.start, &world.cluster))
     }
 
-    fn provision(&mut self, world: &mut World, ids: &[PodId]) {
-        let pools = self.pools(world);
+    fn plan(&mut self, world: &mut World, pools: &Pools, ids: &[PodId]) -> Plan {
         if let Some(obstacle) = self.launcher.outage(world, pools.installed.as_ref()) {
-            let why = NoNode::at_all(BY, obstacle);
-            return ids.iter().for_each(|id| launcher::decide(world, *id, BY, Some(why.clone())));
+            return Plan::refusing_all(ids.len(), BY, obstacle);
         }
         let seed = world.ties.seed();
         let pods = ids.iter().map(|id| world.cluster.pods[*id].clone()).collect_vec();
@@ -115,14 +115,7 @@ impl Karpenter {
             finds_needed_limits: world.reporting.keeps_scenes(),
             seed,
         };
-        let plan = pools.plan(target, &pods);
         world.progress.spend(pods.len());
-        world.warn(plan.warnings);
-        // A claim narrows once it is launched, which may leave room under a limit or a zone free.
-        if !plan.launches.is_empty() && plan.refusals.iter().any(Option::is_some) {
-            self.launcher.scan_in::<Self>(world, RETRY);
-        }
-        ids.iter().zip(plan.refusals).for_each(|(id, why)| launcher::decide(world, *id, BY, why));
-        plan.launches.into_iter().for_each(|launch| _ = self.launcher.launch::<Self>(world, launch, pools.boot_time));
+        pools.plan(target, &pods)
     }
 }
