@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use whatif_model::{Cluster, Key, Owner, Pod, Sym};
 use whatif_sim::report::{PodProblem, PodResult, Report};
-use whatif_sim::trace::Departure;
 
 use crate::edit::{Change, Step};
 
@@ -92,9 +91,7 @@ impl Observations {
     /// For a pod that is harmed by preemption, the cause is the lack of room for the pod that preempts it.
     pub fn add_report(&mut self, report: &Report) {
         let is_victim = |result: &&PodResult| {
-            !report.preemptors.is_empty()
-                && result.problem.is_some()
-                && matches!(result.departure, Some((_, Departure::PreemptedBy(_))))
+            !report.preemptors.is_empty() && result.problem.is_some() && result.preempted_by.is_some()
         };
         self.add_pods(report.pods.iter().filter(|result| !is_victim(result)));
         let weight = report.pods.iter().filter(is_victim).count();

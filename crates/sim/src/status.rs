@@ -1,9 +1,10 @@
 //! Status that controllers write for each other and for reports, and that the model's objects have no field for.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use whatif_model::{ForkMap, Key, Owner, Sym, Timestamp};
+use whatif_model::{ForkMap, Key, Owner, PodId, Sym, Timestamp};
 
 use crate::admission::Refusal;
 use crate::drain::Drain;
@@ -14,6 +15,8 @@ pub(crate) struct Status {
     pub goals: BTreeSet<Owner>,
     /// By direct controller of pods.
     pub stalls: Stalls,
+    /// Each pod that has been preempted since the start, with the pod that it made room for.
+    pub preempted: FxHashMap<PodId, Arc<Key>>,
     /// Every drain since the start, whoever asked for it.
     pub drains: Vec<Drain>,
     /// Claims whose volumes are still attached to a dead node, and until when.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
-use whatif_model::{Key, Pod, PodId, Seconds};
+use whatif_model::{Pod, PodId, Seconds};
 
 #[derive(Clone, Debug)]
 pub struct Event {
@@ -33,6 +33,12 @@ impl Trace {
         &self.events
     }
 
+    /// Makes room for the events of so many pods' moves. Growing to that size would touch twice the memory.
+    pub fn reserve_for(&mut self, pods: usize) {
+        const EVENTS_PER_MOVE: usize = 6;
+        self.events.reserve(pods * EVENTS_PER_MOVE);
+    }
+
     /// A new pod's first events take over the copy with which it turns Ready, which the cluster holds anyway.
     pub fn push(&mut self, event: Event) {
         match event.change {
@@ -54,7 +60,7 @@ impl Trace {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {
     Created,
     /// Preemption is making room for it.
@@ -69,11 +75,11 @@ pub enum Change {
     Gone,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Departure {
     /// By a drain.
     Evicted,
-    PreemptedBy(Arc<Key>),
+    Preempted,
     /// Its node failed, or was removed.
     NodeLost,
     /// By its own controller, in a rollout or a scale-down.
@@ -83,14 +89,14 @@ pub enum Departure {
 
 impl Change {
     /// The pod's resources, quota, volumes and devices are now free for others.
-    pub fn frees_room(&self) -> bool {
+    pub fn frees_room(self) -> bool {
         matches!(self, Self::Stopped | Self::Gone)
     }
 }
 
 impl Departure {
     /// Its controller did not choose this, and so wants another pod in its place.
-    pub fn is_disruption(&self) -> bool {
-        matches!(self, Self::Evicted | Self::PreemptedBy(_) | Self::NodeLost)
+    pub fn is_disruption(self) -> bool {
+        matches!(self, Self::Evicted | Self::Preempted | Self::NodeLost)
     }
 }

@@ -1,6 +1,6 @@
 //! A name on the wire that shares the cluster's storage.
 
-use derive_more::{Deref, Display};
+use derive_more::{Deref, Display, From};
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use whatif_model::Sym;
@@ -20,5 +20,16 @@ impl From<&Sym> for Name {
 impl Serialize for Name {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self)
+    }
+}
+
+// The same for a name of several parts, which is only spelt out if the answer is written whole.
+#[derive(Clone, Debug, Deref, Display, From, PartialEq, Eq, PartialOrd, Ord, JsonSchema)]
+#[schemars(with = "String", inline, bound = "")]
+pub struct FullName<T>(pub T);
+
+impl<T: std::fmt::Display> Serialize for FullName<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
     }
 }

@@ -183,7 +183,7 @@ impl Finding {
 }
 
 /// `whys` has an entry for each of the report's pods.
-pub(super) fn find(start: &Cluster, report: &Report, whys: &[Option<Why>]) -> Vec<Finding> {
+pub(super) fn find(start: &Cluster, report: &Report, whys: &[Option<Box<Why>>]) -> Vec<Finding> {
     let finder = Finder { start, report };
     let mut findings = finder.problems(whys);
     findings.extend(report.workloads.iter().sorted_by_key(|health| health.ready > 0).filter_map(down));
@@ -198,7 +198,7 @@ pub(super) fn find(start: &Cluster, report: &Report, whys: &[Option<Why>]) -> Ve
 
 pub(super) fn loses_local_data(result: &PodResult) -> bool {
     let mut volumes = result.pod.spec.volumes.iter();
-    result.departure.is_some()
+    result.leaves_at.is_some()
         && !result.pod.is_finished()
         && volumes.any(|it| matches!(it.source, VolumeSource::EmptyDir { .. }))
 }
@@ -257,9 +257,10 @@ impl<'a> Finder<'a> {
         }
     }
 
-    fn problems(&self, whys: &[Option<Why>]) -> Vec<Finding> {
+    fn problems(&self, whys: &[Option<Box<Why>>]) -> Vec<Finding> {
         let mut groups: BTreeMap<_, (&Why, Vec<&PodResult>)> = BTreeMap::new();
-        for (result, why) in self.report.pods.iter().zip(whys).filter_map(|(result, why)| Some((result, why.as_ref()?)))
+        for (result, why) in
+            self.report.pods.iter().zip(whys).filter_map(|(result, why)| Some((result, why.as_deref()?)))
         {
             let Some(topic) = Topic::of(result) else { continue };
             groups
@@ -286,7 +287,7 @@ impl<'a> Finder<'a> {
         });
         let finding = |results: &[&PodResult]| {
             let budget = &results[0].waited_for.as_ref()?.name;
-            let last = results.iter().filter_map(|result| Some(result.departure.as_ref()?.0)).max()?;
+            let last = results.iter().filter_map(|result| result.leaves_at).max()?;
             let (waits, until) = (agree(results.len(), "waits its", "wait their"), words::duration(last));
             let text = format!("{waits} turn under PDB {budget}, until about {until} in");
             Some(Finding::new(Topic::Waits, self.subject(results), text).about(results))

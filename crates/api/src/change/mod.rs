@@ -16,7 +16,7 @@ mod traffic;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
-use whatif_model::{Seconds, Warning};
+use whatif_model::{Key, Owner, Seconds, Warning};
 pub use whatif_sim::report::Outcome;
 use whatif_sim::report::{self as sim, Health, PodResult, WORTH_A_THREAD};
 
@@ -27,7 +27,7 @@ pub(crate) use self::headline::Detail;
 pub(crate) use self::problems::{Why, not_starting, stall, stop};
 pub use self::traffic::{ChangeFailOn, FailingTime, TrafficEffect, WorkloadEffect};
 pub(crate) use self::traffic::{Watch, object_of, symptom_word};
-use crate::{Context, Name};
+use crate::{Context, FullName, Name};
 
 /// What the cluster comes to once nothing more would happen. Times are in simulated seconds from the start.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -80,8 +80,8 @@ pub struct WorkloadChange {
 #[serde(rename_all = "camelCase")]
 pub struct PodChange {
     /// `namespace/name`. A new pod has a made-up name.
-    pub pod: String,
-    pub workload: String,
+    pub pod: FullName<Key>,
+    pub workload: FullName<Owner>,
     pub from: Option<Name>,
     /// Where it, or its replacement, ends up.
     pub to: Option<Name>,
@@ -93,7 +93,7 @@ pub struct PodChange {
     /// When it, or its replacement, turned Ready.
     pub ready_at: Option<Seconds>,
     /// The budget that made it wait its turn, as `namespace/name`.
-    pub waited_for: Option<String>,
+    pub waited_for: Option<FullName<Key>>,
     /// It is deleted with an emptyDir volume.
     pub loses_local_data: bool,
 }
@@ -103,14 +103,16 @@ impl Change {
     pub fn new(context: &mut Context<'_>, report: &sim::Report) -> Self {
         context.warn(report.warnings.iter().cloned());
         context.observations.add_report(report);
-        if report.pods.iter().any(|result| result.departure.is_some() && result.ready_at.is_some()) {
+        if report.pods.iter().any(|result| result.leaves_at.is_some() && result.ready_at.is_some()) {
             context.warn([Warning::TimingAssumed]);
         }
-        let whys: Vec<Option<Why>> = report.pods.iter().map(|result| Why::of(result, report)).collect();
+        let whys =
+            report.pods.par_iter().with_min_len(WORTH_A_THREAD).map(|result| Why::of(result, report).map(Box::new));
+        let whys: Vec<_> = whys.collect();
         let new_nodes = growth::new_nodes(context, &report.new_nodes);
         context.new_nodes = new_nodes.iter().map(|it| it.by).collect();
         let pods = report.pods.par_iter().zip(&whys).with_min_len(WORTH_A_THREAD);
-        let pods = pods.map(|(result, why)| pod(result, why.as_ref())).collect();
+        let pods = pods.map(|(result, why)| pod(result, why.as_deref())).collect();
         let mut findings = findings::find(context.cluster, report, &whys);
         findings.extend(growth::findings(&new_nodes));
         context.machines = report.machines.clone();
@@ -169,15 +171,15 @@ fn workload(health: &Health) -> WorkloadChange {
 
 pub(crate) fn pod(result: &PodResult, why: Option<&Why>) -> PodChange {
     PodChange {
-        pod: result.pod.key.to_string(),
-        workload: result.workload.to_string(),
+        pod: result.pod.key.clone().into(),
+        workload: result.workload.clone().into(),
         from: result.from.as_ref().map(Name::from),
         to: result.to.as_ref().map(Name::from),
         outcome: result.outcome,
         message: why.map(|why| why.message().to_owned()),
-        leaves_at: result.departure.as_ref().map(|(at, _)| *at),
+        leaves_at: result.leaves_at,
         ready_at: result.ready_at,
-        waited_for: result.waited_for.as_ref().map(ToString::to_string),
+        waited_for: result.waited_for.clone().map(FullName),
         loses_local_data: findings::loses_local_data(result),
     }
 }

@@ -8,7 +8,6 @@ use whatif_sim::controllers::node_lifecycle::Stranded;
 use whatif_sim::drain::{Block, Exemption};
 use whatif_sim::operators::{Keeper, Reason};
 use whatif_sim::report::{Health, Outcome, PodProblem, PodResult, Report, Unschedulable};
-use whatif_sim::trace::Departure;
 use whatif_sim::{Denial, DisruptionStatus, NotStarting, NotStopping, Stall, Unplaced};
 
 use super::health_of;
@@ -24,14 +23,15 @@ pub(crate) struct Why {
 
 impl Why {
     pub fn of(result: &PodResult, report: &Report) -> Option<Self> {
-        Self::given(result, health_of(report, result))
+        // Only a problem's words need the workload, and most pods have none.
+        Self::given(result, result.problem.as_ref().and_then(|_| health_of(report, result)))
     }
 
     /// `health` is that of the pod's workload, where known.
     pub fn given(result: &PodResult, health: Option<&Health>) -> Option<Self> {
         let problem = result.problem.as_ref().map(|problem| Self::of_problem(problem, result, health));
-        match (&result.departure, result.exemption) {
-            (Some((_, Departure::PreemptedBy(by))), _) if result.outcome != Outcome::Blocked => {
+        match (&result.preempted_by, result.exemption) {
+            (Some(by), _) if result.outcome != Outcome::Blocked => {
                 let mut why = problem.map_or_else(
                     || {
                         Self::from(

@@ -7,7 +7,6 @@ use whatif_model::{Cluster, Warning};
 use whatif_model::{Code, Key, Notice, Phase, Pod, PodId, Sym, WarningEvent};
 use whatif_sim::questions::pending::{self as sim, PendingReport};
 use whatif_sim::report::PodResult;
-use whatif_sim::trace::Departure;
 
 use crate::change::Detail;
 use crate::change::{self, Change, Finding, Outcome, Topic};
@@ -157,7 +156,7 @@ fn successor(context: &Context<'_>, name: &str, scope: names::Scope<'_>) -> Opti
 }
 
 fn keep_namespace(result: &mut PendingReport, namespace: &Sym) {
-    let is_victim = |result: &PodResult| matches!(&result.departure, Some((_, Departure::PreemptedBy(by))) if by.namespace == *namespace);
+    let is_victim = |result: &PodResult| result.preempted_by.as_ref().is_some_and(|by| by.namespace == *namespace);
     let report = &mut result.report;
     report.pods.retain(|result| result.pod.namespace() == namespace || is_victim(result));
     report
@@ -226,7 +225,8 @@ impl Pending {
 
     fn headline(&self, detail: Detail) -> String {
         let asked: std::collections::BTreeSet<&String> = self.waiting.iter().collect();
-        let is_left = |pod: &&change::PodChange| pod.outcome == Outcome::Pending && asked.contains(&pod.pod);
+        let is_left =
+            |pod: &&change::PodChange| pod.outcome == Outcome::Pending && asked.contains(&pod.pod.to_string());
         let (waiting, left) = (self.waiting.len(), self.change.pods.iter().filter(is_left).count());
         let mut parts = vec![match (waiting, left) {
             (0, _) => "No pod waits for a node".to_owned(),
@@ -261,7 +261,7 @@ impl Pending {
 
     fn headline_of(&self, pod: &Pod, detail: Detail) -> String {
         let name = pod.key.to_string();
-        let to = self.change.pods.iter().find(|it| it.pod == name).and_then(|it| it.to.as_ref());
+        let to = self.change.pods.iter().find(|it| *it.pod == pod.key).and_then(|it| it.to.as_ref());
         let (name, harms) = (if detail == Detail::Gravest { "It" } else { &name }, self.change.harms(detail));
         match (&pod.node, to) {
             _ if pod.is_finished() => format!("{name} is not Pending: it has finished."),

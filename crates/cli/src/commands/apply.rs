@@ -1,6 +1,6 @@
 //! `whatif apply`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use whatif_api::change::Topic;
@@ -82,7 +82,9 @@ impl Describe for Apply {
 
     fn describe(&self, document: &mut Document) {
         objections(self, document);
-        let is_touched = |it: &Rollout| self.change.pods.iter().any(|pod| pod.workload == it.workload);
+        let touched: HashSet<_> =
+            self.change.pods.iter().map(|pod| &pod.workload).dedup().map(ToString::to_string).collect();
+        let is_touched = |it: &Rollout| touched.contains(&it.workload);
         let (shown, quiet): (Vec<&Rollout>, Vec<&Rollout>) = self
             .rollouts
             .iter()

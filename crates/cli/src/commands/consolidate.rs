@@ -84,7 +84,7 @@ impl Describe for Consolidation {
         if document.wide {
             let moves = self.plan.iter().flat_map(|step| &step.pods).map(|pod| {
                 let [from, to] = [&pod.from, &pod.to].map(|node| node.as_deref().unwrap_or("-").to_owned());
-                vec![pod.pod.clone(), from, to]
+                vec![pod.pod.to_string(), from, to]
             });
             document.table(&["Pod", "From", "To"], moves);
         }

@@ -1,5 +1,6 @@
 //! `whatif upgrade`.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use whatif_api::change::{Change, Finding, Severity, Topic};
@@ -136,7 +137,7 @@ impl Describe for Upgrade {
             document.wide || it.severity == Severity::Error || matches!(it.topic, Topic::Down | Topic::Cost)
         };
         let (urgent, rest): (Vec<_>, Vec<_>) = self.change.findings.iter().cloned().partition(is_urgent);
-        change::findings(&urgent.into_iter().map(|it| with_owner(&self.change, it)).collect_vec(), document);
+        change::findings(&with_owners(&self.change, urgent), document);
         if !document.wide {
             let rest = rest.iter().map(|it| it.label.to_lowercase()).dedup_with_count();
             let rest = rest.map(|(lines, label)| if lines == 1 { label } else { format!("{label} ({lines})") });
@@ -164,16 +165,18 @@ impl Describe for Upgrade {
     }
 }
 
-/// Says who must act on it.
-fn with_owner(change: &Change, mut finding: Finding) -> Finding {
-    let by_pod =
-        finding.pods.first().and_then(|pod| change.pods.iter().find(|it| it.pod == *pod)).map(|it| &it.workload);
-    let is_meant = |workload: &String| {
-        by_pod.map_or_else(|| output::risks::short(workload) == finding.subject, |it| it == workload)
-    };
-    let owner = change.workloads.iter().find(|it| is_meant(&it.workload)).and_then(|it| it.owner.as_ref());
-    finding.details.extend(owner.map(|owner| format!("owner: {owner}")));
-    finding
+/// Says who must act on each.
+fn with_owners(change: &Change, mut findings: Vec<Finding>) -> Vec<Finding> {
+    let workloads: HashMap<_, _> = change.pods.iter().map(|it| (it.pod.to_string(), &it.workload)).collect();
+    for finding in &mut findings {
+        let by_pod = finding.pods.first().and_then(|pod| workloads.get(pod)).map(ToString::to_string);
+        let is_meant = |workload: &String| {
+            by_pod.as_ref().map_or_else(|| output::risks::short(workload) == finding.subject, |it| it == workload)
+        };
+        let owner = change.workloads.iter().find(|it| is_meant(&it.workload)).and_then(|it| it.owner.as_ref());
+        finding.details.extend(owner.map(|owner| format!("owner: {owner}")));
+    }
+    findings
 }
 
 fn pace(pace: &Pace) -> String {

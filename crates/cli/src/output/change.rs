@@ -62,7 +62,7 @@ pub fn tables(change: &Change, document: &mut Document) {
 fn pod_row(pod: &PodChange) -> Vec<String> {
     let [from, to] = [&pod.from, &pod.to].map(|node| node.as_deref().unwrap_or("-").to_owned());
     let [leaves, ready] = [pod.leaves_at, pod.ready_at].map(|at| at.map_or("-".to_owned(), duration));
-    vec![pod.pod.clone(), format!("{:?}", pod.outcome).to_lowercase(), from, to, leaves, ready]
+    vec![pod.pod.to_string(), format!("{:?}", pod.outcome).to_lowercase(), from, to, leaves, ready]
 }
 
 fn workload_row(it: &WorkloadChange) -> Vec<String> {

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub use clock::TimerId;
 pub use controller::{Controller, Slot, WatchEvent};
-use whatif_model::{Cluster, Key, Kind, Pod, Seconds, Timestamp, Warning, WarningSet};
+use whatif_model::{Cluster, Key, Kind, NodeId, Pod, Seconds, Timestamp, Warning, WarningSet};
 use whatif_scheduler::Scheduler;
 
 use self::precedents::Precedents;
@@ -147,6 +147,11 @@ impl World {
         self.trace.events()
     }
 
+    /// A hint that the pods of these nodes are about to move.
+    pub(crate) fn expect_to_empty<'a>(&mut self, nodes: impl IntoIterator<Item = &'a NodeId>) {
+        self.trace.reserve_for(nodes.into_iter().map(|node| self.cluster.pods.on_node(*node).len()).sum());
+    }
+
     /// Seconds since the start.
     pub fn elapsed(&self) -> Seconds {
         self.clock.elapsed()
@@ -188,6 +193,7 @@ impl World {
         self.clock.rebase();
         self.status.drains.clear();
         self.status.goals.clear();
+        self.status.preempted.clear();
         self.status.operating.rebase(&self.cluster);
         self.status.growth.new_nodes.clear();
         self.status.growth.overdue = None;

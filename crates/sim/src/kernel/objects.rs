@@ -40,6 +40,7 @@ impl World {
 
     /// Cordons all the nodes now, and asks for them to be drained one by one, in this order.
     pub fn start_drain(&mut self, nodes: &[NodeId], options: DrainOptions) -> DrainId {
+        self.expect_to_empty(nodes);
         nodes.iter().for_each(|node| self.edit_node(*node, Node::cordon));
         self.status.drains.push(Drain::of(nodes, options));
         DrainId(self.status.drains.len() - 1)

@@ -149,7 +149,7 @@ impl World {
         let grace =
             pod.deleted.filter(|_| matches!(change, Change::Leaving(_))).map_or(0, |deadline| deadline - self.now());
         let event = Event { at: self.elapsed(), id, pod: traced, change, ready_delta, grace };
-        let seen = Event { pod, change: event.change.clone(), ..event };
+        let seen = Event { pod, ..event };
         self.trace.push(event);
         self.publish(WatchEvent::Pod(seen));
     }

@@ -10,7 +10,6 @@ use whatif_model::{
 
 use crate::controllers::scheduler::KubeScheduler;
 use crate::report::{PodResult, Report, desired_pods, result_of_untouched};
-use crate::trace::Departure;
 use crate::{Halt, MAX_REPLICAS, Stall, World};
 
 #[derive(Clone, Debug)]
@@ -71,8 +70,7 @@ pub fn pending_in(world: &mut World, only: Option<PodId>, namespace: Option<&Sym
     let untouched = asked.iter().filter(|(id, _)| world.cluster.pods.get(*id).is_some_and(|pod| pod.node.is_none()));
     report.pods.extend(untouched.map(|(id, _)| result_of_untouched(world, *id)));
     if let Some(pod) = only.and_then(|id| start.pods.get(id)) {
-        let is_victim =
-            |result: &PodResult| matches!(&result.departure, Some((_, Departure::PreemptedBy(by))) if **by == pod.key);
+        let is_victim = |result: &PodResult| result.preempted_by.as_deref() == Some(&pod.key);
         report.pods.retain(|result| result.pod.key == pod.key || is_victim(result));
     }
     report.complete(world);

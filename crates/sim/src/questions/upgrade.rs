@@ -56,6 +56,7 @@ pub fn upgrade(world: &mut World, stages: &[Stage], to: Option<&NodeTemplate>) -
         }
         long_graces.extend(pace.drain_timeout.into_iter().flat_map(|it| graces_over(world.cluster(), nodes, it)));
     }
+    world.expect_to_empty(stages.iter().flat_map(|stage| &stage.nodes));
     long_graces.sort();
     long_graces.dedup_by(|a, b| a.0 == b.0);
     let (drifting, paced): (Vec<_>, Vec<_>) = stages.iter().partition(|stage| stage.by_drift);

@@ -1,6 +1,7 @@
 //! What a simulation came to, read from its trace. Every question about a change answers with a [`Report`].
 
 mod messages;
+mod part;
 mod pod_result;
 mod quorum;
 mod results;
@@ -11,10 +12,13 @@ mod workloads;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use itertools::Itertools;
 pub use messages::diagnose;
 pub(crate) use messages::diagnose_to;
+pub(crate) use part::Part;
 pub use pod_result::{Outcome, PodProblem, PodResult};
 pub use quorum::LostQuorum;
+use rayon::prelude::*;
 pub(crate) use results::result_of_untouched;
 pub use spread::{Imbalance, Skew, imbalance};
 use whatif_model::{Owner, Pod, Seconds, Warning};
@@ -73,7 +77,7 @@ impl Report {
     /// Finishes an undiagnosed report whose pods a question has added to or taken from.
     pub(crate) fn complete(&mut self, world: &World) {
         results::sort(&mut self.pods);
-        self.workloads = workloads::health(world, &self.pods);
+        self.workloads = workloads::health(world, &Part::whole(world), &self.pods);
         self.workloads
             .retain(|health| self.pods.binary_search_by(|result| result.workload.cmp(&health.workload)).is_ok());
         diagnose(world, &mut self.pods);
@@ -81,7 +85,8 @@ impl Report {
 
     /// [`Self::of`] without the scheduler's messages, which take a pass over all nodes for each shape of Pending pod.
     pub fn undiagnosed(world: &World) -> Self {
-        let pods = results::results(world);
+        let (pods, workloads) =
+            if Part::are_worth_it(world) { read_in_parts(world) } else { read(world, &Part::whole(world)) };
         let settled_seconds = world.trace().last().map_or(0, |event| event.at);
         let drained =
             world.status.drains.iter().flat_map(|drain| &drain.nodes).filter_map(|node| Some(node.ending?.1)).max();
@@ -91,12 +96,63 @@ impl Report {
             completes: world.status.drains.iter().all(Drain::completes),
             seconds: drained.unwrap_or(settled_seconds),
             settled_seconds,
-            workloads: workloads::health(world, &pods),
+            workloads,
             pods,
             preemptors: world.controller::<KubeScheduler>().map(|it| it.preemptors.clone()).unwrap_or_default(),
             new_nodes: world.status.growth.new_nodes.clone(),
             machines: Machines::added(&world.start, &world.cluster),
             warnings,
+        }
+    }
+}
+
+fn read(world: &World, part: &Part<'_>) -> (Vec<PodResult>, Vec<Health>) {
+    let pods = results::results(world, part);
+    let workloads = workloads::health(world, part, &pods);
+    (pods, workloads)
+}
+
+fn read_in_parts(world: &World) -> (Vec<PodResult>, Vec<Health>) {
+    /// The results of so many parts wait to be joined, where those of all would double the memory.
+    const AT_ONCE: usize = 16;
+    // Most pods have four events or more, and memory that is never written costs nothing.
+    let (mut pods, mut workloads) = (Vec::with_capacity(world.trace().len() / 4), Vec::new());
+    for parts in &Part::by_namespace(world, |_| true).into_iter().chunks(AT_ONCE) {
+        for (own_pods, own_workloads) in
+            parts.collect_vec().into_par_iter().map(|part| read(world, &part)).collect::<Vec<_>>()
+        {
+            pods.extend(own_pods);
+            workloads.extend(own_workloads);
+        }
+    }
+    (pods, workloads)
+}
+
+#[cfg(test)]
+mod tests {
+    use whatif_scheduler::Scheduler;
+
+    use super::*;
+    use crate::controllers::node_lifecycle::{Failure, fail};
+    use crate::drain::DrainOptions;
+
+    #[test]
+    fn a_trace_reads_the_same_in_parts_as_whole() {
+        for name in whatif_load::demo::NAMES {
+            let cluster = whatif_load::demo::cluster(name, None).unwrap();
+            let (mut world, nodes) =
+                (crate::simulate(&cluster, Scheduler::default()), cluster.nodes.ids().collect_vec());
+            let (lost, drained) = nodes[nodes.len() / 2..].split_at(1);
+            fail(&mut world, &Failure { nodes: lost.to_vec(), ..Failure::default() });
+            world.start_drain(drained, DrainOptions::default());
+            for workload in cluster.workloads.sorted().into_iter().filter(|it| it.owner.is_none()).step_by(3) {
+                world.scale(&workload.key, workload.replicas() + 2);
+            }
+            world.settle().unwrap();
+            assert!(Part::by_namespace(&world, |_| true).len() > 1, "{name}");
+            let (whole, in_parts) = (read(&world, &Part::whole(&world)), read_in_parts(&world));
+            assert!(whole.0.len() > 5, "{name}");
+            assert_eq!(format!("{whole:#?}"), format!("{in_parts:#?}"), "{name}");
         }
     }
 }

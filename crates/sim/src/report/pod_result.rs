@@ -10,7 +10,6 @@ use crate::controllers::kubelet::NotStarting;
 use crate::controllers::node_lifecycle::Stranded;
 use crate::controllers::scheduler::Unplaced;
 use crate::drain::{Block, Exemption};
-use crate::trace::Departure;
 use crate::unschedulable::Unschedulable;
 use crate::{NotStopping, Stall};
 
@@ -47,8 +46,10 @@ pub struct PodResult {
     pub to: Option<Sym>,
     /// The pod that stands for it at the end: itself, or its last replacement.
     pub successor: Option<PodId>,
-    /// When and why it was deleted.
-    pub departure: Option<(Seconds, Departure)>,
+    /// When it was deleted.
+    pub leaves_at: Option<Seconds>,
+    /// The pod that it made room for.
+    pub preempted_by: Option<Arc<Key>>,
     /// When its successor turned Ready.
     pub ready_at: Option<Seconds>,
     /// How often it was replaced. Over 1, a replacement was disrupted in its turn.

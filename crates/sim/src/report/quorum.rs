@@ -6,7 +6,7 @@ use whatif_model::{Owner, Seconds};
 
 use crate::kernel::World;
 use crate::operators::{Quorum, quorum_of};
-use crate::trace::{Change, Departure};
+use crate::trace::{Change, Departure, Event};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LostQuorum {
@@ -27,13 +27,13 @@ impl LostQuorum {
 }
 
 /// By each workload that lost a member of it.
-pub(super) fn lost_quorums(world: &World) -> BTreeMap<Owner, LostQuorum> {
+pub(super) fn lost_quorums(world: &World, events: &[&Event]) -> BTreeMap<Owner, LostQuorum> {
     let mut known: Vec<(Quorum, Option<LostQuorum>)> = Vec::new();
     let mut lost = BTreeMap::new();
-    for event in world.trace().iter().filter(|event| event.ready_delta < 0) {
+    for event in events.iter().filter(|event| event.ready_delta < 0) {
         let Some(quorum) = quorum_of(&world.start, &event.pod) else { continue };
         let position = known.iter().position(|(it, _)| *it == quorum).unwrap_or_else(|| {
-            known.push((quorum.clone(), follow(world, quorum)));
+            known.push((quorum.clone(), follow(world, events, quorum)));
             known.len() - 1
         });
         lost.extend(known[position].1.clone().map(|it| (world.cluster.workloads.of_pod(&event.pod), it)));
@@ -42,11 +42,11 @@ pub(super) fn lost_quorums(world: &World) -> BTreeMap<Owner, LostQuorum> {
 }
 
 /// `None` if it holds, or was lost before.
-fn follow(world: &World, quorum: Quorum) -> Option<LostQuorum> {
+fn follow(world: &World, events: &[&Event], quorum: Quorum) -> Option<LostQuorum> {
     let (namespace, needs) = (&quorum.group.namespace, quorum.needs);
     let mut ready = Some(world.start.pods.counts(namespace, &quorum.selector).healthy).filter(|it| *it >= needs)?;
     let (mut lowest, mut seconds, mut since, mut is_planned) = (ready, 0, None, false);
-    let events = world.trace().iter().filter(|it| it.ready_delta != 0 && it.pod.namespace() == namespace);
+    let events = events.iter().filter(|it| it.ready_delta != 0 && it.pod.namespace() == namespace);
     for event in events.filter(|it| quorum.selector.matches(&it.pod.labels)) {
         ready = ready.saturating_add_signed(event.ready_delta.into());
         lowest = lowest.min(ready);

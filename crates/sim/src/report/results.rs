@@ -8,6 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 use whatif_model::{Key, Owner, Pod, PodId, Seconds, Sym, WorkloadKind};
 
+use super::part::Part;
 use super::workloads::{active_pods, desired_pods};
 use super::{Outcome, PodProblem, PodResult, WORTH_A_THREAD};
 use crate::controllers::kubelet::not_starting;
@@ -21,8 +22,9 @@ use crate::{Stall, World};
 struct History<'a> {
     /// When first seen.
     pod: &'a Arc<Pod>,
-    leaving: Option<&'a Event>,
-    ready: Option<&'a Event>,
+    departure: Option<Departure>,
+    leaves_at: Option<Seconds>,
+    ready_at: Option<Seconds>,
     replaced_by: Option<PodId>,
     is_replacement: bool,
     /// It was created, placed or deleted, rather than just carrying on as it was.
@@ -34,12 +36,8 @@ type Histories<'a> = FxHashMap<PodId, History<'a>>;
 impl<'a> History<'a> {
     fn new(world: &'a World, id: PodId, pod: &'a Arc<Pod>) -> Self {
         let pod = world.start.pods.get(id).unwrap_or(pod);
-        Self { pod, leaving: None, ready: None, replaced_by: None, is_replacement: false, is_touched: false }
-    }
-
-    fn departure(&self) -> Option<(Seconds, &'a Departure)> {
-        self.leaving
-            .and_then(|event| if let Change::Leaving(why) = &event.change { Some((event.at, why)) } else { None })
+        let (departure, leaves_at, ready_at, replaced_by, is_replacement, is_touched) = Default::default();
+        Self { pod, departure, leaves_at, ready_at, replaced_by, is_replacement, is_touched }
     }
 }
 
@@ -69,23 +67,22 @@ pub(super) fn of_workload<'a>(results: &'a [PodResult], workload: &Owner) -> &'a
     &from_it[..from_it.iter().take_while(|it| it.workload == *workload).count()]
 }
 
-pub(super) fn results(world: &World) -> Vec<PodResult> {
-    let mut histories = histories(world);
-    let drained: FxHashMap<PodId, &DrainedPod> =
-        world.status.drains.iter().flat_map(|drain| drain.pods()).map(|pod| (pod.id, pod)).collect();
+pub(super) fn results(world: &World, part: &Part<'_>) -> Vec<PodResult> {
+    let mut histories = histories(world, &part.events);
+    let drained: FxHashMap<PodId, &DrainedPod> = part.drained.iter().map(|pod| (pod.id, *pod)).collect();
     for pod in drained.values() {
         histories.entry(pod.id).or_insert_with(|| History::new(world, pod.id, &pod.pod)).is_touched = true;
     }
     // What an operator runs on each new node comes with that.
     let is_routine =
-        |id: PodId, pod: &Pod| follows_node(pod) && world.start.pods.get(id).is_none() && !drained.contains_key(&id);
+        |id: PodId, pod: &Pod| world.start.pods.get(id).is_none() && follows_node(pod) && !drained.contains_key(&id);
     let first = histories.iter().filter(|(id, it)| it.is_touched && !it.is_replacement && !is_routine(**id, it.pod));
     let mut first = Vec::from_iter(first.map(|(id, _)| *id));
     first.sort_unstable();
     let first = first.into_par_iter().with_min_len(WORTH_A_THREAD);
     let mut results: Vec<PodResult> = first.map(|id| follow(world, id, &histories, &drained)).collect();
     drop(histories);
-    add_pods_never_made(world, &mut results);
+    add_pods_never_made(world, &part.goals, &mut results);
     sort(&mut results);
     results
 }
@@ -96,19 +93,19 @@ pub fn result_of_untouched(world: &World, id: PodId) -> PodResult {
     follow(world, id, &histories, &FxHashMap::default())
 }
 
-fn histories(world: &World) -> Histories<'_> {
+fn histories<'a>(world: &'a World, events: &[&'a Event]) -> Histories<'a> {
     // A pod has about three events, and a map that grows holds two tables for a moment.
-    let mut histories = Histories::with_capacity_and_hasher(world.trace().len() / 3, FxBuildHasher);
+    let mut histories = Histories::with_capacity_and_hasher(events.len() / 3, FxBuildHasher);
     let mut vacancies: FxHashMap<(Owner, Option<Sym>), VecDeque<PodId>> = FxHashMap::default();
-    for event in world.trace() {
+    for &event in events {
         let history = histories.entry(event.id).or_insert_with(|| History::new(world, event.id, &event.pod));
         let role = || role(world.cluster.workloads.of_pod(&event.pod), &event.pod);
         history.is_touched |=
             matches!(event.change, Change::Created | Change::Scheduled | Change::NotReady | Change::Leaving(_));
-        match &event.change {
-            Change::Ready => history.ready = Some(event),
+        match event.change {
+            Change::Ready => history.ready_at = Some(event.at),
             Change::Leaving(why) => {
-                history.leaving = Some(event);
+                (history.departure, history.leaves_at) = (Some(why), Some(event.at));
                 if why.is_disruption() && !event.pod.is_finished() {
                     vacancies.entry(role()).or_default().push_back(event.id);
                 }
@@ -152,7 +149,7 @@ fn follow(
     if is_spared && !is_back {
         (outcome, problem) = (Outcome::Removed, None);
     }
-    if matches!(origin.departure(), Some((_, Departure::PreemptedBy(_)))) && outcome != Outcome::Lost {
+    if origin.departure == Some(Departure::Preempted) && outcome != Outcome::Lost {
         outcome = Outcome::Preempted;
     }
     if let Some(PodState::Blocked(block)) =
@@ -168,8 +165,9 @@ fn follow(
         from: world.start.pods.get(first).and_then(|pod| pod.node.clone()),
         to: successor.filter(|_| !is_unmoved).and_then(|pod| pod.node.clone()),
         successor: successor.map(|_| last),
-        departure: origin.departure().map(|(at, why)| (at, why.clone())),
-        ready_at: histories[&last].ready.map(|event| event.at).filter(|_| successor.is_some()),
+        leaves_at: origin.leaves_at,
+        preempted_by: world.status.preempted.get(&first).cloned(),
+        ready_at: histories[&last].ready_at.filter(|_| successor.is_some()),
         replacements: chain.len() as u32 - 1,
         waited_for: drains().find_map(|pod| pod.waited_for.clone()),
         exemption: drains().find_map(|pod| if let PodState::Stays(why) = pod.state { Some(why) } else { None }),
@@ -196,9 +194,9 @@ fn why_waiting(world: &World, id: PodId, pod: &Pod) -> (Outcome, Option<PodProbl
 
 fn why_unreplaced(world: &World, id: PodId, history: &History<'_>) -> (Outcome, Option<PodProblem>) {
     let pod = history.pod;
-    let goes_with_node = follows_node(pod)
-        || (pod.is_daemon() || pod.is_static()) && matches!(history.departure(), Some((_, Departure::NodeLost)));
-    let is_wanted = history.departure().is_some_and(|(_, why)| *why != Departure::Retired);
+    let goes_with_node =
+        follows_node(pod) || (pod.is_daemon() || pod.is_static()) && history.departure == Some(Departure::NodeLost);
+    let is_wanted = history.departure.is_some_and(|why| why != Departure::Retired);
     if !is_wanted || pod.is_finished() || goes_with_node {
         return (Outcome::Removed, None);
     }
@@ -218,8 +216,8 @@ fn why_unreplaced(world: &World, id: PodId, history: &History<'_>) -> (Outcome, 
 }
 
 /// A scaled or changed workload can be short of pods that never existed. Each gets an entry.
-fn add_pods_never_made(world: &World, results: &mut Vec<PodResult>) {
-    for workload in &world.status.goals {
+fn add_pods_never_made(world: &World, goals: &[&Owner], results: &mut Vec<PodResult>) {
+    for &workload in goals {
         let family = world.cluster.workloads.family(workload);
         let stalled = family
             .iter()
@@ -247,7 +245,8 @@ fn add_pods_never_made(world: &World, results: &mut Vec<PodResult>) {
             from: None,
             to: None,
             successor: None,
-            departure: None,
+            leaves_at: None,
+            preempted_by: None,
             ready_at: None,
             replacements: 0,
             waited_for: None,

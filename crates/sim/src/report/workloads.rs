@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use whatif_model::{Cluster, ControllerSpec, NodeSet, Owner, PodEntry, Roster, Seconds, WorkloadKind};
 
+use super::part::Part;
 use super::quorum::{LostQuorum, lost_quorums};
 use super::{Outcome, PodResult, WORTH_A_THREAD};
 use crate::World;
@@ -105,17 +106,17 @@ impl<'a> Members<'a> {
 }
 
 /// `results` are sorted by workload.
-pub(super) fn health(world: &World, results: &[PodResult]) -> Vec<Health> {
+pub(super) fn health(world: &World, part: &Part<'_>, results: &[PodResult]) -> Vec<Health> {
     let mut changes: FxHashMap<Owner, Vec<(Seconds, i8)>> = FxHashMap::default();
     let touched = results.iter().filter(|result| result.outcome != Outcome::Stays).map(|result| &result.workload);
-    changes.extend(touched.dedup().chain(&world.status.goals).map(|workload| (workload.clone(), Vec::new())));
-    for event in world.trace().iter().filter(|event| event.ready_delta != 0) {
+    changes.extend(touched.dedup().chain(part.goals.iter().copied()).map(|workload| (workload.clone(), Vec::new())));
+    for event in part.events.iter().filter(|event| event.ready_delta != 0) {
         changes.entry(world.cluster.workloads.of_pod(&event.pod)).or_default().push((event.at, event.ready_delta));
     }
     let changes = changes.into_iter().sorted_unstable_by(|a, b| a.0.cmp(&b.0)).collect_vec();
     let changes = changes.into_par_iter().with_min_len(WORTH_A_THREAD);
     let mut all: Vec<Health> = changes.map(|(workload, changes)| health_of(world, workload, &changes)).collect();
-    let mut lost = lost_quorums(world);
+    let mut lost = lost_quorums(world, &part.events);
     for health in &mut all {
         let own = super::results::of_workload(results, &health.workload).iter();
         health.spared = own.clone().filter(|it| it.is_spared && it.outcome == Outcome::Removed).count() as u32;
@@ -129,7 +130,7 @@ fn health_of(world: &World, workload: Owner, changes: &[(Seconds, i8)]) -> Healt
     let (before, after) = (Members::of(&world.start, &workload), Members::of(&world.cluster, &workload));
     let ready_before = before.healthy();
     let (mut ready, mut lowest_ready, mut seconds_at_zero) = (ready_before, ready_before, 0);
-    let mut history: Vec<(Seconds, u32)> = Vec::new();
+    let mut history: Vec<(Seconds, u32)> = Vec::with_capacity(changes.len());
     for &(at, delta) in changes {
         if let Some((since, 0)) = history.last() {
             seconds_at_zero += at - since;

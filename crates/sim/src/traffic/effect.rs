@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use whatif_model::{Exposure, Key, Labels, Owner, PodId, PodSpec, Seconds, Service, Shared, Sym, Warning, WarningSet};
@@ -13,7 +12,7 @@ use super::{
     Targets, TimerSource, WayIn,
 };
 use crate::World;
-use crate::report::desired_pods;
+use crate::report::{Part, desired_pods};
 use crate::trace::{Change, Event};
 
 const NOT_A_TARGET: &str = "node.kubernetes.io/exclude-from-external-load-balancers";
@@ -131,7 +130,7 @@ impl Effect {
     /// control plane takes to see that they are dead, if they are.
     pub fn of(world: &World, said: &Statements, nodes: &[whatif_model::NodeId], noticed: Option<Seconds>) -> Self {
         let routes = &RouteIndex::of(&world.start);
-        let read = |events: Vec<&Event>| {
+        let read = |part: Part<'_>| {
             let (backends, by_service, by_labels, profiles, disruptions, uncertain, warnings) = Default::default();
             let mut reader = Reader {
                 world,
@@ -146,15 +145,12 @@ impl Effect {
                 uncertain,
                 warnings,
             };
-            events.into_iter().for_each(|event| reader.read(event));
+            part.events.into_iter().for_each(|event| reader.read(event));
             reader.find_gaps();
             (reader.disruptions, reader.uncertain, reader.warnings)
         };
         // A Service selects within its namespace, so each is read by itself.
-        let events = world.trace().iter().filter(|event| event.ready_delta != 0);
-        let by_namespace = events.into_group_map_by(|event| event.pod.namespace());
-        let by_namespace =
-            by_namespace.into_iter().sorted_by_key(|(name, _)| *name).map(|(_, events)| events).collect_vec();
+        let by_namespace = Part::by_namespace(world, |event| event.ready_delta != 0);
         let (mut effect, mut warnings) = (Self::default(), WarningSet::default());
         for (disruptions, uncertain, own) in
             by_namespace.into_par_iter().with_min_len(NAMESPACES_FOR_A_THREAD).map(read).collect::<Vec<_>>()

@@ -74,7 +74,7 @@ impl<const REACTS: bool> Controller for Listener<REACTS> {
     type Timer = ();
 
     fn observe(&mut self, world: &mut World, event: &WatchEvent) {
-        self.0.push(if let WatchEvent::Pod(event) = event { Some(event.change.clone()) } else { None });
+        self.0.push(if let WatchEvent::Pod(event) = event { Some(event.change) } else { None });
         if REACTS && self.0.last() == Some(&Some(Change::Created)) {
             world.edit_node(node(world, "n1"), Node::cordon);
         }
@@ -88,7 +88,7 @@ fn every_controller_sees_every_event_in_one_order_though_an_earlier_one_reacts()
     let mut world = World::new(cluster, Scheduler::default(), slots);
     world.start_drain(&[node(&world, "n1")], DrainOptions::default());
     world.settle().unwrap();
-    let mut expected = Vec::from_iter(world.trace().iter().map(|event| Some(event.change.clone())));
+    let mut expected = Vec::from_iter(world.trace().iter().map(|event| Some(event.change)));
     // The drain's cordon, and the listener's.
     expected.insert(0, None);
     expected.insert(expected.iter().position(|it| *it == Some(Change::Created)).unwrap() + 1, None);

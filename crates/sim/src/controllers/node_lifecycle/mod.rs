@@ -80,6 +80,7 @@ pub fn fail(world: &mut World, failure: &Failure) -> Response {
         }
     };
     world.status.growth.lost_zones.extend(failure.zones.iter().cloned());
+    world.expect_to_empty(&nodes);
     nodes.iter().for_each(|node| mark_unreachable(world, *node));
     let names = nodes.iter().map(|node| world.cluster.nodes.name(*node)).chain(&failure.storage_owners);
     world.publish(WatchEvent::MachinesDown(names.cloned().collect()));

@@ -28,7 +28,10 @@ impl KubeScheduler {
         let node = world.cluster.nodes.name(preemption.node).clone();
         for &victim in &preemption.victims {
             world.cluster.edit_pod(victim, |victim| victim.rare_mut().preempted = true);
-            world.delete_pod(victim, Departure::PreemptedBy(pod.key.clone().into()), None);
+            if world.cluster.pods.get(victim).is_some_and(|it| !it.is_terminating()) {
+                world.status.preempted.insert(victim, pod.key.clone().into());
+            }
+            world.delete_pod(victim, Departure::Preempted, None);
         }
         let is_outranked = |other: &Pod| other.nominated_node() == Some(&node) && other.priority() < pod.priority();
         let outranked: Vec<PodId> =

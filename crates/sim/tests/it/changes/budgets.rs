@@ -27,7 +27,7 @@ fn denial<'a>(report: &'a Report, pod: &str) -> &'a Denial {
 fn an_allowance_of_one_makes_pods_wait_their_turn() {
     let report = drain(&three(json!({"maxUnavailable": 1})));
     assert!(report.is_ok());
-    assert_eq!(report.pods.iter().map(|result| result.departure.as_ref().unwrap().0).collect::<Vec<_>>(), [0, 20, 40]);
+    assert_eq!(report.pods.iter().map(|result| result.leaves_at.unwrap()).collect::<Vec<_>>(), [0, 20, 40]);
     assert_eq!(report.pods.iter().map(|result| result.waited_for.is_some()).collect::<Vec<_>>(), [false, true, true]);
     assert_eq!((health(&report, "web").lowest_ready, report.seconds), (2, 45));
 }
@@ -37,7 +37,7 @@ fn kubectl_retries_only_every_five_seconds() {
     let ready = json!({"type": "Ready", "status": "True", "lastTransitionTime": "2026-01-01T11:00:12Z"});
     let report =
         drain(&three(json!({"maxUnavailable": 1})).edit("Pod", "web", json!({"status": {"conditions": [ready]}})));
-    assert_eq!(report.pods.iter().map(|result| result.departure.as_ref().unwrap().0).collect::<Vec<_>>(), [0, 15, 30]);
+    assert_eq!(report.pods.iter().map(|result| result.leaves_at.unwrap()).collect::<Vec<_>>(), [0, 15, 30]);
 }
 
 #[test]

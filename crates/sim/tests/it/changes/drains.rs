@@ -108,6 +108,8 @@ fn a_replacement_preempts_and_the_victims_replacement_is_followed() {
         .deployment("filler", &["n2", "n2"], cpu("1"));
     let report = drain(&sketch);
     assert_eq!(outcomes(&report), [Moves, Preempted, Preempted]);
+    let by = report.pods.iter().map(|it| it.preempted_by.as_ref().map(|by| by.name.starts_with("api-")));
+    assert_eq!(by.collect::<Vec<_>>(), [None, Some(true), Some(true)]);
     assert_eq!(
         report.pods.iter().map(|result| result.to.as_deref()).sorted().collect::<Vec<_>>(),
         [None, Some("n2"), Some("n3")]

@@ -57,8 +57,7 @@ fn a_stateful_set_updates_from_the_top_down_to_its_partition() {
     let sketch =
         sketch.edit("StatefulSet", "db", json!({"spec": {"updateStrategy": {"rollingUpdate": {"partition": 1}}}}));
     let (report, _) = roll_out(&sketch, WorkloadKind::StatefulSet, "db");
-    let departures =
-        report.pods.iter().filter_map(|result| Some((result.pod.key.name.as_str(), result.departure.as_ref()?.0)));
+    let departures = report.pods.iter().filter_map(|result| Some((result.pod.key.name.as_str(), result.leaves_at?)));
     assert_eq!(departures.collect::<Vec<_>>(), [("db-1", 25), ("db-2", 0)]);
     assert_eq!(health(&report, "db").lowest_ready, 2);
 }

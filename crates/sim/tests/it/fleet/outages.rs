@@ -16,7 +16,7 @@ fn lose(sketch: &Sketch, nodes: impl IntoIterator<Item = usize>) -> Report {
 }
 
 fn leaving_times(report: &Report) -> Vec<Option<i64>> {
-    report.pods.iter().map(|result| result.departure.as_ref().map(|(at, _)| *at)).collect()
+    report.pods.iter().map(|result| result.leaves_at).collect()
 }
 
 fn stranded(report: &Report) -> Option<Stranded> {
