@@ -28,8 +28,6 @@ impl<'a> Scores<'a> {
             .filter_map(|(_, weight, scored)| if let Scored::Each(it) = scored { Some((*weight, &**it)) } else { None })
             .collect();
         let describe = |key: &mut KeyBuffer| {
-            // A column that held other pools' scores too would bound this one's less closely.
-            context.pod.spec.placement.node_selector.hash(key);
             for (weight, formula) in &formulas {
                 weight.hash(key);
                 formula.describe(key);
