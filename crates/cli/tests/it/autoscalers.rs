@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::run::{OnDisk, recorded_cases, warning_codes, whatif};
+use crate::run::{OnDisk, piped, recorded_cases, warning_codes, whatif};
 
 fn demo(arguments: &str) -> Value {
     whatif(&format!("{arguments} --demo karpenter -o json")).json()
@@ -228,6 +228,31 @@ fn a_pool_needs_its_class_and_drifts_with_it() {
         answer["pods"][0]["noNode"][0].as_str().unwrap().ends_with("its node class typo does not exist"),
         "{answer}"
     );
+}
+
+#[test]
+fn the_classes_of_auto_mode_and_aks_drift_too_and_a_field_that_is_not_read_leaves_it_unsure() {
+    let mut demo: Value = serde_json::from_str(&whatif("snapshot - --demo karpenter").stdout).unwrap();
+    let class = demo["items"].as_array_mut().unwrap().iter_mut().find(|it| it["kind"] == "EC2NodeClass").unwrap();
+    class["spec"] = json!({});
+    let demo = demo.to_string();
+    let clouds = [
+        ("eks.amazonaws.com", "v1", "NodeClass", json!({"ephemeralStorage": {"size": "200Gi"}})),
+        ("karpenter.azure.com", "v1beta1", "AKSNodeClass", json!({"osDiskSizeGB": 200})),
+    ];
+    for (group, version, kind, change) in clouds {
+        let api_version = format!("{group}/{version}");
+        let text = demo.replace("karpenter.k8s.aws/v1", &api_version).replace("karpenter.k8s.aws", group);
+        let dump = OnDisk::new(&text.replace("\"EC2NodeClass\"", &format!("{kind:?}")));
+        let apply = |spec: Value| {
+            let class = json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": "default"}, "spec": spec});
+            piped(&format!("apply -f - --snapshot {dump} -o json"), &class.to_string()).json()
+        };
+        assert_eq!(apply(change)["drifted"].as_array().unwrap().len(), 5, "{kind}");
+        let unread = apply(json!({"tags": {"team": "tickets"}}));
+        assert_eq!((&unread["drifted"], &unread["verdict"]), (&json!([]), &json!("unsure")), "{unread}");
+        assert!(warning_codes(&unread).contains(&"may-drift"), "{unread}");
+    }
 }
 
 #[test]
