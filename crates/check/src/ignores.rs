@@ -24,8 +24,12 @@ pub fn ignores<'k>(annotations: impl Iterator<Item = (&'k str, &'k str)> + Clone
     annotations.clone().filter_map(ignore).collect()
 }
 
-/// By the clock in UTC, and not by the age of a dump. What is not a date has expired, so that a typo hides nothing.
+/// By the clock in UTC, and not by the age of a dump.
+pub fn today() -> Date {
+    jiff::Timestamp::now().to_zoned(jiff::tz::TimeZone::UTC).date()
+}
+
+/// What is not a date has expired, so that a typo hides nothing.
 pub fn has_expired(last_day: Option<&str>) -> bool {
-    let today = || jiff::Timestamp::now().to_zoned(jiff::tz::TimeZone::UTC).date();
     last_day.is_some_and(|day| day.parse::<Date>().ok().is_none_or(|day| day < today()))
 }

@@ -12,7 +12,7 @@ mod scope;
 mod simulation;
 mod wording;
 
-pub use ignores::{IGNORE_PREFIX, Ignore, has_expired, ignores};
+pub use ignores::{IGNORE_PREFIX, Ignore, has_expired, ignores, today};
 pub use options::{ClusterShape, Options, Target};
 pub use report::{Distribution, Finding, Location, NotChecked, Report, Severity};
 pub use risks::RiskRule;

@@ -8,6 +8,7 @@ mod body;
 mod connections;
 pub mod export;
 mod hub;
+mod last_audit;
 mod map;
 mod metrics;
 mod openapi;
@@ -69,6 +70,7 @@ struct App {
     catalog: sources::Catalog,
     workers: workers::Workers,
     map: map::Cache,
+    last_audit: last_audit::LastAudit,
     assessor: metrics::Assessor,
 }
 
@@ -92,6 +94,7 @@ impl Server {
             catalog,
             workers: workers::Workers::new(settings.simulations),
             map: map::Cache::default(),
+            last_audit: last_audit::LastAudit::default(),
             assessor: metrics::Assessor::default(),
             settings,
         });

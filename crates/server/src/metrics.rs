@@ -8,7 +8,9 @@ use std::time::{Duration, Instant};
 use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
+use jiff::civil::Date;
 use tokio::sync::watch;
+use whatif_api::ignore::today;
 use whatif_api::questions::vitals::{Vitals, VitalsQuestion};
 use whatif_api::{Answer, Options};
 
@@ -35,6 +37,8 @@ struct Refresher {
 struct Assessment {
     origin: Arc<Origin>,
     generation: u64,
+    /// An accepted risk expires by the clock.
+    day: Date,
     began: Instant,
     took: Duration,
     /// `None` if the simulations failed.
@@ -44,15 +48,16 @@ struct Assessment {
 impl Assessment {
     fn is_good_for(&self, view: &View) -> bool {
         let is_resting = self.began.elapsed() < self.took + SHORTEST_REST.max(self.took * REST_FACTOR);
-        Arc::ptr_eq(&self.origin, &view.origin) && (self.generation == view.generation || is_resting)
+        Arc::ptr_eq(&self.origin, &view.origin)
+            && ((self.generation, self.day) == (view.generation, today()) || is_resting)
     }
 
     fn of(view: View) -> Self {
-        let (began, options) = (Instant::now(), Options { strict: false, ..view.origin.options.clone() });
+        let (began, day, options) = (Instant::now(), today(), Options { strict: false, ..view.origin.options.clone() });
         let ask = || whatif_api::ask(&view.cluster, &options, &VitalsQuestion {}, &Arc::default()).ok();
         let caught = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| workers::pool(1).ok()?.install(ask)));
         let answer = caught.ok().flatten();
-        Self { origin: view.origin, generation: view.generation, began, took: began.elapsed(), answer }
+        Self { origin: view.origin, generation: view.generation, day, began, took: began.elapsed(), answer }
     }
 }
 
@@ -149,4 +154,22 @@ pub async fn get(State(app): State<Arc<App>>) -> Response {
         page.add_assessment(last, current.generation);
     }
     ([(header::CONTENT_TYPE, MEDIA_TYPE)], page.0).into_response()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hub::{Source, SourceKind};
+
+    #[test]
+    fn an_assessment_of_a_source_that_stands_still_is_good_until_the_day_ends() {
+        let source = Source { kind: SourceKind::Files, name: "dump".to_owned() };
+        let origin = Arc::new(Origin { source, flags: Vec::new(), options: Options::default() });
+        let view = View { origin: origin.clone(), cluster: Default::default(), generation: 1 };
+        let (began, took) = (Instant::now() - SHORTEST_REST, Duration::ZERO);
+        let of = |day| Assessment { origin: origin.clone(), generation: 1, day, began, took, answer: None };
+        let day = today();
+        assert!(of(day).is_good_for(&view) || day != today());
+        assert!(!of(day.yesterday().unwrap()).is_good_for(&view));
+    }
 }

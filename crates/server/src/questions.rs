@@ -17,6 +17,7 @@ use whatif_model::Cluster;
 
 use crate::App;
 use crate::body::{self, Encoded};
+use crate::last_audit::Asked;
 use crate::problem::Problem;
 use crate::workers::Job;
 
@@ -44,23 +45,38 @@ pub async fn ask(name: &'static str, State(app): State<Arc<App>>, request: Reque
     let json = body::read(body, MAX_BYTES, "ask about fewer objects, or use the command line").await?;
     let is_streamed = body::lists(&head.headers, header::ACCEPT, NDJSON);
     let is_gzip = !is_streamed && app.is_remote && body::accepts_gzip(&head.headers);
-    let hub = app.hub.clone();
+    let whole = |(generation, answer): (u64, Encoded)| match is_streamed {
+        true => streamed(Body::from(last_line(Ok((generation, answer))))),
+        false => ([(GENERATION, generation)], answer).into_response(),
+    };
+    let now = app.hub.current();
+    let asked = Asked::new(name, &now.origin, now.generation, &json, is_gzip);
+    if let Some(answer) = asked.and_then(|asked| app.last_audit.answer_to(&asked)) {
+        return Ok(whole((now.generation, answer)));
+    }
+    drop(now);
+    let (hub, last_audit) = (app.hub.clone(), app.last_audit.clone());
     let work = move |progress: &Arc<Progress>| {
         let view = hub.view_to_judge()?;
+        let asked = Asked::new(name, &view.origin, view.generation, &json, is_gzip);
         let answer = answer(&view.cluster, &view.origin.options, name, &json, progress)?;
-        Ok((view.generation, Encoded::new(body::to_json(&answer), is_gzip)))
+        let answer = Encoded::new(body::to_json(&answer), is_gzip);
+        asked.into_iter().for_each(|asked| last_audit.keep(asked, answer.clone()));
+        Ok((view.generation, answer))
     };
     let mut job = app.workers.start(work).await?;
     if !is_streamed {
-        let (generation, answer) = job.outcome().await?;
-        return Ok(([(GENERATION, generation)], answer).into_response());
+        return job.outcome().await.map(whole);
     }
     // A fault that shows at once still gets its own status.
-    let lines = match timeout(PROGRESS_EVERY, job.outcome()).await {
-        Ok(outcome) => Body::from(last_line(Ok(outcome?))),
-        Err(_) => follow(job),
-    };
-    Ok(([("content-type", NDJSON), body::UNBUFFERED], lines).into_response())
+    match timeout(PROGRESS_EVERY, job.outcome()).await {
+        Ok(outcome) => outcome.map(whole),
+        Err(_) => Ok(streamed(follow(job))),
+    }
+}
+
+fn streamed(lines: Body) -> Response {
+    ([("content-type", NDJSON), body::UNBUFFERED], lines).into_response()
 }
 
 /// An empty body is a question with no fields.

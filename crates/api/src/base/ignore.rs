@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
-pub use whatif_check::has_expired;
 use whatif_check::{RULES, RiskRule, Severity};
+pub use whatif_check::{has_expired, today};
 
 use super::error::{Error, ErrorKind};
 use super::near;

@@ -80,6 +80,26 @@ fn a_stream_ends_with_the_same_answer() {
 }
 
 #[test]
+fn the_last_audit_needs_no_simulation_until_the_question_or_the_source_is_another() {
+    let server = Served::start("--demo shop --max-simulations 1");
+    let question = json!({"noRemedies": true});
+    let first = server.post("audit", &question).ok();
+
+    let busy = server.begin("POST /api/v1/audit", &[], br#"{"trials": 1000}"#);
+    eventually("it is running", || server.metrics()["simulations_running"] == 1);
+    assert_eq!(server.post("audit", &question).ok(), first);
+    let mut streamed = server.send("POST /api/v1/audit", &[STREAMED], question.to_string().as_bytes());
+    assert_eq!(streamed.next(), json!({"answer": first, "generation": 1}));
+    server.post("audit", &json!({"noRemedies": true, "only": ["drain"]})).problem(429);
+    server.post("upgrade", &question).problem(429);
+
+    drop(busy);
+    eventually("it has stopped", || server.metrics()["simulations_running"] == 0);
+    server.post("source", &json!({"kind": "demo", "name": "gpu"})).ok();
+    assert_ne!(server.post("audit", &question).ok()["trials"], first["trials"]);
+}
+
+#[test]
 fn long_simulations_are_limited_stall_nothing_and_stop_with_their_clients() {
     let server = Served::start("--demo-nodes 60 --max-simulations 2");
     let endless = br#"{"trials": 1000}"#;
