@@ -57,7 +57,7 @@ pub struct Change {
 #[serde(rename_all = "camelCase")]
 pub struct WorkloadChange {
     /// `namespace/Kind/name`.
-    pub workload: String,
+    pub workload: FullName<Owner>,
     /// The operator's resource, or the Helm, Argo CD or Flux release, that it belongs to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub owner: Option<String>,
@@ -156,7 +156,7 @@ fn health_of<'r>(report: &'r sim::Report, result: &PodResult) -> Option<&'r Heal
 
 fn workload(health: &Health) -> WorkloadChange {
     WorkloadChange {
-        workload: health.workload.to_string(),
+        workload: health.workload.clone().into(),
         owner: health.manager.as_ref().map(ToString::to_string),
         desired: health.desired,
         ready: health.ready,

@@ -6,6 +6,7 @@ use std::time::Duration;
 use whatif_api::change::{Change, Finding, Severity, Topic};
 use whatif_api::questions::upgrade::UpgradedPool;
 use whatif_api::questions::upgrade::{NodeCount, NodeResult, OnTimeout, Pace, Provider, Upgrade, UpgradeQuestion};
+use whatif_model::{Key, Owner};
 
 use super::gate::{BaselineFlags, ClusterFlags, Gate, TeamFlags};
 use crate::commands::prelude::*;
@@ -167,11 +168,13 @@ impl Describe for Upgrade {
 
 /// Says who must act on each.
 fn with_owners(change: &Change, mut findings: Vec<Finding>) -> Vec<Finding> {
-    let workloads: HashMap<_, _> = change.pods.iter().map(|it| (it.pod.to_string(), &it.workload)).collect();
+    let workloads: HashMap<&Key, _> = change.pods.iter().map(|it| (&*it.pod, &it.workload)).collect();
     for finding in &mut findings {
-        let by_pod = finding.pods.first().and_then(|pod| workloads.get(pod)).map(ToString::to_string);
-        let is_meant = |workload: &String| {
-            by_pod.as_ref().map_or_else(|| output::risks::short(workload) == finding.subject, |it| it == workload)
+        let first = finding.pods.first().and_then(|pod| pod.split_once('/'));
+        let by_pod = first.and_then(|(namespace, name)| workloads.get(&Key::new(namespace, name)).copied());
+        let is_meant = |workload: &Owner| {
+            by_pod
+                .map_or_else(|| output::risks::short(&workload.to_string()) == finding.subject, |it| **it == *workload)
         };
         let owner = change.workloads.iter().find(|it| is_meant(&it.workload)).and_then(|it| it.owner.as_ref());
         finding.details.extend(owner.map(|owner| format!("owner: {owner}")));

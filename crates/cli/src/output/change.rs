@@ -67,5 +67,5 @@ fn pod_row(pod: &PodChange) -> Vec<String> {
 
 fn workload_row(it: &WorkloadChange) -> Vec<String> {
     let numbers = [it.desired, it.ready_before, it.lowest_ready, it.ready, it.pending];
-    std::iter::once(it.workload.clone()).chain(numbers.map(|number| number.to_string())).collect()
+    std::iter::once(it.workload.to_string()).chain(numbers.map(|number| number.to_string())).collect()
 }

@@ -80,6 +80,20 @@ fn an_accepted_blocker_passes_an_audit_and_still_hangs_a_drain() {
 }
 
 #[test]
+fn an_accepted_risk_leaves_the_lists_of_a_change_as_they_are() {
+    let lists = |cluster: Sketch| {
+        let text = cluster.text() + "\n" + &cluster.text().replace("\"shop\"", "\"shop-staging\"");
+        let answer = piped("drain n1 --snapshot - --assume-complete -o json", &text).json();
+        (answer["ok"].clone(), [answer["workloads"].clone(), answer["pods"].clone()])
+    };
+    let (failed, plain) = lists(risky());
+    let (passed, accepted) = lists(annotated(risky(), "Pod", "debug", json!({"kube-whatif.io/ignore.down": "a test"})));
+    assert_eq!([failed, passed], [false, true]);
+    assert_eq!(accepted[1].as_array().unwrap().len(), 4);
+    assert_eq!(accepted, plain);
+}
+
+#[test]
 fn a_baseline_takes_twenty_risks_and_fails_on_the_next() {
     let file =
         OnDisk::new(r#"[{"source": "chart", "object": "a/Deployment/b", "rule": "no-budget", "severity": "note"}]"#);

@@ -212,7 +212,7 @@ impl Scale {
                 thousands(self.ends_at as usize),
                 if harms.is_empty() { String::new() } else { format!(", and {harms}") }
             ),
-            _ if self.change.workloads.iter().any(|it| it.workload == self.workload && !it.ok) => {
+            _ if self.change.workloads.iter().any(|it| !it.ok && it.workload.to_string() == self.workload) => {
                 format!("{workload} cannot go {step}: {harms}.")
             }
             _ if self.change.workloads.iter().any(|it| !it.ok) => format!("{workload} would go {step}{but}."),

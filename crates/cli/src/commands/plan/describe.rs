@@ -42,7 +42,12 @@ impl Describe for Plan {
 
         let moves = |it: &&Rollout| {
             it.result != ApplyResult::Unchanged
-                && self.apply.change.workloads.iter().any(|one| one.workload == it.workload && !one.history.is_empty())
+                && self
+                    .apply
+                    .change
+                    .workloads
+                    .iter()
+                    .any(|one| one.workload.to_string() == it.workload && !one.history.is_empty())
         };
         let rolling = done.into_iter().filter(moves).map(|it| {
             let lowest = (it.result != ApplyResult::Created && it.lowest_ready < it.desired)
