@@ -57,7 +57,7 @@ impl Cause {
     }
 
     pub fn of(result: &PodResult) -> Option<Self> {
-        Some(Self::new(result.workload.clone(), result.pod.clone(), result.problem.clone()?))
+        Some(Self::new(result.workload.clone(), result.pod.clone(), *result.problem.clone()?))
     }
 
     /// The unschedulable pod, and the state of the cluster in which no node took it.

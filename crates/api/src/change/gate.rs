@@ -246,7 +246,7 @@ pub(crate) fn fix(risk: &Risk) -> &'static str {
     let has_volume = risk.example.as_ref().is_some_and(|it| it.pod.claims().next().is_some());
     let is_operated = risk.health.manager.as_ref().is_some_and(|it| it.is_operator())
         || matches!(risk.health.workload.kind, whatif_model::WorkloadKind::Other(_));
-    match risk.example.as_ref().and_then(|it| it.problem.as_ref()) {
+    match risk.example.as_ref().and_then(|it| it.problem.as_deref()) {
         Some(PodProblem::Blocked(_)) if is_operated => "Give it another instance, in its operator's resource.",
         Some(PodProblem::Blocked(_)) if risk.health.pending > 0 => {
             "Make room for its new pods, which its PDB waits for."

@@ -137,7 +137,8 @@ impl Ask for OutageQuestion {
 
 fn stops_at_once(result: &PodResult, lost: &BTreeSet<&Sym>) -> bool {
     let is_on_lost_node = result.from.as_ref().is_some_and(|node| lost.contains(node));
-    let loses_storage = matches!(result.problem, Some(PodProblem::NotStarting(NotStarting::StorageDown { .. })));
+    let loses_storage =
+        matches!(result.problem.as_deref(), Some(PodProblem::NotStarting(NotStarting::StorageDown { .. })));
     let goes_with_node = result.pod.is_daemon() || result.pod.is_static();
     result.pod.is_healthy()
         && if is_on_lost_node { !goes_with_node } else { loses_storage && result.outcome == Outcome::Stays }

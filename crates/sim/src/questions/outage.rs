@@ -42,7 +42,7 @@ fn explain_pods_that_stay(world: &World, response: &Response, results: &mut [Pod
     let lost = response.zones.iter().flat_map(|zone| zone.lost.iter().map(|node| (*node, zone.pace.err())));
     let lost: FxHashMap<NodeId, Option<Stranded>> = lost.collect();
     for result in results.iter_mut().filter(|result| result.outcome == Outcome::Stays) {
-        result.problem = match world.cluster().node_of(&result.pod).and_then(|node| lost.get(&node)) {
+        let problem = match world.cluster().node_of(&result.pod).and_then(|node| lost.get(&node)) {
             Some(_) if result.pod.is_daemon() || result.pod.is_static() => {
                 result.exemption = Some(if result.pod.is_daemon() { Exemption::DaemonSet } else { Exemption::Static });
                 None
@@ -54,6 +54,7 @@ fn explain_pods_that_stay(world: &World, response: &Response, results: &mut [Pod
             }
             None => storage_fault(world, &result.pod).map(PodProblem::NotStarting),
         };
+        result.problem = problem.map(Box::new);
     }
 }
 

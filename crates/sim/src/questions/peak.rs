@@ -62,7 +62,7 @@ impl Peak {
 /// The pods that a change leaves without a place. Those of a workload that fails wherever it runs lack nothing.
 pub fn starved(report: &Report) -> impl Iterator<Item = &PodResult> + Clone {
     let is_own_fault = |it: &PodProblem| matches!(it, PodProblem::NotStarting(NotStarting::TemplateFails));
-    report.pods.iter().filter(move |result| result.problem.as_ref().is_some_and(|it| !is_own_fault(it)))
+    report.pods.iter().filter(move |result| result.problem.as_deref().is_some_and(|it| !is_own_fault(it)))
 }
 
 impl PeakReport {

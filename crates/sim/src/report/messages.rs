@@ -22,7 +22,7 @@ pub(crate) fn diagnose_to(world: &World, results: &mut [PodResult], depth: Depth
     let (mut positions, mut distinct, mut slots) = (FxHashMap::<Shape, usize>::default(), Vec::new(), Vec::new());
     for result in results {
         let pod = result.successor.and_then(|id| world.cluster.pods.get(id));
-        if let (Some(PodProblem::Unschedulable(slot @ None)), Some(pod)) = (&mut result.problem, pod) {
+        if let (Some(PodProblem::Unschedulable(slot @ None)), Some(pod)) = (result.problem.as_deref_mut(), pod) {
             let next = distinct.len();
             let position = shape_of(pod).map_or(next, |shape| *positions.entry(shape).or_insert(next));
             distinct.extend((position == next).then_some(pod));

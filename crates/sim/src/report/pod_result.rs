@@ -60,8 +60,8 @@ pub struct PodResult {
     pub exemption: Option<Exemption>,
     /// Its operator is made to do without it while its node is away.
     pub is_spared: bool,
-    /// Why it does not end as a Ready pod.
-    pub problem: Option<PodProblem>,
+    /// Why it does not end as a Ready pod. Boxed, as few have one.
+    pub problem: Option<Box<PodProblem>>,
 }
 
 #[derive(Clone, Debug)]

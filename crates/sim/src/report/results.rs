@@ -172,7 +172,7 @@ fn follow(
         waited_for: drains().find_map(|pod| pod.waited_for.clone()),
         exemption: drains().find_map(|pod| if let PodState::Stays(why) = pod.state { Some(why) } else { None }),
         is_spared: is_spared && outcome != Outcome::Blocked,
-        problem,
+        problem: problem.map(Box::new),
     }
 }
 
@@ -225,7 +225,7 @@ fn add_pods_never_made(world: &World, goals: &[&Owner], results: &mut Vec<PodRes
         let Some((controller, stall)) = stalled.filter(|(_, stall)| **stall != Stall::JobFailed) else { continue };
         let is_unmade = |result: &&PodResult| {
             result.workload == *workload
-                && matches!(result.problem, Some(PodProblem::NotCreated(_) | PodProblem::NeverGoes(_)))
+                && matches!(result.problem.as_deref(), Some(PodProblem::NotCreated(_) | PodProblem::NeverGoes(_)))
         };
         let missing = desired_pods(world, &controller.key).saturating_sub(active_pods(&world.cluster, &controller.key));
         let missing = (missing as usize).saturating_sub(results.iter().filter(is_unmade).count());
@@ -252,7 +252,7 @@ fn add_pods_never_made(world: &World, goals: &[&Owner], results: &mut Vec<PodRes
             waited_for: None,
             exemption: None,
             is_spared: false,
-            problem: Some(PodProblem::NotCreated(stall.clone())),
+            problem: Some(Box::new(PodProblem::NotCreated(stall.clone()))),
         }));
     }
 }

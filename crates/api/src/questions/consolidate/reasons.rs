@@ -97,7 +97,7 @@ fn reason(cluster: &Cluster, blocker: &Blocker) -> BlockReason {
 }
 
 fn code(result: &PodResult) -> &'static str {
-    match (&result.problem, result.outcome) {
+    match (result.problem.as_deref(), result.outcome) {
         (Some(PodProblem::Blocked(Block::Denied(_))), _) => "budget",
         (Some(PodProblem::NoController), _) => "no-controller",
         (_, Outcome::Blocked) => "never-goes",

@@ -88,9 +88,10 @@ impl Outcome {
             let suffering = report.pods_of(workload).iter().filter(|it| it.problem.is_some()).collect_vec();
             let is_own_fault = |it: &&PodResult| {
                 use PodProblem::{Blocked, NeverGoes, NoController, Stranded};
-                matches!(it.problem, Some(Blocked(_) | NeverGoes(_) | NoController | Stranded(_)))
+                matches!(it.problem.as_deref(), Some(Blocked(_) | NeverGoes(_) | NoController | Stranded(_)))
             };
-            let unplaced = suffering.iter().filter(|it| matches!(it.problem, Some(PodProblem::Unschedulable(_))));
+            let unplaced =
+                suffering.iter().filter(|it| matches!(it.problem.as_deref(), Some(PodProblem::Unschedulable(_))));
             let unplaced = unplaced.filter_map(|it| fork.cluster.pods.get(it.successor?)).cloned().collect_vec();
             Victim {
                 workload: workload.clone(),

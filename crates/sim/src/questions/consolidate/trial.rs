@@ -33,7 +33,7 @@ impl Blocker {
     /// The cluster lacks a place for the pod, as opposed to a rule that keeps it from leaving.
     pub fn is_lack_of_room(&self) -> bool {
         matches!(self, Self::Pod(result) if result.outcome == Outcome::Pending
-            && matches!(result.problem, Some(PodProblem::Unschedulable(_) | PodProblem::Unplaced(_))))
+            && matches!(result.problem.as_deref(), Some(PodProblem::Unschedulable(_) | PodProblem::Unplaced(_))))
     }
 }
 
@@ -102,7 +102,7 @@ impl Trial {
 }
 
 fn blocks(result: &PodResult, autoscaler: Option<Autoscaler>) -> bool {
-    match (&result.problem, autoscaler) {
+    match (result.problem.as_deref(), autoscaler) {
         _ if result.from.is_none() => false,
         // It was not Ready where it was either.
         (Some(PodProblem::NotStarting(NotStarting::TemplateFails)), _) => false,

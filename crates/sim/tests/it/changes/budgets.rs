@@ -17,7 +17,7 @@ fn unready() -> Value {
 
 #[track_caller]
 fn denial<'a>(report: &'a Report, pod: &str) -> &'a Denial {
-    match &result(report, pod).problem {
+    match result(report, pod).problem.as_deref() {
         Some(PodProblem::Blocked(Block::Denied(denial))) => denial,
         other => panic!("{other:?}"),
     }

@@ -48,7 +48,7 @@ fn one_missing_flag_keeps_every_pod_on_the_node() {
         drain_with(&mixed(), &["n1"], DrainOptions { withheld: vec![Flag::Force], ..DrainOptions::default() });
     assert!(!drained.report.completes);
     assert!(matches!(
-        result(&drained.report, "web-v1-0").problem,
+        result(&drained.report, "web-v1-0").problem.as_deref(),
         Some(PodProblem::Blocked(Block::MissingFlag(Flag::Force)))
     ));
     assert_eq!(health(&drained.report, "web").lowest_ready, 1);
@@ -58,7 +58,9 @@ fn one_missing_flag_keeps_every_pod_on_the_node() {
 fn a_finalizer_holds_the_drain_though_the_replacement_runs() {
     let report = drain(&web().edit("Pod", "web", json!({"metadata": {"finalizers": ["example.com/backup"]}})));
     let expected = Block::NeverGoes(NotStopping::Finalizers(vec!["example.com/backup".into()]));
-    assert!(matches!(&result(&report, "web-v1-0").problem, Some(PodProblem::Blocked(block)) if *block == expected));
+    assert!(
+        matches!(result(&report, "web-v1-0").problem.as_deref(), Some(PodProblem::Blocked(block)) if *block == expected)
+    );
     assert_eq!((report.completes, health(&report, "web").ready), (false, 1));
 }
 
@@ -122,7 +124,7 @@ fn a_quota_that_is_full_lets_the_replacement_in_once_the_old_pod_has_gone() {
     let quota = |pods: u32| web().object("v1", "ResourceQuota", "team", json!({"spec": {"hard": {"pods": pods}}}));
     assert_eq!(result(&drain(&quota(1)), "web-v1-0").ready_at, Some(5 + 20));
     let report = drain(&quota(0));
-    assert!(matches!(result(&report, "web-v1-0").problem, Some(PodProblem::NotCreated(Stall::Refused(_)))));
+    assert!(matches!(result(&report, "web-v1-0").problem.as_deref(), Some(PodProblem::NotCreated(Stall::Refused(_)))));
     assert_eq!((outcomes(&report), report.completes, report.is_ok()), (vec![Refused], true, false));
 }
 
@@ -141,7 +143,10 @@ fn with_webhook(resource: &str, policy: &str) -> Sketch {
 #[test]
 fn a_fail_closed_webhook_that_loses_its_last_backend_refuses_that_backends_replacement() {
     let report = drain(&with_webhook("pods", "Fail"));
-    assert!(matches!(result(&report, "web-v1-0").problem, Some(PodProblem::NotCreated(Stall::WebhookDown { .. }))));
+    assert!(matches!(
+        result(&report, "web-v1-0").problem.as_deref(),
+        Some(PodProblem::NotCreated(Stall::WebhookDown { .. }))
+    ));
     assert!(warns(&report, "webhook-loses-backend"));
 
     let of_other_kinds = drain(&with_webhook("configmaps", "Fail"));

@@ -77,7 +77,7 @@ fn a_controller_that_cannot_create_pods_in_the_cluster_cannot_here() {
     let condition = json!({"type": "ReplicaFailure", "status": "True", "message": "violates PodSecurity"});
     let report = drain(&tight().edit("ReplicaSet", "web", json!({"status": {"conditions": [condition]}})));
     assert!(
-        matches!(&report.pods[0].problem, Some(PodProblem::NotCreated(Stall::FailsInCluster(why))) if why == "violates PodSecurity")
+        matches!(report.pods[0].problem.as_deref(), Some(PodProblem::NotCreated(Stall::FailsInCluster(why))) if why == "violates PodSecurity")
     );
 }
 
@@ -97,7 +97,7 @@ fn a_stateful_sets_pods_come_back_in_order_once_gone() {
 fn a_pending_low_ordinal_holds_back_the_rest() {
     let report = drain(&Sketch::with_nodes(&[4, 1]).stateful_set("db", &["n1", "n1"], cpu("2")));
     assert!(
-        matches!(&result(&report, "db-1").problem, Some(PodProblem::NotCreated(Stall::WaitsFor(pod))) if pod.name == "db-0")
+        matches!(result(&report, "db-1").problem.as_deref(), Some(PodProblem::NotCreated(Stall::WaitsFor(pod))) if pod.name == "db-0")
     );
     assert_eq!((health(&report, "db").pending, outcomes(&report)), (1, vec![Pending, Pending]));
 }

@@ -19,7 +19,9 @@ fn scale_web(sketch: &Sketch, target: Target) -> ScaleReport {
 fn it_doubles_and_finds_what_stops_the_replica_after_the_last() {
     let scaled = scale_web(&web(), Target::Double);
     assert_eq!((scaled.to, scaled.ceiling.replicas, outcomes(&scaled.report)), (4, 7, vec![Placed, Placed]));
-    let Some(PodProblem::Unschedulable(Some(why))) = scaled.ceiling.next.unwrap().problem else { panic!() };
+    let Some(PodProblem::Unschedulable(Some(why))) = scaled.ceiling.next.unwrap().problem.map(|it| *it) else {
+        panic!()
+    };
     assert!(why.message.starts_with("0/2 nodes are available: 2 Insufficient cpu."), "{}", why.message);
     assert!(scale_web(&web(), Target::Max).report.is_ok());
     assert!(!scale_web(&web(), Target::Add(6)).report.is_ok());

@@ -100,7 +100,7 @@ fn a_world_that_wants_only_scenes_gives_on_demand_the_diagnosis_that_another_giv
         let nodes = [node(&world, "n1")];
         let report = consolidate(&mut world, &nodes, no_margin()).unwrap();
         let Blocker::Pod(result) = &report.blocked[0].1[0] else { panic!("{:?}", report.blocked) };
-        let Some(PodProblem::Unschedulable(Some(why))) = &result.problem else { panic!("{result:?}") };
+        let Some(PodProblem::Unschedulable(Some(why))) = result.problem.as_deref() else { panic!("{result:?}") };
         why.diagnose(world.scheduler()).clone()
     });
     assert_eq!(at_once.groups.len(), 2);

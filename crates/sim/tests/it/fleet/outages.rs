@@ -20,7 +20,7 @@ fn leaving_times(report: &Report) -> Vec<Option<i64>> {
 }
 
 fn stranded(report: &Report) -> Option<Stranded> {
-    if let Some(PodProblem::Stranded(why)) = report.pods[0].problem { Some(why) } else { None }
+    if let Some(PodProblem::Stranded(why)) = report.pods[0].problem.as_deref() { Some(*why) } else { None }
 }
 
 #[test]
@@ -62,8 +62,8 @@ fn what_is_stuck_on_a_dead_node_comes_back_once_the_node_is_deleted() {
     let sketch =
         sketch.stateful_set("db", &["n1"], tolerating(Some(300))).daemon_set("agent", &["n1", "n2"], json!({}));
     let kept = lose(&sketch, [1]);
-    assert!(matches!(result(&kept, "cache-v1-0").problem, Some(PodProblem::Stranded(Stranded::Tolerates))));
-    assert!(matches!(result(&kept, "db-0").problem, Some(PodProblem::NeverGoes(_))));
+    assert!(matches!(result(&kept, "cache-v1-0").problem.as_deref(), Some(PodProblem::Stranded(Stranded::Tolerates))));
+    assert!(matches!(result(&kept, "db-0").problem.as_deref(), Some(PodProblem::NeverGoes(_))));
     assert!(health(&kept, "db").is_down_for_good() && health(&kept, "agent").is_ok());
 
     let deleted = lose_with(&sketch, [1], true).report;
@@ -89,7 +89,7 @@ fn a_single_node_volume_is_held_for_good_or_until_its_forced_detach() {
     };
     let held = &lose(&with_mode("ReadWriteOnce"), [1]).pods[0];
     assert_eq!(held.outcome, Outcome::Moves);
-    assert!(matches!(held.problem, Some(PodProblem::NotStarting(NotStarting::VolumeHeld { .. }))));
+    assert!(matches!(held.problem.as_deref(), Some(PodProblem::NotStarting(NotStarting::VolumeHeld { .. }))));
     let ready_at = |mode| lose_with(&with_mode(mode), [1], true).report.pods[0].ready_at;
     assert_eq!([ready_at("ReadWriteOnce"), ready_at("ReadWriteMany")], [Some(115 + 360 + 10 + 20), Some(115 + 20)]);
 }
@@ -104,7 +104,7 @@ fn a_storage_owner_takes_the_pods_that_mount_its_volumes() {
     let stopped: Vec<_> = report.pods.iter().filter(|result| result.pod.is_healthy()).collect();
     assert!(!stopped.is_empty() && !report.is_ok());
     for result in stopped {
-        let Some(PodProblem::NotStarting(NotStarting::StorageDown { claim, owner })) = &result.problem else {
+        let Some(PodProblem::NotStarting(NotStarting::StorageDown { claim, owner })) = result.problem.as_deref() else {
             panic!("{result:?}")
         };
         assert!(owner == "zfs-b" && result.pod.claims().any(|own| own == *claim));

@@ -22,7 +22,7 @@ fn roll_out(sketch: &Sketch) -> Report {
 }
 
 fn held(report: &Report) -> Option<(&str, &str)> {
-    report.pods.iter().find_map(|result| match &result.problem {
+    report.pods.iter().find_map(|result| match result.problem.as_deref() {
         Some(PodProblem::NotStarting(NotStarting::VolumeHeld { message, .. })) => {
             Some((result.to.as_deref()?, message.as_str()))
         }

@@ -37,7 +37,7 @@ fn with_capacity(sketch: Sketch, sizes: &[(&str, &str)]) -> Sketch {
 
 #[track_caller]
 fn why(report: &Report, pod: &str) -> String {
-    match result(report, pod).problem.as_ref().unwrap() {
+    match result(report, pod).problem.as_deref().unwrap() {
         PodProblem::Unschedulable(Some(why)) => why.message.clone(),
         PodProblem::Unplaced(Unplaced::Provisioning(why)) | PodProblem::NotCreated(Stall::ClaimRefused(why)) => {
             why.clone()
