@@ -13,7 +13,7 @@ pub fn amount(name: &str, amount: i64) -> String {
 }
 
 /// `namespace/name`, which is enough for a person.
-pub(crate) fn short(workload: &Owner) -> String {
+pub fn short(workload: &Owner) -> String {
     format!("{}/{}", workload.namespace, workload.name)
 }
 

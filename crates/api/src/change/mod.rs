@@ -106,9 +106,8 @@ impl Change {
         if report.pods.iter().any(|result| result.leaves_at.is_some() && result.ready_at.is_some()) {
             context.warn([Warning::TimingAssumed]);
         }
-        let whys =
-            report.pods.par_iter().with_min_len(WORTH_A_THREAD).map(|result| Why::of(result, report).map(Box::new));
-        let whys: Vec<_> = whys.collect();
+        // Boxed, as most pods have none.
+        let whys = Vec::from_iter(report.pods.iter().map(|result| Why::of(result, report).map(Box::new)));
         let new_nodes = growth::new_nodes(context, &report.new_nodes);
         context.new_nodes = new_nodes.iter().map(|it| it.by).collect();
         let pods = report.pods.par_iter().zip(&whys).with_min_len(WORTH_A_THREAD);

@@ -172,10 +172,8 @@ fn with_owners(change: &Change, mut findings: Vec<Finding>) -> Vec<Finding> {
     for finding in &mut findings {
         let first = finding.pods.first().and_then(|pod| pod.split_once('/'));
         let by_pod = first.and_then(|(namespace, name)| workloads.get(&Key::new(namespace, name)).copied());
-        let is_meant = |workload: &Owner| {
-            by_pod
-                .map_or_else(|| output::risks::short(&workload.to_string()) == finding.subject, |it| **it == *workload)
-        };
+        let is_meant =
+            |workload: &Owner| by_pod.map_or_else(|| words::short(workload) == finding.subject, |it| **it == *workload);
         let owner = change.workloads.iter().find(|it| is_meant(&it.workload)).and_then(|it| it.owner.as_ref());
         finding.details.extend(owner.map(|owner| format!("owner: {owner}")));
     }

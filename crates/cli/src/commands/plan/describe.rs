@@ -1,5 +1,7 @@
 //! A plan for a reviewer: what is wrong, then what happens, with a line for each sort of thing.
 
+use std::collections::HashSet;
+
 use whatif_api::change::{Severity as Weight, Topic};
 use whatif_api::questions::apply::{ApplyResult, Rollout};
 use whatif_api::questions::check::{CheckFinding, Severity};
@@ -40,15 +42,9 @@ impl Describe for Plan {
         findings(&self.new_findings, document);
         document.gap();
 
-        let moves = |it: &&Rollout| {
-            it.result != ApplyResult::Unchanged
-                && self
-                    .apply
-                    .change
-                    .workloads
-                    .iter()
-                    .any(|one| one.workload.to_string() == it.workload && !one.history.is_empty())
-        };
+        let changed = self.apply.change.workloads.iter().filter(|it| !it.history.is_empty());
+        let changed: HashSet<_> = changed.map(|it| it.workload.to_string()).collect();
+        let moves = |it: &&Rollout| it.result != ApplyResult::Unchanged && changed.contains(&it.workload);
         let rolling = done.into_iter().filter(moves).map(|it| {
             let lowest = (it.result != ApplyResult::Created && it.lowest_ready < it.desired)
                 .then(|| format!(", with {} Ready at the lowest", it.lowest_ready));
