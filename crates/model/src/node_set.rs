@@ -82,8 +82,15 @@ impl NodeSet {
         }
     }
 
+    #[inline]
     pub fn set(&mut self, node: NodeId, member: bool) {
-        if member { self.insert(node) } else { self.remove(node) }
+        if node.index() < self.0.len() {
+            // With no branch on `member`, which the processor could not predict.
+            let (word, bit) = (&mut self.0.as_mut_slice()[node.index() / WORD], node.index() % WORD);
+            *word = *word & !(1 << bit) | usize::from(member) << bit;
+        } else if member {
+            self.insert(node);
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -98,32 +105,29 @@ impl NodeSet {
     /// In order of id, which is not the order of names once a node has been added.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = NodeId> {
-        self.runs().flat_map(Run::iter)
+        self.words().iter().enumerate().flat_map(|(number, word)| members_of(number, *word))
     }
 
     /// [`Self::iter`] as two plain loops, for the hottest code.
     #[inline]
     pub fn for_each(&self, mut visit: impl FnMut(NodeId)) {
-        self.runs().for_each(|run| run.iter().for_each(&mut visit));
+        self.words().iter().enumerate().for_each(|(number, word)| members_of(number, *word).for_each(&mut visit));
     }
 
-    /// Those that have a member.
-    #[inline]
-    pub fn runs(&self) -> impl DoubleEndedIterator<Item = Run> {
-        self.words()
-            .iter()
-            .enumerate()
-            .filter(|(_, word)| **word != 0)
-            .map(|(number, word)| Run { number, members: *word })
+    /// In order of id.
+    pub fn to_vec(&self) -> Vec<NodeId> {
+        let mut nodes = Vec::new();
+        self.for_each(|node| nodes.push(node));
+        nodes
     }
 
     /// Adds the nodes of `other`, and visits each that is new.
     #[inline]
-    pub fn absorb(&mut self, other: &Self, mut visit: impl FnMut(Run)) {
+    pub fn absorb(&mut self, other: &Self, mut visit: impl FnMut(NodeId)) {
         self.0.grow(other.0.len());
         for (number, (own, theirs)) in self.0.as_mut_slice().iter_mut().zip(other.words()).enumerate() {
             if theirs & !*own != 0 {
-                visit(Run { number, members: theirs & !*own });
+                members_of(number, theirs & !*own).for_each(&mut visit);
                 *own |= theirs;
             }
         }
@@ -208,26 +212,14 @@ impl NodeSet {
     }
 }
 
-/// The members of a set among [`Run::LENGTH`] nodes whose ids follow each other.
-#[derive(Clone, Copy)]
-pub struct Run {
-    pub number: usize,
-    /// A bit for each.
-    pub members: usize,
-}
-
-impl Run {
-    pub const LENGTH: usize = WORD;
-
-    #[inline]
-    pub fn iter(self) -> impl Iterator<Item = NodeId> {
-        let mut rest = self.members;
-        std::iter::from_fn(move || {
-            let bit = (rest != 0).then(|| rest.trailing_zeros())?;
-            rest &= rest - 1;
-            Some(NodeId::at(self.number * WORD + bit as usize))
-        })
-    }
+/// The nodes whose bits are set in the word with this number.
+#[inline]
+fn members_of(number: usize, mut word: usize) -> impl Iterator<Item = NodeId> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros())?;
+        word &= word - 1;
+        Some(NodeId::at(number * WORD + bit as usize))
+    })
 }
 
 impl PartialEq for NodeSet {

@@ -171,6 +171,11 @@ impl Pod {
         self.rare.as_ref()?.nominated_node.as_ref()
     }
 
+    /// The scheduler reads more of it than its spec and labels: a nomination, or the state of its claims.
+    pub fn has_nomination_or_claims(&self) -> bool {
+        self.nominated_node().is_some() || self.claims().next().is_some() || !self.spec.devices.is_empty()
+    }
+
     pub fn unscheduled(&self) -> Option<&Notice> {
         self.rare.as_ref()?.unscheduled.as_ref()
     }

@@ -61,13 +61,12 @@ pub fn grow(mut world: World, workloads: &BTreeSet<Owner>, offers: &[Offer<'_>],
         let mut was_taken = true;
         while was_taken && probe.placed.is_empty() && probe.count < MAX_TAKEN {
             let world = &mut probe.world;
-            world.rebase();
+            let earlier = world.trace().len();
             (0..batch).for_each(|_| _ = offers[offer].template.add_to(world));
             world.progress().spend(WORK_PER_WAITING_POD * world.cluster().pods.unplaced().count());
             world.settle()?;
             let placed = || {
-                world
-                    .trace()
+                world.trace()[earlier..]
                     .iter()
                     .filter(|it| it.change == Change::Scheduled && !it.pod.is_daemon())
                     .map(|it| &it.pod)
@@ -109,6 +108,8 @@ pub fn grow(mut world: World, workloads: &BTreeSet<Owner>, offers: &[Offer<'_>],
         growth.counts[best.offer] += best.count;
         growth.helped.extend(best.placed);
         (last, world) = (Some((best.offer, best.worth)), best.world);
+        // Here and not in each probe, so that the probes share what they work out from the start.
+        world.rebase();
     }
     Ok(growth)
 }

@@ -140,12 +140,11 @@ impl Context<'_> {
 
     /// No node can be added to a zone that the change has taken down.
     fn in_each_zone(&self, candidates: Vec<Candidate>, end: &Cluster) -> Vec<Candidate> {
-        let zones: BTreeSet<&Sym> =
-            end.nodes.iter().filter(|(_, node)| node.is_ready()).filter_map(|(_, node)| node.zone()).collect();
-        if self.cluster.nodes.iter().all(|(_, node)| node.zone().is_none()) {
+        if self.cluster.nodes.zones_among(self.cluster.nodes.all()).is_empty() {
             return candidates;
         }
-        let zones: Vec<&Sym> = zones.into_iter().filter(|zone| !self.lost_zones.contains(*zone)).collect();
+        let mut zones = end.nodes.zones_among(end.nodes.ready());
+        zones.retain(|zone| !self.lost_zones.contains(*zone));
         let place = |(it, zone): (Candidate, &&Sym)| Candidate {
             zone: Some((*zone).clone()),
             template: it.template.in_zone(self.cluster, zone),

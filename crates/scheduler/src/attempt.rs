@@ -2,10 +2,11 @@
 
 use std::cell::{OnceCell, RefCell};
 
-use smallvec::SmallVec;
+use itertools::Itertools;
+use smallvec::{SmallVec, smallvec};
 use whatif_model::{Cluster, NodeId, NodeSet, Pod, Warning};
 
-use crate::filter::{CandidatesOnly, Context, Delta, Filter, Findings, Prepared, Trial};
+use crate::filter::{CandidatesOnly, Context, Delta, Filter, Findings, Prepared, Trial, halved};
 use crate::{Obstacle, Obstacles, Plugin, Reason, Scheduler, Scores};
 
 pub struct Attempt<'a> {
@@ -36,7 +37,12 @@ impl Changes<'_> {
 }
 
 impl<'a> Attempt<'a> {
-    pub(crate) fn new(scheduler: &'a Scheduler, cluster: &'a Cluster, pod: &'a Pod) -> Self {
+    pub(crate) fn new(
+        scheduler: &'a Scheduler,
+        cluster: &'a Cluster,
+        pod: &'a Pod,
+        runs: impl Fn(Plugin) -> bool,
+    ) -> Self {
         let profile = scheduler.config.profile(pod.spec.scheduler_name());
         let context = Context {
             cluster,
@@ -58,7 +64,9 @@ impl<'a> Attempt<'a> {
         }
         let (mut filters, mut rejections) = (Vec::with_capacity(8), Vec::new());
         let half_enabled = &context.profile.pre_filters_only;
-        for &plugin in context.profile.filters.iter().chain(half_enabled).chain([&Plugin::VirtualNodes]) {
+        for &plugin in
+            context.profile.filters.iter().chain(half_enabled).chain([&Plugin::VirtualNodes]).filter(|it| runs(**it))
+        {
             match plugin.prepare(&context) {
                 Prepared::Skip => {}
                 Prepared::Reject(reason) => rejections.push((plugin, reason)),
@@ -171,6 +179,24 @@ impl<'a> Attempt<'a> {
         sets.iter().for_each(|nodes| unsorted.subtract(nodes));
         let sorted = sets.iter().filter_map(|nodes| Some((nodes.iter().next()?, nodes.len())));
         sorted.chain(unsorted.iter().map(|node| (node, 1))).collect()
+    }
+
+    /// Every node, in lists whose [`Self::obstacles`] differ only in the amounts of a [`Reason::Insufficient`].
+    pub fn nodes_by_obstacles(&self) -> Vec<SmallVec<[NodeId; 2]>> {
+        let (mut unsorted, mut sorted) = (self.cluster().nodes.all().clone(), self.cluster().nodes.all().clone());
+        self.nominated.iter().for_each(|(node, _)| sorted.remove(*node));
+        let mut sets = vec![sorted.clone()];
+        for (_, filter) in &self.filters {
+            let mut passing = sorted.clone();
+            filter.narrow(&mut passing);
+            let mut parts = filter.same_obstacles(sorted.difference(&passing));
+            parts.push(passing);
+            let pairs = sets.iter().cartesian_product(&parts).filter(|(set, part)| set.overlaps(part));
+            sets = pairs.map(|(set, part)| set.intersection(part)).collect();
+            sets = filter.candidates().into_iter().fold(sets, halved);
+        }
+        sets.iter().for_each(|nodes| unsorted.subtract(nodes));
+        sets.iter().map(|nodes| nodes.to_vec().into()).chain(unsorted.iter().map(|node| smallvec![node])).collect()
     }
 
     /// Scores are relative, so pass all the feasible nodes at once.

@@ -5,7 +5,7 @@ use whatif_model::{Homes, NodeCounts, NodeId, NodeSet, PodEntry, Topology};
 
 use crate::tiers::Tiers;
 
-const FEW_DOMAINS: usize = 8;
+pub(crate) const FEW_DOMAINS: usize = 8;
 
 /// Its cost follows the number of pods counted, not the size of the cluster.
 pub(crate) struct DomainCounts<'a> {

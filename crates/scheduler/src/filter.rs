@@ -61,10 +61,15 @@ pub(crate) trait Filter {
     /// Keeps the nodes on which [`Self::check`] finds nothing with no pod added or removed. This is the hot loop.
     fn narrow(&self, nodes: &mut NodeSet);
 
-    /// Splits nodes that it turns away into sets for which kube-scheduler has the same words, and for which preemption
-    /// is as hopeful. A node that it leaves out is looked at by itself.
-    fn alike(&self, _barred: NodeSet, _context: &Context<'_>) -> Vec<NodeSet> {
+    /// Splits nodes that it turns away into sets in which [`Self::check`] finds the same, amounts of room aside.
+    /// A node that it leaves out is looked at by itself.
+    fn same_obstacles(&self, _barred: NodeSet) -> Vec<NodeSet> {
         Vec::new()
+    }
+
+    /// The same, for sets for which kube-scheduler has the same words, and for which preemption is as hopeful.
+    fn alike(&self, barred: NodeSet, _context: &Context<'_>) -> Vec<NodeSet> {
+        self.same_obstacles(barred)
     }
 
     /// Records in `delta` what adding (`sign` 1) or removing (−1) a pod on the node changes for this plugin.
@@ -93,6 +98,12 @@ pub(crate) fn barred_despite(
     let lower = blockers.filter(|member| pods[member.pod].priority() < context.pod.priority());
     hopeful.extend(lower.filter_map(|member| member.node));
     all.difference(&hopeful)
+}
+
+/// Of each set, the nodes that are in `test` and those that are not. No half is empty.
+pub(crate) fn halved(sets: Vec<NodeSet>, test: &NodeSet) -> Vec<NodeSet> {
+    let halves = sets.into_iter().flat_map(|mut nodes| [nodes.split_off(test), Some(nodes)]);
+    halves.flatten().filter(|nodes| !nodes.is_empty()).collect()
 }
 
 /// Counters whose meaning is each plugin's own. All start at 0.
@@ -196,7 +207,7 @@ impl Filter for Barred {
         nodes.subtract(&self.nodes);
     }
 
-    fn alike(&self, barred: NodeSet, _: &Context<'_>) -> Vec<NodeSet> {
+    fn same_obstacles(&self, barred: NodeSet) -> Vec<NodeSet> {
         vec![barred]
     }
 

@@ -4,13 +4,13 @@
 
 mod attempt;
 pub mod cel_library;
-mod column;
 mod config;
 mod detail;
 mod device_claims;
 mod devices;
 mod domain_counts;
 mod filter;
+mod hints;
 mod message;
 mod plugin;
 mod plugins;
@@ -25,13 +25,14 @@ mod version;
 pub use attempt::Attempt;
 pub use config::*;
 pub use filter::{Obstacle, Obstacles};
+pub use hints::QueueingHints;
 pub use message::Tally;
 pub use plugin::Plugin;
 pub use preemption::{NoPreemption, Preemption, recorded_allowance};
 pub use ranking::Scores;
 pub use reason::*;
 pub use version::*;
-use whatif_model::{Cluster, NodeId, Pod, ResourceClaim, Version};
+use whatif_model::{Cluster, NodeId, NodeSet, Pod, ResourceClaim, Version};
 
 #[derive(Clone, Debug)]
 pub struct Scheduler {
@@ -52,7 +53,12 @@ impl Scheduler {
 
     /// Does the cluster-wide work for a pod that has been through admission. Asking about a node is then a lookup.
     pub fn attempt<'a>(&'a self, cluster: &'a Cluster, pod: &'a Pod) -> Attempt<'a> {
-        Attempt::new(self, cluster, pod)
+        Attempt::new(self, cluster, pod, |_| true)
+    }
+
+    /// The nodes that pass some of the filters.
+    pub fn passing(&self, cluster: &Cluster, pod: &Pod, runs: impl Fn(Plugin) -> bool) -> NodeSet {
+        Attempt::new(self, cluster, pod, runs).feasible()
     }
 
     /// The pod's claims as they stand once it is bound to the node: generated, allocated and reserved.

@@ -5,9 +5,8 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
-use whatif_model::{KeyBuffer, NodeId, NodeSet};
+use whatif_model::{KeyBuffer, NodeCounts, NodeId, NodeSet};
 
-use crate::column::Column;
 use crate::filter::Context;
 use crate::score::Scored;
 use crate::tiers::Tiers;
@@ -17,7 +16,7 @@ pub struct Scores<'a> {
     nodes: NodeSet,
     plugins: Vec<(Plugin, i64, Scored<'a>)>,
     /// The weighted sum of those that are [`Scored::Each`].
-    by_amounts: Arc<Column>,
+    by_amounts: Arc<NodeCounts>,
 }
 
 impl<'a> Scores<'a> {
@@ -34,7 +33,7 @@ impl<'a> Scores<'a> {
             }
         };
         let sum = |node| formulas.iter().map(|(weight, formula)| weight * formula.at(node)).sum::<i64>();
-        let by_amounts = remembered::scores(&context.cluster.usage, describe, nodes, |node| sum(node) as i32);
+        let by_amounts = remembered::scores(&context.cluster.usage, describe, nodes, sum);
         drop(formulas);
         Self { nodes: nodes.clone(), plugins, by_amounts }
     }
@@ -57,7 +56,7 @@ impl<'a> Scores<'a> {
         let tiered: SmallVec<[_; 4]> = (self.plugins.iter())
             .filter_map(|(_, weight, scored)| if let Scored::Tiered(it) = scored { Some((*weight, it)) } else { None })
             .collect();
-        let mut best = match tiered[..] {
+        let best = match tiered[..] {
             [(weight, only)] => highest(only, weight, &self.by_amounts),
             _ => {
                 let sums = tiered.iter().fold(Tiers::same(0, &self.nodes), |sums, (weight, scores)| {
@@ -66,35 +65,20 @@ impl<'a> Scores<'a> {
                 highest(&sums, 1, &self.by_amounts)
             }
         };
-        best.sort_unstable();
-        best.into_iter()
+        best.to_vec().into_iter()
     }
 }
 
 /// The nodes with the highest sum of their tier, times `weight`, and of `rest`.
-fn highest(tiers: &Tiers<i64>, weight: i64, rest: &Column) -> Vec<NodeId> {
+fn highest(tiers: &Tiers<i64>, weight: i64, rest: &NodeCounts) -> NodeSet {
     let mut tiers: SmallVec<[_; 8]> = tiers.iter().map(|(score, nodes)| (weight * score, nodes)).collect();
     tiers.sort_unstable_by_key(|(base, _)| Reverse(*base));
-    let (most, mut highest, mut best) = (rest.highest(), i64::MIN, Vec::new());
+    let (mut highest, mut best) = (i64::MIN, NodeSet::default());
     for (base, nodes) in tiers {
-        if base + most < highest {
-            break;
-        }
-        // The newest nodes are often the emptiest, and once the best is found the other runs are passed over.
-        for run in nodes.runs().rev() {
-            if base + rest.bound(run) < highest {
-                continue;
-            }
-            for node in run.iter() {
-                let total = base + rest.at(node);
-                if total > highest {
-                    highest = total;
-                    best.clear();
-                }
-                if total == highest {
-                    best.push(node);
-                }
-            }
+        match rest.highest(nodes, highest.saturating_sub(base)) {
+            Some((own, nodes)) if base + own > highest => (highest, best) = (base + own, nodes),
+            Some((_, nodes)) => best.unite(&nodes),
+            None => {}
         }
     }
     best

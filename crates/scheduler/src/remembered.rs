@@ -8,9 +8,7 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use whatif_model::{KeyBuffer, NodeId, NodeSet, Stamps, Usage};
-
-use crate::column::Column;
+use whatif_model::{KeyBuffer, NodeCounts, NodeId, NodeSet, Stamps, Usage};
 
 /// Past either of these everything is forgotten, which bounds memory.
 const MAX_FORMULAS: usize = 384;
@@ -33,7 +31,7 @@ struct Results {
     changes_heeded: usize,
     known: NodeSet,
     /// Of a score.
-    values: Arc<Column>,
+    values: Arc<NodeCounts>,
     /// Of a test.
     passing: NodeSet,
 }
@@ -42,7 +40,7 @@ struct Results {
 pub(crate) fn retain(usage: &Usage, formula: &impl Hash, nodes: &mut NodeSet, test: impl Fn(NodeId) -> bool) {
     MEMORY.with_borrow_mut(|memory| {
         let Results { known, passing, .. } = memory.results(usage, |key| formula.hash(key));
-        known.absorb(nodes, |run| run.iter().for_each(|node| passing.set(node, test(node))));
+        known.absorb(nodes, |node| passing.set(node, test(node)));
         nodes.intersect(passing);
     });
 }
@@ -52,12 +50,12 @@ pub(crate) fn scores(
     usage: &Usage,
     formula: impl FnOnce(&mut KeyBuffer),
     nodes: &NodeSet,
-    score: impl Fn(NodeId) -> i32,
-) -> Arc<Column> {
+    score: impl Fn(NodeId) -> i64,
+) -> Arc<NodeCounts> {
     MEMORY.with_borrow_mut(|memory| {
         let Results { known, values, .. } = memory.results(usage, formula);
-        let column = Arc::make_mut(values);
-        known.absorb(nodes, |run| column.set(run, &score));
+        let own = Arc::make_mut(values);
+        known.absorb(nodes, |node| own.set(node, score(node)));
         values.clone()
     })
 }

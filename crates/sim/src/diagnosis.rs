@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 use whatif_model::{Counting, NodeId, Sym, Taint, keys, resource};
 use whatif_scheduler::{Attempt, Obstacle, Obstacles, Plugin, Reason};
 
@@ -84,7 +84,8 @@ impl Diagnosis {
     pub const WORK_PER_NODE: usize = 20;
 
     pub fn of(attempt: &Attempt<'_>) -> Self {
-        Self::of_nodes(attempt, attempt.cluster().nodes.ids().map(|node| (node, attempt.obstacles(node))))
+        let sorts = attempt.nodes_by_obstacles().into_iter().map(|nodes| (attempt.obstacles(nodes[0]), nodes));
+        Self::of_sorts(attempt, sorts)
     }
 
     /// [`Self::of`] with only its nearest miss, for which most nodes need no look. It is none of `except`.
@@ -102,28 +103,41 @@ impl Diagnosis {
             nearest = nearest.into_iter().chain(own).min();
         });
         let nearest = nearest.filter(|(distance, ..)| *distance < WRONG_SORT);
-        let word = |(_, _, node)| Miss::new(node, &attempt.obstacles(node)).nearest(attempt);
+        let word = |(_, _, node)| nearest_miss(attempt, node, &attempt.obstacles(node));
         Self { nearest_miss: nearest.map(word), ..Self::default() }
     }
 
-    /// For a caller that has the obstacles of the nodes that matter, in order of name.
+    /// For a caller that has the obstacles of the nodes that matter.
     pub fn of_nodes(attempt: &Attempt<'_>, nodes: impl IntoIterator<Item = (NodeId, Obstacles)>) -> Self {
-        // Most nodes have the same as one just before them, and a copy for each would outgrow the processor's cache.
-        const RECENT: usize = 8;
-        let (mut distinct, mut barred) = (Vec::<Obstacles>::new(), Vec::new());
-        for (node, obstacles) in nodes.into_iter().filter(|(_, obstacles)| !obstacles.is_empty()) {
-            let known = (0..distinct.len()).rev().take(RECENT).find(|at| distinct[*at] == obstacles);
-            barred.push((node, known.unwrap_or(distinct.len())));
-            if known.is_none() {
-                distinct.push(obstacles);
+        Self::of_sorts(attempt, nodes.into_iter().map(|(node, obstacles)| (obstacles, smallvec![node])))
+    }
+
+    /// Each list of nodes comes with the obstacles of its first, which are the others' but for amounts of room.
+    fn of_sorts(attempt: &Attempt<'_>, sorts: impl Iterator<Item = (Obstacles, SmallVec<[NodeId; 2]>)>) -> Self {
+        let (cluster, sorts) =
+            (attempt.cluster(), Vec::from_iter(sorts.filter(|(obstacles, _)| !obstacles.is_empty())));
+        let mut misses = Vec::with_capacity(sorts.iter().map(|(_, nodes)| nodes.len()).sum());
+        for (sort, (obstacles, nodes)) in sorts.iter().enumerate() {
+            let (mut shared, mut lacks) = (0, SmallVec::<[_; 2]>::new());
+            for obstacle in obstacles {
+                match &obstacle.reason {
+                    Reason::Insufficient { resource, wanted, allocatable: 1.., .. } if nodes.len() > 1 => {
+                        lacks.push((*wanted, cluster.free(resource)));
+                    }
+                    _ => shared += distance(obstacle),
+                }
             }
+            misses.extend(nodes.iter().map(|&node| {
+                let own: i64 = lacks.iter().map(|(wanted, free)| shortfall(*wanted, free(node)).ceil() as i64).sum();
+                let (distance, rank) = (shared + own, cluster.nodes.rank(node));
+                Miss { node, distance, rank, sort, obstacles, are_its_own: node == nodes[0] }
+            }));
         }
-        let miss = |(node, at): (_, usize)| Miss::new(node, &distinct[at]);
-        let mut misses = Vec::from_iter(barred.into_iter().map(miss));
-        misses.sort_by_key(|miss| miss.distance);
+        misses.sort_unstable_by_key(|miss| (miss.distance, miss.rank));
+        let nearest = misses.first().filter(|miss| miss.distance < WRONG_SORT);
         Self {
-            groups: groups(attempt, &misses),
-            nearest_miss: misses.first().filter(|miss| miss.distance < WRONG_SORT).map(|miss| miss.nearest(attempt)),
+            groups: groups(attempt, &misses, sorts.len()),
+            nearest_miss: nearest.map(|miss| nearest_miss(attempt, miss.node, &miss.exact(attempt))),
             stranded: stranded(attempt, &misses),
         }
     }
@@ -131,51 +145,55 @@ impl Diagnosis {
 
 struct Miss<'o> {
     node: NodeId,
-    obstacles: &'o [Obstacle],
     distance: i64,
+    rank: u32,
+    /// The nodes of one sort share their obstacles, whose amounts are those of only one.
+    sort: usize,
+    obstacles: &'o [Obstacle],
+    are_its_own: bool,
 }
 
 impl<'o> Miss<'o> {
-    fn new(node: NodeId, obstacles: &'o [Obstacle]) -> Self {
-        Self { node, obstacles, distance: obstacles.iter().map(distance).sum() }
-    }
-
-    /// The obstacles worth a person's time. A cordon's taint repeats the cordon, two pods that repel each other are
-    /// one obstacle, and a node that the pod does not select would not do whatever else were fixed.
-    fn telling(&self) -> impl Iterator<Item = &'o Obstacle> + use<'o> {
-        let unselected =
-            self.obstacles.iter().position(|it| matches!(it.plugin, Plugin::NodeName | Plugin::NodeAffinity));
-        let is_cordoned = self.obstacles.iter().any(|it| it.reason == Reason::Cordoned);
-        let obstacles = unselected.map_or(self.obstacles, |at| &self.obstacles[at..=at]);
-        let is_repeat = move |reason: &Reason| match reason {
-            Reason::RepelledBy { pod, .. } => {
-                obstacles.iter().any(|it| matches!(it.reason, Reason::AntiAffinity { near, .. } if near == *pod))
-            }
-            reason => is_cordoned && is_cordon_taint(reason),
-        };
-        obstacles.iter().filter(move |it| !is_repeat(&it.reason))
-    }
-
-    fn worded(&self, attempt: &Attempt<'_>) -> Vec<Worded> {
-        self.telling().map(|obstacle| Worded::new(attempt, obstacle, self.node)).collect()
+    fn exact(&self, attempt: &Attempt<'_>) -> Cow<'o, [Obstacle]> {
+        if self.are_its_own { self.obstacles.into() } else { attempt.obstacles(self.node).into_vec().into() }
     }
 
     fn name(&self, attempt: &Attempt<'_>) -> Sym {
         attempt.cluster().nodes.name(self.node).clone()
     }
+}
 
-    fn nearest(&self, attempt: &Attempt<'_>) -> NearestMiss {
-        let mut nearest = NearestMiss { node: self.name(attempt), shortfalls: Vec::new(), rules: Vec::new() };
-        for obstacle in self.telling() {
-            match &obstacle.reason {
-                Reason::Insufficient { resource, wanted, available, .. } => {
-                    nearest.shortfalls.push((resource.clone(), wanted - available));
-                }
-                _ => nearest.rules.push(Worded::new(attempt, obstacle, self.node)),
-            }
+/// The obstacles worth a person's time. A cordon's taint repeats the cordon, two pods that repel each other are
+/// one obstacle, and a node that the pod does not select would not do whatever else were fixed.
+fn telling(obstacles: &[Obstacle]) -> impl Iterator<Item = &Obstacle> {
+    let unselected = obstacles.iter().position(|it| matches!(it.plugin, Plugin::NodeName | Plugin::NodeAffinity));
+    let is_cordoned = obstacles.iter().any(|it| it.reason == Reason::Cordoned);
+    let obstacles = unselected.map_or(obstacles, |at| &obstacles[at..=at]);
+    let is_repeat = move |reason: &Reason| match reason {
+        Reason::RepelledBy { pod, .. } => {
+            obstacles.iter().any(|it| matches!(it.reason, Reason::AntiAffinity { near, .. } if near == *pod))
         }
-        nearest
+        reason => is_cordoned && is_cordon_taint(reason),
+    };
+    obstacles.iter().filter(move |it| !is_repeat(&it.reason))
+}
+
+fn worded(attempt: &Attempt<'_>, node: NodeId, obstacles: &[Obstacle]) -> Vec<Worded> {
+    telling(obstacles).map(|obstacle| Worded::new(attempt, obstacle, node)).collect()
+}
+
+fn nearest_miss(attempt: &Attempt<'_>, node: NodeId, obstacles: &[Obstacle]) -> NearestMiss {
+    let name = attempt.cluster().nodes.name(node).clone();
+    let mut nearest = NearestMiss { node: name, shortfalls: Vec::new(), rules: Vec::new() };
+    for obstacle in telling(obstacles) {
+        match &obstacle.reason {
+            Reason::Insufficient { resource, wanted, available, .. } => {
+                nearest.shortfalls.push((resource.clone(), wanted - available));
+            }
+            _ => nearest.rules.push(Worded::new(attempt, obstacle, node)),
+        }
     }
+    nearest
 }
 
 fn is_cordon_taint(reason: &Reason) -> bool {
@@ -211,34 +229,32 @@ fn distance(obstacle: &Obstacle) -> i64 {
     }
 }
 
-fn groups(attempt: &Attempt<'_>, misses: &[Miss<'_>]) -> Vec<NodeGroup> {
+fn groups(attempt: &Attempt<'_>, misses: &[Miss<'_>], sorts: usize) -> Vec<NodeGroup> {
     type Signature<'o> = SmallVec<[(Cow<'static, str>, Option<&'o Taint>); 3]>;
-    let mut positions: FxHashMap<Signature<'_>, usize> = FxHashMap::default();
+    let (mut positions, mut of_sorts) = (FxHashMap::<Signature<'_>, usize>::default(), vec![None; sorts]);
     let mut members: Vec<Vec<&Miss<'_>>> = Vec::new();
-    let mut last: Option<(&Miss<'_>, usize)> = None;
     for miss in misses {
-        // Nodes of one sort stand together, and comparing their reasons is quicker than wording them.
-        if let Some((_, position)) = last.filter(|(other, _)| other.obstacles == miss.obstacles) {
-            members[position].push(miss);
-            continue;
-        }
-        let signature = miss.telling().map(|obstacle| match &obstacle.reason {
-            Reason::Taint(taint) => (Cow::Borrowed(""), Some(taint)),
-            reason => (attempt.wording(reason), None),
+        let position = *of_sorts[miss.sort].get_or_insert_with(|| {
+            let signature = telling(miss.obstacles).map(|obstacle| match &obstacle.reason {
+                Reason::Taint(taint) => (Cow::Borrowed(""), Some(taint)),
+                reason => (attempt.wording(reason), None),
+            });
+            *positions.entry(signature.collect()).or_insert(members.len())
         });
-        let position = *positions.entry(signature.collect()).or_insert(members.len());
-        members.resize(members.len().max(position + 1), Vec::new());
+        members.resize_with(members.len().max(position + 1), Vec::new);
         members[position].push(miss);
-        last = Some((miss, position));
     }
     let keys = attempt.pod().spec.placement.required_keys();
     let topologies: Vec<_> = keys.map(|key| attempt.cluster().nodes.topology(key)).collect();
     // A node's values for the labels that the pod selects by.
     let selection = |node| topologies.iter().map(move |topology| topology.domain_of(node));
     let group = |members: Vec<&Miss<'_>>| {
-        let obstacles = members[0].worded(attempt);
+        let first = members[0].exact(attempt);
+        let (obstacles, first) = (worded(attempt, members[0].node, &first), Vec::from_iter(telling(&first)));
+        let has_amounts = obstacles.iter().any(|it| it.resource.is_some());
         let is_uniform = members[1..].iter().all(|miss| {
-            let mut pairs = miss.telling().zip(members[0].telling().zip(&obstacles));
+            let own = if has_amounts { miss.exact(attempt) } else { miss.obstacles.into() };
+            let mut pairs = telling(&own).zip(first.iter().zip(&obstacles));
             pairs.all(|(own, (first, worded))| match own.reason {
                 // These are worded without looking at the node, which spares wording them for thousands.
                 Reason::Insufficient { .. } | Reason::Taint(_) | Reason::Cordoned if own.reason == first.reason => true,
@@ -250,7 +266,7 @@ fn groups(attempt: &Attempt<'_>, misses: &[Miss<'_>]) -> Vec<NodeGroup> {
                 _ => attempt.detail(&own.reason, miss.node) == worded.detail,
             })
         });
-        let unselected = members[0].telling().find(|it| it.plugin == Plugin::NodeAffinity);
+        let unselected = first.iter().find(|it| it.plugin == Plugin::NodeAffinity);
         let requirement = unselected.map(|it| attempt.requirement(&it.reason, members[0].node));
         NodeGroup { nodes: members.iter().map(|miss| miss.name(attempt)).collect(), obstacles, is_uniform, requirement }
     };
@@ -271,7 +287,7 @@ fn stranded(attempt: &Attempt<'_>, misses: &[Miss<'_>]) -> Vec<Stranded> {
         node: miss.name(attempt),
         resource: gpu.clone(),
         free: free(miss.node),
-        obstacles: miss.worded(attempt),
+        obstacles: worded(attempt, miss.node, &miss.exact(attempt)),
     };
     misses.iter().filter(|miss| miss.obstacles.iter().all(is_other_room)).map(strand).collect()
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 use whatif_load::instance_types::{self, InstanceType, Micros, Rates};
@@ -99,15 +100,15 @@ impl Stated {
 pub(crate) struct Growth {
     /// The pods that the scheduler has turned away, and is making no room for.
     pub unschedulable: BTreeSet<PodId>,
-    /// Rises whenever it turns one away.
-    pub refusals: u64,
+    /// Rises whenever it turns one away, and with each move or change while one waits. Autoscalers then look again.
+    pub news: u64,
     /// The waiting pods of the input that the question is about.
     pub asked_about: BTreeSet<PodId>,
     /// Pods that another scheduler binds.
     pub bound_elsewhere: BTreeSet<PodId>,
     /// The autoscaler that has a node on its way for a pod.
     pub served: BTreeMap<PodId, Provisioner>,
-    pub no_node: BTreeMap<(Key, Provisioner), Arc<NoNode>>,
+    pub no_node: FxHashMap<Key, BTreeMap<Provisioner, Arc<NoNode>>>,
     pub new_nodes: Vec<NewNode>,
     /// For each controller, a pod of the input that has waited longer than any node takes. Found when first needed.
     pub overdue: Option<BTreeMap<Owner, Key>>,

@@ -7,7 +7,7 @@ use whatif_scheduler::{Attempt, NoPreemption, Preemption, Scheduler};
 
 use crate::World;
 use crate::diagnosis::Diagnosis;
-use crate::growth::{NoNode, Provisioner};
+use crate::growth::NoNode;
 
 #[derive(Clone, Debug, Default)]
 pub struct Unschedulable {
@@ -86,11 +86,10 @@ pub(crate) type Shape = (Sym, Labels, Shared<PodSpec>, Option<Owner>);
 
 /// `None` for a pod with something of its own: a nomination, or claims that are named after it.
 pub(crate) fn shape_of(pod: &Pod) -> Option<Shape> {
-    let is_plain = pod.nominated_node().is_none() && pod.claims().next().is_none() && pod.spec.devices.is_empty();
-    is_plain.then(|| (pod.namespace().clone(), pod.labels.clone(), pod.spec.clone(), pod.owner.clone()))
+    (!pod.has_nomination_or_claims())
+        .then(|| (pod.namespace().clone(), pod.labels.clone(), pod.spec.clone(), pod.owner.clone()))
 }
 
 pub(crate) fn no_node(world: &World, pod: &whatif_model::Key) -> Vec<Arc<NoNode>> {
-    let entries = world.status.growth.no_node.range((pod.clone(), Provisioner::Karpenter)..);
-    entries.take_while(|((key, _), _)| key == pod).map(|(_, why)| why.clone()).collect()
+    world.status.growth.no_node.get(pod).into_iter().flat_map(|whys| whys.values().cloned()).collect()
 }

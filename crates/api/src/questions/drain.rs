@@ -8,7 +8,7 @@ pub use whatif_sim::drain::Ending;
 use whatif_sim::drain::{DrainOptions, Flag, NodeDrain};
 use whatif_sim::questions::audit::Event;
 use whatif_sim::questions::drain::drain;
-use whatif_sim::report::PodResult;
+use whatif_sim::questions::orders::is_left_out_in_any_order;
 
 use super::lookup;
 use crate::change::gate::Gate;
@@ -93,9 +93,10 @@ impl Ask for DrainQuestion {
         let mut result = drain(&mut world, &nodes, self.options()?)?;
         let aside =
             Gate::new(context, &Team::default())?.set_aside(context, &mut result.report, Event::Drain, "the drain");
-        let is_pending = |result: &PodResult| result.outcome == Outcome::Pending;
-        context.observations.is_tight =
-            was_tight(&world) && (result.report.is_ok() || result.report.pods.iter().any(is_pending));
+        let pending = || result.report.pods.iter().filter(|result| result.outcome == Outcome::Pending);
+        let waiting = || pending().filter_map(|result| world.cluster().pods.get(result.successor?));
+        let may_pass = || pending().next().is_some() && !waiting().any(|pod| is_left_out_in_any_order(&world, pod));
+        context.observations.is_tight = was_tight(&world) && (result.report.is_ok() || may_pass());
         context.observations.is_drain = true;
         context.warn(control_plane_warning(context.cluster, &result.drain.nodes));
         let report = Drain {

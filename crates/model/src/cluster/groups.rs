@@ -7,10 +7,10 @@ use triomphe::Arc;
 use super::index::Lists;
 use super::members::Swap;
 use super::overlay::{OverlaidMap, OverlaidSlots};
-use super::roster::{Homes, NodeCounts, Roster};
+use super::roster::{Homes, Roster};
 use super::shortlists::Shortlists;
 use crate::intern::Address;
-use crate::{Labels, Operator, Owner, Pod, PodEntry, PodId, Selector, Sym};
+use crate::{Labels, NodeCounts, Operator, Owner, Pod, PodEntry, PodId, Selector, Sym};
 
 /// From this size on, a group keeps its count for each node.
 const LARGE: usize = 64;

@@ -30,7 +30,7 @@ pub use index::ForkMap;
 pub use nodes::{Image, Nodes};
 pub use object::Object;
 pub use pods::{HeldTerm, PodCounts, PodEntry, PodId, Pods};
-pub use roster::{Homes, NodeCounts, Roster};
+pub use roster::{Homes, Roster};
 pub use selecting::{Selecting, SelectsPods};
 pub use stamps::{Edition, Stamps};
 pub use storage::{FreeVolumes, Installation, Storage};

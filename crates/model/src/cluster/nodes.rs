@@ -1,6 +1,6 @@
 //! The nodes of a cluster, indexed by name, label, taint and image.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
 use std::sync::{Arc, LazyLock};
 
@@ -169,6 +169,17 @@ impl Nodes {
             undecided.subtract(topology.labelled());
         }
         if zone.is_some() { found } else { undecided }
+    }
+
+    /// Each [`Node::zone`] that one of these nodes has.
+    pub fn zones_among(&self, nodes: &NodeSet) -> BTreeSet<&Sym> {
+        let (mut zones, mut undecided) = (BTreeSet::new(), nodes.clone());
+        for key in Node::ZONE_KEYS {
+            let topology = self.topology(&key.into());
+            zones.extend(topology.domains_among(&undecided).into_iter().map(|domain| topology.value(domain)));
+            undecided.subtract(topology.labelled());
+        }
+        zones
     }
 
     pub fn newest_kubelet(&self) -> Option<Version> {

@@ -35,65 +35,6 @@ impl Roster {
     }
 }
 
-/// A number for each node, as the nodes that have each binary digit set, the lowest first.
-#[derive(Clone, Debug, Default)]
-pub struct NodeCounts(Vec<NodeSet>);
-
-impl NodeCounts {
-    /// How many of the pods have each node of `within` for their `home`.
-    pub fn of<'a>(
-        lists: impl IntoIterator<Item = &'a [PodEntry]>,
-        home: impl Fn(PodEntry) -> Option<NodeId>,
-        within: &NodeSet,
-    ) -> Self {
-        let (mut digit, mut carries, mut digits) = (within.emptied(), Vec::new(), Vec::new());
-        for list in lists {
-            carries.append(&mut digit.toggle_each(list, |member| home(*member)));
-        }
-        loop {
-            digit.intersect(within);
-            digits.push(digit);
-            if carries.is_empty() {
-                return Self(digits);
-            }
-            digit = within.emptied();
-            carries = digit.toggle_each(&carries, |node| Some(*node));
-        }
-    }
-
-    pub fn is_unused(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    #[inline]
-    pub fn increment(&mut self, node: NodeId) {
-        for digit in &mut self.0 {
-            if !digit.toggle(node) {
-                return;
-            }
-        }
-        let mut digit = self.0.first().map(NodeSet::emptied).unwrap_or_default();
-        digit.insert(node);
-        self.0.push(digit);
-    }
-
-    pub fn decrement(&mut self, node: NodeId) {
-        let Some(digit) = self.0.iter().position(|digit| digit.contains(node)) else { return };
-        self.0[..digit].iter_mut().for_each(|lower| lower.insert(node));
-        self.0[digit].remove(node);
-    }
-
-    /// [`Self::sets`], for keeps.
-    pub fn into_sets(self) -> impl Iterator<Item = (i64, NodeSet)> {
-        self.0.into_iter().enumerate().map(|(digit, nodes)| (1 << digit, nodes))
-    }
-
-    /// A node's number is the sum over the sets that hold it.
-    pub fn sets(&self) -> impl Iterator<Item = (i64, &NodeSet)> {
-        self.0.iter().enumerate().map(|(digit, nodes)| (1 << digit, nodes))
-    }
-}
-
 /// Where some pods hold room and are not terminating. A node may come more than once.
 #[derive(Debug, Default)]
 pub struct Homes<'a> {

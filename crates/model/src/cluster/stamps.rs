@@ -66,16 +66,9 @@ impl Stamps {
             return;
         }
         let (blocks, nodes) = self.grown_to(other.blocks.len());
-        for (block, (seen, stamp)) in blocks.iter_mut().zip(other.blocks.iter()).enumerate() {
-            if std::mem::replace(seen, *stamp) != *stamp {
-                for (i, (seen, stamp)) in nodes[block].iter_mut().zip(&other.nodes[block]).enumerate() {
-                    if seen != stamp {
-                        *seen = *stamp;
-                        differs(NodeId::at(block * BLOCK + i));
-                    }
-                }
-            }
-        }
+        take_over(blocks, &other.blocks, |block| {
+            take_over(&mut nodes[block], &other.nodes[block], |node| differs(NodeId::at(block * BLOCK + node)));
+        });
     }
 
     fn grown_to(&mut self, least: usize) -> (&mut [u64], &mut [[u64; BLOCK]]) {
@@ -83,5 +76,20 @@ impl Stamps {
         blocks.resize(blocks.len().max(least), 0);
         nodes.resize(blocks.len(), [0; BLOCK]);
         (blocks, nodes)
+    }
+}
+
+/// Copies `stamps` over `seen`, and names each position at which they differed. Most do not, so several are tested at once.
+#[inline]
+fn take_over(seen: &mut [u64], stamps: &[u64], mut differs: impl FnMut(usize)) {
+    const AT_ONCE: usize = 8;
+    for (chunk, (seen, stamps)) in seen.chunks_mut(AT_ONCE).zip(stamps.chunks(AT_ONCE)).enumerate() {
+        if seen.iter().zip(stamps).fold(0, |any, (seen, stamp)| any | (seen ^ stamp)) != 0 {
+            for (at, (seen, stamp)) in seen.iter_mut().zip(stamps).enumerate() {
+                if std::mem::replace(seen, *stamp) != *stamp {
+                    differs(chunk * AT_ONCE + at);
+                }
+            }
+        }
     }
 }

@@ -32,6 +32,8 @@ pub struct Storage {
     capacities_by_class: Lists<Sym, Arc<CsiStorageCapacity>>,
     attachments_by_node: Lists<NodeId, Arc<VolumeAttachment>>,
     attachment_counts: Arc<Vec<i64>>,
+    /// No node has more attachments, or has ever had.
+    pub most_attachments: i64,
 }
 
 /// The volumes of one class that any claim may take, in no fixed order.
@@ -77,6 +79,8 @@ pub struct Installation {
     /// Those of them that have an attach limit.
     pub limited: NodeSet,
     limits: Vec<i64>,
+    /// No node has a lower one, or has ever had. `None` if none has had a limit.
+    pub lowest_limit: Option<i64>,
     /// How many nodes register each set of topology keys.
     key_sets: BTreeMap<Vec<Sym>, usize>,
 }
@@ -85,11 +89,6 @@ impl Installation {
     #[inline]
     pub fn limit(&self, node: NodeId) -> Option<i64> {
         self.limited.contains(node).then(|| self.limits[node.index()])
-    }
-
-    /// By node index. It reaches at least to the last node in `limited`, and means nothing for the others.
-    pub fn limits(&self) -> &[i64] {
-        &self.limits
     }
 
     /// The keys that most nodes register, among those that register any.
@@ -237,6 +236,7 @@ impl Cluster {
                 installation.nodes.set(node, is_added);
                 installation.limited.set(node, is_added && driver.limit.is_some());
                 *slot(&mut installation.limits, node) = driver.limit.unwrap_or(0);
+                installation.lowest_limit = installation.lowest_limit.into_iter().chain(driver.limit).min();
                 let nodes = installation.key_sets.entry(driver.topology_keys.clone()).or_default();
                 *nodes = if is_added { *nodes + 1 } else { *nodes - 1 };
             }
@@ -254,7 +254,9 @@ impl Cluster {
         if let Some(new) = new {
             let node = self.node_slot(&new.node);
             self.storage.attachments_by_node.edit(&node, |list| list.push(new));
-            *slot(Arc::make_mut(&mut self.storage.attachment_counts), node) += 1;
+            let count = slot(Arc::make_mut(&mut self.storage.attachment_counts), node);
+            *count += 1;
+            self.storage.most_attachments = self.storage.most_attachments.max(*count);
         }
     }
 }

@@ -57,7 +57,7 @@ impl Filter for Selection {
         self.enforced.as_ref().inspect(|enforced| nodes.intersect(enforced));
     }
 
-    fn alike(&self, barred: NodeSet, _: &Context<'_>) -> Vec<NodeSet> {
+    fn same_obstacles(&self, barred: NodeSet) -> Vec<NodeSet> {
         if self.enforced.is_none() { vec![barred] } else { Vec::new() }
     }
 

@@ -24,9 +24,23 @@ pub(super) fn prepare<'a>(context: &Context<'a>) -> Prepared<'a> {
     Prepared::ready(Taints { nodes, tolerations, repelling: context.repelling.clone(), untolerated: OnceCell::new() })
 }
 
-impl Taints<'_> {
+impl<'a> Taints<'a> {
     fn is_repelled_by(&self, taint: &Taint) -> bool {
         taint.forbids_scheduling() && !taint.is_tolerated_by(self.tolerations)
+    }
+
+    /// For each `sort` of untolerated taint, the nodes that have no other. Only a node knows the order of several.
+    fn with_only_one<K: PartialEq>(&self, barred: &NodeSet, sort: impl Fn(&'a Taint) -> K) -> Vec<NodeSet> {
+        let untolerated = self.nodes.taints().filter(|(taint, _)| self.is_repelled_by(taint));
+        let (mut sets, mut seen, mut several) = (Vec::new(), NodeSet::default(), NodeSet::default());
+        for (_, taints) in &untolerated.chunk_by(|(taint, _)| sort(taint)) {
+            let mut tainted = NodeSet::default();
+            taints.for_each(|(_, nodes)| tainted.unite(nodes));
+            several.unite(&seen.intersection(&tainted));
+            seen.unite(&tainted);
+            sets.push(tainted.intersection(barred));
+        }
+        sets.iter().map(|nodes| nodes.difference(&several)).collect()
     }
 }
 
@@ -53,21 +67,15 @@ impl Filter for Taints<'_> {
         barred_despite(self, context, std::iter::empty())
     }
 
+    fn same_obstacles(&self, barred: NodeSet) -> Vec<NodeSet> {
+        self.with_only_one(&barred, |taint| taint)
+    }
+
     fn alike(&self, barred: NodeSet, context: &Context<'_>) -> Vec<NodeSet> {
-        if !context.behaviour.names_taints {
-            return vec![barred];
+        match context.behaviour.names_taints {
+            true => self.with_only_one(&barred, |taint| (&taint.key, &taint.value)),
+            false => vec![barred],
         }
-        // Of a node's several taints the first is named, so only those with one key and value are alike.
-        let untolerated = self.nodes.taints().filter(|(taint, _)| self.is_repelled_by(taint));
-        let (mut sets, mut seen, mut several) = (Vec::new(), NodeSet::default(), NodeSet::default());
-        for (_, taints) in &untolerated.chunk_by(|(taint, _)| (&taint.key, &taint.value)) {
-            let mut tainted = NodeSet::default();
-            taints.for_each(|(_, nodes)| tainted.unite(nodes));
-            several.unite(&seen.intersection(&tainted));
-            seen.unite(&tainted);
-            sets.push(tainted.intersection(&barred));
-        }
-        sets.iter().map(|nodes| nodes.difference(&several)).collect()
     }
 
     fn narrow(&self, nodes: &mut NodeSet) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use whatif_model::*;
-use whatif_scheduler::{Config, NoPreemption, Scheduler, recorded_allowance};
+use whatif_scheduler::{Config, NoPreemption, Reason, Scheduler, recorded_allowance};
 
 use crate::plain::Plain;
 
@@ -282,6 +282,66 @@ fn a_message_counts_what_each_node_says_by_itself() {
         });
     }
     assert!(messages > 200, "only {messages} messages");
+}
+
+#[test]
+fn nodes_that_are_listed_together_have_the_same_obstacles() {
+    let (scheduler, mut shared) = (Scheduler::default(), 0);
+    cases(|cluster, _, pod, seed| {
+        let attempt = scheduler.attempt(cluster, pod);
+        let without_amounts = |node: &NodeId| {
+            let mut obstacles = attempt.obstacles(*node);
+            for obstacle in &mut obstacles {
+                if let Reason::Insufficient { available, allocatable, .. } = &mut obstacle.reason {
+                    (*available, *allocatable) = (0, allocatable.signum());
+                }
+            }
+            obstacles
+        };
+        let lists = attempt.nodes_by_obstacles();
+        for nodes in &lists {
+            let first = without_amounts(&nodes[0]);
+            nodes.iter().for_each(|node| assert_eq!(without_amounts(node), first, "seed {seed}"));
+            shared += usize::from(nodes.len() > 1 && !first.is_empty());
+        }
+        let mut listed = Vec::from_iter(lists.into_iter().flatten());
+        listed.sort();
+        assert_eq!(listed, cluster.nodes.all().to_vec(), "seed {seed}");
+    });
+    assert!(shared > 1000, "only {shared} lists");
+}
+
+#[test]
+fn a_change_that_the_queueing_hints_pass_over_opens_no_node() {
+    let mut config = Config::default();
+    config.profiles[0].default_spread =
+        Some(vec![Spread { honors_taints: true, ..Spread::new(keys::ZONE, 1, true, None) }]);
+    let (scheduler, mut rng) = (Scheduler::new(config, "1.34.3".parse().unwrap()), Rng::with_seed(0));
+    let (mut passed_over, mut helped) = (0, [0; 3]);
+    cases(|cluster, _, waiting, seed| {
+        let (Some(hints), mut cluster) = (scheduler.queueing_hints(waiting), cluster.clone()) else { return };
+        // A default constraint counts the pods of the pod's Services.
+        let selector = Some(Selector::of_labels(&waiting.labels));
+        cluster.put(Service { key: waiting.key.clone(), selector, ..Service::default() });
+        let open = scheduler.attempt(&cluster, waiting).feasible();
+        let heeds = |other: &Pod| other.namespace() == waiting.namespace() && hints.heeds(&other.labels);
+        let mut check = |sort: usize, is_heeded: bool, change: &dyn Fn(&mut Cluster)| {
+            let mut fork = cluster.clone();
+            change(&mut fork);
+            let helps = !scheduler.attempt(&fork, waiting).feasible().is_within(&open);
+            assert!(is_heeded || !helps, "seed {seed}, change {sort}");
+            (passed_over, helped[sort]) = (passed_over + usize::from(!is_heeded), helped[sort] + usize::from(helps));
+        };
+        for (id, other) in cluster.pods.iter().take(4) {
+            check(0, heeds(other), &|fork| fork.edit_pod(id, |it| it.deleted = Some(1)));
+        }
+        for node in cluster.nodes.ids().take(4) {
+            let new = Pod { node: Some(cluster.nodes.name(node).clone()), ..pod(&mut rng, 102) };
+            check(1, heeds(&new), &|fork| _ = fork.put_pod(new.clone()));
+            check(2, hints.heeds_taints, &|fork| fork.edit_node(node, Node::cordon));
+        }
+    });
+    assert!(passed_over > 1000 && helped.iter().all(|cases| *cases > 5), "too one-sided: {passed_over}, {helped:?}");
 }
 
 #[test]

@@ -51,7 +51,7 @@ pub enum Tick {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Launcher {
-    refusals_seen: u64,
+    news_seen: u64,
     is_scan_set: bool,
     is_scan_due: bool,
     /// The autoscaler's own pods are down, so it looks again when a pod turns Ready.
@@ -66,7 +66,7 @@ pub(crate) struct Launcher {
 impl Launcher {
     pub fn observe(&mut self, event: &WatchEvent) {
         if self.is_down && matches!(event, WatchEvent::Pod(event) if event.change == Change::Ready) {
-            self.refusals_seen = u64::MAX;
+            self.news_seen = u64::MAX;
         }
     }
 
@@ -92,8 +92,8 @@ impl Launcher {
         delay: Seconds,
         by: Provisioner,
     ) -> Option<Vec<PodId>> {
-        let refusals = world.status.growth.refusals;
-        let is_news = std::mem::replace(&mut self.refusals_seen, refusals) != refusals;
+        let news = world.status.growth.news;
+        let is_news = std::mem::replace(&mut self.news_seen, news) != news;
         let is_due = std::mem::take(&mut self.is_scan_due);
         let pods = (is_news || is_due).then(|| waiting(world, by)).filter(|pods| !pods.is_empty())?;
         if is_due {
@@ -171,7 +171,9 @@ fn waiting(world: &World, by: Provisioner) -> Vec<PodId> {
     let is_ours = |id: &PodId| growth.served.get(id).is_none_or(|server| *server == by);
     let is_open = |id: &PodId| !is_overdue(world, *id) || growth.asked_about.contains(id);
     let pods = growth.unschedulable.iter().copied().filter(is_ours).filter(is_open);
-    pods.filter(|id| !world.cluster.pods[*id].is_daemon()).sorted_by_key(|id| &world.cluster.pods[*id].key).collect()
+    let pods = pods.map(|id| (id, &world.cluster.pods[id])).filter(|(_, pod)| !pod.is_daemon());
+    let named = pods.map(|(id, pod)| (pod.namespace(), pod.key.name.as_str(), id));
+    named.sorted_unstable().map(|(.., id)| id).collect()
 }
 
 /// Records that a node is on its way for a pod, or why none is.
@@ -180,10 +182,12 @@ pub(crate) fn decide(world: &mut World, id: PodId, by: Provisioner, no_node: Opt
     let growth = &mut world.status.growth;
     if let Some(why) = no_node {
         growth.served.remove(&id);
-        growth.no_node.insert((pod.key.clone(), by), why);
+        growth.no_node.entry(pod.key.clone()).or_default().insert(by, why);
         return;
     }
-    growth.no_node.remove(&(pod.key.clone(), by));
+    if let Some(whys) = growth.no_node.get_mut(&pod.key) {
+        whys.remove(&by);
+    }
     if growth.served.insert(id, by).is_none() {
         let stalled = match is_overdue(world, id) {
             true => Some(pod.key.clone()),

@@ -56,6 +56,8 @@ pub trait Controller: Any + Clone + Debug + Default + Send + Sync {
 pub enum WatchEvent {
     Pod(Event),
     NodeAdded(NodeId),
+    /// A node was cordoned, tainted or lost, and nothing else about it changed.
+    NodeTainted,
     NodeChanged,
     NodeDeleted(NodeId, Arc<Node>),
     /// A workload's spec was stored. `old` is `None` for a new one.

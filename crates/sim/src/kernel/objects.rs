@@ -18,8 +18,14 @@ impl World {
     }
 
     pub fn edit_node(&mut self, id: NodeId, change: impl FnOnce(&mut Node)) {
+        let old = self.cluster.nodes.get(id).cloned();
         self.cluster.edit_node(id, change);
-        self.publish(WatchEvent::NodeChanged);
+        let only_closes = old.zip(self.cluster.nodes.get(id)).is_some_and(|(old, new)| {
+            (&old.labels, &old.allocatable) == (&new.labels, &new.allocatable)
+                && old.unschedulable <= new.unschedulable
+                && old.taints.iter().all(|taint| new.taints.contains(taint))
+        });
+        self.publish(if only_closes { WatchEvent::NodeTainted } else { WatchEvent::NodeChanged });
     }
 
     /// Deletes the Node object. Its pods stay, as they do until the garbage collector comes.

@@ -151,10 +151,8 @@ impl Fit {
 
     fn on_any_node(&mut self, attempt: &Attempt<'_>) {
         let (nodes, feasible) = (&attempt.cluster().nodes, attempt.feasible());
-        let barred = nodes.all().difference(&feasible);
-        let barred = nodes.sorted(&barred).map(|node| (node, attempt.obstacles(node)));
         (self.fitting, self.asked) = (feasible.len(), nodes.len());
-        self.diagnosis = Diagnosis::of_nodes(attempt, barred);
+        self.diagnosis = Diagnosis::of(attempt);
         if feasible.is_empty() {
             return self.turn_away(attempt);
         }

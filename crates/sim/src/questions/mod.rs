@@ -5,7 +5,7 @@ pub mod audit;
 pub mod consolidate;
 pub mod drain;
 pub mod fit;
-mod orders;
+pub mod orders;
 pub mod outage;
 pub mod peak;
 pub mod pending;

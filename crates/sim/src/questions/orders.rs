@@ -1,7 +1,8 @@
-//! Whether a yes holds in other orders of eviction.
+//! Whether a verdict holds in other orders of eviction.
 
 use rayon::prelude::*;
-use whatif_model::{Sym, Warning};
+use whatif_model::{Pod, Sym, Warning};
+use whatif_scheduler::Plugin;
 
 use crate::{Halt, Reporting, World};
 
@@ -16,6 +17,17 @@ pub(crate) fn fails_in_some_order(
     let tried =
         (1..=orders).into_par_iter().map(|seed| passes(world.clone().reporting(Reporting::Verdict).seeded(seed)));
     Ok(tried.collect::<Result<Vec<bool>, Halt>>()?.contains(&false))
+}
+
+/// Whether no node that is open to the pod had the room for it, even before others took some, and it has no way to more:
+/// no pod to preempt, no new node, and no room that came free since.
+pub fn is_left_out_in_any_order(world: &World, pod: &Pod) -> bool {
+    let (start, open) = (world.start(), world.cluster.nodes.open_to(&pod.spec));
+    let mut freed = world.trace().iter().filter(|event| event.change.frees_room());
+    world.cluster.nodes.all().is_within(start.nodes.all())
+        && start.usage.lowest_priority().is_none_or(|lowest| lowest >= pod.priority())
+        && !freed.any(|event| world.cluster.node_of(&event.pod).is_some_and(|node| open.contains(node)))
+        && !world.scheduler.passing(start, pod, |plugin| plugin == Plugin::NodeResourcesFit).overlaps(&open)
 }
 
 /// For the nodes whose drain passes by our fixed choices, and fails in some other order.

@@ -1,9 +1,10 @@
 //! Whether the node has room.
 
+use smallvec::SmallVec;
 use whatif_model::resource::{self, PODS};
 use whatif_model::{Counting, NodeId, NodeSet, Pod, Sym, Usage};
 
-use crate::filter::{Context, Delta, Filter, Findings, Prepared, Trial};
+use crate::filter::{Context, Delta, Filter, Findings, Prepared, Trial, halved};
 use crate::{Profile, Reason, remembered};
 
 /// A pod slot, then each resource requested. The counters of a [`Delta`] are their amounts.
@@ -61,6 +62,16 @@ impl<'a> Fit<'a> {
         let is_large_enough = |node: NodeId| need.wanted <= need.allocatable[node.index()];
         remembered::retain(self.usage, &("size", need.name, need.wanted), nodes, is_large_enough);
     }
+
+    /// By the needs for which a node has room, and by those of which it has at least this `size` in all.
+    fn split(&self, nodes: NodeSet, size: impl Fn(&Need<'_>) -> i64) -> Vec<NodeSet> {
+        self.needs().fold(vec![nodes.clone()], |sets, need| {
+            let (mut with_room, mut large_enough) = (nodes.clone(), nodes.clone());
+            self.keep_with_room(need, &mut with_room);
+            self.keep_large_enough(&Need { wanted: size(need), ..*need }, &mut large_enough);
+            halved(halved(sets, &with_room), &large_enough)
+        })
+    }
 }
 
 impl Filter for Fit<'_> {
@@ -83,21 +94,18 @@ impl Filter for Fit<'_> {
     }
 
     fn narrow(&self, nodes: &mut NodeSet) {
-        self.needs().for_each(|need| self.keep_with_room(need, nodes));
+        let demand = SmallVec::<[_; 4]>::from_iter(self.needs().map(|need| (need.name, need.wanted)));
+        let has_room = |node| self.needs().all(|need| need.wanted <= need.available(node));
+        remembered::retain(self.usage, &("all", demand), nodes, has_room);
+    }
+
+    fn same_obstacles(&self, mut barred: NodeSet) -> Vec<NodeSet> {
+        self.keep_with_room(&self.slots, &mut barred);
+        self.split(barred, |_| 1)
     }
 
     fn alike(&self, barred: NodeSet, _: &Context<'_>) -> Vec<NodeSet> {
-        let mut sets = vec![barred.clone()];
-        for need in self.needs() {
-            let (mut with_room, mut large_enough) = (barred.clone(), barred.clone());
-            self.keep_with_room(need, &mut with_room);
-            self.keep_large_enough(need, &mut large_enough);
-            for test in [with_room, large_enough] {
-                let halves = sets.iter().flat_map(|nodes| [nodes.intersection(&test), nodes.difference(&test)]);
-                sets = halves.filter(|nodes| !nodes.is_empty()).collect();
-            }
-        }
-        sets
+        self.split(barred, |need| need.wanted)
     }
 
     fn beyond_preemption(&self, context: &Context<'_>) -> NodeSet {

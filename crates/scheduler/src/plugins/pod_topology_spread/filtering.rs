@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use whatif_model::{Labels, NodeId, NodeSet, Pod, Sym};
 
 use super::{Constraint, constraints, fully_labelled};
-use crate::domain_counts::DomainCounts;
-use crate::filter::{Context, Delta, Filter, Findings, Prepared, Trial, barred_despite};
+use crate::domain_counts::{DomainCounts, FEW_DOMAINS};
+use crate::filter::{Context, Delta, Filter, Findings, Prepared, Trial, barred_despite, halved};
 use crate::{Emptiest, Reason, Skew};
 
 /// A constraint's counter in a [`Delta`] is the change to the count of the node's domain.
@@ -126,6 +126,15 @@ impl Filter for Spreading<'_> {
                 *nodes = NodeSet::default();
             }
         }
+    }
+
+    fn same_obstacles(&self, barred: NodeSet) -> Vec<NodeSet> {
+        let topologies = self.constraints.iter().map(|counted| counted.counts.topology);
+        if topologies.clone().any(|it| it.domain_slots() > FEW_DOMAINS) {
+            return Vec::new();
+        }
+        let domains = topologies.flat_map(|it| (0..it.domain_slots()).map(|domain| it.members(domain).to_set()));
+        domains.fold(vec![barred], |sets, members| halved(sets, &members))
     }
 
     fn alike(&self, mut barred: NodeSet, _: &Context<'_>) -> Vec<NodeSet> {

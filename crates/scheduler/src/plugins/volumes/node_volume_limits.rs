@@ -4,8 +4,8 @@ use itertools::Itertools;
 use whatif_model::{Backing, Cluster, Disk, InTree, Installation, Key, Kind, NodeId, NodeSet, Pod, Sym};
 
 use super::{VolumeReason, as_it_is, residents};
-use crate::Reason;
 use crate::filter::{Context, Filter, Findings, Prepared, Trial};
+use crate::{Reason, remembered};
 
 /// A volume, as it counts against a limit.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -93,15 +93,15 @@ impl Limits<'_> {
     }
 
     /// A cheap upper bound on a node's volumes, of all drivers together.
-    fn at_most(&self) -> impl Fn(NodeId) -> i64 {
-        let (listed, attached) = (self.cluster.usage.volumes(), self.cluster.storage.attachment_counts());
-        move |node| listed[node.index()] + if node.index() < attached.len() { attached[node.index()] } else { 0 }
+    fn at_most(&self, node: NodeId) -> i64 {
+        let attached = self.cluster.storage.attachment_counts().get(node.index());
+        self.cluster.usage.volumes()[node.index()] + attached.unwrap_or(&0)
     }
 
     /// Counts exactly only where the upper bound is over the limit.
     fn excess(&self, node: NodeId, trial: &Trial<'_>) -> Option<VolumeReason> {
         let guests: usize = trial.added.iter().map(|pod| pod.spec.volumes.len()).sum();
-        let at_most = self.at_most()(node) + guests as i64;
+        let at_most = self.at_most(node) + guests as i64;
         self.drivers.iter().find_map(|(driver, installation, wanted)| {
             let limit = installation.limit(node).filter(|limit| at_most + wanted > *limit)?;
             let (attached, new) = self.count(driver, node, trial);
@@ -146,10 +146,12 @@ impl Filter for Limits<'_> {
         if !self.required.is_empty() {
             nodes.retain(|node| self.missing_driver(node).is_none());
         }
-        let at_most = self.at_most();
+        let Cluster { usage, storage, .. } = self.cluster;
         for (_, installation, wanted) in &self.drivers {
-            let (mut crowded, limits) = (nodes.intersection(&installation.limited), installation.limits());
-            crowded.retain(|node| at_most(node) + wanted > limits[node.index()]);
+            // A node whose pods list no more volumes than this has room, whatever its own limit and attachments.
+            let few = installation.lowest_limit.unwrap_or(0).saturating_sub(storage.most_attachments + wanted);
+            let mut crowded = nodes.intersection(&installation.limited);
+            remembered::retain(usage, &("volumes", few), &mut crowded, |node| usage.volumes()[node.index()] > few);
             as_it_is(|trial| crowded.retain(|node| self.excess(node, trial).is_some()));
             nodes.subtract(&crowded);
         }

@@ -218,7 +218,7 @@ impl Filter for Binding<'_> {
         }
     }
 
-    fn alike(&self, barred: NodeSet, _: &Context<'_>) -> Vec<NodeSet> {
+    fn same_obstacles(&self, barred: NodeSet) -> Vec<NodeSet> {
         if self.waiting.is_empty() && self.bound.len() == 1 { vec![barred] } else { Vec::new() }
     }
 

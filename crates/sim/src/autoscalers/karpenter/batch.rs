@@ -11,15 +11,15 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
-use whatif_model::{Cluster, NodeId, NodeSet, Pod, Sym, keys};
+use rustc_hash::{FxHashMap, FxHashSet};
+use whatif_model::{Cluster, NodeId, NodeSet, Pod, PodId, Sym, keys};
 use whatif_scheduler::Scheduler;
 
 use self::claim::{Claim, Fixed, Refusal};
 use self::class::Class;
 use super::Pools;
 use super::pool::{self, Limit};
-use super::topology::Topology;
+use super::topology::{Running, Topology};
 use crate::autoscalers::launcher::{Launch, MAX_NODES, Plan};
 use crate::growth::{NoNode, Obstacle, Provisioner};
 
@@ -28,8 +28,9 @@ const CLASSES_FOR_A_THREAD: usize = 24;
 /// What a batch is planned against.
 #[derive(Clone, Copy)]
 pub(crate) struct Target<'a> {
-    /// None of the pods has a node in it.
     pub cluster: &'a Cluster,
+    /// Those of the pods that have a node in it, which they are to leave.
+    pub moving: &'a FxHashSet<PodId>,
     pub scheduler: &'a Scheduler,
     pub lost_zones: &'a BTreeSet<Sym>,
     pub booting: &'a [&'a Launch],
@@ -52,6 +53,8 @@ struct Batch<'a> {
     existing: FxHashMap<NodeId, usize>,
     idle: NodeSet,
     claims: Vec<Claim>,
+    /// For each pool, what a new claim starts as.
+    empty: Vec<Result<Claim, Obstacle>>,
     /// For each pool. An open claim counts as the largest type that it could become.
     limits: Vec<Vec<Limit>>,
     placed: usize,
@@ -93,7 +96,8 @@ impl<'a> Batch<'a> {
         let fixed = |(name, launch, is_idle): (Sym, &Launch, bool)| {
             let node = launch.template.node();
             let pool = pools.all.iter().find(|pool| pool.spec.name == launch.pool);
-            let shape = pool.and_then(|pool| pool.shapes.iter().find(|it| Some(&it.name) == node.instance_type()));
+            let shape =
+                pool.zip(node.instance_type()).and_then(|(pool, name)| pool.shapes.iter().find(|it| it.name == *name));
             Fixed {
                 labels: node.labels.with(keys::HOSTNAME, name),
                 taints: node.taints.clone(),
@@ -114,6 +118,7 @@ impl<'a> Batch<'a> {
             existing: FxHashMap::default(),
             idle: target.idle.iter().filter_map(|(name, _)| target.cluster.nodes.id(name)).collect(),
             claims: Vec::new(),
+            empty: pools.all.iter().enumerate().map(|(at, pool)| Claim::new(pool, at, target.lost_zones)).collect(),
             limits: pools.all.iter().map(limits).collect(),
             placed: 0,
         }
@@ -121,7 +126,8 @@ impl<'a> Batch<'a> {
 
     /// The largest pods go first. One that fails goes to the back, until a whole pass places none.
     fn solve(&mut self, pods: &[Arc<Pod>]) -> Vec<Option<Arc<NoNode>>> {
-        let (mut classes, class_of) = Class::of(pods, self.pools, self.target.cluster, &mut self.topology);
+        let running = Running { cluster: self.target.cluster, excluded: self.target.moving };
+        let (mut classes, class_of) = Class::of(pods, self.pools, running, &mut self.topology);
         classes.par_iter_mut().with_min_len(CLASSES_FOR_A_THREAD).for_each(|class| class.nodes = self.nodes_for(class));
         let order = |at: &usize| {
             (Reverse((classes[class_of[*at]].demand.native[0], classes[class_of[*at]].demand.native[1])), class_of[*at])
@@ -188,16 +194,19 @@ impl<'a> Batch<'a> {
             is_open
         });
         class.variants[variant].claims = open;
-        taker.map(|(at, claim)| self.keep(at, claim, class)).is_some()
+        let Some((at, claim)) = taker else { return false };
+        self.claims[at] = claim;
+        self.record(at, class);
+        true
     }
 
     fn open_claim(&mut self, class: &Class, variant: usize, at: usize) -> Result<(), Obstacle> {
         let pool = &self.pools.all[at];
-        let empty = Claim::new(pool, at, self.claims.len(), self.target.lost_zones)?;
+        let empty = self.empty[at].as_ref().map_err(Obstacle::clone)?;
         let join = |claim: &Claim| claim.with(self.pools, class, variant, &self.topology);
         let explain =
             |refusal: Refusal| refusal.obstacle().unwrap_or_else(|| empty.why_too_small(pool, class, variant));
-        let mut claim = join(&empty).map_err(explain)?;
+        let mut claim = join(empty).map_err(explain)?;
         let mut within = empty.clone();
         for Limit { resource, limit, used } in &self.limits[at] {
             let left = limit
@@ -212,14 +221,15 @@ impl<'a> Batch<'a> {
             })?;
         }
         claim.reserve(pool, &self.limits[at]);
-        self.claims.push(empty);
-        self.keep(self.claims.len() - 1, claim, class);
+        claim.host = format!("claim-{}", self.claims.len()).into();
+        self.claims.push(claim);
+        self.record(self.claims.len() - 1, class);
         Ok(())
     }
 
-    fn keep(&mut self, at: usize, claim: Claim, class: &Class) {
-        class.record(&mut self.topology, |key| claim.values(self.pools, key));
-        self.claims[at] = claim;
+    /// Counts a pod that has joined this claim.
+    fn record(&mut self, at: usize, class: &Class) {
+        class.record(&mut self.topology, |key| self.claims[at].values(self.pools, key));
         self.placed += 1;
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use whatif_load::vendors::karpenter::{NodePool, Policy};
 use whatif_model::resource::PODS;
 use whatif_model::{Cluster, Node, NodeId, Pod, Quantity, keys};
@@ -26,10 +27,13 @@ impl Pools {
         booting: &[&Launch],
     ) -> (Plan, Vec<Arc<Pod>>) {
         let mut cluster = world.cluster.clone();
-        let mut pods = Vec::new();
+        let (mut moving, mut pods) = (FxHashSet::default(), Vec::new());
         for id in [node].iter().chain(leaving) {
             let movable = movable_pods(&world.cluster, *id).into_iter().filter(|(_, pod)| pod.owner.is_some());
-            pods.extend(movable.filter_map(|(id, _)| cluster.remove_pod(id)));
+            for (id, pod) in movable {
+                moving.insert(id);
+                pods.push(pod.clone());
+            }
             // As upstream does, it takes the node to be gone, and so not to count against a limit.
             cluster.edit_node(*id, |node| {
                 node.cordon();
@@ -42,6 +46,7 @@ impl Pools {
         let finds_needed_limits = world.reporting.keeps_scenes();
         let target = Target {
             cluster: &cluster,
+            moving: &moving,
             scheduler,
             lost_zones,
             booting,

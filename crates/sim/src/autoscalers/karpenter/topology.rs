@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use whatif_model::{
-    Cluster, NodeSet, Pod, PodEntry, PodTerm, Requirement, Selector, Spread, Sym, TermKind, Toleration, keys,
+    Cluster, NodeSet, Placement, Pod, PodEntry, PodId, PodTerm, Requirement, Selector, Shared, Spread, Sym, Taint,
+    TermKind, Toleration, keys,
 };
 
 use super::pool::Pool;
@@ -17,11 +18,11 @@ const GROUPS_FOR_A_THREAD: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Rule {
-    /// With the node requirements and tolerations that decide which nodes count.
-    Spread(Spread, Vec<Vec<Requirement>>, Vec<Toleration>),
-    Term(PodTerm),
+    /// With the node requirements and the tolerations, each if it decides which nodes count.
+    Spread(Spread, Option<Shared<Placement>>, Option<Shared<Vec<Toleration>>>),
+    Term(Shared<PodTerm>),
     /// A required anti-affinity, seen from the pods that it keeps away. Its counts are of the pods that hold it.
-    Repels(PodTerm),
+    Repels(Shared<PodTerm>),
 }
 
 pub(super) struct Group {
@@ -31,6 +32,13 @@ pub(super) struct Group {
     /// For a rule that asks about one domain at a time, the number of each running pod's, in order.
     /// Naming every one would cost more than the rest of a plan.
     hosts: Option<(Arc<whatif_model::Topology>, Vec<usize>)>,
+}
+
+/// The cluster whose pods are counted, but for those that the batch itself places.
+#[derive(Clone, Copy)]
+pub(super) struct Running<'a> {
+    pub cluster: &'a Cluster,
+    pub excluded: &'a FxHashSet<PodId>,
 }
 
 #[derive(Default)]
@@ -49,36 +57,37 @@ impl Topology {
                 .selector
                 .as_ref()
                 .map(|it| it.with_label_keys(&rule.match_label_keys, whatif_model::Operator::In, &pod.labels));
-            let terms =
-                if rule.honors_node_affinity { super::wish::required_terms(&pod.spec.placement) } else { Vec::new() };
-            let tolerations =
-                if rule.honors_taints { pod.spec.tolerations.to_vec() } else { vec![Toleration::default()] };
-            Rule::Spread(Spread { selector, ..rule.clone() }, terms, tolerations)
+            let placement = rule.honors_node_affinity.then(|| pod.spec.placement.clone());
+            let tolerations = rule.honors_taints.then(|| pod.spec.tolerations.clone());
+            Rule::Spread(Spread { selector, ..rule.clone() }, placement, tolerations)
         };
-        let terms = wish.placement.pod_terms.iter().map(|term| Rule::Term(PodTerm::clone(term)));
+        let terms = wish.placement.pod_terms.iter().map(|term| Rule::Term(term.clone()));
         let rules = wish.placement.spread.iter().map(spread).chain(terms);
         rules.map(|rule| self.group(pod.namespace(), rule)).collect()
     }
 
     /// Counts the running pods in the groups of [`Self::own`], once all of those are known.
-    pub fn count_running(&mut self, cluster: &Cluster, pools: &[Pool]) {
+    pub fn count_running(&mut self, running: Running<'_>, pools: &[Pool]) {
         let groups = self.groups.par_iter_mut().with_min_len(GROUPS_FOR_A_THREAD);
-        groups.filter(|it| !matches!(it.rule, Rule::Repels(_))).for_each(|it| it.count_existing(cluster, pools));
+        groups.filter(|it| !matches!(it.rule, Rule::Repels(_))).for_each(|it| it.count_existing(running, pools));
     }
 
     /// The groups in which a pod counts as the holder of an anti-affinity.
     pub fn held(&mut self, pod: &Pod) -> Vec<usize> {
         let terms = pod.spec.placement.pod_terms.iter().filter(|term| term.kind == TermKind::RequiredAntiAffinity);
-        terms.map(|term| self.group(pod.namespace(), Rule::Repels(PodTerm::clone(term)))).collect()
+        terms.map(|term| self.group(pod.namespace(), Rule::Repels(term.clone()))).collect()
     }
 
-    /// Adds the anti-affinities of running pods that keep this one away.
-    pub fn add_repelling(&mut self, cluster: &Cluster, pod: &Pod) {
-        let held = cluster.pods.terms_selecting(pod.namespace(), &pod.labels);
-        for ((holder, term, _), members) in held.filter(|((_, term, _), _)| term.kind == TermKind::RequiredAntiAffinity)
-        {
-            let at = self.group(holder, Rule::Repels(PodTerm::clone(term)));
-            self.groups[at].count(cluster, members.iter().copied(), cluster.nodes.all());
+    /// Adds the anti-affinities of the cluster's pods that keep this one away. A terminating pod still does.
+    pub fn add_repelling(&mut self, running: Running<'_>, pod: &Pod) {
+        let held = running.cluster.pods.terms_selecting(pod.namespace(), &pod.labels);
+        // The pods that repeat a term are listed for its first use too.
+        let held = held.filter(|((_, term, repeat), _)| term.kind == TermKind::RequiredAntiAffinity && *repeat == 0);
+        for ((holder, term, _), members) in held {
+            let at = self.group(holder, Rule::Repels(term.clone()));
+            if self.groups[at].hosts.is_none() {
+                self.groups[at].count(running, members.iter().copied(), running.cluster.nodes.all());
+            }
         }
     }
 
@@ -148,20 +157,16 @@ impl Group {
         self.keeps_apart() || (matches!(self.rule, Rule::Spread(..)) && self.key() == keys::HOSTNAME)
     }
 
-    fn count_existing(&mut self, cluster: &Cluster, pools: &[Pool]) {
-        let (key, mut nodes) = (self.key().clone(), cluster.nodes.all().clone());
-        if let Rule::Spread(_, terms, tolerations) = &self.rule {
-            nodes.subtract(&cluster.nodes.repelling(tolerations));
-            if !terms.is_empty() {
-                let mut selected = NodeSet::default();
-                terms.iter().for_each(|term| selected.unite(&cluster.nodes.meeting(term)));
-                nodes.intersect(&selected);
-            }
+    fn count_existing(&mut self, running: Running<'_>, pools: &[Pool]) {
+        let (cluster, key, mut nodes) = (running.cluster, self.key().clone(), running.cluster.nodes.all().clone());
+        if let Rule::Spread(_, placement, tolerations) = &self.rule {
+            nodes = placement.as_ref().map_or(nodes, |it| cluster.nodes.selected_by(it));
+            tolerations.iter().for_each(|it| nodes.subtract(&cluster.nodes.repelling(it)));
             if key != keys::HOSTNAME {
                 let topology = cluster.nodes.topology(&key);
                 let existing = topology.domains_among(&nodes).into_iter().map(|domain| topology.value(domain).clone());
-                let tolerated =
-                    pools.iter().filter(|it| it.spec.template.taints.iter().all(|it| it.is_tolerated_by(tolerations)));
+                let is_tolerated = |taint: &Taint| tolerations.as_ref().is_none_or(|it| taint.is_tolerated_by(it));
+                let tolerated = pools.iter().filter(|it| it.spec.template.taints.iter().all(is_tolerated));
                 let possible = tolerated.flat_map(|pool| pool.values(&pool.choices, &pool.all_types(), &key));
                 self.counts = existing.chain(possible).map(|domain| (domain, 0)).collect();
             }
@@ -169,14 +174,14 @@ impl Group {
         let Some(selector) = self.selector().cloned() else { return };
         let reached = || cluster.pods.namespaces().filter(|it| self.reaches(cluster, it)).cloned().collect();
         for namespace in self.only_namespace().map_or_else(reached, |own| vec![own.clone()]) {
-            self.count(cluster, cluster.pods.matching(&namespace, &selector), &nodes);
+            self.count(running, cluster.pods.matching(&namespace, &selector).filter(|it| it.is_active()), &nodes);
         }
     }
 
-    fn count(&mut self, cluster: &Cluster, members: impl Iterator<Item = PodEntry>, nodes: &NodeSet) {
-        let topology = cluster.nodes.topology(self.key());
-        let homes = members.filter(|it| it.is_active()).filter_map(|it| it.node).filter(|node| nodes.contains(*node));
-        let domains = homes.filter_map(|node| topology.domain_of(node));
+    fn count(&mut self, running: Running<'_>, members: impl Iterator<Item = PodEntry>, nodes: &NodeSet) {
+        let topology = running.cluster.nodes.topology(self.key());
+        let homes = members.filter(|it| !running.excluded.contains(&it.pod)).filter_map(|it| it.node);
+        let domains = homes.filter(|node| nodes.contains(*node)).filter_map(|node| topology.domain_of(node));
         if self.refuses_for_good() {
             let (_, hosts) = self.hosts.get_or_insert_with(|| (topology.clone(), Vec::new()));
             hosts.extend(domains);

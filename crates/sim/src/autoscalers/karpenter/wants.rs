@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
-use whatif_model::{Effect, HostPort, Pod, PodSpec, Requirement, Shared, Taint, edit};
+use whatif_model::{Effect, HostPort, Pod, Requirement, Taint};
 
 use super::Pools;
 use super::demand::Demand;
@@ -14,8 +14,6 @@ use crate::growth::Obstacle;
 pub(super) struct Wants {
     pub demand: Demand,
     pub ports: Vec<HostPort>,
-    /// The spec without its spreads and pod affinities.
-    pub plain: Shared<PodSpec>,
     /// Each gives up one more preference.
     pub ways: Vec<Way>,
 }
@@ -44,10 +42,8 @@ impl Wants {
             way
         };
         let wishes = Wish::series(pod, pools.setting("PREFERENCE_POLICY") == "Ignore", any_prefers);
-        let mut plain = pod.spec.clone();
-        edit(&mut plain, |spec| spec.edit_placement(|it| (it.pod_terms, it.spread) = Default::default()));
         let ports = pod.spec.host_ports().collect();
-        Self { demand: Demand::of_pod(pod), ports, plain, ways: wishes.into_iter().map(way).collect() }
+        Self { demand: Demand::of_pod(pod), ports, ways: wishes.into_iter().map(way).collect() }
     }
 }
 

@@ -64,7 +64,7 @@ impl Controller for ClusterAutoscaler {
     }
 
     fn reconcile(&mut self, world: &mut World) -> Result<bool, Halt> {
-        if world.status.growth.refusals > 0 {
+        if world.status.growth.news > 0 {
             let survey = self.survey.get(|| Survey::of(&world.start));
             if let Some(survey) = &*survey
                 && let Some(pods) = self.launcher.batch::<Self>(world, SCAN_INTERVAL, survey.by)

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use whatif_load::vendors::karpenter::NodePool;
-use whatif_model::{CustomResources, Node, NodeId, Seconds, Sym, Warning};
+use whatif_model::{CustomResources, Key, Node, NodeId, PodId, Seconds, Sym, Warning};
 
 use super::Karpenter;
 use super::queue::Queue;
@@ -48,6 +49,24 @@ pub(super) struct Entry {
     /// How often its pods have had no room, and until when the others therefore go first.
     refusals: u32,
     retry_at: Seconds,
+    /// The pod of its first hold.
+    holder: Option<PodId>,
+}
+
+impl Entry {
+    /// `spent` remembers of each PDB whether it allows nothing, as one may hold hundreds of nodes.
+    fn seems_held(&self, world: &World, spent: &mut FxHashMap<Key, bool>) -> bool {
+        let holder = self.holder.and_then(|id| world.cluster.pods.get(id)).filter(|pod| pod.is_active());
+        let allows_nothing =
+            |key| world.cluster.budgets.get(key).is_some_and(|it| world.disruption_status(it).allowed == 0);
+        world.elapsed() < self.retry_at
+            || holder.is_some_and(|pod| match &self.outcome.holds[0].rule {
+                Rule::BudgetAllowsNothing { budget, .. } if pod.ready => {
+                    *spent.entry(budget.clone()).or_insert_with(|| allows_nothing(budget))
+                }
+                _ => disruption::holds_its_node(world, pod),
+            })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,7 +101,7 @@ impl Drift {
                 if world.cluster.nodes.get(id).is_some() {
                     self.queue.insert(&world.cluster, id);
                 }
-                Entry { stage: Stage::Waiting, outcome, refusals: 0, retry_at: 0 }
+                Entry { stage: Stage::Waiting, outcome, refusals: 0, retry_at: 0, holder: None }
             });
         }
         self.poll_in(world, 0);
@@ -106,7 +125,7 @@ impl Drift {
                 if let Some(id) = home.and_then(|name| self.queue.remove(name)) {
                     self.queue.insert(&world.cluster, id);
                 }
-                if matches!(event.change, Change::Ready | Change::Stopped) {
+                if event.change == Change::Ready || event.change.frees_room() {
                     self.poll_in(world, PERIOD);
                 }
             }
@@ -215,14 +234,9 @@ impl Karpenter {
         let outage = self.launcher.outage(world, pools.installed.as_ref());
         let down = outage.map(|obstacle| Rule::NoRoom(NoNode::at_all(super::BY, obstacle)).on_node());
         let mut poll = Poll { pools, down, by_pool: BTreeMap::new() };
-        let mut later = Vec::new();
+        let (mut later, mut spent) = (Vec::new(), FxHashMap::default());
         for id in waiting {
-            let Entry { outcome, retry_at, .. } = &self.drift.entries[&id];
-            let holder = outcome.holds.first().and_then(|hold| hold.pod.as_ref());
-            let holder = holder.and_then(|pod| world.cluster.pods.named(&pod.key).filter(|now| now.node == pod.node));
-            let is_held =
-                world.elapsed() < *retry_at || holder.is_some_and(|pod| disruption::holds_its_node(world, pod));
-            if is_held {
+            if self.drift.entries[&id].seems_held(world, &mut spent) {
                 later.push(id);
             } else if self.begin(world, id, &mut poll) {
                 return Some(id);
@@ -265,6 +279,7 @@ impl Karpenter {
                 world.elapsed().saturating_add(PERIOD.saturating_mul(BACK_OFF.saturating_pow(entry.refusals)));
             entry.refusals += 1;
         }
+        entry.holder = holds.first().and_then(|hold| world.cluster.pods.id(&hold.pod.as_ref()?.key));
         entry.outcome.holds = holds;
         if !entry.outcome.holds.is_empty() {
             return false;

@@ -107,6 +107,7 @@ impl Karpenter {
         let idle = self.launcher.idle(&world.cluster).map(|(node, launch)| (node.name.clone(), launch)).collect_vec();
         let target = Target {
             cluster: &world.cluster,
+            moving: &Default::default(),
             scheduler: &world.scheduler,
             lost_zones: &world.status.growth.lost_zones,
             booting: &self.launcher.booting.values().collect_vec(),

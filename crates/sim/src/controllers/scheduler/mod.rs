@@ -14,7 +14,7 @@ use whatif_scheduler::NoPreemption;
 
 use self::preemption::comes_straight_back;
 pub use self::queue::Unplaced;
-use self::queue::{Due, Queue};
+use self::queue::{Due, Place, Queue};
 use crate::kernel::{Controller, WatchEvent, World, ties};
 use crate::trace::{Change, Event};
 use crate::unschedulable::{self, Shape, Unschedulable, shape_of};
@@ -80,26 +80,28 @@ impl Controller for KubeScheduler {
     }
 
     fn observe(&mut self, world: &mut World, event: &WatchEvent) {
+        let growth = &mut world.status.growth;
         if let WatchEvent::Pod(event) = event {
-            world.status.growth.unschedulable.remove(&event.id);
+            growth.unschedulable.remove(&event.id);
         }
         match event {
             WatchEvent::Pod(Event { id, pod, change, .. }) => match change {
-                Change::Created if pod.node.is_none() => self.queue.add(*id, None),
-                Change::Scheduled => {
+                Change::Created if pod.node.is_none() => return self.queue.add(*id, None),
+                Change::Scheduled | Change::Leaving(_) => {
                     self.queue.remove(*id);
-                    self.queue.placements += 1;
+                    self.queue.note_move(pod);
                 }
-                // A terminating pod keeps its room, but no longer counts in a spread.
-                Change::Leaving(_) | Change::Stopped | Change::Gone => {
+                Change::Stopped | Change::Gone => {
                     self.queue.remove(*id);
-                    self.queue.room += 1;
+                    self.queue.note_room();
                 }
-                _ => {}
+                _ => return,
             },
-            WatchEvent::Workload { .. } | WatchEvent::MachinesDown(_) | WatchEvent::Awaited(_) => {}
-            _ => self.queue.room += 1,
+            WatchEvent::Workload { .. } | WatchEvent::MachinesDown(_) | WatchEvent::Awaited(_) => return,
+            WatchEvent::NodeTainted => self.queue.note_taint(),
+            _ => self.queue.note_room(),
         }
+        growth.news += u64::from(!growth.unschedulable.is_empty());
     }
 
     /// One pass over the pods that are worth another try. False if there were none.
@@ -110,31 +112,32 @@ impl Controller for KubeScheduler {
         }
         world.ties.order(&world.start, &world.cluster, &mut pods);
         pods.reverse();
-        let (mut failed, placements) = (FxHashMap::<Shape, PodId>::default(), self.queue.placements);
+        // A pod that fails by its like is judged as of that one's turn. The next pass sees what has happened since.
+        let mut failed = FxHashMap::<Shape, Place>::default();
         while let Some(id) = pods.pop() {
             world.progress.check()?;
             let pod = world.cluster.pods[id].clone();
             let is_ours = !pod.is_gated() && !world.status.growth.bound_elsewhere.contains(&id);
-            let mut leader = if failed.is_empty() || !is_ours {
-                None
-            } else {
-                shape_of(&pod).and_then(|it| failed.get(&it).copied())
-            };
-            let is_placed = is_ours && leader.is_none() && self.try_to_place(world, id, &pod);
+            let like = (is_ours && !failed.is_empty()).then(|| failed.get(&shape_of(&pod)?).copied()).flatten();
+            let is_placed = is_ours && like.is_none() && self.try_to_place(world, id, &pod);
             world.catch_up(self);
             let mut followers = followers.remove(&id).unwrap_or_default();
             if !is_placed {
                 let is_refused = is_ours && world.cluster.pods[id].nominated_node().is_none();
-                if is_refused && leader.is_none() {
-                    leader = shape_of(&pod).map(|shape| *failed.entry(shape).or_insert(id));
+                if let Some(place) = like {
+                    self.queue.refuse_with(place, followers.drain(..).chain([id]));
+                } else {
+                    let place =
+                        self.queue.refuse(id, &pod, world.scheduler.queueing_hints(&pod).filter(|_| is_refused));
+                    if let Some(shape) = shape_of(&pod).filter(|_| is_refused) {
+                        self.queue.refuse_with(place, followers.drain(..));
+                        failed.insert(shape, place);
+                    }
                 }
                 if is_refused && self.queue.is_unschedulable(id) {
                     world.status.growth.unschedulable.insert(id);
-                    world.status.growth.refusals += 1;
+                    world.status.growth.news += 1;
                 }
-                // A pod that was skipped is judged as of the start of the pass, so the next pass looks again.
-                let alike = followers.extract_if(.., |_| leader.is_some()).chain([id]);
-                self.queue.mark_tried(alike, &pod, placements, leader);
             }
             // The others now take their own turns. The next to go is last.
             let rank = |id: &PodId| ties::rank(&world.start, &world.cluster, *id);
@@ -223,7 +226,7 @@ impl KubeScheduler {
             (pod.node, pod.scheduled, pod.started, pod.rare) = (Some(name), Some(now), Some(now), None);
         });
         if pod.nominated_node().is_some() {
-            self.queue.room += 1;
+            self.queue.note_room();
         }
         self.warn_if_sibling_is_held(world, pod);
         true

@@ -38,6 +38,9 @@ impl KubeScheduler {
             world.cluster.pods.nominated().filter(|(_, other)| is_outranked(other)).map(|(id, _)| id).collect();
         outranked.into_iter().for_each(|other| self.withdraw_nomination(world, other));
         if pod.nominated_node() != Some(&node) {
+            if pod.nominated_node().is_some() {
+                self.queue.note_room();
+            }
             world.change_pod(id, Change::Nominated, |pod| pod.rare_mut().nominated_node = Some(node));
         }
         if world.cluster.nodes.len() > 100 {
@@ -56,7 +59,7 @@ impl KubeScheduler {
 
     pub(super) fn withdraw_nomination(&mut self, world: &mut World, id: PodId) {
         world.cluster.edit_pod(id, |pod| pod.rare_mut().nominated_node = None);
-        self.queue.room += 1;
+        self.queue.note_room();
     }
 }
 

@@ -3,26 +3,17 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
-use whatif_model::{Pod, PodId, TermKind};
+use whatif_model::{Labels, Pod, PodId, Sym};
+use whatif_scheduler::QueueingHints;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Queue {
-    waiting: BTreeMap<PodId, Waiting>,
-    /// Counts what could make room for any pod: a departure, or a change to a node.
-    pub room: u64,
-    /// Counts placements, which can help only a pod with required affinity or spread.
-    pub placements: u64,
-    /// The two counts when no pod was due, unless one has come since.
-    idle_at: Option<(u64, u64)>,
-}
-
-#[derive(Clone, Debug, Default)]
-struct Waiting {
-    /// The two counts at its last attempt. `None` for the second if placements cannot help it.
-    tried: Option<(u64, Option<u64>)>,
-    why: Option<Unplaced>,
-    /// The pod of the same shape whose failure stood for its own.
-    leader: Option<PodId>,
+    waiting: BTreeMap<PodId, Option<Unplaced>>,
+    // These two may still list a pod that no longer waits.
+    untried: Vec<PodId>,
+    refused: Vec<Refused>,
+    /// Since the last pass began.
+    news: Option<News>,
 }
 
 /// Why a pod stays Pending, where the scheduler's filters are not the cause.
@@ -34,6 +25,24 @@ pub enum Unplaced {
     Provisioning(String),
 }
 
+/// A pod that failed, and those of the same shape whose failure it stands for.
+#[derive(Clone, Debug)]
+struct Refused {
+    leader: PodId,
+    followers: Vec<PodId>,
+    namespace: Sym,
+    hints: Option<QueueingHints>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct News {
+    /// What could help any pod: a departure, or a change to a node or another object.
+    room: bool,
+    taints: bool,
+    /// By namespace, the labels of the pods that were placed or began to terminate.
+    moves: FxHashMap<Sym, Vec<Labels>>,
+}
+
 /// The pods of one pass. While a pod still fails, those that failed with it need not even be put in order.
 #[derive(Default)]
 pub(super) struct Due {
@@ -42,10 +51,14 @@ pub(super) struct Due {
     pub followers: FxHashMap<PodId, Vec<PodId>>,
 }
 
+/// Where some refused pods are kept, until the next pass.
+#[derive(Clone, Copy)]
+pub(super) struct Place(usize);
+
 impl Queue {
     pub fn add(&mut self, id: PodId, why: Option<Unplaced>) {
-        self.waiting.insert(id, Waiting { why, ..Waiting::default() });
-        self.idle_at = None;
+        self.untried.extend(why.is_none().then_some(id));
+        self.waiting.insert(id, why);
     }
 
     pub fn remove(&mut self, id: PodId) {
@@ -53,61 +66,86 @@ impl Queue {
     }
 
     pub fn why(&self, id: PodId) -> Option<&Unplaced> {
-        self.waiting.get(&id)?.why.as_ref()
+        self.waiting.get(&id)?.as_ref()
     }
 
     pub fn explain(&mut self, id: PodId, why: Option<Unplaced>) {
-        self.waiting.entry(id).and_modify(|waiting| waiting.why = why);
+        self.waiting.entry(id).and_modify(|own| *own = why);
     }
 
     /// Whether it waits, and only for what the filters said.
     pub fn is_unschedulable(&self, id: PodId) -> bool {
-        self.waiting.get(&id).is_some_and(|it| it.why.is_none())
+        self.waiting.get(&id).is_some_and(Option::is_none)
     }
 
     /// Makes every pod [`Unplaced::Held`], or none, and returns those that were not so already.
     pub fn set_held(&mut self, is_held: bool) -> Vec<PodId> {
-        let others = self.waiting.iter().filter(|(_, it)| (it.why == Some(Unplaced::Held)) != is_held);
+        if is_held {
+            (self.untried, self.refused) = Default::default();
+        }
+        let others = self.waiting.iter().filter(|(_, why)| (**why == Some(Unplaced::Held)) != is_held);
         let others = Vec::from_iter(others.map(|(id, _)| *id));
         others.iter().for_each(|id| self.add(*id, is_held.then_some(Unplaced::Held)));
         others
     }
 
+    pub fn note_room(&mut self) {
+        self.note(|news| news.room = true);
+    }
+
+    pub fn note_taint(&mut self) {
+        self.note(|news| news.taints = true);
+    }
+
+    /// The pod was placed, or began to terminate. It then keeps its room, but no longer counts in a spread.
+    pub fn note_move(&mut self, pod: &Pod) {
+        self.note(|news| {
+            let known = news.moves.entry(pod.namespace().clone()).or_default();
+            if known.last() != Some(&pod.labels) {
+                known.push(pod.labels.clone());
+            }
+        });
+    }
+
+    fn note(&mut self, add: impl FnOnce(&mut News)) {
+        if !self.refused.is_empty() {
+            add(self.news.get_or_insert_default());
+        }
+    }
+
     /// `None` if no pod is worth another try.
     pub fn due(&mut self) -> Option<Due> {
-        if self.idle_at == Some((self.room, self.placements)) {
-            return None;
-        }
-        let mut due = Due::default();
-        let leads = |id: &PodId| self.waiting.get(id).is_some_and(|it| it.leader.is_none() && self.is_due(it));
-        for (id, waiting) in self.waiting.iter().filter(|(_, waiting)| self.is_due(waiting)) {
-            match waiting.leader.filter(|it| due.followers.contains_key(it) || leads(it)) {
-                Some(leader) => due.followers.entry(leader).or_default().push(*id),
-                None => due.pods.push(*id),
+        let mut due = Due { pods: std::mem::take(&mut self.untried), ..Due::default() };
+        if let Some(news) = self.news.take() {
+            for Refused { leader, mut followers, .. } in self.refused.extract_if(.., |it| news.may_help(it)) {
+                followers.retain(|id| self.waiting.contains_key(id));
+                if self.waiting.contains_key(&leader) {
+                    due.pods.push(leader);
+                    due.followers.insert(leader, followers);
+                } else {
+                    due.pods.extend(followers);
+                }
             }
         }
-        self.idle_at = due.pods.is_empty().then_some((self.room, self.placements));
-        self.idle_at.is_none().then_some(due)
+        due.pods.retain(|id| self.waiting.contains_key(id));
+        (!due.pods.is_empty()).then_some(due)
     }
 
-    fn is_due(&self, waiting: &Waiting) -> bool {
-        let has_changed = |(room, placements): (u64, Option<u64>)| {
-            room != self.room || placements.is_some_and(|n| n != self.placements)
-        };
-        waiting.why != Some(Unplaced::Held) && waiting.tried.is_none_or(has_changed)
+    /// Sets aside a pod that has failed, until something happens that the hints heed.
+    pub fn refuse(&mut self, leader: PodId, pod: &Pod, hints: Option<QueueingHints>) -> Place {
+        self.refused.push(Refused { leader, followers: Vec::new(), namespace: pod.namespace().clone(), hints });
+        Place(self.refused.len() - 1)
     }
 
-    /// Pods like this one have failed, as of so many `placements`. Each but the `leader` then follows that.
-    pub fn mark_tried(&mut self, ids: impl Iterator<Item = PodId>, like: &Pod, placements: u64, leader: Option<PodId>) {
-        let placement = &like.spec.placement;
-        let has_affinity = placement.pod_terms.iter().any(|term| term.kind == TermKind::RequiredAffinity);
-        // With no constraints of its own, a profile's default ones may apply.
-        let spreads = placement.spread.is_empty() || placement.spread.iter().any(|rule| rule.required);
-        for id in ids {
-            if let Some(waiting) = self.waiting.get_mut(&id) {
-                waiting.tried = Some((self.room, (has_affinity || spreads).then_some(placements)));
-                waiting.leader = leader.filter(|leader| *leader != id);
-            }
-        }
+    /// Sets aside more pods of the same shape.
+    pub fn refuse_with(&mut self, Place(place): Place, followers: impl IntoIterator<Item = PodId>) {
+        self.refused[place].followers.extend(followers);
+    }
+}
+
+impl News {
+    fn may_help(&self, Refused { namespace, hints, .. }: &Refused) -> bool {
+        let Some(hints) = hints.as_ref().filter(|_| !self.room) else { return true };
+        (self.taints && hints.heeds_taints) || self.moves.get(namespace).into_iter().flatten().any(|it| hints.heeds(it))
     }
 }

@@ -11,16 +11,28 @@ mod replacements;
 mod rollouts;
 mod scale;
 
+use serde_json::{Value, json};
 use whatif_model::{NodeId, Owner, WorkloadKey, WorkloadKind};
 use whatif_scheduler::Scheduler;
 use whatif_sim::World;
 use whatif_sim::drain::DrainOptions;
 use whatif_sim::questions::drain::{self, DrainReport};
 use whatif_sim::report::{Health, Outcome, PodResult, Report};
-use whatif_testkit::sketch::Sketch;
+use whatif_testkit::sketch::{Sketch, cpu, merge};
 
 pub fn world(sketch: &Sketch) -> World {
     whatif_sim::simulate(&whatif_load::fixture(&sketch.text()), Scheduler::default())
+}
+
+/// Adds a PriorityClass for each value, for [`ranked`].
+fn with_priorities(sketch: Sketch, values: &[u8]) -> Sketch {
+    values.iter().fold(sketch, |sketch, value| {
+        sketch.object("scheduling.k8s.io/v1", "PriorityClass", &format!("p{value}"), json!({"value": value}))
+    })
+}
+
+fn ranked(cores: &str, priority: u8) -> Value {
+    merge(cpu(cores), &json!({"priority": priority, "priorityClassName": format!("p{priority}")}))
 }
 
 pub fn node(world: &World, name: &str) -> NodeId {

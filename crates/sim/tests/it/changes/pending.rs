@@ -1,5 +1,7 @@
 use serde_json::json;
+use whatif_model::{Pod, Quantity};
 use whatif_sim::Stall;
+use whatif_sim::diagnosis::Diagnosis;
 use whatif_sim::questions::pending::{PendingReport, pending};
 use whatif_sim::report::Outcome::*;
 use whatif_testkit::sketch::{Sketch, cpu};
@@ -56,7 +58,6 @@ fn a_workload_whose_pods_were_never_created_says_why() {
 
 #[test]
 fn the_nearest_miss_is_the_same_when_most_nodes_get_no_look() {
-    use whatif_sim::diagnosis::Diagnosis;
     let mut nearest = std::collections::BTreeSet::new();
     for seed in 0..40 {
         let mut rng = fastrand::Rng::with_seed(seed);
@@ -82,4 +83,21 @@ fn the_nearest_miss_is_the_same_when_most_nodes_get_no_look() {
         nearest.extend(miss.map(|it| it.node));
     }
     assert!(nearest.len() > 6, "too one-sided: {nearest:?}");
+}
+
+#[test]
+fn a_diagnosis_by_sorts_of_node_is_that_of_each_node_by_itself() {
+    let (scheduler, mut groups) = (Scheduler::default(), [0; 2]);
+    for name in whatif_load::demo::NAMES {
+        let cluster = whatif_load::demo::cluster(name, None).unwrap();
+        for ((_, model), cores) in cluster.pods.iter().zip([0, 3, 7, 100].into_iter().cycle()) {
+            let mut pod = Pod { key: model.key.sibling("new"), node: None, ..Pod::clone(model) };
+            whatif_model::edit(&mut pod.spec, |spec| spec.overhead.set("cpu", Quantity::from_units(cores)));
+            let attempt = scheduler.attempt(&cluster, &pod);
+            let each = Diagnosis::of_nodes(&attempt, cluster.nodes.ids().map(|node| (node, attempt.obstacles(node))));
+            assert_eq!(Diagnosis::of(&attempt), each, "{name}: {}", model.key);
+            each.groups.iter().filter(|it| it.nodes.len() > 1).for_each(|it| groups[usize::from(it.is_uniform)] += 1);
+        }
+    }
+    assert!(groups.iter().all(|cases| *cases > 50), "too one-sided: {groups:?}");
 }

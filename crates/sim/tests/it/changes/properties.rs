@@ -4,6 +4,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 use serde_json::json;
 use whatif_model::resource::CPU;
+use whatif_sim::questions::orders::is_left_out_in_any_order;
 use whatif_sim::trace::{Change, Departure};
 use whatif_testkit::sketch::{Sketch, apart, cpu, merge};
 
@@ -83,4 +84,42 @@ fn the_order_of_the_input_changes_nothing() {
         };
         assert_eq!(addresses(first), addresses(format!("{:?}", drained(&sketch, None).1)), "seed {seed}");
     }
+}
+
+#[test]
+fn no_order_places_a_pod_that_is_left_out_in_any() {
+    let mut seen = [0; 2];
+    for seed in 0..120 {
+        let (mut rng, mut sketch) = (Rng::with_seed(seed), Sketch::with_nodes(&[8, 8, 3, 4, 4]));
+        for app in ["a", "b", "c", "d"] {
+            let spec = merge(cpu(&rng.u8(1..5).to_string()), &json!({"priorityClassName": app}));
+            sketch = sketch.object("scheduling.k8s.io/v1", "PriorityClass", app, json!({"value": rng.u8(..2)}));
+            sketch = sketch.deployment(app, &[NODES[rng.usize(..2)]], spec);
+        }
+        let (world, report) = drained(&sketch.deployment("filler", &NODES[3..], cpu("1")), None);
+        let start = whatif_sim::simulate(world.start(), Scheduler::default());
+        for result in report.pods.iter().filter(|result| result.outcome == Outcome::Pending) {
+            let is_left_out = is_left_out_in_any_order(&world, &world.cluster().pods[result.successor.unwrap()]);
+            let is_placed = |order| {
+                let nodes = [node(&world, "n1"), node(&world, "n2")];
+                let other = drain::drain(&mut start.clone().seeded(order), &nodes, DrainOptions::default());
+                other.unwrap().report.pods_of(&result.workload).iter().all(|it| it.outcome != Outcome::Pending)
+            };
+            let is_placed_in_some = (0..8).any(is_placed);
+            assert!(!(is_left_out && is_placed_in_some), "seed {seed}");
+            seen = [seen[0] + usize::from(is_left_out), seen[1] + usize::from(is_placed_in_some)];
+        }
+    }
+    assert!(seen.iter().all(|cases| *cases > 3), "too one-sided: {seen:?}");
+}
+
+#[test]
+fn a_pod_that_could_preempt_in_another_order_is_not_left_out_in_any() {
+    let sketch = with_priorities(Sketch::with_nodes(&[8, 1, 4, 4]), &[5, 9]);
+    let sketch = sketch.deployment("rival", &["n1"], ranked("2", 9)).deployment("big", &["n1"], ranked("4", 5));
+    let sketch = sketch.pod("low", "low", "n3", cpu("1")).pod("high", "high", "n4", ranked("1", 9));
+    let (world, report) = drained(&sketch, None);
+    assert!(!is_left_out_in_any_order(&world, &world.cluster().pods[result(&report, "big-v1-0").successor.unwrap()]));
+    let outcome = |seed| result(&drained(&sketch, seed).1, "big-v1-0").outcome;
+    assert!(outcome(None) == Outcome::Pending && (0..10).any(|seed| outcome(Some(seed)) == Outcome::Moves));
 }

@@ -79,3 +79,20 @@ fn what_has_no_replicas_is_refused() {
     assert!(matches!(refusal(WorkloadKind::Pod, "debug", Target::Double), ScaleError::Naked(_)));
     assert!(matches!(refusal(WorkloadKind::Deployment, "web", Target::Add(u32::MAX)), ScaleError::TooMany(_)));
 }
+
+#[test]
+fn the_room_that_a_nomination_leaves_is_taken_at_once() {
+    let sketch = with_priorities(Sketch::with_nodes(&[4, 4]), &[0, 1, 9]);
+    let sketch = sketch.pod("low", "low", "n1", ranked("3", 0)).pod("mid", "mid", "n2", ranked("4", 1));
+    let small = merge(ranked("1", 0), &json!({"tolerations": [{"operator": "Exists"}]}));
+    let mut world = world(&sketch.deployment("high", &[], ranked("3", 9)).deployment("small", &[], small));
+    let waiting = |world: &mut World| {
+        world.run_until(|_| true).unwrap();
+        let pods = world.cluster().pods.unplaced().map(|(_, pod)| pod);
+        Vec::from_iter(pods.map(|pod| pod.nominated_node().map_or(String::new(), ToString::to_string)))
+    };
+    ["high", "small"].into_iter().for_each(|app| world.scale(&owner(WorkloadKind::Deployment, app), 1));
+    assert_eq!(waiting(&mut world), ["n1", ""]);
+    world.edit_node(node(&world, "n1"), whatif_model::Node::cordon);
+    assert_eq!(waiting(&mut world), ["n2"]);
+}

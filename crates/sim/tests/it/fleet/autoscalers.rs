@@ -1,6 +1,9 @@
-use whatif_model::{Schedule, parse_duration};
+use whatif_model::{Schedule, WorkloadKind, parse_duration};
 use whatif_sim::autoscalers::Rule;
 use whatif_sim::autoscalers::cluster_autoscaler::ScaleDown;
+use whatif_sim::controllers::karpenter;
+use whatif_sim::questions::upgrade::NodeResult;
+use whatif_sim::report::Report;
 
 use super::*;
 
@@ -135,4 +138,62 @@ fn karpenter_waits_for_a_node_only_if_the_input_shows_how_far_nodes_have_come() 
     let registered = bare.clone().edit("Node", "n1", labels(json!({"karpenter.sh/registered": "true"})));
     let holds = [bare, behind, registered].map(|sketch| rules(&sketch, Autoscaler::Karpenter));
     assert_eq!(holds, [vec![], vec!["Uninitialized"], vec!["Uninitialized"]]);
+}
+
+/// Karpenter's nodes, one for each letter, in a pool that may launch in these `allowed` zones.
+fn launching_in(zones: &str, allowed: &[&str]) -> Sketch {
+    let sketch = zoned(zones).edit("Node", "n", labels(json!({keys::INSTANCE_TYPE: "m5.xlarge"})));
+    let requirements = json!([{"key": keys::ZONE, "operator": "In", "values": allowed}]);
+    let template = json!({"spec": {"template": {"spec": {"requirements": requirements}}}});
+    in_pool(sketch, json!({})).edit("NodePool", "main", template)
+}
+
+/// A pod spec with so many equal terms that keep the pods with these labels out of its zone.
+fn repelling(labels: Value, terms: usize) -> Value {
+    let terms = vec![json!({"topologyKey": keys::ZONE, "labelSelector": {"matchLabels": labels}}); terms];
+    json!({"affinity": {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": terms}}})
+}
+
+/// Adds a pod that is gone in an hour.
+fn with_terminating(sketch: Sketch, node: &str, spec: Value) -> Sketch {
+    let sketch = sketch.pod("old", "old", node, merge(spec, &json!({"terminationGracePeriodSeconds": 3600})));
+    sketch.edit("Pod", "old", json!({"metadata": {"deletionTimestamp": "2026-01-01T13:00:00Z"}}))
+}
+
+/// The zones of the nodes that come for the first replica of `web`, which must end Ready.
+fn zones_launched_for_web(sketch: Sketch) -> Vec<String> {
+    let mut world = world(&sketch.deployment("web", &[], cpu("2")));
+    world.scale(&crate::changes::owner(WorkloadKind::Deployment, "web"), 1);
+    world.settle().unwrap();
+    let report = Report::of(&world);
+    assert_eq!(health(&report, "web").ready, 1);
+    report.new_nodes.iter().map(|it| it.node.zone().unwrap().to_string()).collect()
+}
+
+#[test]
+fn karpenter_adds_no_node_in_a_zone_from_which_a_terminating_pod_repels() {
+    let launched = |app: &str| {
+        let old = merge(cpu("3"), &repelling(json!({"app": app}), 1));
+        zones_launched_for_web(with_terminating(launching_in("a", &["a"]), "n1", old))
+    };
+    assert_eq!([launched("db"), launched("web")], [vec!["a"], vec![]]);
+}
+
+#[test]
+fn karpenter_counts_every_holder_of_a_term_that_one_repeats() {
+    let web = json!({"app": "web", "pod-template-hash": "v1"});
+    let sketch = launching_in("abc", &["a", "b", "c"]).pod("a0", "x", "n1", apart("web")).pod("c", "x", "n3", cpu("3"));
+    let sketch = sketch.pod("a1", "x", "n1", repelling(web.clone(), 2)).pod("b", "x", "n2", repelling(web, 1));
+    assert_eq!(zones_launched_for_web(sketch), ["c"]);
+}
+
+#[test]
+fn drift_goes_on_once_a_pod_that_repels_has_gone() {
+    let sketch = launching_in("ab", &["b"]).deployment("web", &["n1"], json!({}));
+    let mut world = world(&with_terminating(sketch, "n2", repelling(json!({"app": "web"}), 1)));
+    let drifted = [node(&world, "n1")];
+    karpenter::mark_drifted(&mut world, &drifted);
+    world.settle().unwrap();
+    let replaced = &karpenter::drifted(&world)[0];
+    assert!(replaced.result == NodeResult::Upgraded && replaced.started >= 3600, "{replaced:?}");
 }

@@ -128,3 +128,39 @@ fn the_number_of_threads_changes_nothing() {
         assert!(answers(1) == answers(4), "seed {seed}");
     }
 }
+
+#[test]
+fn no_pod_is_left_waiting_beside_a_node_that_would_take_it() {
+    let mut waited = [0; 2];
+    for seed in 0..300 {
+        let (mut rng, mut sketch) = (Rng::with_seed(seed), zoned(ZONES));
+        for app in ["a", "b", "c", "d"] {
+            let mut rule =
+                spread(["a", app][rng.usize(..2)], [keys::ZONE, keys::HOSTNAME][rng.usize(..2)], "DoNotSchedule");
+            rule["topologySpreadConstraints"][0]["nodeTaintsPolicy"] = json!(["Honor", "Ignore"][rng.usize(..2)]);
+            let spec = merge(merge(cpu("500m"), &rule), &tolerating(Some(rng.i64(0..300))));
+            sketch = sketch.deployment(app, &rng.choose_multiple(NODES, 5), spec);
+        }
+        let mut world = world(&sketch);
+        let nodes = rng.choose_multiple(all_nodes(&world), 4);
+        world.start_drain(&nodes[..1], DrainOptions::default());
+        whatif_sim::controllers::node_lifecycle::fail(
+            &mut world,
+            &Failure { nodes: nodes[1..].to_vec(), ..Failure::default() },
+        );
+        let at_rest = |world: &World| {
+            for (_, pod) in world.cluster().pods.unplaced() {
+                assert!(
+                    world.scheduler().attempt(world.cluster(), pod).feasible().is_empty(),
+                    "seed {seed}: {}",
+                    pod.key
+                );
+            }
+            false
+        };
+        world.run_until(at_rest).unwrap();
+        let pods = world.cluster().pods.since(world.start().pods.next_id());
+        pods.filter(|pod| pod.scheduled != pod.created).for_each(|pod| waited[usize::from(pod.node.is_some())] += 1);
+    }
+    assert!(waited.iter().all(|pods| *pods > 10), "too one-sided: {waited:?}");
+}

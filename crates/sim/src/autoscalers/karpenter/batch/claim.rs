@@ -74,7 +74,8 @@ pub(super) struct Claim {
     pub choices: Choices,
     pub types: FixedBitSet,
     pub pods: usize,
-    host: Sym,
+    /// Empty until it is opened.
+    pub host: Sym,
     used: Demand,
     /// The most room that any of its types has, for each native resource.
     most: [i64; 4],
@@ -84,7 +85,7 @@ pub(super) struct Claim {
 }
 
 impl Claim {
-    pub fn new(pool: &Pool, at: usize, number: usize, lost_zones: &BTreeSet<Sym>) -> Result<Self, Obstacle> {
+    pub fn new(pool: &Pool, at: usize, lost_zones: &BTreeSet<Sym>) -> Result<Self, Obstacle> {
         pool.closed.clone().map_or(Ok(()), Err)?;
         let mut choices = pool.choices.clone();
         let values = lost_zones.iter().cloned().collect();
@@ -95,7 +96,7 @@ impl Claim {
             choices,
             types: pool.all_types(),
             pods: 0,
-            host: format!("claim-{number}").into(),
+            host: Sym::default(),
             used: Demand::default(),
             most: [i64::MAX; 4],
             ports: pool.daemon_ports.clone(),

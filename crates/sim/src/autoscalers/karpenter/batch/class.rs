@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use derive_more::Deref;
 use rustc_hash::FxHashMap;
-use whatif_model::{Cluster, HostPort, NodeSet, Pod, Reach, Sym, keys};
+use whatif_model::{HostPort, NodeSet, Pod, Reach, Sym, keys};
 
-use crate::autoscalers::karpenter::topology::Topology;
+use crate::autoscalers::karpenter::topology::{Running, Topology};
 use crate::autoscalers::karpenter::wants::Wants;
 use crate::autoscalers::karpenter::{Pools, wish};
 use crate::growth::{NoNode, Obstacle};
@@ -44,7 +44,12 @@ pub(super) struct Variant {
 
 impl Class {
     /// The classes, and the position of each pod's among them.
-    pub fn of(pods: &[Arc<Pod>], pools: &Pools, cluster: &Cluster, topology: &mut Topology) -> (Vec<Self>, Vec<usize>) {
+    pub fn of(
+        pods: &[Arc<Pod>],
+        pools: &Pools,
+        running: Running<'_>,
+        topology: &mut Topology,
+    ) -> (Vec<Self>, Vec<usize>) {
         let (mut classes, mut positions) = (Vec::new(), FxHashMap::default());
         let mut class_of = |pod: &Arc<Pod>| {
             // These labels differ among a StatefulSet's pods, and no rule of theirs reads them.
@@ -52,24 +57,24 @@ impl Class {
             let shape = shape_of(pod).map(|it| if pod.ordinal().is_some() { (it.0, labels(), it.2, it.3) } else { it });
             let at = shape.map_or(classes.len(), |shape| *positions.entry(shape).or_insert(classes.len()));
             if at == classes.len() {
-                classes.push(Self::new(pod, pools, cluster, topology));
+                classes.push(Self::new(pod, pools, running, topology));
             }
             at
         };
         let class_of = pods.iter().map(&mut class_of).collect();
-        topology.count_running(cluster, &pools.all);
+        topology.count_running(running, &pools.all);
         for class in &mut classes {
-            (class.counted_in, class.repelled_by) = topology.selecting(cluster, &class.pod);
+            (class.counted_in, class.repelled_by) = topology.selecting(running.cluster, &class.pod);
         }
         (classes, class_of)
     }
 
-    fn new(pod: &Arc<Pod>, pools: &Pools, cluster: &Cluster, topology: &mut Topology) -> Self {
+    fn new(pod: &Arc<Pod>, pools: &Pools, running: Running<'_>, topology: &mut Topology) -> Self {
         let wants = pools.wants_of(pod);
         let groups = wants.ways.iter().map(|way| topology.own(pod, &way.wish));
         let variants = groups.map(|groups| Variant { groups, ..Variant::default() }).collect();
-        topology.add_repelling(cluster, pod);
-        let volumes = wish::volumes(cluster, pod);
+        topology.add_repelling(running, pod);
+        let volumes = wish::volumes(running.cluster, pod);
         Self {
             pod: pod.clone(),
             wants,

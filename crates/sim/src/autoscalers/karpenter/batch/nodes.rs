@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use whatif_model::{NodeId, NodeSet, Pod};
+use whatif_model::{NodeId, NodeSet, Placement};
+use whatif_scheduler::Plugin;
 
 use super::Batch;
 use super::claim::{Fixed, Refusal};
@@ -28,11 +29,12 @@ impl Batch<'_> {
     /// The cluster's nodes that would take the pod but for its spreads and pod affinities.
     pub(super) fn nodes_for(&self, class: &Class) -> NodeSet {
         // Without those rules, a pod that the scheduler has refused fits on none.
-        if class.ignored.is_some() || (self.target.were_refused && class.plain == class.pod.spec) {
+        let Placement { pod_terms, spread, .. } = &*class.pod.spec.placement;
+        if class.ignored.is_some() || (self.target.were_refused && pod_terms.is_empty() && spread.is_empty()) {
             return NodeSet::default();
         }
-        let plain = Pod { node: None, spec: class.plain.clone(), ..Pod::clone(&class.pod) };
-        self.target.scheduler.attempt(self.target.cluster, &plain).feasible().difference(&self.idle)
+        let runs = |plugin| !matches!(plugin, Plugin::NodeName | Plugin::PodTopologySpread | Plugin::InterPodAffinity);
+        self.target.scheduler.passing(self.target.cluster, &class.pod, runs).difference(&self.idle)
     }
 
     fn first_of_cluster(&mut self, class: &Class, variant: usize, open: &mut NodeSet) -> Option<usize> {
