@@ -1,8 +1,10 @@
 //! What might clear each cause, the least intrusive first. Nothing here is shown until it has been simulated.
 
+use std::mem::{Discriminant, discriminant};
+
 use whatif_load::vendors::karpenter::NodePool;
 use whatif_model::CustomResource;
-use whatif_model::{Cluster, ControllerSpec, IntOrPercent, Kind, PodDisruptionBudget, Workload, WorkloadKind};
+use whatif_model::{Cluster, ControllerSpec, IntOrPercent, Kind, Owner, PodDisruptionBudget, Workload, WorkloadKind};
 use whatif_scheduler::Plugin;
 use whatif_sim::diagnosis::Diagnosis;
 use whatif_sim::drain::Block;
@@ -31,6 +33,12 @@ impl Proposal {
             Self::Step(step) => step.is_same_kind(other),
             Self::Nodes(_) => other.nodes().is_some(),
         }
+    }
+
+    /// The kind of change and the workload, if it edits one.
+    pub fn on_workload(&self) -> Option<(Discriminant<Change>, Owner)> {
+        let Self::Step(step) = self else { return None };
+        Some((discriminant(&step.edit.change), step.workload.clone()?))
     }
 }
 

@@ -21,6 +21,8 @@ pub const WORK_LIMIT: u64 = 12_000_000;
 /// Someone who asks how many nodes to add is willing to wait for that.
 const WORK_LIMIT_FOR_NODES: u64 = 100 * WORK_LIMIT;
 const MAX_REMEDIES: usize = 3;
+/// Beside a plan that works, nobody wants one that makes an edit to more workloads than this, unless the first is as long.
+const FEW_WORKLOADS: usize = 3;
 const MAX_SIMULATIONS: usize = 80;
 const MAX_ROUNDS: usize = 16;
 
@@ -50,6 +52,13 @@ impl<A> Plan<A> {
     pub fn works(&self) -> bool {
         self.trial.ok && self.trial.stuck.is_empty()
     }
+
+    /// It takes all the other's steps, or sets the same fields to other values.
+    fn repeats(&self, other: &Self) -> bool {
+        let is_set = |step: &Step| other.steps.iter().any(|it| it.overlaps(step));
+        edits(&other.steps).is_subset(&edits(&self.steps))
+            || (self.steps.len() == other.steps.len() && self.steps.iter().all(is_set))
+    }
 }
 
 pub struct Remedies<A> {
@@ -77,6 +86,8 @@ pub struct Search<'a, A> {
     limit: u64,
     cache: Vec<CachedTrial<A>>,
     was_cut_short: bool,
+    /// For any cause so far, whether or not it was tried.
+    proposed: Vec<Proposal>,
 }
 
 /// What the search for one plan has tried.
@@ -91,7 +102,8 @@ struct Tried {
 impl<'a, A> Search<'a, A> {
     /// `start` is the run with no steps.
     pub fn new(context: &'a Context<'a>, start: Rc<Trial<A>>, ask: &'a Ask<'a, A>) -> Self {
-        Self { context, ask, start, limit: context.progress.spent(), cache: Vec::new(), was_cut_short: false }
+        let limit = context.progress.spent();
+        Self { context, ask, start, limit, cache: Vec::new(), was_cut_short: false, proposed: Vec::new() }
     }
 
     /// The fewest or cheapest copies of existing nodes that make it a yes, or else that get furthest.
@@ -105,12 +117,22 @@ impl<'a, A> Search<'a, A> {
         self.limit += WORK_LIMIT;
         let (mut plans, mut closest, mut used) = (Vec::<Plan<A>>::new(), None, Vec::new());
         while plans.len() < MAX_REMEDIES {
-            let plan = self.find_plan(&|proposal| Some(used.iter().any(|step| proposal.is_same_kind(step)).into()))?;
+            let most = plans.first().map_or(usize::MAX, |first| first.steps.len().max(FEW_WORKLOADS));
+            let workloads = self.proposed.iter().filter_map(Proposal::on_workload).unique().counts_by(|(kind, _)| kind);
+            let rank = |proposal: &Proposal| {
+                let is_used = used.iter().any(|step| proposal.is_same_kind(step));
+                let is_long = proposal.on_workload().is_some_and(|(kind, _)| workloads.get(&kind) > Some(&most));
+                (is_used || !is_long).then_some(is_used.into())
+            };
+            if !plans.is_empty() && self.proposed.iter().all(|proposal| rank(proposal) != Some(0)) {
+                break;
+            }
+            let plan = self.find_plan(&rank)?;
             let is_novel = plan.steps.iter().any(|step| !used.iter().any(|it| step.is_same_kind(it)));
             used.extend(plan.steps.iter().cloned());
             if !plan.works() {
                 closest = closest.or(Some(plan).filter(|plan| !plan.steps.is_empty()));
-            } else if plans.iter().all(|known| !edits(&known.steps).is_subset(&edits(&plan.steps))) {
+            } else if !plans.iter().any(|known| plan.repeats(known)) {
                 plans.push(plan);
             }
             if !is_novel || plans.is_empty() {
@@ -224,13 +246,15 @@ impl<'a, A> Search<'a, A> {
     }
 
     /// The next proposal for each cause that has one left.
-    fn pick(&self, trial: &Trial<A>, rank: &Rank<'_>, tried: &mut Tried) -> Result<Picks, Halt> {
+    fn pick(&mut self, trial: &Trial<A>, rank: &Rank<'_>, tried: &mut Tried) -> Result<Picks, Halt> {
         let (mut picks, mut open) = (Picks::new(), trial.observations.causes.iter().collect_vec());
         while !open.is_empty() {
             let mut need_nodes: Vec<(NodeSource, &CauseId, &Cause)> = Vec::new();
             for (id, cause) in open.drain(..) {
-                let proposals = self.context.propose(cause, &trial.observations, &trial.cluster).into_iter();
-                let ranked = proposals.filter_map(|it| Some((rank(&it)?, it))).sorted_by_key(|(rank, _)| *rank);
+                let proposals = self.context.propose(cause, &trial.observations, &trial.cluster);
+                self.proposed.extend(proposals.iter().cloned());
+                let ranked =
+                    proposals.into_iter().filter_map(|it| Some((rank(&it)?, it))).sorted_by_key(|(rank, _)| *rank);
                 let next = ranked.map(|(_, it)| it).find(|proposal| match proposal {
                     Proposal::Step(step) => tried.edits.insert((id.clone(), step.edit.clone())),
                     Proposal::Nodes(source) => tried.sources.insert((id.clone(), *source)),

@@ -55,6 +55,40 @@ fn one_more_node_takes_the_backfill_and_not_the_canary() {
 }
 
 #[test]
+fn an_alternative_that_edits_many_workloads_is_not_offered_beside_a_short_remedy() {
+    let remedies = |workloads: usize| {
+        let mut cluster = zoned(&[8; 6][..=workloads], &["a"; 6][..=workloads]);
+        for number in 1..=workloads {
+            cluster = cluster.deployment(&format!("web{number}"), &["n1"], cpu("2"));
+            cluster = cluster.pod(&format!("db{number}"), "db", &format!("n{}", number + 1), cpu("6200m"));
+        }
+        let answer = ask(&cluster, "drain n1");
+        (kinds(&answer), answer["advice"]["cutShort"].clone())
+    };
+    assert_eq!(remedies(3), (vec!["nodes".to_owned(), "requests+requests+requests".to_owned()], json!(false)));
+    assert_eq!(remedies(4), (vec!["nodes".to_owned()], json!(false)));
+    assert_eq!(behind_one_budget(3), ["budget+nodes", "budget+requests"]);
+}
+
+/// The remedies for a drain of `n1`, where one PDB holds four small workloads, and a fifth fits on no other node.
+fn behind_one_budget(nodes: usize) -> Vec<String> {
+    let mut cluster = zoned(&[8; 3][..nodes], &["a"; 3][..nodes]).deployment("big", &["n1"], cpu("2"));
+    for node in (2..=nodes).map(|number| format!("n{number}")) {
+        cluster = cluster.pod(&format!("db-{node}"), "db", &node, cpu("6100m"));
+    }
+    let apps = ["a", "b", "c", "d"];
+    let cluster = apps.iter().fold(cluster, |cluster, app| cluster.deployment(app, &["n1", "n2"], cpu("10m")));
+    let selector = json!({"matchExpressions": [{"key": "app", "operator": "In", "values": apps}]});
+    let budget = json!({"spec": {"selector": selector, "maxUnavailable": 0}});
+    kinds(&ask(&cluster.object("policy/v1", "PodDisruptionBudget", "all", budget), "drain n1"))
+}
+
+#[test]
+fn a_remedy_is_not_offered_again_with_a_looser_budget() {
+    assert_eq!(behind_one_budget(2), ["budget+nodes"]);
+}
+
+#[test]
 fn every_remedy_gives_a_yes_when_it_is_fed_back() {
     let cluster = whatif_load::demo::cluster("shop", None).unwrap();
     let release = std::fs::read_to_string(crate::run::repository().join("examples/cart-release.yaml")).unwrap();
