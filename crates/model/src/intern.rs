@@ -1,14 +1,15 @@
-//! Interned values: equal content is stored once, compared by address, and freed with its last user.
+//! Interned values: equal content is stored once, compared by address, and freed when nobody uses it.
 
 use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::fmt;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::num::NonZeroUsize;
 use std::ops::Deref;
 use std::ptr::NonNull;
 use std::sync::LazyLock;
 
+use arcstr::ArcStr;
 use derive_more::Display;
 use rustc_hash::FxBuildHasher;
 
@@ -16,8 +17,8 @@ use rustc_hash::FxBuildHasher;
 pub type Shared<T> = internment::ArcIntern<T>;
 
 /// An interned string, ordered by its text.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Sym(Shared<String>);
+#[derive(Clone, Eq)]
+pub struct Sym(ArcStr);
 
 impl Sym {
     pub fn new(text: &str) -> Self {
@@ -32,12 +33,12 @@ impl Sym {
 
     /// For a text that is unlikely to come again soon, such as a pod's name.
     pub fn rare(text: &str) -> Self {
-        Self(Shared::from_ref(text))
+        Self(crate::texts::intern(text))
     }
 
     #[inline]
     pub(crate) fn address(&self) -> Address {
-        Address::of(&self.0)
+        Address(NonNull::from_ref(self.as_str()).addr())
     }
 
     #[inline]
@@ -52,7 +53,7 @@ pub(crate) struct Address(NonZeroUsize);
 
 impl Address {
     #[inline]
-    pub fn of<T: Eq + std::hash::Hash + Send + Sync>(value: &Shared<T>) -> Self {
+    pub fn of<T: Eq + Hash + Send + Sync>(value: &Shared<T>) -> Self {
         Self(NonNull::<T>::from_ref(value).addr())
     }
 }
@@ -70,6 +71,20 @@ impl Deref for Sym {
     #[inline]
     fn deref(&self) -> &str {
         self.as_str()
+    }
+}
+
+impl PartialEq for Sym {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        ArcStr::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Hash for Sym {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.address().hash(state);
     }
 }
 
@@ -109,7 +124,7 @@ impl From<&str> for Sym {
 
 impl From<String> for Sym {
     fn from(text: String) -> Self {
-        Self(Shared::new(text))
+        Self::rare(&text)
     }
 }
 

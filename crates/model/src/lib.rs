@@ -29,6 +29,7 @@ mod selector;
 mod server;
 mod service;
 mod storage;
+mod texts;
 mod time;
 mod unstructured;
 mod vendor_keys;
