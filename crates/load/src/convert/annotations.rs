@@ -78,6 +78,10 @@ pub(crate) fn reducer(key: &str) -> Option<fn(&str) -> String> {
     }
 }
 
+pub(super) fn is_read(key: &str) -> bool {
+    DERIVED.contains(&key) || names_manager(key) || keeps_annotation(key) || reducer(key).is_some()
+}
+
 #[derive(Default)]
 pub(crate) struct Annotations<'a> {
     pub kept: Map<'a>,
@@ -95,18 +99,18 @@ impl Annotations<'_> {
 
 impl<'de: 'a, 'a> Fields<'de> for Annotations<'a> {
     fn read<M: MapAccess<'de>>(&mut self, key: &Text<'de>, map: &mut M) -> Result<bool, M::Error> {
-        if DERIVED.contains(&&**key) {
+        if !is_read(key) {
+            Ok(false)
+        } else if DERIVED.contains(&&**key) {
             self.derived.read(key, map)
         } else if names_manager(key) {
             self.managers.read(key, map)
-        } else if keeps_annotation(key) {
-            self.kept.read(key, map)
-        } else if let Some(reduce) = reducer(key) {
+        } else if let Some(reduce) = reducer(key).filter(|_| !keeps_annotation(key)) {
             let value = map.next_value::<Option<Text<'de>>>()?.unwrap_or_default();
             self.kept.0.push((key.clone(), reduce(&value).into()));
             Ok(true)
         } else {
-            Ok(false)
+            self.kept.read(key, map)
         }
     }
 }

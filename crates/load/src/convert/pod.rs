@@ -1,9 +1,8 @@
 //! Pods and their status.
 
-use whatif_model::{self as model, Notice, Phase, Pod, RareStatus, Resources, Role, Shared, Sym};
+use whatif_model::{Notice, Phase, Pod, RareStatus, Resources, Role, Sym, Timestamp};
 
 use super::container::Requirements;
-use super::derived;
 use super::meta::{Condition, Head, condition};
 use super::pod_spec::PodSpec;
 use super::quoted::unquoted;
@@ -58,12 +57,10 @@ impl Vocabulary for Phase {
     ];
 }
 
-/// `spec` is [`PodSpec::as_written`].
-pub(super) fn pod(head: &Head<'_>, mut spec: Shared<model::PodSpec>, node: &Text<'_>, status: &Status<'_>) -> Pod {
+pub(super) type TimeField = fn(&mut Pod) -> &mut Option<Timestamp>;
+
+pub(super) fn pod(head: &Head<'_>, spec: &PodSpec<'_>, status: &Status<'_>) -> Pod {
     let metadata = &head.metadata;
-    derived::restore(&metadata.annotations.derived, &mut spec);
-    let ready = condition(&status.conditions, "Ready");
-    let scheduled = condition(&status.conditions, "PodScheduled").filter(|scheduled| scheduled.is_true());
     let controller = head.controller();
     let mut pod = Pod {
         key: head.key(),
@@ -72,23 +69,37 @@ pub(super) fn pod(head: &Head<'_>, mut spec: Shared<model::PodSpec>, node: &Text
         finalizers: syms(&metadata.finalizers),
         is_loosely_owned: controller.is_none() && head.custom_owner().is_some(),
         owner: controller.or_else(|| head.custom_owner()),
-        spec,
-        node: node.optional_sym(),
+        spec: spec.spec(metadata),
+        node: spec.node.optional_sym(),
         created: metadata.created.0,
         deleted: metadata.deleted.0,
         phase: status.phase.0.unwrap_or_default(),
         started: status.started.0,
-        ready: ready.is_some_and(Condition::is_true),
-        ready_changed: ready.and_then(|ready| ready.changed.0),
-        scheduled: scheduled.and_then(|scheduled| scheduled.changed.0),
+        ready: condition(&status.conditions, "Ready").is_some_and(Condition::is_true),
+        ready_changed: None,
+        scheduled: None,
         restarts: status.all_containers().map(|container| container.restarts).max().unwrap_or(0),
         rare: None,
     };
+    for (position, condition) in status.conditions.iter().enumerate() {
+        status.dated_by(position).into_iter().for_each(|field| *field(&mut pod) = condition.changed.0);
+    }
     pod.rare = Some(status.rare(&pod)).filter(|rare| *rare != RareStatus::default()).map(Box::new);
     pod
 }
 
 impl<'a> Status<'a> {
+    /// The field that has the time of the condition at this position. Of two of a type, the first counts.
+    pub fn dated_by(&self, position: usize) -> Option<TimeField> {
+        let condition = self.conditions.get(position)?;
+        let field: TimeField = match &*condition.kind {
+            "Ready" => |pod| &mut pod.ready_changed,
+            "PodScheduled" if condition.is_true() => |pod| &mut pod.scheduled,
+            _ => return None,
+        };
+        self.conditions[..position].iter().all(|earlier| earlier.kind != condition.kind).then_some(field)
+    }
+
     fn all_containers(&self) -> impl Iterator<Item = &ContainerStatus<'a>> {
         self.init_containers.iter().chain(&self.containers)
     }

@@ -119,14 +119,10 @@ impl<'de: 'a, 'a> Deserialize<'de> for PodSpec<'a> {
 impl PodSpec<'_> {
     /// `holder` is the metadata of the pod or workload that has this spec.
     pub fn spec(&self, holder: &Metadata<'_>) -> Shared<model::PodSpec> {
-        let mut spec = self.as_written();
+        let written = (&self.shape, &self.unknown_fields);
+        let mut spec = memo!(Shared<model::PodSpec>).get(&written, || Shared::new(self.convert()));
         derived::restore(&holder.annotations.derived, &mut spec);
         spec
-    }
-
-    /// Without what a snapshot has moved to its holder's annotations.
-    pub fn as_written(&self) -> Shared<model::PodSpec> {
-        memo!(Shared<model::PodSpec>).get(&(&self.shape, &self.unknown_fields), || Shared::new(self.convert()))
     }
 
     fn convert(&self) -> model::PodSpec {

@@ -1,116 +1,236 @@
-//! A pod's spec is most of its text, and replicas stand together in a list. One whose spec is the last pod's byte for
-//! byte, but for its node and the name of its token's volume, needs only the rest parsed.
+//! Replicas stand together in a list, and differ in little more than their names, nodes and times. One that is otherwise
+//! the last pod byte for byte needs only those parsed.
 
 use std::cell::RefCell;
 use std::ops::Range;
 
+use itertools::Itertools;
 use memchr::memmem;
-use whatif_model::{Pod, PodSpec, Shared, WorkloadKind};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use whatif_model::{Pod, Sym, WorkloadKind};
 
+use super::meta::Metadata;
 use super::other::TOKEN_VOLUME;
-use super::pod::{self, Body, Status};
-use super::wire::{Text, wire};
-use super::{Input, Invalid};
-use crate::scan::{Cursor, value_length};
+use super::pod::{self, Body, ContainerStatus, State, Status, TimeField};
+use super::scalars::Time;
+use super::wire::{Fields, Text};
+use super::{Input, Invalid, annotations};
+use crate::scan::Cursor;
 
 /// The random letters that end the name of the token's volume.
 const SUFFIX: usize = 5;
 
 thread_local!(static LAST: RefCell<Option<Pattern>> = const { RefCell::new(None) });
 
-wire! {
-    /// A pod whose spec has been replaced with the name of its node.
-    struct Shortened<'a> {
-        node "spec": Text<'a>,
-        status: Status<'a>,
-    }
-}
-
 struct Pattern {
     text: Vec<u8>,
-    /// Where replicas differ, in order.
+    /// Where replicas may differ, in order.
     gaps: Vec<(Range<usize>, Gap)>,
-    spec: Shared<PodSpec>,
+    pod: Pod,
+    /// How many pods of its owner in a row have not matched.
+    misses: u32,
 }
 
 #[derive(Clone, Copy)]
 enum Gap {
+    Name,
     Node,
+    /// With the field that it goes to, if any.
+    Time(Option<TimeField>),
+    Restarts,
+    /// Nothing is kept of these three.
+    Text,
     Suffix,
+    Unread,
 }
 
 pub(super) fn pod(input: Input<'_>) -> Result<Pod, Invalid> {
-    if let Some(pod) = LAST.with_borrow(|last| last.as_ref()?.read(input)) {
-        return Ok(pod);
-    }
-    let (head, Body { spec, status }) = input.read()?;
-    let shared = spec.as_written();
-    let pod = pod::pod(&head, shared.clone(), &spec.node, &status);
-    // The pods of these two each have a claim or a node's name of their own.
-    let is_unique = pod.is_daemon() || pod.is_owned_by(&WorkloadKind::StatefulSet);
-    if pod.owner.is_some() && !is_unique {
-        LAST.set(Pattern::of(input.json, shared));
-    }
-    Ok(pod)
+    LAST.with_borrow_mut(|last| {
+        if let Some(pod) = last.as_mut().and_then(|last| last.read(input.json)) {
+            return Ok(pod);
+        }
+        let (head, Body { spec, status }) = input.read()?;
+        let pod = pod::pod(&head, &spec, &status);
+        // The pods of these two each have a claim or a node's name of their own.
+        let is_unique = pod.is_daemon() || pod.is_owned_by(&WorkloadKind::StatefulSet);
+        if pod.owner.is_some() && !is_unique && !head.metadata.namespace.is_empty() {
+            // Another owner's may all differ too, so a new pattern is tried less and less often.
+            let misses = last.as_ref().filter(|last| last.pod.owner == pod.owner).map_or(0, |last| last.misses) + 1;
+            if misses.is_power_of_two() {
+                *last = Pattern::of(input.json, &pod, &status);
+            }
+            last.iter_mut().for_each(|last| last.misses = misses);
+        }
+        Ok(pod)
+    })
 }
 
 impl Pattern {
-    /// `json` is a valid pod with this spec.
-    fn of(json: &[u8], spec: Shared<PodSpec>) -> Option<Self> {
-        let text = &json[only(&members(json, 0..json.len())?, b"spec")?];
-        let fields = members(text, 0..text.len())?;
-        let mut gaps = vec![(only(&fields, b"nodeName")?, Gap::Node)];
-        let has_token = memmem::find(text, TOKEN_VOLUME.as_bytes()).is_some();
-        for (key, list) in fields.iter().filter(|_| has_token) {
-            let is_volumes = *key == b"volumes";
-            if !is_volumes && !matches!(*key, b"containers" | b"initContainers") {
-                continue;
-            }
-            for item in elements(text, list.clone())? {
-                let fields = members(text, item)?;
-                // Mounts are never read, and nor is a token's volume.
-                let unread = match is_volumes {
-                    true => {
-                        only(&fields, b"name").filter(|_| fields.len() == 2 && only(&fields, b"projected").is_some())
-                    }
-                    false => only(&fields, b"volumeMounts"),
-                };
-                gaps.extend(unread.into_iter().flat_map(|within| suffixes(text, within)).map(|it| (it, Gap::Suffix)));
+    /// `json` is valid, and reads as this pod and status.
+    fn of(json: &[u8], pod: &Pod, status: &Status<'_>) -> Option<Self> {
+        let mut survey = Survey { json, gaps: Vec::new() };
+        for (key, value) in survey.members(0..json.len())? {
+            match key {
+                "metadata" => survey.metadata(value)?,
+                "spec" => survey.spec(value)?,
+                "status" => survey.status(value, status)?,
+                _ => {}
             }
         }
-        gaps.sort_by_key(|(range, _)| range.start);
-        Some(Self { text: text.to_vec(), gaps, spec })
+        survey.gaps.sort_by_key(|(range, _)| range.start);
+        Some(Self { text: json.to_vec(), gaps: survey.gaps, pod: pod.clone(), misses: 0 })
     }
 
-    /// `None` if the pod differs, or is not valid: it is then read whole.
-    fn read(&self, input: Input<'_>) -> Option<Pod> {
-        let (json, mut cursor) = (input.json, Cursor::new(input.json));
-        while cursor.key().ok()?? != b"spec" {
-            cursor.value().ok()?;
-        }
-        let (node, end) = self.follow(json, cursor.position())?;
-        let shortened = [&json[..cursor.position()], node, &json[end..]].concat();
-        let (head, body): (_, Shortened<'_>) = Input { json: &shortened, ..input }.read().ok()?;
-        // It could have a second `spec`.
-        (node.get(1..node.len() - 1)? == body.node.as_bytes())
-            .then(|| pod::pod(&head, self.spec.clone(), &body.node, &body.status))
-    }
-
-    /// The node's name with its quotes, and the end of the spec that starts at `at`.
-    fn follow<'a>(&self, json: &'a [u8], mut at: usize) -> Option<(&'a [u8], usize)> {
-        let same =
-            |at: usize, own: Range<usize>| json.get(at..)?.starts_with(&self.text[own.clone()]).then(|| at + own.len());
-        let (mut node, mut done) = (None, 0);
-        for (range, gap) in &self.gaps {
-            at = same(at, done..range.start)?;
-            let rest = &json[at..];
-            at += match gap {
-                Gap::Node => node.insert(&rest[..value_length(rest).filter(|_| rest[0] == b'"')?]).len(),
-                Gap::Suffix => is_suffix(rest.get(..SUFFIX)?).then_some(SUFFIX)?,
+    /// `None` if the pod differs elsewhere, or is not valid: it is then read whole.
+    fn read(&mut self, json: &[u8]) -> Option<Pod> {
+        let start_of = |gap: usize| self.gaps.get(gap).map_or(self.text.len(), |(range, _)| range.start);
+        let mut rest = json.strip_prefix(&self.text[..start_of(0)])?;
+        let mut pod = Pod { restarts: 0, ..self.pod.clone() };
+        for (number, (range, gap)) in self.gaps.iter().enumerate() {
+            // What follows a value shows that it ends where the pattern's does.
+            let same = rest.strip_prefix(&self.text[range.start..start_of(number + 1)]);
+            rest = match same.filter(|_| !matches!(gap, Gap::Restarts)) {
+                Some(rest) => rest,
+                None => gap.fill(&mut pod, rest)?.strip_prefix(&self.text[range.end..start_of(number + 1)])?,
             };
-            done = range.end;
         }
-        node.zip(same(at, done..self.text.len()))
+        self.misses = 0;
+        rest.is_empty().then_some(pod)
+    }
+}
+
+impl Gap {
+    /// Returns what follows its value.
+    fn fill<'a>(self, pod: &mut Pod, mut rest: &'a [u8]) -> Option<&'a [u8]> {
+        match self {
+            Self::Name => pod.key.name = Sym::rare(take::<Text<'_>>(&mut rest)?.non_empty()?),
+            Self::Node => pod.node = take::<Text<'_>>(&mut rest)?.optional_sym(),
+            Self::Time(field) => {
+                let Time(time) = take(&mut rest)?;
+                field.into_iter().for_each(|field| *field(pod) = time);
+            }
+            Self::Restarts => pod.restarts = pod.restarts.max(take(&mut rest)?),
+            Self::Text => _ = take::<Text<'_>>(&mut rest)?,
+            Self::Suffix => _ = rest.split_off(..SUFFIX).filter(|letters| is_suffix(letters))?,
+            Self::Unread => _ = take::<IgnoredAny>(&mut rest)?,
+        }
+        Some(rest)
+    }
+}
+
+/// Takes one value off the start of the text.
+fn take<'a, T: Deserialize<'a>>(json: &mut &'a [u8]) -> Option<T> {
+    let mut values = serde_json::Deserializer::from_slice(json).into_iter();
+    let value = values.next()?.ok()?;
+    *json = &json[values.byte_offset()..];
+    Some(value)
+}
+
+/// Finds the gaps of a pod.
+struct Survey<'a> {
+    json: &'a [u8],
+    gaps: Vec<(Range<usize>, Gap)>,
+}
+
+impl<'a> Survey<'a> {
+    fn metadata(&mut self, metadata: Range<usize>) -> Option<()> {
+        for (key, value) in self.read_members::<Metadata<'_>>(metadata)? {
+            match key {
+                "name" => self.gaps.push((value, Gap::Name)),
+                "uid" => self.gaps.push((value, Gap::Text)),
+                "creationTimestamp" => self.gaps.push((value, Gap::Time(Some(|pod| &mut pod.created)))),
+                "annotations" => {
+                    let unread = self.members(value)?.into_iter().filter(|(key, _)| !annotations::is_read(key));
+                    self.gaps.extend(unread.map(|(_, value)| (value, Gap::Unread)));
+                }
+                _ => {}
+            }
+        }
+        Some(())
+    }
+
+    fn spec(&mut self, spec: Range<usize>) -> Option<()> {
+        let has_token = memmem::find(&self.json[spec.clone()], TOKEN_VOLUME.as_bytes()).is_some();
+        for (key, value) in self.members(spec)? {
+            match key {
+                "nodeName" => self.gaps.push((value, Gap::Node)),
+                // Mounts are never read, and nor is a token's volume.
+                "containers" | "initContainers" | "volumes" if has_token => {
+                    for item in self.elements(value)? {
+                        let fields = self.members(item)?;
+                        let field = |name| fields.iter().find(|(key, _)| *key == name).map(|(_, value)| value.clone());
+                        let is_projected = field("projected").is_some_and(|source| self.json[source.start] == b'{');
+                        let unread = match key {
+                            "volumes" => field("name").filter(|_| fields.len() == 2 && is_projected),
+                            _ => field("volumeMounts"),
+                        };
+                        let suffixes = unread.into_iter().flat_map(|within| suffixes(self.json, within));
+                        self.gaps.extend(suffixes.map(|suffix| (suffix, Gap::Suffix)));
+                    }
+                }
+                _ => {}
+            }
+        }
+        Some(())
+    }
+
+    fn status(&mut self, text: Range<usize>, status: &Status<'_>) -> Option<()> {
+        for (key, value) in self.read_members::<Status<'_>>(text)? {
+            match key {
+                "startTime" => self.gaps.push((value, Gap::Time(Some(|pod| &mut pod.started)))),
+                "conditions" => {
+                    for (position, condition) in self.elements(value)?.into_iter().enumerate() {
+                        let times = self.members(condition)?.into_iter().filter(|it| it.0 == "lastTransitionTime");
+                        self.gaps.extend(times.map(|(_, time)| (time, Gap::Time(status.dated_by(position)))));
+                    }
+                }
+                "containerStatuses" | "initContainerStatuses" => {
+                    self.elements(value)?.into_iter().try_for_each(|container| self.container_status(container))?;
+                }
+                _ => {}
+            }
+        }
+        Some(())
+    }
+
+    fn container_status(&mut self, status: Range<usize>) -> Option<()> {
+        for (key, value) in self.read_members::<ContainerStatus<'_>>(status)? {
+            match key {
+                "restartCount" => self.gaps.push((value, Gap::Restarts)),
+                "state" => drop(self.read_members::<State<'_>>(value)?),
+                _ => {}
+            }
+        }
+        Some(())
+    }
+
+    /// The members that `T` reads. The others become gaps.
+    fn read_members<T: Fields<'a>>(&mut self, object: Range<usize>) -> Option<Vec<(&'a str, Range<usize>)>> {
+        let mut members = self.members(object)?;
+        let unread = members.extract_if(.., |(key, _)| T::KEYS.is_some_and(|read| !read.contains(key)));
+        self.gaps.extend(unread.map(|(_, value)| (value, Gap::Unread)));
+        Some(members)
+    }
+
+    /// `None` unless it is an object whose keys are written plainly, and once each.
+    fn members(&self, object: Range<usize>) -> Option<Vec<(&'a str, Range<usize>)>> {
+        let (mut cursor, mut members) = (Cursor::new(&self.json[object.clone()]), Vec::new());
+        while let Some(key) = cursor.key().ok()? {
+            let start = object.start + cursor.position();
+            let key = str::from_utf8(key).ok().filter(|key| !key.contains('\\'))?;
+            members.push((key, start..start + cursor.value().ok()?.len()));
+        }
+        members.iter().map(|(key, _)| key).sorted_unstable().tuple_windows().all(|(a, b)| a != b).then_some(members)
+    }
+
+    fn elements(&self, list: Range<usize>) -> Option<Vec<Range<usize>>> {
+        let (mut cursor, mut elements) = (Cursor::new(&self.json[list.clone()]), Vec::new());
+        while cursor.advance().ok()? {
+            let start = list.start + cursor.position();
+            elements.push(start..start + cursor.value().ok()?.len());
+        }
+        Some(elements)
     }
 }
 
@@ -125,32 +245,6 @@ fn suffixes(text: &[u8], within: Range<usize>) -> impl Iterator<Item = Range<usi
     suffixes.filter(|it| text.get(it.clone()).is_some_and(is_suffix) && text.get(it.end) == Some(&b'"'))
 }
 
-type Member<'a> = (&'a [u8], Range<usize>);
-
-/// `None` unless it is an object whose keys are written plainly.
-fn members(text: &[u8], object: Range<usize>) -> Option<Vec<Member<'_>>> {
-    let (mut cursor, mut members) = (Cursor::new(&text[object.clone()]), Vec::new());
-    while let Some(key) = cursor.key().ok()? {
-        let start = object.start + cursor.position();
-        members.push((Some(key).filter(|key| !key.contains(&b'\\'))?, start..start + cursor.value().ok()?.len()));
-    }
-    Some(members)
-}
-
-fn elements(text: &[u8], list: Range<usize>) -> Option<Vec<Range<usize>>> {
-    let (mut cursor, mut elements) = (Cursor::new(&text[list.clone()]), Vec::new());
-    while cursor.advance().ok()? {
-        let start = list.start + cursor.position();
-        elements.push(start..start + cursor.value().ok()?.len());
-    }
-    Some(elements)
-}
-
-fn only(members: &[Member<'_>], key: &[u8]) -> Option<Range<usize>> {
-    let found = members.iter().filter(|(own, _)| *own == key);
-    itertools::Itertools::exactly_one(found).ok().map(|(_, value)| value.clone())
-}
-
 #[cfg(test)]
 mod tests {
     use serde_json::{Value, json};
@@ -158,66 +252,104 @@ mod tests {
 
     use super::*;
 
-    fn replica(name: &str, node: &str, suffix: &str) -> Value {
-        let token = format!("{TOKEN_VOLUME}{suffix}");
-        let container = json!({"name": "main", "image": "web:1", "resources": {"requests": {"cpu": "250m"}},
-            "volumeMounts": [{"name": token, "mountPath": "/token"}]});
+    /// Those with different numbers differ wherever real replicas do.
+    fn replica(number: u32) -> Value {
+        let token = format!("{TOKEN_VOLUME}bcd{:02}", number * 7);
+        let time = |second: u32| format!("2026-03-0{number}T10:00:{second:02}Z");
+        let mounts = json!([{"name": token, "mountPath": "/token"}]);
+        let container = json!({"name": "main", "resources": {"requests": {"cpu": "250m"}}, "volumeMounts": mounts});
         let volumes = json!([{"name": token, "projected": {"sources": []}},
             {"name": format!("{TOKEN_VOLUME}other"), "emptyDir": {}},
             {"name": "data", "persistentVolumeClaim": {"claimName": format!("{TOKEN_VOLUME}claim")}}]);
+        let condition =
+            |kind: &str, second| json!({"type": kind, "status": "True", "lastTransitionTime": time(second)});
+        let status = |restarts: u32| {
+            json!([{"name": "main", "restartCount": restarts, "containerID": number.to_string(),
+                "state": {"running": {"startedAt": time(9)}}, "volumeMounts": mounts}])
+        };
         json!({
-            "metadata": {"name": name, "ownerReferences": [{"kind": "ReplicaSet", "name": "web", "controller": true}]},
-            "spec": {"containers": [container], "nodeName": node, "priority": 10, "volumes": volumes},
-            "status": {"phase": "Running"},
+            "metadata": {
+                "name": "web-".repeat(number as usize), "generateName": "web-", "namespace": "shop", "uid": token,
+                "creationTimestamp": time(0), "resourceVersion": number,
+                "annotations": {"example.com/ip": format!("10.0.0.{number}"), whatif_model::keys::DELETION_COST: "5"},
+                "ownerReferences": [{"kind": "ReplicaSet", "name": "web", "controller": true}],
+            },
+            "spec": {"containers": [container], "nodeName": format!("n{number}"), "priority": 10, "volumes": volumes},
+            "status": {
+                "phase": "Running", "startTime": time(2), "podIP": format!("10.0.0.{number}"),
+                "conditions": [condition("Initialized", 3), condition("Ready", 4), condition("PodScheduled", 1), condition("Ready", 5)],
+                "containerStatuses": status(40 / number), "initContainerStatuses": status(11 * number),
+            },
         })
     }
 
     /// What the pod comes to after `earlier` was read, and whether that was of use.
     fn read_after(earlier: Option<&[u8]>, json: &[u8]) -> (Result<Pod, String>, bool) {
         LAST.take();
-        earlier.into_iter().for_each(|earlier| drop(pod(Input::new(Kind::Pod, earlier))));
-        let input = Input::new(Kind::Pod, json);
-        let is_short = LAST.with_borrow(|last| last.as_ref().is_some_and(|last| last.read(input).is_some()));
-        (pod(input).map_err(|error| error.to_string()), is_short)
+        let in_another_namespace = |json| Input { default_namespace: "other", ..Input::new(Kind::Pod, json) };
+        earlier.into_iter().for_each(|earlier| drop(pod(in_another_namespace(earlier))));
+        let is_short = LAST.with_borrow_mut(|last| last.as_mut().is_some_and(|last| last.read(json).is_some()));
+        (pod(Input::new(Kind::Pod, json)).map_err(|error| error.to_string()), is_short)
     }
 
     #[test]
     fn a_replica_with_any_byte_changed_reads_as_it_does_alone_in_either_order() {
         let (mut dice, mut shortened) = (fastrand::Rng::with_seed(0), 0);
         for write in [serde_json::to_vec, serde_json::to_vec_pretty] {
-            let [first, second] =
-                [replica("a", "n1", "bcdfg"), replica("b", "node-2", "x2z9q")].map(|it| write(&it).unwrap());
-            assert!(read_after(Some(&first), &second).1);
+            let [first, second] = [replica(1), replica(2)].map(|it| write(&it).unwrap());
+            assert_eq!(read_after(Some(&first), &second), (read_after(None, &second).0, true));
             for at in 0..second.len() {
                 for byte in [b'7', *dice.choice(b"\"\\{}[],: q\xff").unwrap()] {
                     let mut changed = second.clone();
                     changed[at] = byte;
-                    for (earlier, json) in [(&first, &changed), (&changed, &first)] {
+                    for (earlier, json) in [(&first, &changed), (&changed, &first), (&changed, &changed)] {
                         let (pod, is_short) = read_after(Some(earlier), json);
                         assert_eq!(pod, read_after(None, json).0, "{}", String::from_utf8_lossy(&changed));
-                        shortened += usize::from(is_short);
+                        shortened += usize::from(is_short && earlier != json);
                     }
                 }
             }
         }
-        assert!(shortened > 200, "only {shortened}");
+        assert!(shortened > 1000, "only {shortened}");
+    }
+
+    fn pointers(value: &Value) -> Vec<String> {
+        let below = |step: String, value| pointers(value).into_iter().map(move |rest| format!("/{step}{rest}"));
+        let members = value.as_object().into_iter().flatten().flat_map(|(key, it)| below(key.replace('/', "~1"), it));
+        let elements =
+            value.as_array().into_iter().flatten().enumerate().flat_map(|(at, it)| below(at.to_string(), it));
+        members.chain(elements).chain([String::new()]).collect()
+    }
+
+    #[test]
+    fn replicas_with_any_value_replaced_read_as_they_do_alone() {
+        let others =
+            [json!(null), json!(""), json!("False"), json!(-1), json!([]), json!({"waiting": {"reason": "x"}})];
+        for (pointer, other) in pointers(&replica(1)).iter().cartesian_product(&others) {
+            let both = |number| {
+                let mut changed = replica(number);
+                *changed.pointer_mut(pointer).unwrap() = other.clone();
+                [replica(number), changed].map(|it| serde_json::to_vec(&it).unwrap())
+            };
+            for (earlier, json) in both(1).iter().cartesian_product(&both(2)) {
+                assert_eq!(read_after(Some(earlier), json).0, read_after(None, json).0, "{pointer}: {other}");
+            }
+        }
     }
 
     #[test]
     fn a_repeated_key_counts_as_it_does_alone() {
-        let plain = replica("a", "n1", "bcdfg").to_string();
         let repeats = [
-            plain.replace(r#""status""#, r#""spec":null,"status""#),
-            plain.replace(r#""status""#, r#""sp\u0065c":{"nodeName":"n9"},"status""#),
-            plain.replace(r#""priority""#, r#""nodeName":"n9","priority""#),
+            (r#""status":{"#, r#""spec":null,"status":{"#),
+            (r#""status":{"#, r#""sp\u0065c":{"nodeName":"n9"},"status":{"#),
+            (r#""priority""#, r#""nodeName":"n9","priority""#),
+            (r#""state""#, r#""restartCount":1,"state""#),
         ];
-        for repeat in &repeats {
-            for (earlier, json) in [(&plain, repeat), (repeat, &plain), (repeat, repeat)] {
-                assert_eq!(
-                    read_after(Some(earlier.as_bytes()), json.as_bytes()).0,
-                    read_after(None, json.as_bytes()).0,
-                    "{json}"
-                );
+        for (plain, repeat) in repeats {
+            let both = |number| [replica(number).to_string(), replica(number).to_string().replace(plain, repeat)];
+            for (earlier, json) in both(1).iter().cartesian_product(&both(2)) {
+                let [earlier, json] = [earlier, json].map(String::as_bytes);
+                assert_eq!(read_after(Some(earlier), json).0, read_after(None, json).0, "{repeat}");
             }
         }
     }

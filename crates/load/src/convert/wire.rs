@@ -28,6 +28,8 @@ macro_rules! wire {
         }
 
         impl<'de $(: $a, $a)?> $crate::convert::wire::Fields<'de> for $name $(<$a>)? {
+            const KEYS: Option<&'static [&'static str]> = Some(&[$($crate::convert::wire::wire!(@key $field $($key)?)),*]);
+
             #[inline]
             fn read<M: serde::de::MapAccess<'de>>(
                 &mut self,
@@ -65,6 +67,9 @@ pub(crate) fn require(holds: bool, otherwise: &'static str) -> Checked {
 }
 
 pub(crate) trait Fields<'de>: Default {
+    /// All that it reads, if that is a fixed list.
+    const KEYS: Option<&'static [&'static str]> = None;
+
     /// Reads the value of `key` if it is one of ours, and says whether it was.
     fn read<M: MapAccess<'de>>(&mut self, key: &Text<'de>, map: &mut M) -> Result<bool, M::Error>;
 
