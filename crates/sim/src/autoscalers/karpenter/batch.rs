@@ -58,6 +58,8 @@ struct Batch<'a> {
     /// For each pool. An open claim counts as the largest type that it could become.
     limits: Vec<Vec<Limit>>,
     placed: usize,
+    /// See [`Plan::awaiting`].
+    awaiting: Vec<(usize, usize)>,
 }
 
 impl Pools {
@@ -69,7 +71,7 @@ impl Pools {
             self.find_needed_limits(target, pods, &mut refusals);
         }
         let (launches, warnings) = batch.launches();
-        Plan { launches, refusals, warnings }
+        Plan { launches, refusals, awaiting: batch.awaiting, warnings }
     }
 
     fn find_needed_limits(&self, target: Target<'_>, pods: &[Arc<Pod>], refusals: &mut [Option<Arc<NoNode>>]) {
@@ -121,6 +123,7 @@ impl<'a> Batch<'a> {
             empty: pools.all.iter().enumerate().map(|(at, pool)| Claim::new(pool, at, target.lost_zones)).collect(),
             limits: pools.all.iter().map(limits).collect(),
             placed: 0,
+            awaiting: Vec::new(),
         }
     }
 
@@ -139,7 +142,7 @@ impl<'a> Batch<'a> {
         {
             let class = &mut classes[class_of[at]];
             if class.refused.as_ref().is_none_or(|(placed, _)| *placed != self.placed) {
-                class.refused = self.place(class).err().map(|why| (self.placed, why));
+                class.refused = self.place(at, class).err().map(|why| (self.placed, why));
             }
             refusals[at] = class.refused.as_ref().map(|(_, why)| why.clone());
             failures = if refusals[at].is_some() { failures + 1 } else { 0 };
@@ -148,12 +151,13 @@ impl<'a> Batch<'a> {
         refusals
     }
 
-    fn place(&mut self, class: &mut Class) -> Result<(), Arc<NoNode>> {
+    fn place(&mut self, pod: usize, class: &mut Class) -> Result<(), Arc<NoNode>> {
         let at_all = |obstacle| NoNode::at_all(Provisioner::Karpenter, obstacle);
         class.ignored.clone().map(at_all).map_or(Ok(()), Err)?;
         let mut obstacles = Vec::new();
         for variant in 0..class.variants.len() {
             if let Some(node) = self.add_to_node(class, variant) {
+                self.awaiting.extend((node < self.target.booting.len()).then_some((pod, node)));
                 let node = &self.fixed[node];
                 let name = node.labels.value(keys::HOSTNAME).filter(|_| node.is_idle && self.target.were_refused);
                 return name.map_or(Ok(()), |name| Err(at_all(Obstacle::Misjudged(name.clone()))));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use whatif_load::vendors::karpenter::NodePool;
-use whatif_model::{CustomResources, Key, Node, NodeId, PodId, Seconds, Sym, Warning};
+use whatif_model::{CustomResources, Key, Node, NodeId, Pod, PodId, Seconds, Sym, Warning};
 
 use super::Karpenter;
 use super::queue::Queue;
@@ -72,7 +72,7 @@ impl Entry {
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Stage {
     Waiting,
-    /// For these launches to join.
+    /// For these launches to join: its own, and then those of others that its pods are meant for.
     Replacing(Vec<usize>),
     Draining(DrainId),
     /// Its drain has done what it can, and its `terminationGracePeriod` runs.
@@ -259,16 +259,16 @@ impl Karpenter {
         if holds.is_empty() {
             holds = blockers(world, id, pool);
         }
-        let mut launches = Vec::new();
+        let (mut launches, mut awaited) = (Vec::new(), Vec::new());
         if holds.is_empty() {
             let leaving = self.drift.nodes_at(|stage| matches!(stage, Stage::Replacing(_)));
             let (plan, pods) =
                 poll.pools.plan_without(world, id, &leaving, &self.launcher.booting.values().collect_vec());
-            let refused = pods
-                .iter()
-                .zip(plan.refusals)
-                .filter(|(pod, _)| pod.node.as_ref() == Some(world.cluster.nodes.name(id)));
+            let is_own = |pod: &Pod| pod.node.as_ref() == Some(world.cluster.nodes.name(id));
+            let refused = pods.iter().zip(plan.refusals).filter(|(pod, _)| is_own(pod));
             holds.extend(refused.filter_map(|(pod, why)| Some(Rule::NoRoom(why?).on(pod))));
+            let hosts = plan.awaiting.iter().filter(|(pod, _)| is_own(&pods[*pod])).map(|(_, host)| *host).unique();
+            awaited.extend(hosts.filter_map(|host| self.launcher.booting.keys().nth(host)));
             world.warn(plan.warnings);
             launches = plan.launches;
         }
@@ -285,8 +285,6 @@ impl Karpenter {
             return false;
         }
         world.edit_node(id, Node::cordon);
-        // Its pods may be meant for the nodes that boot for others.
-        let mut awaited = self.launcher.booting.keys().copied().collect_vec();
         awaited
             .splice(0..0, launches.into_iter().map(|it| self.launcher.launch::<Self>(world, it, poll.pools.boot_time)));
         entry.stage = Stage::Replacing(awaited);

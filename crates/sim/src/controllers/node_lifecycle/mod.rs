@@ -3,6 +3,8 @@
 
 mod zones;
 
+use std::sync::LazyLock;
+
 use whatif_model::{Effect, NodeCondition, NodeId, Pod, PodId, Seconds, Sym, Taint, keys};
 pub use zones::{Stranded, ZoneState};
 
@@ -61,8 +63,8 @@ pub fn toleration_seconds(pod: &Pod) -> Option<Seconds> {
     if pod.is_daemon() || pod.is_static() {
         return None;
     }
-    let taint = unreachable(Effect::NoExecute);
-    let toleration = pod.spec.tolerations.iter().find(|toleration| toleration.tolerates(&taint));
+    static TAINT: LazyLock<Taint> = LazyLock::new(|| unreachable(Effect::NoExecute));
+    let toleration = pod.spec.tolerations.iter().find(|toleration| toleration.tolerates(&TAINT));
     toleration.map_or(Some(0), |toleration| toleration.seconds.map(|seconds| seconds.clamp(0, i32::MAX.into())))
 }
 

@@ -197,3 +197,23 @@ fn drift_goes_on_once_a_pod_that_repels_has_gone() {
     let replaced = &karpenter::drifted(&world)[0];
     assert!(replaced.result == NodeResult::Upgraded && replaced.started >= 3600, "{replaced:?}");
 }
+
+#[test]
+fn a_drifted_node_waits_for_another_ones_successor_only_if_its_pods_need_that() {
+    let second_begins_before_the_first = |free_cpu: &str| {
+        let sketch = launching_in("aaa", &["a"]).deployment("big", &["n1"], cpu("3"));
+        let sketch = sketch.deployment("small", &["n2"], cpu("200m")).pod("filler", "x", "n2", cpu("3"));
+        let sketch = sketch.edit("Pod", "filler", json!({"metadata": {"annotations": {keys::MIRROR: "x"}}}));
+        let sketch = sketch.edit("Node", "n3", json!({"status": {"allocatable": {"cpu": free_cpu}}}));
+        let budgets = json!({"spec": {"disruption": {"budgets": [{"nodes": "100%"}]}}});
+        let mut world = world(&sketch.edit("NodePool", "main", budgets));
+        let drifted = [node(&world, "n1"), node(&world, "n2")];
+        karpenter::mark_drifted(&mut world, &drifted);
+        world.settle().unwrap();
+        assert_eq!(Report::of(&world).new_nodes.len(), 1);
+        let done = karpenter::drifted(&world);
+        assert!(done.iter().all(|it| it.result == NodeResult::Upgraded), "{done:?}");
+        done[0].started < done[1].started
+    };
+    assert_eq!(["1", "100m"].map(second_begins_before_the_first), [true, false]);
+}
