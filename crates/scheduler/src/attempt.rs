@@ -195,6 +195,7 @@ impl<'a> Attempt<'a> {
             sets = pairs.map(|(set, part)| set.intersection(part)).collect();
             sets = filter.candidates().into_iter().fold(sets, halved);
         }
+        sets.retain(|nodes| !nodes.is_empty());
         sets.iter().for_each(|nodes| unsorted.subtract(nodes));
         sets.iter().map(|nodes| nodes.to_vec().into()).chain(unsorted.iter().map(|node| smallvec![node])).collect()
     }

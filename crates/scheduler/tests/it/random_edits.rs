@@ -396,3 +396,10 @@ fn skipping_hopeless_nodes_misses_no_preemption() {
     });
     assert!(possible > 30, "only {possible} preemptions");
 }
+
+#[test]
+fn a_profile_with_no_filter_lists_no_nodes_of_an_empty_cluster() {
+    let mut scheduler = Scheduler::default();
+    scheduler.config.profiles[0].filters.clear();
+    assert!(scheduler.attempt(&Cluster::default(), &Pod::default()).nodes_by_obstacles().is_empty());
+}
