@@ -1,6 +1,6 @@
 //! The Job controller: it replaces the pods that are disrupted, until they pass the backoff limit.
 
-use whatif_model::{ControllerSpec, DisruptionAction, Job, Pod, Seconds, Workload};
+use whatif_model::{ControllerSpec, DisruptionAction, Job, Pod, Seconds, Workload, WorkloadKind};
 
 use super::{Pass, Workloads};
 use crate::Stall;
@@ -12,13 +12,10 @@ const MAX_BACKOFF: Seconds = 600;
 
 impl Pass<'_> {
     pub(super) fn count_job_disruption(&mut self, pod: &Pod) {
-        let Some(mut workload) = pod.owner.as_ref().and_then(|owner| self.world.cluster.workloads.get(owner)).cloned()
-        else {
+        let owner = pod.owner.as_ref().filter(|owner| owner.kind == WorkloadKind::Job);
+        let Some(mut workload) = owner.and_then(|owner| self.world.cluster.workloads.get(owner)).cloned() else {
             return;
         };
-        if !matches!(workload.controller, ControllerSpec::Job(_)) {
-            return;
-        }
         let key = workload.key.clone();
         let ControllerSpec::Job(job) = &mut std::sync::Arc::make_mut(&mut workload).controller else { return };
         job.failed = job.failed.saturating_add(u32::from(job.on_disruption != DisruptionAction::Ignore));
