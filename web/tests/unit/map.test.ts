@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { colour } from "../../src/cluster/colouring";
 import { between, centredOn, panned, WHOLE_MAP, zoomed } from "../../src/map/flat/camera";
 import { Frame } from "../../src/map/flat/frame";
+import { cardTitle } from "../../src/map/flat/paint";
 import { centre, layOut, place, type Rect, within } from "../../src/map/layout";
 import type { Move, Overlay } from "../../src/map/overlay";
 import { fitted, wrapped } from "../../src/map/painter";
@@ -131,4 +132,13 @@ test("labels are shortened at the end that matters less, or broken at hyphens", 
   expect(fitted("recommender", 10, 20)).toBe("");
   expect(wrapped("search-indexer", 10, 45, 2)).toEqual(["search-", "indexer"]);
   expect(wrapped("search-indexer", 10, 45, 1)).toEqual(["search…"]);
+});
+
+test("a narrow card keeps the end of its name, and gives up what is beside it", () => {
+  const titles = [43, 70, 140].map((width) => cardTitle("ip-10-0-1-17", width, 30));
+  expect(titles.map(({ text, leavesRoom }) => [text, leavesRoom])).toEqual([
+    ["…-1-17", false],
+    ["…-1-17", true],
+    ["ip-10-0-1-17", true],
+  ]);
 });

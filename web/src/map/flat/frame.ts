@@ -44,7 +44,7 @@ export class Frame {
     const slot = this.onScreen(this.placement.cards[card.index] ?? card.unit);
     const side = Math.min(slot.w, slot.h);
     const outer = inset(slot, side < 3 ? 0 : clamp(side / 20, 0.5, 3.5));
-    if (slot.w >= 64 && slot.h >= (slot.w > 110 ? 48 : 58))
+    if (slot.w >= 54 && slot.h >= (slot.w > 110 ? 48 : slot.w >= 64 ? 58 : 90))
       return { card, outer, body: inset(outer, 5, HEADER), detail: "named", radius: 8 };
     if (side >= 24 && slot.w * slot.h >= Math.max(card.node?.pods.length ?? 0, 12) * PIXELS_PER_POD) {
       return { card, outer, body: inset(outer, 3), detail: "pods", radius: 5 };

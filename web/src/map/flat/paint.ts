@@ -186,12 +186,14 @@ class Painting {
     const right = outer.x + outer.w - 8;
     const name = card.node ? card.name : card.name.replace(/^hypothetical-/, "");
     const share = card.node && !note ? fullness(card.node, scene.layout.resourceIndex) : null;
-    if (note) paintBadge(painter, palette, note.mark, [right - 5, y - 0.5], 7);
-    if (share !== null) painter.text(percent(share), right, y, { ...this.shareType(share), size: 11, align: "end" });
+    const beside = note ? 17 : share === null ? 0 : 5 + textWidth(percent(share), 11);
+    const { text, size, leavesRoom } = cardTitle(name, outer.w - 14, beside);
+    if (note) paintBadge(painter, palette, note.mark, leavesRoom ? [right - 5, y - 0.5] : [right + 2, outer.y + 1], 7);
+    if (share !== null && leavesRoom) {
+      painter.text(percent(share), right, y, { ...this.shareType(share), size: 11, align: "end" });
+    }
     const colour = scene.isFaded(card) ? palette.muted : palette.text;
-    const room = outer.w - (note ? 31 : share === null ? 14 : 19 + textWidth(percent(share), 11));
-    const size = textWidth(name, 11.5) <= room ? 11.5 : 10.5;
-    painter.text(fitted(name, size, room, "end"), outer.x + 8, y, { colour, size, weight: 560 });
+    painter.text(text, outer.x + 8, y, { colour, size, weight: 560 });
 
     const { tiles, level } = scene.contents.filling(card);
     this.freeRoom(box, { ...body, h: body.h * (1 - level) }, note);
@@ -284,6 +286,20 @@ class Painting {
       if (from && to) paintArrow(painter, palette, from, to, strong);
     }
   }
+}
+
+interface Title {
+  text: string;
+  size: number;
+  leavesRoom: boolean;
+}
+
+/** A node's name in a header this wide. It leaves room for what is `beside` it, unless nothing of it would remain. */
+export function cardTitle(name: string, width: number, beside: number): Title {
+  const leavesRoom = fitted(name, 10.5, width - beside, "end") !== "";
+  const room = leavesRoom ? width - beside : width;
+  const size = textWidth(name, 11.5) <= room ? 11.5 : 10.5;
+  return { text: fitted(name, size, room, "end"), size, leavesRoom };
 }
 
 function tileRect(body: Rect, tile: Tile): Rect {
