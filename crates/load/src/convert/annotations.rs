@@ -78,8 +78,24 @@ pub(crate) fn reducer(key: &str) -> Option<fn(&str) -> String> {
     }
 }
 
-pub(super) fn is_read(key: &str) -> bool {
-    DERIVED.contains(&key) || names_manager(key) || keeps_annotation(key) || reducer(key).is_some()
+/// What becomes of an annotation that is read.
+pub(super) enum Use {
+    Derived,
+    Manager,
+    Kept,
+    Reduced(fn(&str) -> String),
+}
+
+pub(super) fn use_of(key: &str) -> Option<Use> {
+    if DERIVED.contains(&key) {
+        Some(Use::Derived)
+    } else if names_manager(key) {
+        Some(Use::Manager)
+    } else if keeps_annotation(key) {
+        Some(Use::Kept)
+    } else {
+        reducer(key).map(Use::Reduced)
+    }
 }
 
 #[derive(Default)]
@@ -99,18 +115,16 @@ impl Annotations<'_> {
 
 impl<'de: 'a, 'a> Fields<'de> for Annotations<'a> {
     fn read<M: MapAccess<'de>>(&mut self, key: &Text<'de>, map: &mut M) -> Result<bool, M::Error> {
-        if !is_read(key) {
-            Ok(false)
-        } else if DERIVED.contains(&&**key) {
-            self.derived.read(key, map)
-        } else if names_manager(key) {
-            self.managers.read(key, map)
-        } else if let Some(reduce) = reducer(key).filter(|_| !keeps_annotation(key)) {
-            let value = map.next_value::<Option<Text<'de>>>()?.unwrap_or_default();
-            self.kept.0.push((key.clone(), reduce(&value).into()));
-            Ok(true)
-        } else {
-            self.kept.read(key, map)
+        match use_of(key) {
+            Some(Use::Derived) => self.derived.read(key, map),
+            Some(Use::Manager) => self.managers.read(key, map),
+            Some(Use::Kept) => self.kept.read(key, map),
+            Some(Use::Reduced(reduce)) => {
+                let value = map.next_value::<Option<Text<'de>>>()?.unwrap_or_default();
+                self.kept.0.push((key.clone(), reduce(&value).into()));
+                Ok(true)
+            }
+            None => Ok(false),
         }
     }
 }

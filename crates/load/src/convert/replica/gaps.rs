@@ -88,7 +88,7 @@ impl<'a> Survey<'a> {
                 "uid" => self.gaps.push((value, Gap::Text)),
                 "creationTimestamp" => self.gaps.push((value, Gap::Time(Some(|pod| &mut pod.created)))),
                 "annotations" => {
-                    let unread = self.members(value)?.into_iter().filter(|(key, _)| !annotations::is_read(key));
+                    let unread = self.members(value)?.into_iter().filter(|(key, _)| annotations::use_of(key).is_none());
                     self.gaps.extend(unread.map(|(_, value)| (value, Gap::Unread)));
                 }
                 _ => {}
