@@ -296,10 +296,12 @@ interface Title {
 
 /** A node's name in a header this wide. It leaves room for what is `beside` it, unless nothing of it would remain. */
 export function cardTitle(name: string, width: number, beside: number): Title {
-  const leavesRoom = fitted(name, 10.5, width - beside, "end") !== "";
-  const room = leavesRoom ? width - beside : width;
-  const size = textWidth(name, 11.5) <= room ? 11.5 : 10.5;
-  return { text: fitted(name, size, room, "end"), size, leavesRoom };
+  const fittedTo = (room: number, leavesRoom: boolean): Title => {
+    const size = textWidth(name, 11.5) <= room ? 11.5 : 10.5;
+    return { text: fitted(name, size, room, "end"), size, leavesRoom };
+  };
+  const title = fittedTo(width - beside, true);
+  return title.text ? title : fittedTo(width, false);
 }
 
 function tileRect(body: Rect, tile: Tile): Rect {
