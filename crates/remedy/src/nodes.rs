@@ -140,7 +140,7 @@ impl Context<'_> {
 
     /// No node can be added to a zone that the change has taken down.
     fn in_each_zone(&self, candidates: Vec<Candidate>, end: &Cluster) -> Vec<Candidate> {
-        if self.cluster.nodes.zones_among(self.cluster.nodes.all()).is_empty() {
+        if self.cluster.nodes.zones().is_empty() {
             return candidates;
         }
         let mut zones = end.nodes.zones_among(end.nodes.ready());

@@ -158,7 +158,7 @@ impl OutageQuestion {
         if let Some(selector) = &self.selector {
             nodes.extend(names::selected_nodes(cluster, selector).map_err(|error| error.in_field("selector"))?);
         }
-        let zones = cluster.nodes.zones_among(cluster.nodes.all());
+        let zones = cluster.nodes.zones();
         let zones: Vec<Sym> =
             self.zones.iter().map(|name| find(name, &zones, "zone", "zones").cloned()).try_collect()?;
         zones.iter().for_each(|zone| nodes.unite(&cluster.nodes.in_zone(Some(zone))));

@@ -87,7 +87,7 @@ pub(crate) fn stage(
 }
 
 fn unknown_zone(cluster: &Cluster, zone: &Sym) -> Option<Warning> {
-    let zones = BTreeSet::from_iter(cluster.nodes.zones_among(cluster.nodes.all()).into_iter().map(Sym::as_str));
+    let zones = BTreeSet::from_iter(cluster.nodes.zones().into_iter().map(Sym::as_str));
     let near = near::matches(zone, &zones).into_iter().take(1).collect();
     (!zones.contains(zone.as_str())).then(|| Warning::NewZone { zone: zone.clone(), near })
 }

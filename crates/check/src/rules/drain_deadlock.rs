@@ -92,7 +92,7 @@ fn drains(scope: &Scope<'_>, world: &World, workload: &Workload) -> Result<bool,
 }
 
 fn advise(scope: &Scope<'_>, world: &World, workload: &Workload, otherwise: &str) -> Result<String, Halt> {
-    let zones = world.cluster().nodes.zones_among(world.cluster().nodes.all()).len().max(1) as u32;
+    let zones = world.cluster().nodes.zones().len().max(1) as u32;
     let by_zone = workload.spreads().any(|spread| Node::ZONE_KEYS.contains(&&*spread.topology_key));
     let fixes =
         [Fix::HonorTaints, Fix::AddNodes(if by_zone { zones } else { 1 }), Fix::SoftenSpread, Fix::SoftenAntiAffinity];

@@ -60,8 +60,7 @@ impl Simulation {
 
     pub fn distributions(&self, scope: &Scope<'_>) -> Vec<Distribution> {
         let cluster = self.world.cluster();
-        let zones: BTreeMap<&Sym, u32> =
-            cluster.nodes.zones_among(cluster.nodes.all()).into_iter().map(|zone| (zone, 0)).collect();
+        let zones: BTreeMap<&Sym, u32> = cluster.nodes.zones().into_iter().map(|zone| (zone, 0)).collect();
         let fullest_first = |counts: BTreeMap<&Sym, u32>| {
             let counts = counts.into_iter().map(|(name, pods)| (name.clone(), pods));
             counts.sorted_by_key(|(_, pods)| std::cmp::Reverse(*pods)).collect()

@@ -171,6 +171,10 @@ impl Nodes {
         if zone.is_some() { found } else { undecided }
     }
 
+    pub fn zones(&self) -> BTreeSet<&Sym> {
+        self.zones_among(self.all())
+    }
+
     /// Each [`Node::zone`] that one of these nodes has.
     pub fn zones_among(&self, nodes: &NodeSet) -> BTreeSet<&Sym> {
         let (mut zones, mut undecided) = (BTreeSet::new(), nodes.clone());

@@ -203,7 +203,7 @@ fn a_drifted_node_waits_for_another_ones_successor_only_if_its_pods_need_that() 
     let second_begins_before_the_first = |free_cpu: &str| {
         let sketch = launching_in("aaa", &["a"]).deployment("big", &["n1"], cpu("3"));
         let sketch = sketch.deployment("small", &["n2"], cpu("200m")).pod("filler", "x", "n2", cpu("3"));
-        let sketch = sketch.edit("Pod", "filler", json!({"metadata": {"annotations": {keys::MIRROR: "x"}}}));
+        let sketch = sketch.edit("Pod", "filler", annotations(json!({keys::MIRROR: "x"})));
         let sketch = sketch.edit("Node", "n3", json!({"status": {"allocatable": {"cpu": free_cpu}}}));
         let budgets = json!({"spec": {"disruption": {"budgets": [{"nodes": "100%"}]}}});
         let mut world = world(&sketch.edit("NodePool", "main", budgets));
