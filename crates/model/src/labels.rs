@@ -42,7 +42,7 @@ pub struct Labels(
 
 impl Labels {
     #[inline]
-    fn pairs(&self) -> &[(Sym, Sym)] {
+    pub(crate) fn pairs(&self) -> &[(Sym, Sym)] {
         self.0.as_deref().map_or(&[], Vec::as_slice)
     }
 

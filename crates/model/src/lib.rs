@@ -21,6 +21,7 @@ mod placement;
 mod pod;
 mod pod_spec;
 mod policy;
+pub mod prefetch;
 mod provenance;
 mod qos;
 mod quantity;

@@ -5,6 +5,8 @@ use std::hash::Hash;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use whatif_model::{Owner, prefetch};
 
 /// Its clones share what it has remembered.
 pub(crate) struct Memo<K, V>(Arc<RwLock<FxHashMap<K, V>>>);
@@ -43,5 +45,30 @@ impl<K: Hash + Eq, V: Clone> Memo<K, V> {
             self.keep(key, made.clone());
             made
         })
+    }
+}
+
+/// For each controller its last few results, each with all else that it depends on.
+pub(crate) type ByOwner<K, V> = Memo<Owner, SmallVec<[(K, V); 1]>>;
+
+impl<K, V: Clone> ByOwner<K, V> {
+    /// Enough for the revisions of a rollout.
+    const FEW: usize = 4;
+
+    pub fn find(&self, owner: &Owner, is_wanted: impl Fn(&K) -> bool) -> Option<V> {
+        let all = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        all.get(owner)?.iter().find(|(key, _)| is_wanted(key)).map(|(_, value)| value.clone())
+    }
+
+    pub fn add(&self, owner: &Owner, key: K, value: V) {
+        let mut all = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        let own = all.entry(owner.clone()).or_default();
+        own.truncate(Self::FEW - 1);
+        own.insert(0, (key, value));
+    }
+
+    pub fn prefetch(&self, owners: &[&Owner]) {
+        let all = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        prefetch::each(owners.iter().filter_map(|owner| all.get(*owner)));
     }
 }

@@ -51,9 +51,19 @@ impl Groups {
         self.by_namespace.iter().map(|(namespace, _)| namespace)
     }
 
+    #[inline]
+    pub fn get(&self, number: u32) -> Option<&Group> {
+        self.all.get(&(number as usize)).map(Arc::as_ref)
+    }
+
+    #[inline]
+    pub fn with_label(&self, namespace: &Sym, key: &Sym, value: &Sym) -> &[u32] {
+        self.by_label.get(&[namespace, key, value].map(Sym::address))
+    }
+
     /// It reads only groups with a required label.
     pub fn matching<'s>(&self, namespace: &Sym, selector: &'s Selector) -> impl Iterator<Item = &Group> + use<'_, 's> {
-        let with_label = |key: &Sym, value: &Sym| self.by_label.get(&[namespace, key, value].map(Sym::address));
+        let with_label = |key: &Sym, value: &Sym| self.with_label(namespace, key, value);
         let required = selector.requirements().iter().filter(|requirement| requirement.operator == Operator::In);
         let lists =
             required.map(|r| r.values.iter().map(|value| with_label(&r.key, value)).collect::<SmallVec<[_; 2]>>());
@@ -68,21 +78,25 @@ impl Groups {
         let is_in_the_others =
             move |number: &&u32| listed.iter().all(|lists| lists.iter().any(|list| list.binary_search(number).is_ok()));
         let numbers = candidates.into_iter().flatten().filter(is_in_the_others);
-        let groups = numbers.filter_map(|number| self.all.get(&(*number as usize)));
-        groups.map(Arc::as_ref).filter(move |group| is_implied || selector.matches(&group.labels))
+        let groups = numbers.filter_map(|number| self.get(*number));
+        groups.filter(move |group| is_implied || selector.matches(&group.labels))
     }
 
     /// See [`crate::Cluster::sample_pods`].
     pub fn first_members(&self, name: &'static str, test: impl Fn(PodId) -> bool) -> Vec<PodId> {
-        let first = |number: u32| Some(self.all.get(&(number as usize))?.roster.members.as_slice().first()?.pod);
+        let first = |number: u32| Some(self.get(number)?.roster.members.as_slice().first()?.pod);
         let passing = self.shortlists.passing(name, 0..self.count, |number| first(*number).is_some_and(&test));
         passing.into_iter().filter_map(first).collect()
     }
 
+    #[inline]
+    pub fn number_of(&self, pod: &Pod) -> Option<&u32> {
+        self.numbers.get(&(pod.namespace().address(), pod.labels.address()))
+    }
+
     /// That of the pod's group, which is new if no pod has had these labels.
     pub fn number_for(&mut self, pod: &Pod) -> u32 {
-        let known = self.numbers.get(&(pod.namespace().address(), pod.labels.address())).copied();
-        known.unwrap_or_else(|| self.register(pod.namespace(), &pod.labels))
+        self.number_of(pod).copied().unwrap_or_else(|| self.register(pod.namespace(), &pod.labels))
     }
 
     pub fn set(&mut self, number: u32, id: PodId, pod: &Pod, swap: Swap) {

@@ -143,13 +143,19 @@ impl<T: Clone + Debug + PartialEq> SelectorIndex<T> {
         if self.keys.is_empty() {
             return Vec::new();
         }
+        let mut found = Vec::new();
+        self.candidates(namespace, labels).for_each(|(selector, item)| {
+            found.extend(selector.as_ref().is_none_or(|it| it.matches(labels)).then_some(item));
+        });
+        found
+    }
+
+    /// Those that are filed under one of these labels, or under none.
+    #[inline]
+    pub fn candidates(&self, namespace: Option<&Sym>, labels: &Labels) -> impl Iterator<Item = &(Option<Selector>, T)> {
         let anchors = labels.iter().map(|(key, value)| Some((key.address(), value.address()))).chain([None]);
         let anchors = anchors.filter(|label| self.keys.contains(&label.map(|(key, _)| key)));
-        let filed = anchors.flat_map(|label| self.filed.get(&(namespace.map(Sym::address), label)));
-        filed
-            .filter(|(selector, _)| selector.as_ref().is_none_or(|it| it.matches(labels)))
-            .map(|(_, item)| item)
-            .collect()
+        anchors.flat_map(move |label| self.filed.get(&(namespace.map(Sym::address), label)))
     }
 }
 

@@ -1,5 +1,6 @@
 //! A list of pods in order of id, which a fork changes without copying it if it is long.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
@@ -14,8 +15,6 @@ const LONG: usize = 64;
 const VERY_LONG: usize = 2048;
 /// A fork that makes more edits takes a copy.
 const MAX_EDITS: usize = 32;
-/// At the end of a list, before the rest is bisected.
-const SCANNED: usize = 128;
 
 /// A pod's entry before and after a change. With the old one at hand, a fork need not search a long list for it.
 #[derive(Clone, Copy)]
@@ -77,6 +76,16 @@ impl Members {
         }
     }
 
+    /// The memory that an edit searches.
+    #[inline]
+    pub fn stored(&self) -> &[PodEntry] {
+        match self {
+            Self::Short(list) => list,
+            Self::Long(patched) if patched.len < VERY_LONG => &patched.base,
+            Self::Long(_) => &[],
+        }
+    }
+
     pub fn set(&mut self, pod: PodId, Swap { old, new }: Swap) {
         match self {
             Self::Long(patched) => patched.set(pod, Swap { old, new }),
@@ -132,12 +141,11 @@ fn patch(list: &mut List<PodEntry>, edits: &[(PodId, Option<PodEntry>)]) {
 }
 
 fn position(list: &[PodEntry], pod: PodId) -> Result<usize, usize> {
-    // A pod that changes is most often the newest. And a scan fetches its memory ahead, where a bisection waits at each step.
-    let (older, newer) = list.split_at(list.len().saturating_sub(SCANNED));
-    match newer.iter().rposition(|member| member.pod <= pod).map(|at| older.len() + at) {
-        Some(at) if list[at].pod == pod => Ok(at),
-        Some(at) => Err(at + 1),
-        None => older.binary_search_by_key(&pod, |member| member.pod),
+    // A pod that changes is most often the newest.
+    match list.last().map(|last| last.pod.cmp(&pod)) {
+        Some(Ordering::Equal) => Ok(list.len() - 1),
+        Some(Ordering::Less) | None => Err(list.len()),
+        Some(Ordering::Greater) => list.binary_search_by_key(&pod, |member| member.pod),
     }
 }
 

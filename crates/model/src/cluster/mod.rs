@@ -6,6 +6,7 @@ mod devices;
 mod groups;
 mod index;
 mod members;
+mod moving;
 mod nodes;
 mod object;
 mod overlay;
@@ -182,11 +183,11 @@ impl Cluster {
     /// The first few of these pods, by the name of their node and then by their own. Ids would not do: in a watched
     /// cluster they are in the order of arrival.
     pub fn sample<'a>(&self, members: impl Iterator<Item = &'a PodEntry>, most: usize) -> Vec<&Arc<Pod>> {
-        let rank = |member: &PodEntry| member.node.map_or(u32::MAX, |node| self.nodes.rank(node));
-        let order = |a: &&PodEntry, b: &&PodEntry| {
-            rank(a).cmp(&rank(b)).then_with(|| self.pods[a.pod].key.cmp(&self.pods[b.pod].key))
+        let ranked = members.map(|member| (member.node.map_or(u32::MAX, |node| self.nodes.rank(node)), member.pod));
+        let order = |a: &(u32, PodId), b: &(u32, PodId)| {
+            a.0.cmp(&b.0).then_with(|| self.pods[a.1].key.cmp(&self.pods[b.1].key))
         };
-        itertools::Itertools::k_smallest_by(members, most, order).map(|member| &self.pods[member.pod]).collect()
+        itertools::Itertools::k_smallest_by(ranked, most, order).map(|(_, id)| &self.pods[id]).collect()
     }
 
     /// The pods on a node, by name.

@@ -89,7 +89,7 @@ pub(super) struct Filed {
     pub pod: Arc<Pod>,
     /// The slot of the node that it names.
     pub node: Option<NodeId>,
-    group: u32,
+    pub group: u32,
 }
 
 impl Filed {
@@ -101,7 +101,7 @@ impl Filed {
 #[derive(Clone, Debug, Default)]
 pub struct Pods {
     slots: OverlaidSlots<Filed>,
-    ids: OverlaidMap<Key, PodId>,
+    pub(super) ids: OverlaidMap<Key, PodId>,
     count: usize,
     ids_given: u32,
     by_node: Lists<NodeId, PodEntry>,
@@ -351,7 +351,8 @@ impl Pods {
         let terms = &pod.spec.placement.pod_terms;
         for (i, term) in terms.iter().enumerate() {
             let held = (namespace.clone(), term.clone(), terms[..i].iter().filter(|earlier| *earlier == term).count());
-            if let Some(selector) = term.selector.as_ref().filter(|_| !self.by_term.knows(&held)) {
+            if let Some(selector) = term.selector.as_ref().filter(|_| swap.old.is_none() && !self.by_term.knows(&held))
+            {
                 let scope = term.is_own_namespace_only().then_some(namespace);
                 self.terms[usize::from(scope.is_none())].insert(scope, selector, &held);
             }

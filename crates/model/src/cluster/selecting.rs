@@ -54,6 +54,12 @@ impl<T: SelectsPods + Debug + PartialEq> Selecting<T> {
         found
     }
 
+    /// Those of [`Self::selecting`], and perhaps more.
+    #[inline]
+    pub(super) fn candidates(&self, namespace: &Sym, labels: &Labels) -> impl Iterator<Item = &T> {
+        self.index.candidates(Some(namespace), labels).map(|(_, object)| &**object)
+    }
+
     pub(super) fn set(&mut self, key: &Key, new: Option<Arc<T>>) {
         if let Some(old) = self.table.set(key, new.clone())
             && let Some(selector) = old.selector()

@@ -11,7 +11,7 @@ use crate::{Owner, Pod, Sym, Workload, WorkloadKey, WorkloadKind, keys};
 #[derive(Clone, Debug, Default)]
 pub struct Workloads {
     all: OverlaidMap<Owner, Arc<Workload>>,
-    children: Lists<Owner, Owner>,
+    pub(super) children: Lists<Owner, Owner>,
     daemon_sets: imbl::OrdSet<Owner>,
     /// Controllers that are not here, and that an object has referred to at some time.
     absent: ForkMap<Owner, ()>,

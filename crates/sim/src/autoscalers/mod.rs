@@ -107,6 +107,7 @@ impl Autoscaler {
     }
 
     pub fn holds(self, world: &World, node: NodeId) -> Vec<Hold> {
+        world.prefetch_node(node);
         match self {
             Self::Cluster(flags) => cluster_autoscaler::scale_down::holds(world, node, flags),
             Self::Karpenter => karpenter::disruption::holds(world, node),

@@ -152,6 +152,16 @@ impl World {
         self.trace.reserve_for(nodes.into_iter().map(|node| self.cluster.pods.on_node(*node).len()).sum());
     }
 
+    /// A hint that the pods of this node are the next to move.
+    pub(crate) fn prefetch_node(&self, node: NodeId) {
+        let pods = self.cluster.prefetch_edits(self.cluster.pods.on_node(node).iter().map(|it| it.pod));
+        self.cluster.prefetch_replacements(&pods);
+        self.cluster.prefetch_placements(&pods);
+        let owners = Vec::from_iter(pods.iter().filter_map(|pod| pod.owner.as_ref()));
+        self.precedents.prefetch(&owners);
+        self.replicas.prefetch(&owners);
+    }
+
     /// Seconds since the start.
     pub fn elapsed(&self) -> Seconds {
         self.clock.elapsed()

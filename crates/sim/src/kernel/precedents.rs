@@ -1,43 +1,62 @@
 //! What the live pods show of a workload's new ones. It depends on the start alone, so all forks share it.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use whatif_model::{Cluster, Owner, Pod, PodTemplate, Seconds, Sym, Workload, keys};
 
 use super::World;
-use crate::memo::Memo;
+use crate::memo::ByOwner;
 use crate::{templates, timing};
 
-type Maker = (Owner, Option<Owner>, PodTemplate, Option<Sym>, bool);
+/// Its own owner, its template and revision, and whether it is assumed.
+type Maker = (Option<Owner>, PodTemplate, Option<Sym>, bool);
 
 #[derive(Clone, Debug)]
 pub(super) struct Precedents {
     start: Arc<Cluster>,
-    templates: Memo<Maker, PodTemplate>,
-    /// By controller and revision: whether its pods never turn Ready, and how long they have taken.
-    start_times: Memo<(Owner, Option<Sym>), (bool, Option<Seconds>)>,
+    templates: ByOwner<Maker, PodTemplate>,
+    /// By revision: whether its pods never turn Ready, and how long they have taken.
+    start_times: ByOwner<Option<Sym>, (bool, Option<Seconds>)>,
 }
 
 impl Precedents {
     pub fn of(start: &Arc<Cluster>) -> Self {
-        Self { start: start.clone(), templates: Memo::default(), start_times: Memo::default() }
+        Self { start: start.clone(), templates: ByOwner::default(), start_times: ByOwner::default() }
+    }
+
+    pub fn prefetch(&self, owners: &[&Owner]) {
+        self.templates.prefetch(owners);
+        self.start_times.prefetch(owners);
     }
 }
 
 impl World {
     /// See [`templates::effective`].
     pub(crate) fn effective_template(&self, of: &Workload) -> PodTemplate {
-        let key = (of.key.clone(), of.owner.clone(), of.template.clone(), of.revision.clone(), of.assumed);
-        self.precedents.templates.get_or(key, || templates::effective(&self.precedents.start, of))
+        let Precedents { start, templates, .. } = &self.precedents;
+        let is_same = |it: &Maker| (&it.0, &it.1, &it.2, it.3) == (&of.owner, &of.template, &of.revision, of.assumed);
+        templates.find(&of.key, is_same).unwrap_or_else(|| {
+            let template = templates::effective(start, of);
+            templates.add(
+                &of.key,
+                (of.owner.clone(), of.template.clone(), of.revision.clone(), of.assumed),
+                template.clone(),
+            );
+            template
+        })
     }
 
     /// From getting a node to turning Ready. `None` if it never would.
     pub(crate) fn start_time(&self, new: &Pod) -> Option<Seconds> {
         let Precedents { start, start_times, .. } = &self.precedents;
         let of_owner = |owner: &Owner| {
-            let template = (owner.clone(), new.labels.value(keys::REVISION_HASH).cloned());
-            start_times
-                .get_or(template, || (timing::template_fails(start, owner, new), timing::observed_time(start, new)))
+            static REVISION: LazyLock<Sym> = LazyLock::new(|| keys::REVISION_HASH.into());
+            let revision = new.labels.get(&REVISION);
+            start_times.find(owner, |it| it.as_ref() == revision).unwrap_or_else(|| {
+                let seen = (timing::template_fails(start, owner, new), timing::observed_time(start, new));
+                start_times.add(owner, revision.cloned(), seen);
+                seen
+            })
         };
         let (fails, observed) = new.owner.as_ref().map(of_owner).unwrap_or_default();
         (!fails).then(|| observed.unwrap_or_else(|| timing::time_by_probes(new)))

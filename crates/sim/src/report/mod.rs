@@ -118,8 +118,12 @@ fn read_in_parts(world: &World) -> (Vec<PodResult>, Vec<Health>) {
     // Most pods have four events or more, and memory that is never written costs nothing.
     let (mut pods, mut workloads) = (Vec::with_capacity(world.trace().len() / 4), Vec::new());
     for parts in &Part::by_namespace(world, |_| true).into_iter().chunks(AT_ONCE) {
-        for (own_pods, own_workloads) in
-            parts.collect_vec().into_par_iter().map(|part| read(world, &part)).collect::<Vec<_>>()
+        for (own_pods, own_workloads) in parts
+            .collect_vec()
+            .into_par_iter()
+            .inspect(Part::prefetch)
+            .map(|part| read(world, &part))
+            .collect::<Vec<_>>()
         {
             pods.extend(own_pods);
             workloads.extend(own_workloads);

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use whatif_model::{Owner, Sym};
+use whatif_model::{Owner, Sym, prefetch};
 
 use super::WORTH_A_THREAD;
 use crate::World;
@@ -38,6 +38,12 @@ impl<'a> Part<'a> {
         drained.for_each(|it| parts.entry(it.pod.namespace()).or_default().drained.push(it));
         world.status.goals.iter().for_each(|it| parts.entry(&it.namespace).or_default().goals.push(it));
         parts.into_iter().sorted_unstable_by_key(|(name, _)| *name).map(|(_, part)| part).collect()
+    }
+
+    pub fn prefetch(&self) {
+        prefetch::each(self.events.iter().copied());
+        prefetch::each(self.events.iter().map(|event| &*event.pod));
+        prefetch::each(self.events.iter().filter(|event| event.ready_delta != 0).map(|it| it.pod.key.name.as_str()));
     }
 
     /// The parts of a long trace are read side by side, and each within the processor's cache.

@@ -152,8 +152,12 @@ impl Effect {
         // A Service selects within its namespace, so each is read by itself.
         let by_namespace = Part::by_namespace(world, |event| event.ready_delta != 0);
         let (mut effect, mut warnings) = (Self::default(), WarningSet::default());
-        for (disruptions, uncertain, own) in
-            by_namespace.into_par_iter().with_min_len(NAMESPACES_FOR_A_THREAD).map(read).collect::<Vec<_>>()
+        for (disruptions, uncertain, own) in by_namespace
+            .into_par_iter()
+            .with_min_len(NAMESPACES_FOR_A_THREAD)
+            .inspect(Part::prefetch)
+            .map(read)
+            .collect::<Vec<_>>()
         {
             effect.disrupted.extend(disruptions.into_values().filter(Disruption::is_felt));
             effect.uncertain.extend(uncertain);

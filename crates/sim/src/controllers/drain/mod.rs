@@ -111,15 +111,17 @@ impl Process {
             }
             return;
         }
-        let mut refused: Option<(_, &DrainedPod)> = None;
+        let mut last: Option<(usize, &DrainedPod)> = None;
         for drained in node.pods.iter_mut().filter(|drained| is_waiting(drained)) {
             // A large workload has many pods in line. One that was refused before is so again, if its like just was.
-            let case = |world: &World, drained: &DrainedPod| Some((changes(world), replica_in_line(world, drained)?));
-            match refused.as_ref().filter(|(last, _)| case(world, drained).as_ref() == Some(last)) {
+            let is_alike =
+                |other| replica_in_line(world, drained).is_some_and(|it| Some(it) == replica_in_line(world, other));
+            match last.filter(|(then, other)| *then == changes(world) && is_alike(other)) {
+                Some((_, like)) if like.state == drained.state => {}
                 Some((_, like)) => (drained.state, drained.waited_for) = (like.state.clone(), like.waited_for.clone()),
                 None => {
                     try_eviction(world, drained, options);
-                    refused = case(world, drained).map(|case| (case, &*drained));
+                    last = Some((changes(world), &*drained));
                 }
             }
         }
@@ -129,11 +131,11 @@ impl Process {
 }
 
 /// For a ReplicaSet's pod that a budget has refused, all of it that an eviction reads.
-fn replica_in_line(world: &World, drained: &DrainedPod) -> Option<(Owner, Labels, Phase, bool, bool)> {
+fn replica_in_line<'a>(world: &'a World, drained: &DrainedPod) -> Option<(&'a Owner, &'a Labels, Phase, bool, bool)> {
     let is_in_line = matches!(drained.state, PodState::Waiting(Some(Denial::DisruptionBudget { .. })));
     let pod =
         world.cluster.pods.get(drained.id).filter(|pod| is_in_line && pod.is_owned_by(&WorkloadKind::ReplicaSet))?;
-    Some((pod.owner.clone()?, pod.labels.clone(), pod.phase, pod.ready, pod.is_terminating()))
+    Some((pod.owner.as_ref()?, &pod.labels, pod.phase, pod.ready, pod.is_terminating()))
 }
 
 /// An operator may change a budget, or what it selects, and no pod.
@@ -171,6 +173,7 @@ fn explain(world: &World, pod: &Pod, mut denial: Denial) -> Denial {
 /// kubectl lists a node's pods once, so a pod that lands there later is left alone.
 fn reach(world: &mut World, node: NodeId, options: &DrainOptions) -> NodeDrain {
     let mut ids: Vec<PodId> = world.cluster.pods.on_node(node).iter().map(|member| member.pod).collect();
+    world.prefetch_node(node);
     world.ties.order(&world.start, &world.cluster, &mut ids);
     let listed = ids.into_iter().map(|id| {
         let pod = world.cluster.pods[id].clone();

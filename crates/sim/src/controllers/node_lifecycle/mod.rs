@@ -5,7 +5,7 @@ mod zones;
 
 use std::sync::LazyLock;
 
-use whatif_model::{Effect, NodeCondition, NodeId, Pod, PodId, Seconds, Sym, Taint, keys};
+use whatif_model::{Effect, NodeCondition, NodeId, Pod, PodId, Seconds, Sym, Taint, keys, prefetch};
 pub use zones::{Stranded, ZoneState};
 
 use crate::Halt;
@@ -113,6 +113,7 @@ fn mark_unreachable(world: &mut World, id: NodeId) {
         node.taints.retain(|taint| taint.key != keys::NOT_READY);
         node.add_taint(unreachable(Effect::NoSchedule));
     });
+    world.cluster.prefetch_edits(world.cluster.pods.on_node(id).iter().map(|it| it.pod));
     world.cluster.residents(id).into_iter().for_each(|pod| world.mark_not_ready(pod));
 }
 
@@ -125,12 +126,17 @@ impl Controller for NodeLifecycle {
 
     fn reconcile(&mut self, world: &mut World) -> Result<bool, Halt> {
         let has_work = !self.due.is_empty();
-        for step in self.due.drain(..) {
-            match step {
-                Step::Taint(node) => taint(world, node),
-                Step::Evict(pod) => world.delete_pod(pod, Departure::NodeLost, None),
-                Step::DeleteNode(node) => world.delete_node(node),
-                Step::CollectPods(node) => world.remove_node(node),
+        for steps in std::mem::take(&mut self.due).chunks(prefetch::BATCH) {
+            world.cluster.prefetch_edits(
+                steps.iter().filter_map(|it| if let Step::Evict(pod) = it { Some(*pod) } else { None }),
+            );
+            for step in steps {
+                match *step {
+                    Step::Taint(node) => taint(world, node),
+                    Step::Evict(pod) => world.delete_pod(pod, Departure::NodeLost, None),
+                    Step::DeleteNode(node) => world.delete_node(node),
+                    Step::CollectPods(node) => world.remove_node(node),
+                }
             }
         }
         Ok(has_work)

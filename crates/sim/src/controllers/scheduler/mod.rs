@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use whatif_model::{NodeId, Owner, Pod, PodId, Warning};
+use whatif_model::{NodeId, Owner, Pod, PodId, Warning, prefetch};
 use whatif_scheduler::NoPreemption;
 
 use self::preemption::comes_straight_back;
@@ -114,8 +114,14 @@ impl Controller for KubeScheduler {
         pods.reverse();
         // A pod that fails by its like is judged as of that one's turn. The next pass sees what has happened since.
         let mut failed = FxHashMap::<Shape, Place>::default();
+        // A short pass follows a drain or a loss that has just read the same workloads.
+        let is_long = pods.len() > 2 * prefetch::BATCH;
         while let Some(id) = pods.pop() {
             world.progress.check()?;
+            if is_long && pods.len() % prefetch::BATCH == 0 {
+                let next = world.cluster.prefetch_edits(pods.iter().rev().take(prefetch::BATCH).copied());
+                world.cluster.prefetch_placements(&next);
+            }
             let pod = world.cluster.pods[id].clone();
             let is_ours = !pod.is_gated() && !world.status.growth.bound_elsewhere.contains(&id);
             let like = (is_ours && !failed.is_empty()).then(|| failed.get(&shape_of(&pod)?).copied()).flatten();
