@@ -34,8 +34,6 @@ pub(crate) struct Plan {
     pub launches: Vec<Launch>,
     /// For each pod, why no node is on its way.
     pub refusals: Vec<Option<Arc<NoNode>>>,
-    /// Of Karpenter: the pods that are meant for a node that boots already, each with that one's position among those.
-    pub awaiting: Vec<(usize, usize)>,
     pub warnings: Vec<Warning>,
 }
 

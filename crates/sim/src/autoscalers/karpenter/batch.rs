@@ -6,7 +6,7 @@ mod launches;
 mod nodes;
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use whatif_model::{Cluster, NodeId, NodeSet, Pod, PodId, Sym, keys};
 use whatif_scheduler::Scheduler;
 
-use self::claim::{Claim, Fixed, Refusal};
+use self::claim::{Claim, Fixed, Refusal, Standing};
 use self::class::Class;
 use super::Pools;
 use super::pool::{self, Limit};
@@ -33,7 +33,8 @@ pub(crate) struct Target<'a> {
     pub moving: &'a FxHashSet<PodId>,
     pub scheduler: &'a Scheduler,
     pub lost_zones: &'a BTreeSet<Sym>,
-    pub booting: &'a [&'a Launch],
+    /// By the number of each launch.
+    pub booting: &'a BTreeMap<usize, Launch>,
     /// Nodes that it added and that got no pod, each with its name.
     pub idle: &'a [(Sym, &'a Launch)],
     /// The scheduler has found room for none of the pods.
@@ -58,12 +59,18 @@ struct Batch<'a> {
     /// For each pool. An open claim counts as the largest type that it could become.
     limits: Vec<Vec<Limit>>,
     placed: usize,
-    /// See [`Plan::awaiting`].
-    awaiting: Vec<(usize, usize)>,
+    awaited: Awaited,
 }
+
+/// The position of each pod that is meant for a node that boots already, with the number of that launch.
+pub(super) type Awaited = Vec<(usize, usize)>;
 
 impl Pools {
     pub fn plan(&self, target: Target<'_>, pods: &[Arc<Pod>]) -> Plan {
+        self.plan_with_awaited(target, pods).0
+    }
+
+    pub(super) fn plan_with_awaited(&self, target: Target<'_>, pods: &[Arc<Pod>]) -> (Plan, Awaited) {
         let mut batch = Batch::new(self, target);
         let mut refusals = batch.solve(pods);
         let is_limit = |(_, obstacle): &(_, Obstacle)| matches!(obstacle, Obstacle::Limit { .. });
@@ -71,7 +78,7 @@ impl Pools {
             self.find_needed_limits(target, pods, &mut refusals);
         }
         let (launches, warnings) = batch.launches();
-        Plan { launches, refusals, awaiting: batch.awaiting, warnings }
+        (Plan { launches, refusals, warnings }, batch.awaited)
     }
 
     fn find_needed_limits(&self, target: Target<'_>, pods: &[Arc<Pod>], refusals: &mut [Option<Arc<NoNode>>]) {
@@ -92,10 +99,10 @@ impl Pools {
 
 impl<'a> Batch<'a> {
     fn new(pools: &'a Pools, target: Target<'a>) -> Self {
-        let booting =
-            target.booting.iter().enumerate().map(|(at, launch)| (format!("booting-{at}").into(), *launch, false));
-        let idle = target.idle.iter().map(|(name, launch)| (name.clone(), *launch, true));
-        let fixed = |(name, launch, is_idle): (Sym, &Launch, bool)| {
+        let booting = (target.booting.iter().enumerate())
+            .map(|(at, (number, launch))| (format!("booting-{at}").into(), launch, Standing::Booting(*number)));
+        let idle = target.idle.iter().map(|(name, launch)| (name.clone(), *launch, Standing::Idle));
+        let fixed = |(name, launch, standing): (Sym, &Launch, Standing)| {
             let node = launch.template.node();
             let pool = pools.all.iter().find(|pool| pool.spec.name == launch.pool);
             let shape =
@@ -105,11 +112,11 @@ impl<'a> Batch<'a> {
                 taints: node.taints.clone(),
                 free: shape.map(|it| it.room.clone()).unwrap_or_default(),
                 ports: pool.map(|pool| pool.daemon_ports.clone()).unwrap_or_default(),
-                is_idle,
+                standing,
             }
         };
         let limits = |pool: &pool::Pool| {
-            let booting = target.booting.iter().filter(|it| it.pool == pool.spec.name);
+            let booting = target.booting.values().filter(|it| it.pool == pool.spec.name);
             pool::limits(target.cluster, &pool.spec, booting.map(|it| it.template.node().size()))
         };
         Self {
@@ -123,7 +130,7 @@ impl<'a> Batch<'a> {
             empty: pools.all.iter().enumerate().map(|(at, pool)| Claim::new(pool, at, target.lost_zones)).collect(),
             limits: pools.all.iter().map(limits).collect(),
             placed: 0,
-            awaiting: Vec::new(),
+            awaited: Vec::new(),
         }
     }
 
@@ -157,9 +164,12 @@ impl<'a> Batch<'a> {
         let mut obstacles = Vec::new();
         for variant in 0..class.variants.len() {
             if let Some(node) = self.add_to_node(class, variant) {
-                self.awaiting.extend((node < self.target.booting.len()).then_some((pod, node)));
                 let node = &self.fixed[node];
-                let name = node.labels.value(keys::HOSTNAME).filter(|_| node.is_idle && self.target.were_refused);
+                if let Standing::Booting(launch) = node.standing {
+                    self.awaited.push((pod, launch));
+                }
+                let is_misjudged = node.standing == Standing::Idle && self.target.were_refused;
+                let name = node.labels.value(keys::HOSTNAME).filter(|_| is_misjudged);
                 return name.map_or(Ok(()), |name| Err(at_all(Obstacle::Misjudged(name.clone()))));
             } else if self.add_to_claim(class, variant) {
                 return Ok(());

@@ -1,5 +1,6 @@
 //! Where the pods of a node that goes would run, and whether removing or replacing it is worth it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -17,15 +18,24 @@ use crate::growth::{NoNode, Obstacle, Provisioner, Stated};
 /// Under the policy `Balanced`, the least share of a pool's price to save for each share of its pods that moves.
 const WORTHWHILE: f64 = 0.5;
 
+/// What it would take to empty a node.
+pub(crate) struct Emptying {
+    pub plan: Plan,
+    /// One for each of the node's own pods that would have no room.
+    pub holds: Vec<Hold>,
+    /// The launches under way that those pods are meant for.
+    pub awaited: Vec<usize>,
+}
+
 impl Pools {
-    /// The plan for a node's pods, and those pods. `leaving` are other nodes that are about to go.
+    /// `leaving` are other nodes that are about to go.
     pub fn plan_without(
         &self,
         world: &World,
         node: NodeId,
         leaving: &[NodeId],
-        booting: &[&Launch],
-    ) -> (Plan, Vec<Arc<Pod>>) {
+        booting: &BTreeMap<usize, Launch>,
+    ) -> Emptying {
         let mut cluster = world.cluster.clone();
         let (mut moving, mut pods) = (FxHashSet::default(), Vec::new());
         for id in [node].iter().chain(leaving) {
@@ -55,7 +65,7 @@ impl Pools {
             finds_needed_limits,
             seed: None,
         };
-        let mut plan = self.plan(target, &pods);
+        let (mut plan, awaited) = self.plan_with_awaited(target, &pods);
         // The launch itself is refused while the pool, with the node, is over a limit.
         let pools = self.all.iter().filter(|pool| plan.launches.iter().any(|it| it.pool == pool.spec.name));
         let limits = pools
@@ -68,14 +78,17 @@ impl Pools {
             plan.refusals.fill(Some(Arc::new(NoNode { by: Provisioner::Karpenter, obstacles })));
             plan.launches.clear();
         }
-        (plan, pods)
+        let is_own = |pod: &Pod| pod.node.as_ref() == Some(world.cluster.nodes.name(node));
+        let refused = pods.iter().zip(&plan.refusals).filter(|(pod, _)| is_own(pod));
+        let holds = refused.filter_map(|(pod, why)| Some(Rule::NoRoom(why.clone()?).on(pod))).collect();
+        let awaited = awaited.into_iter().filter(|(pod, _)| is_own(&pods[*pod])).map(|(_, launch)| launch);
+        Emptying { plan, holds, awaited: awaited.unique().collect() }
     }
 
     /// One node that would take the pods that fit nowhere else, and costs less.
     pub fn cheaper_replacement(&self, world: &World, id: NodeId) -> Option<Launch> {
-        let (plan, _) = self.plan_without(world, id, &[], &[]);
-        let launch =
-            plan.launches.into_iter().exactly_one().ok().filter(|_| plan.refusals.iter().all(Option::is_none))?;
+        let Emptying { plan, holds, .. } = self.plan_without(world, id, &[], &BTreeMap::new());
+        let launch = plan.launches.into_iter().exactly_one().ok().filter(|_| holds.is_empty())?;
         let (old, new) = (&*world.cluster.nodes[id], launch.template.node());
         let may_swap =
             !old.is_spot() || (new.is_spot() && self.setting("FEATURE_GATES").contains("SpotToSpotConsolidation=true"));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use whatif_load::vendors::karpenter::NodePool;
-use whatif_model::{CustomResources, Key, Node, NodeId, Pod, PodId, Seconds, Sym, Warning};
+use whatif_model::{CustomResources, Key, Node, NodeId, PodId, Seconds, Sym, Warning};
 
 use super::Karpenter;
 use super::queue::Queue;
@@ -257,20 +257,15 @@ impl Karpenter {
         let Some((pool, spent)) = standing else { return false };
         let mut holds = Vec::from_iter(poll.down.clone().or_else(|| spent.clone()));
         if holds.is_empty() {
+            world.prefetch_node(id);
             holds = blockers(world, id, pool);
         }
         let (mut launches, mut awaited) = (Vec::new(), Vec::new());
         if holds.is_empty() {
             let leaving = self.drift.nodes_at(|stage| matches!(stage, Stage::Replacing(_)));
-            let (plan, pods) =
-                poll.pools.plan_without(world, id, &leaving, &self.launcher.booting.values().collect_vec());
-            let is_own = |pod: &Pod| pod.node.as_ref() == Some(world.cluster.nodes.name(id));
-            let refused = pods.iter().zip(plan.refusals).filter(|(pod, _)| is_own(pod));
-            holds.extend(refused.filter_map(|(pod, why)| Some(Rule::NoRoom(why?).on(pod))));
-            let hosts = plan.awaiting.iter().filter(|(pod, _)| is_own(&pods[*pod])).map(|(_, host)| *host).unique();
-            awaited.extend(hosts.filter_map(|host| self.launcher.booting.keys().nth(host)));
-            world.warn(plan.warnings);
-            launches = plan.launches;
+            let emptying = poll.pools.plan_without(world, id, &leaving, &self.launcher.booting);
+            world.warn(emptying.plan.warnings);
+            (holds, launches, awaited) = (emptying.holds, emptying.plan.launches, emptying.awaited);
         }
         let Some(entry) = self.drift.entries.get_mut(&id) else { return false };
         (entry.outcome.started, entry.outcome.ended) = (world.elapsed(), world.elapsed());

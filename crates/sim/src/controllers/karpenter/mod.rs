@@ -110,7 +110,7 @@ impl Karpenter {
             moving: &Default::default(),
             scheduler: &world.scheduler,
             lost_zones: &world.status.growth.lost_zones,
-            booting: &self.launcher.booting.values().collect_vec(),
+            booting: &self.launcher.booting,
             idle: &idle,
             were_refused: true,
             finds_needed_limits: world.reporting.keeps_scenes(),

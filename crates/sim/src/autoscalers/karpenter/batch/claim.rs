@@ -45,7 +45,16 @@ pub(super) struct Fixed {
     pub taints: Vec<Taint>,
     pub free: Demand,
     pub ports: Vec<HostPort>,
-    pub is_idle: bool,
+    pub standing: Standing,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Standing {
+    /// With the number of its launch.
+    Booting(usize),
+    /// Karpenter added it, and it got no pod.
+    Idle,
+    InUse,
 }
 
 impl Fixed {

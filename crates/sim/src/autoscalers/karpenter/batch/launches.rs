@@ -26,8 +26,12 @@ impl Batch<'_> {
             let zones = claim.choices.values(keys::ZONE);
             for zone in zones {
                 in_zones.entry((claim.pool, zone)).or_insert_with(|| {
-                    let booting =
-                        self.target.booting.iter().filter(|it| it.pool == pool.spec.name).map(|it| it.template.node());
+                    let booting = self
+                        .target
+                        .booting
+                        .values()
+                        .filter(|it| it.pool == pool.spec.name)
+                        .map(|it| it.template.node());
                     let members = pool::members(cluster, &pool.spec.name);
                     let in_zone = cluster.nodes.in_zone(Some(zone)).count_in(&members);
                     in_zone + booting.filter(|node| node.zone() == Some(zone)).count()

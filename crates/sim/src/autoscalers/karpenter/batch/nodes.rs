@@ -6,7 +6,7 @@ use whatif_model::{NodeId, NodeSet, Placement};
 use whatif_scheduler::Plugin;
 
 use super::Batch;
-use super::claim::{Fixed, Refusal};
+use super::claim::{Fixed, Refusal, Standing};
 use super::class::Class;
 
 impl Batch<'_> {
@@ -76,7 +76,13 @@ impl Batch<'_> {
                 .names()
                 .map(|name| (name.clone(), node.allocatable.amount(name) - cluster.usage.requested(name)[id.index()]));
             let (labels, taints) = (node.labels.clone(), node.taints.clone());
-            self.fixed.push(Fixed { labels, taints, free: free.collect(), ports: Vec::new(), is_idle: false });
+            self.fixed.push(Fixed {
+                labels,
+                taints,
+                free: free.collect(),
+                ports: Vec::new(),
+                standing: Standing::InUse,
+            });
             self.fixed.len() - 1
         })
     }
