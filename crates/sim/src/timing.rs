@@ -1,7 +1,6 @@
 //! How long a pod takes to start and to stop, judged by its spec and by its workload's live pods.
 
-use whatif_model::{Cluster, Owner, Phase, Pod, Probe, Seconds, keys};
-use whatif_model::{ControllerSpec, Timestamp};
+use whatif_model::{Cluster, ControllerSpec, Owner, Phase, Pod, Probe, Seconds, Timestamp, WorkloadKind, keys};
 
 /// From the stop signal to the exit of a process that does not say how long it needs.
 const EXIT_TIME: Seconds = 5;
@@ -63,7 +62,7 @@ pub struct JobEnd {
 
 /// `None` if it has no deadline, and has already run for longer than any earlier run did.
 pub(crate) fn job_end(start: &Cluster, pod: &Pod, now: Timestamp) -> Option<JobEnd> {
-    let workload = start.workloads.get(pod.owner.as_ref()?)?;
+    let workload = start.workloads.get(pod.owner.as_ref().filter(|owner| owner.kind == WorkloadKind::Job)?)?;
     let ControllerSpec::Job(job) = &workload.controller else { return None };
     let family = start.workloads.family(&start.workloads.top(&workload.key));
     let of_pods = family.iter().flat_map(|job| start.pods.resolve(start.pods.owned_by(job)));

@@ -1,11 +1,10 @@
 //! Will replacing these nodes finish, and at what cost to the workloads?
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
 
 use rayon::prelude::*;
 use whatif_model::{Cluster, NodeId, Owner, Seconds, Warning};
 
-use crate::autoscalers::movable_pods;
 use crate::controllers::karpenter;
 use crate::controllers::upgrade::{self, Upgrader};
 pub use crate::controllers::upgrade::{Pace, Provider};
@@ -24,7 +23,7 @@ pub struct UpgradeReport {
     pub nodes: Vec<NodeUpgrade>,
     /// How many the real upgrade gets through. A pool stops at its first that is stuck, where the simulation goes on.
     pub replaced: usize,
-    /// Workloads whose grace period is longer than the drain timeout, with both.
+    /// Workloads whose grace period is longer than the drain timeout, with their pods' longest and that timeout.
     pub long_graces: Vec<(Owner, Seconds, Seconds)>,
     pub imbalances: Vec<Imbalance>,
 }
@@ -57,7 +56,7 @@ pub fn upgrade(world: &mut World, stages: &[Stage], to: Option<&NodeTemplate>) -
         long_graces.extend(pace.drain_timeout.into_iter().flat_map(|it| graces_over(world.cluster(), nodes, it)));
     }
     world.expect_to_empty(stages.iter().flat_map(|stage| &stage.nodes));
-    long_graces.sort();
+    long_graces.sort_by_cached_key(|(workload, grace, limit)| (workload.clone(), Reverse(*grace), *limit));
     long_graces.dedup_by(|a, b| a.0 == b.0);
     let (drifting, paced): (Vec<_>, Vec<_>) = stages.iter().partition(|stage| stage.by_drift);
     let (mut nodes, mut replaced, mut seconds) = (Vec::new(), 0, 0);
@@ -100,7 +99,7 @@ fn replaced_of(nodes: &[NodeUpgrade], pace: &Pace) -> usize {
 }
 
 fn graces_over(cluster: &Cluster, nodes: &[NodeId], limit: Seconds) -> Vec<(Owner, Seconds, Seconds)> {
-    let pods = nodes.iter().flat_map(|node| movable_pods(cluster, *node)).filter(|(_, pod)| pod.spec.grace() > limit);
-    let graces: BTreeMap<_, _> = pods.map(|(_, pod)| (cluster.workloads.of_pod(pod), pod.spec.grace())).collect();
-    graces.into_iter().map(|(workload, grace)| (workload, grace, limit)).collect()
+    let pods = nodes.par_iter().flat_map_iter(|node| cluster.pods.resolve(cluster.pods.on_node(*node)));
+    let pods = pods.filter(|(_, pod)| pod.spec.grace() > limit && pod.is_movable());
+    pods.map(|(_, pod)| (cluster.workloads.of_pod(pod), pod.spec.grace(), limit)).collect()
 }

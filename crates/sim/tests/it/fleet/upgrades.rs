@@ -130,6 +130,14 @@ fn long_graces_and_lopsided_spreads_are_reported() {
 }
 
 #[test]
+fn a_workload_is_reported_with_the_longest_grace_among_its_pods() {
+    let grace = |seconds: u32| json!({"terminationGracePeriodSeconds": seconds});
+    let sketch = zoned("aaa").deployment("web", &["n1", "n2", "n3"], grace(1000));
+    let report = upgraded(&sketch.edit("Pod", "web-v1-1", json!({"spec": grace(2000)})), &Pace::default()).1;
+    assert_eq!(Vec::from_iter(report.long_graces.iter().map(|(_, grace, _)| *grace)), [2000]);
+}
+
+#[test]
 fn a_zone_can_be_lost_in_the_middle_of_an_upgrade() {
     let sketch = zoned("aabb").deployment("web", &["n1", "n2", "n3", "n4"], json!({}));
     let sketch = sketch.budget("web", json!({"maxUnavailable": 1}));
