@@ -116,7 +116,7 @@ impl NodeSet {
 
     /// In order of id.
     pub fn to_vec(&self) -> Vec<NodeId> {
-        let mut nodes = Vec::new();
+        let mut nodes = Vec::with_capacity(WORD);
         self.for_each(|node| nodes.push(node));
         nodes
     }

@@ -1,5 +1,6 @@
 //! What a filter plugin is given, and what it must provide.
 
+use std::borrow::Cow;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
@@ -16,9 +17,9 @@ pub(crate) struct Context<'a> {
     pub profile: &'a Profile,
     pub behaviour: &'a Behaviour,
     /// The nodes that pass the pod's node selector and required node affinity.
-    pub selected: NodeSet,
+    pub selected: Rc<NodeSet>,
     /// The nodes with a taint that keeps the pod away.
-    pub repelling: NodeSet,
+    pub repelling: Rc<NodeSet>,
     pub warnings: RefCell<Vec<Warning>>,
     /// Set by InterPodAffinity, which reads it both to filter and to score.
     pub terms: OnceCell<Vec<(&'a PodTerm, &'a [PodEntry])>>,
@@ -185,18 +186,18 @@ impl Filter for CandidatesOnly {
 }
 
 /// A filter that is one set of nodes and one reason.
-pub(crate) struct Barred {
-    pub nodes: NodeSet,
-    pub reason: Reason,
+pub(crate) struct Barred<'a> {
+    nodes: Cow<'a, NodeSet>,
+    reason: Reason,
 }
 
-impl Barred {
-    pub fn prepare<'a>(nodes: NodeSet, reason: Reason) -> Prepared<'a> {
+impl<'a> Barred<'a> {
+    pub fn prepare(nodes: Cow<'a, NodeSet>, reason: Reason) -> Prepared<'a> {
         if nodes.is_empty() { Prepared::Skip } else { Prepared::ready(Self { nodes, reason }) }
     }
 }
 
-impl Filter for Barred {
+impl Filter for Barred<'_> {
     fn check(&self, node: NodeId, _: &Trial<'_>, found: &mut Findings<'_>) {
         if self.nodes.contains(node) {
             found.add(self.reason.clone());
@@ -212,6 +213,6 @@ impl Filter for Barred {
     }
 
     fn beyond_preemption(&self, _: &Context<'_>) -> NodeSet {
-        self.nodes.clone()
+        NodeSet::clone(&self.nodes)
     }
 }

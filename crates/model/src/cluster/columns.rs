@@ -21,7 +21,11 @@ impl Column {
     }
 
     pub fn grow(&mut self) {
-        Arc::make_mut(&mut self.totals).push(0);
+        match Arc::get_mut(&mut self.totals) {
+            Some(totals) => totals.push(0),
+            // A clone would have no room to spare, and be copied a second time.
+            None => self.totals = Arc::new([&self.totals[..], &[0]].concat()),
+        }
     }
 
     #[inline]

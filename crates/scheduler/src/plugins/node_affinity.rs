@@ -1,5 +1,7 @@
 //! The node selector and node affinity, as a filter and as a score.
 
+use std::rc::Rc;
+
 use whatif_model::{NodeId, NodeSet, NodeTerm, Operator, Sym};
 
 use crate::Reason;
@@ -8,7 +10,7 @@ use crate::score::{Scored, normalized};
 use crate::tiers::Tiers;
 
 struct Selection {
-    selected: NodeSet,
+    selected: Rc<NodeSet>,
     enforced: Option<NodeSet>,
     named: Option<NodeSet>,
 }

@@ -1,5 +1,7 @@
 //! `spec.nodeName`.
 
+use std::borrow::Cow;
+
 use crate::Reason;
 use crate::filter::{Barred, Context, Prepared};
 
@@ -8,5 +10,5 @@ pub(super) fn prepare<'a>(context: &Context<'a>) -> Prepared<'a> {
         return Prepared::Skip;
     }
     let named = context.cluster.node_of(context.pod).into_iter().collect();
-    Barred::prepare(context.cluster.nodes.all().difference(&named), Reason::OtherNodeNamed)
+    Barred::prepare(Cow::Owned(context.cluster.nodes.all().difference(&named)), Reason::OtherNodeNamed)
 }

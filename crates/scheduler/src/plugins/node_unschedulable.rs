@@ -1,5 +1,6 @@
 //! Cordoned nodes.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use whatif_model::{Effect, Taint, keys};
@@ -12,5 +13,5 @@ pub(super) fn prepare<'a>(context: &Context<'a>) -> Prepared<'a> {
     if CORDON.is_tolerated_by(&context.pod.spec.tolerations) {
         return Prepared::Skip;
     }
-    Barred::prepare(context.cluster.nodes.cordoned().clone(), Reason::Cordoned)
+    Barred::prepare(Cow::Borrowed(context.cluster.nodes.cordoned()), Reason::Cordoned)
 }

@@ -1,6 +1,7 @@
 //! Taints, as a filter and as a score.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use itertools::Itertools;
 use whatif_model::{NodeId, NodeSet, Nodes, Taint, Toleration};
@@ -15,7 +16,7 @@ const FEW_TAINTS: usize = 16;
 struct Taints<'a> {
     nodes: &'a Nodes,
     tolerations: &'a [Toleration],
-    repelling: NodeSet,
+    repelling: Rc<NodeSet>,
     untolerated: OnceCell<Vec<(&'a Taint, &'a NodeSet)>>,
 }
 

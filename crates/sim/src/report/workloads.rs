@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use whatif_model::resource::PODS;
 use whatif_model::{Cluster, ControllerSpec, NodeSet, Owner, PodEntry, Roster, Seconds, WorkloadKind};
 
 use super::part::Part;
@@ -99,7 +100,10 @@ impl<'a> Members<'a> {
 
     /// Those that are active, but for those on a node that is `down`.
     fn active_beside(&self, down: &NodeSet) -> u32 {
-        let owned = self.controllers.iter().flat_map(|owner| self.cluster.pods.owned_on(owner, down));
+        // Most are nodes that have long gone, with their pods.
+        let (mut occupied, pods) = (down.clone(), self.cluster.usage.requested(PODS));
+        occupied.retain(|node| pods.get(node.index()).is_some_and(|count| *count > 0));
+        let owned = self.controllers.iter().flat_map(|owner| self.cluster.pods.owned_on(owner, &occupied));
         let lone = self.lone.filter(|it| it.node.is_some_and(|node| down.contains(node)));
         self.active() - owned.chain(lone).filter(|it| it.is_active()).count() as u32
     }
