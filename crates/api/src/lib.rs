@@ -30,7 +30,7 @@ pub use ask::{Answer, Ask, AutoNodes, Context, Options, ScenarioReport, Verdict}
 pub use base::accept::Acceptance;
 pub use base::cost::Cost;
 pub use base::error::{Error, ErrorKind, Pointer};
-pub use base::name::{FullName, Name};
+pub use base::name::{FullName, Name, Names};
 pub use base::risk::RiskFinding;
 pub use base::warnings::{Warning, Weighing};
 pub use base::{ignore, near, words};

@@ -160,7 +160,7 @@ fn for_unschedulable(
 
 fn uncordon(diagnosis: &Diagnosis, cluster: &Cluster) -> Option<Step> {
     let groups = diagnosis.groups.iter().filter(|group| group.has_only(Plugin::NodeUnschedulable));
-    let mut nodes = groups.flat_map(|group| &group.nodes).filter_map(|name| cluster.nodes.named(name));
+    let mut nodes = groups.flat_map(|group| group.nodes.iter()).filter_map(|name| cluster.nodes.named(name));
     let node = nodes.find(|node| node.unschedulable && node.is_ready() && !node.deleting)?;
     let key = whatif_model::Key::new("", node.name.clone());
     Some(Step::new(Change::Uncordon).on(Kind::Node, &key, Place::Cluster).risking(Risk::CordonedForAReason))

@@ -1,10 +1,11 @@
 //! Why nodes turn a pod away, in brief: nodes with the same obstacles together, and the one that comes nearest.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
-use whatif_model::{Counting, NodeId, Sym, Taint, keys, resource};
+use whatif_model::{Counting, NodeId, Sym, Taint, keys, prefetch, resource};
 use whatif_scheduler::{Attempt, Obstacle, Obstacles, Plugin, Reason};
 
 /// Distances from fitting, in thousandths of the pod's request. A rule outweighs the lack of any amount of room.
@@ -26,7 +27,7 @@ pub struct Diagnosis {
 #[derive(Clone, Debug, PartialEq)]
 pub struct NodeGroup {
     /// The nearest to fitting first.
-    pub nodes: Vec<Sym>,
+    pub nodes: Arc<[Sym]>,
     /// Those of the first node.
     pub obstacles: Vec<Worded>,
     /// The details hold for every node, not only the first.
@@ -116,7 +117,7 @@ impl Diagnosis {
     fn of_sorts(attempt: &Attempt<'_>, sorts: impl Iterator<Item = (Obstacles, SmallVec<[NodeId; 2]>)>) -> Self {
         let (cluster, sorts) =
             (attempt.cluster(), Vec::from_iter(sorts.filter(|(obstacles, _)| !obstacles.is_empty())));
-        let mut misses = Vec::with_capacity(sorts.iter().map(|(_, nodes)| nodes.len()).sum());
+        let mut order = Vec::with_capacity(sorts.iter().map(|(_, nodes)| nodes.len()).sum());
         for (sort, (obstacles, nodes)) in sorts.iter().enumerate() {
             let (mut shared, mut lacks) = (0, SmallVec::<[_; 2]>::new());
             for obstacle in obstacles {
@@ -127,13 +128,21 @@ impl Diagnosis {
                     _ => shared += distance(obstacle),
                 }
             }
-            misses.extend(nodes.iter().map(|&node| {
+            order.extend(nodes.iter().map(|&node| {
                 let own: i64 = lacks.iter().map(|(wanted, free)| shortfall(*wanted, free(node)).ceil() as i64).sum();
-                let (distance, rank) = (shared + own, cluster.nodes.rank(node));
-                Miss { node, distance, rank, sort, obstacles, are_its_own: node == nodes[0] }
+                (
+                    (shared + own).min(i32::MAX.into()) << u32::BITS | i64::from(cluster.nodes.rank(node)),
+                    node,
+                    sort as u32,
+                )
             }));
         }
-        misses.sort_unstable_by_key(|miss| (miss.distance, miss.rank));
+        // By distance and then by rank. As one number, in a short entry, they sort twice as fast.
+        order.sort_unstable_by_key(|(key, ..)| *key);
+        let misses = Vec::from_iter(order.into_iter().map(|(key, node, sort)| {
+            let (obstacles, nodes) = &sorts[sort as usize];
+            Miss { node, distance: key >> u32::BITS, sort: sort as usize, obstacles, are_its_own: node == nodes[0] }
+        }));
         let nearest = misses.first().filter(|miss| miss.distance < WRONG_SORT);
         Self {
             groups: groups(attempt, &misses, sorts.len()),
@@ -146,7 +155,6 @@ impl Diagnosis {
 struct Miss<'o> {
     node: NodeId,
     distance: i64,
-    rank: u32,
     /// The nodes of one sort share their obstacles, whose amounts are those of only one.
     sort: usize,
     obstacles: &'o [Obstacle],
@@ -268,6 +276,7 @@ fn groups(attempt: &Attempt<'_>, misses: &[Miss<'_>], sorts: usize) -> Vec<NodeG
         });
         let unselected = first.iter().find(|it| it.plugin == Plugin::NodeAffinity);
         let requirement = unselected.map(|it| attempt.requirement(&it.reason, members[0].node));
+        prefetch::each(members.iter().map(|miss| attempt.cluster().nodes.name(miss.node).as_str()));
         NodeGroup { nodes: members.iter().map(|miss| miss.name(attempt)).collect(), obstacles, is_uniform, requirement }
     };
     members.into_iter().map(group).collect()

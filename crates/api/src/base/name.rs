@@ -1,5 +1,7 @@
 //! A name on the wire that shares the cluster's storage.
 
+use std::sync::Arc;
+
 use derive_more::{Deref, Display, From};
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
@@ -20,6 +22,18 @@ impl From<&Sym> for Name {
 impl Serialize for Name {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self)
+    }
+}
+
+// The same for a list that is shared too.
+#[derive(Clone, Debug, Deref, PartialEq, Eq, JsonSchema)]
+#[deref(forward)]
+#[schemars(with = "Vec<String>", inline)]
+pub struct Names(pub Arc<[Sym]>);
+
+impl Serialize for Names {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter().map(Sym::as_str))
     }
 }
 

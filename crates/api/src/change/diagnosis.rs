@@ -8,8 +8,8 @@ use serde::Serialize;
 use whatif_model::resource;
 use whatif_sim::diagnosis::{self as sim, Worded};
 
-use crate::Name;
 use crate::words::{self, count};
+use crate::{Name, Names};
 
 /// Why nodes turn a pod away, in brief.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
@@ -28,7 +28,7 @@ pub struct Diagnosis {
 #[serde(rename_all = "camelCase")]
 pub struct NodeGroup {
     /// The nearest to fitting first.
-    pub nodes: Vec<Name>,
+    pub nodes: Names,
     /// Those of the first node. Of a node that the pod does not select, only that is given.
     pub reasons: Vec<Reason>,
     /// The details hold for every node, not only the first.
@@ -105,7 +105,7 @@ fn group(group: sim::NodeGroup) -> NodeGroup {
         None if reasons.iter().any(|it| it.resource.is_some()) => format!("{text} (nearest: {})", group.nodes[0]),
         None => format!("for example, {text}"),
     };
-    NodeGroup { nodes: group.nodes.into_iter().map(Name).collect(), reasons, uniform: group.is_uniform, text }
+    NodeGroup { nodes: Names(group.nodes), reasons, uniform: group.is_uniform, text }
 }
 
 fn nearest_miss(miss: sim::NearestMiss) -> NodeRemark {

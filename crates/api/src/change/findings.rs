@@ -5,12 +5,13 @@ mod operators;
 use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
+use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
 use whatif_model::{Cluster, Sym, VolumeSource, WorkloadKind};
 use whatif_sim::drain::Exemption;
 use whatif_sim::operators::follows_node;
-use whatif_sim::report::{Health, Outcome, PodResult, Report};
+use whatif_sim::report::{Health, Outcome, PodResult, Report, WORTH_A_THREAD};
 
 use super::{Why, health_of};
 use crate::change::diagnosis::Diagnosis;
@@ -178,7 +179,8 @@ impl Finding {
     }
 
     pub(crate) fn about(self, results: &[&PodResult]) -> Self {
-        Self { pods: results.iter().map(|result| result.pod.key.to_string()).collect(), ..self }
+        let names = results.par_iter().with_min_len(WORTH_A_THREAD).map(|result| result.pod.key.to_string());
+        Self { pods: names.collect(), ..self }
     }
 }
 
