@@ -12,28 +12,27 @@ const HEADER: usize = 16;
 const MOST: usize = 2048;
 
 #[inline]
-pub fn one<T: ?Sized>(value: &T) {
-    let (start, size) = (std::ptr::from_ref(value).cast::<u8>(), size_of_val(value));
-    if size > 0 {
-        let (last, span) = (start.wrapping_add(size - 1), size.min(MOST) - 1 + HEADER);
-        for back in (0..=last.addr() / LINE - last.addr().saturating_sub(span) / LINE).map(|lines| lines * LINE) {
-            branches::prefetch_read_data::<u8, 0>(last.wrapping_sub(back));
-        }
-    }
-}
-
-#[inline]
 pub fn each<'a, T: ?Sized + 'a>(values: impl Iterator<Item = &'a T>) {
-    values.for_each(one);
+    gather(values);
 }
 
 /// [`each`], for values from which a later step goes on.
 #[inline]
 pub fn gather<'a, T: ?Sized + 'a>(values: impl Iterator<Item = &'a T>) -> Vec<&'a T> {
-    let mut all = Vec::with_capacity(values.size_hint().1.unwrap_or(BATCH));
-    values.for_each(|value| {
-        one(value);
-        all.push(value);
-    });
+    // All are found first: a branch on the length of one would hold up the search for the next.
+    let mut all = Vec::with_capacity(values.size_hint().1.unwrap_or(2 * BATCH));
+    values.for_each(|value| all.push(value));
+    all.iter().for_each(|value| fetch(*value));
     all
+}
+
+#[inline]
+fn fetch<T: ?Sized>(value: &T) {
+    let (start, size) = (std::ptr::from_ref(value).cast::<u8>(), size_of_val(value));
+    if size > 0 {
+        let (last, span) = (start.wrapping_add(size - 1), size.min(MOST) - 1 + HEADER);
+        for back in (0..span).step_by(LINE).chain([span]) {
+            branches::prefetch_read_data::<u8, 0>(last.wrapping_sub(back));
+        }
+    }
 }
