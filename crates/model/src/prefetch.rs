@@ -3,7 +3,7 @@
 //! A large cluster does not fit in the processor's cache, and code that follows one pointer after another waits for
 //! each in turn. The same step for many pods at once waits for all of them together.
 
-/// For so many pods at a time, what is fetched is still there when it is read.
+/// Few enough pods that what is fetched stays in the cache.
 pub const BATCH: usize = 32;
 const LINE: usize = 64;
 /// The reference counts before a shared value.
@@ -20,7 +20,7 @@ pub fn each<'a, T: ?Sized + 'a>(values: impl Iterator<Item = &'a T>) {
 #[inline]
 pub fn gather<'a, T: ?Sized + 'a>(values: impl Iterator<Item = &'a T>) -> Vec<&'a T> {
     // All are found first: a branch on the length of one would hold up the search for the next.
-    let mut all = Vec::with_capacity(values.size_hint().1.unwrap_or(2 * BATCH));
+    let mut all = Vec::with_capacity(values.size_hint().0.max(2 * BATCH));
     values.for_each(|value| all.push(value));
     all.iter().for_each(|value| fetch(*value));
     all

@@ -76,7 +76,7 @@ impl Members {
         }
     }
 
-    /// The memory that an edit searches.
+    /// The memory that an edit searches, unless there is too much of it to fetch.
     #[inline]
     pub fn stored(&self) -> &[PodEntry] {
         match self {

@@ -1,8 +1,10 @@
-//! What is read and written when a pod moves, for [`crate::prefetch`]. Each step is well after the one that it follows.
+//! What is read and written when a pod moves, for [`crate::prefetch`].
+//! A pointer is followed several steps after it is fetched.
 
 use std::sync::Arc;
 
 use super::Cluster;
+use super::pods::held_terms;
 use crate::prefetch::{each, gather};
 use crate::{Pod, PodId, Selector};
 
@@ -23,8 +25,7 @@ impl Cluster {
         each(groups.iter().map(|it| it.roster.members.stored()));
         each(rosters.iter().map(|it| it.members.stored()));
         each(pods.iter().flat_map(|it| &it.spec.placement.pod_terms).map(|it| &**it));
-        let with_terms = pods.iter().filter(|it| !it.spec.placement.pod_terms.is_empty());
-        each(with_terms.flat_map(|it| self.pods.terms_selecting(it.namespace(), &it.labels)).map(|(_, it)| it));
+        each(pods.iter().flat_map(|it| held_terms(it)).map(|held| self.pods.by_term.get(&held)));
         pods
     }
 

@@ -107,7 +107,7 @@ pub struct Pods {
     by_node: Lists<NodeId, PodEntry>,
     by_owner: OverlaidMap<Owner, triomphe::Arc<Roster>>,
     pub(super) groups: Groups,
-    by_term: Lists<HeldTerm, PodEntry>,
+    pub(super) by_term: Lists<HeldTerm, PodEntry>,
     /// Those that reach only their own namespace, and the others, which most clusters lack.
     terms: [SelectorIndex<HeldTerm>; 2],
     by_host_port: Lists<HostPort, PodEntry>,
@@ -348,9 +348,8 @@ impl Pods {
             self.by_owner.edit_or(owner, Default::default, |roster| triomphe::Arc::make_mut(roster).set(id, swap));
         }
         self.groups.set(group, id, pod, swap);
-        let terms = &pod.spec.placement.pod_terms;
-        for (i, term) in terms.iter().enumerate() {
-            let held = (namespace.clone(), term.clone(), terms[..i].iter().filter(|earlier| *earlier == term).count());
+        for held in held_terms(pod) {
+            let term = &held.1;
             if let Some(selector) = term.selector.as_ref().filter(|_| swap.old.is_none() && !self.by_term.knows(&held))
             {
                 let scope = term.is_own_namespace_only().then_some(namespace);
@@ -363,6 +362,12 @@ impl Pods {
         }
         pod.claims().for_each(|claim| self.by_claim.set(&claim, id, member));
     }
+}
+
+pub(super) fn held_terms(pod: &Pod) -> impl Iterator<Item = HeldTerm> {
+    let terms = &pod.spec.placement.pod_terms;
+    let repeats = |at: usize| terms[..at].iter().filter(|earlier| **earlier == terms[at]).count();
+    (0..terms.len()).map(move |at| (pod.namespace().clone(), terms[at].clone(), repeats(at)))
 }
 
 /// The pods that pass some test.

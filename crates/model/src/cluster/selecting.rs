@@ -54,10 +54,10 @@ impl<T: SelectsPods + Debug + PartialEq> Selecting<T> {
         found
     }
 
-    /// Those of [`Self::selecting`], and perhaps more.
+    /// The first few that may select such a pod, untested.
     #[inline]
     pub(super) fn candidates(&self, namespace: &Sym, labels: &Labels) -> impl Iterator<Item = &T> {
-        self.index.candidates(Some(namespace), labels).map(|(_, object)| &**object)
+        self.index.candidates(Some(namespace), labels).take(4).map(|(_, object)| &**object)
     }
 
     pub(super) fn set(&mut self, key: &Key, new: Option<Arc<T>>) {

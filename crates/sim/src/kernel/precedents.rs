@@ -8,7 +8,7 @@ use super::World;
 use crate::memo::ByOwner;
 use crate::{templates, timing};
 
-/// Its own owner, its template and revision, and whether it is assumed.
+/// A controller's owner, template and revision, and whether it is assumed.
 type Maker = (Option<Owner>, PodTemplate, Option<Sym>, bool);
 
 #[derive(Clone, Debug)]

@@ -41,6 +41,11 @@ impl<'a> Part<'a> {
     }
 
     pub fn prefetch(&self) {
+        /// The pods of more events would push each other out of the cache.
+        const MOST: usize = 20_000;
+        if self.events.len() > MOST {
+            return;
+        }
         prefetch::each(self.events.iter().copied());
         prefetch::each(self.events.iter().map(|event| &*event.pod));
         prefetch::each(self.events.iter().filter(|event| event.ready_delta != 0).map(|it| it.pod.key.name.as_str()));

@@ -100,7 +100,7 @@ impl<'a> Members<'a> {
 
     /// Those that are active, but for those on a node that is `down`.
     fn active_beside(&self, down: &NodeSet) -> u32 {
-        // Most are nodes that have long gone, with their pods.
+        // After many removals, most nodes that are down have gone with their pods.
         let (mut occupied, pods) = (down.clone(), self.cluster.usage.requested(PODS));
         occupied.retain(|node| pods.get(node.index()).is_some_and(|count| *count > 0));
         let owned = self.controllers.iter().flat_map(|owner| self.cluster.pods.owned_on(owner, &occupied));

@@ -114,7 +114,7 @@ impl Controller for KubeScheduler {
         pods.reverse();
         // A pod that fails by its like is judged as of that one's turn. The next pass sees what has happened since.
         let mut failed = FxHashMap::<Shape, Place>::default();
-        // A short pass follows a drain or a loss that has just read the same workloads.
+        // A short pass usually follows a drain or a loss that has just read the same workloads.
         let is_long = pods.len() > 2 * prefetch::BATCH;
         while let Some(id) = pods.pop() {
             world.progress.check()?;
