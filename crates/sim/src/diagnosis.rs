@@ -137,7 +137,7 @@ impl Diagnosis {
                 )
             }));
         }
-        // By distance and then by rank. As one number, in a short entry, they sort twice as fast.
+        // By distance and then by rank. As one number, in a short entry, they sort faster.
         order.sort_unstable_by_key(|(key, ..)| *key);
         let misses = Vec::from_iter(order.into_iter().map(|(key, node, sort)| {
             let (obstacles, nodes) = &sorts[sort as usize];

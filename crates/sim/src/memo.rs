@@ -67,6 +67,14 @@ impl<K, V: Clone> ByOwner<K, V> {
         own.insert(0, (key, value));
     }
 
+    pub fn find_or(&self, owner: &Owner, is_wanted: impl Fn(&K) -> bool, make: impl FnOnce() -> (K, V)) -> V {
+        self.find(owner, is_wanted).unwrap_or_else(|| {
+            let (key, made) = make();
+            self.add(owner, key, made.clone());
+            made
+        })
+    }
+
     pub fn prefetch(&self, owners: &[&Owner]) {
         let all = self.0.read().unwrap_or_else(PoisonError::into_inner);
         prefetch::each(owners.iter().filter_map(|owner| all.get(*owner)));

@@ -143,11 +143,10 @@ impl<T: Clone + Debug + PartialEq> SelectorIndex<T> {
         if self.keys.is_empty() {
             return Vec::new();
         }
-        let mut found = Vec::new();
-        self.candidates(namespace, labels).for_each(|(selector, item)| {
-            found.extend(selector.as_ref().is_none_or(|it| it.matches(labels)).then_some(item));
-        });
-        found
+        self.candidates(namespace, labels)
+            .filter(|(selector, _)| selector.as_ref().is_none_or(|it| it.matches(labels)))
+            .map(|(_, item)| item)
+            .collect()
     }
 
     /// Those that are filed under one of these labels, or under none.

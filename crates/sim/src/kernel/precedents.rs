@@ -1,6 +1,6 @@
 //! What the live pods show of a workload's new ones. It depends on the start alone, so all forks share it.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use whatif_model::{Cluster, Owner, Pod, PodTemplate, Seconds, Sym, Workload, keys};
 
@@ -35,14 +35,9 @@ impl World {
     pub(crate) fn effective_template(&self, of: &Workload) -> PodTemplate {
         let Precedents { start, templates, .. } = &self.precedents;
         let is_same = |it: &Maker| (&it.0, &it.1, &it.2, it.3) == (&of.owner, &of.template, &of.revision, of.assumed);
-        templates.find(&of.key, is_same).unwrap_or_else(|| {
-            let template = templates::effective(start, of);
-            templates.add(
-                &of.key,
-                (of.owner.clone(), of.template.clone(), of.revision.clone(), of.assumed),
-                template.clone(),
-            );
-            template
+        templates.find_or(&of.key, is_same, || {
+            let maker = (of.owner.clone(), of.template.clone(), of.revision.clone(), of.assumed);
+            (maker, templates::effective(start, of))
         })
     }
 
@@ -50,13 +45,9 @@ impl World {
     pub(crate) fn start_time(&self, new: &Pod) -> Option<Seconds> {
         let Precedents { start, start_times, .. } = &self.precedents;
         let of_owner = |owner: &Owner| {
-            static REVISION: LazyLock<Sym> = LazyLock::new(|| keys::REVISION_HASH.into());
-            let revision = new.labels.get(&REVISION);
-            start_times.find(owner, |it| it.as_ref() == revision).unwrap_or_else(|| {
-                let seen = (timing::template_fails(start, owner, new), timing::observed_time(start, new));
-                start_times.add(owner, revision.cloned(), seen);
-                seen
-            })
+            let revision = new.labels.value(keys::REVISION_HASH);
+            let seen = || (timing::template_fails(start, owner, new), timing::observed_time(start, new));
+            start_times.find_or(owner, |it| it.as_ref() == revision, || (revision.cloned(), seen()))
         };
         let (fails, observed) = new.owner.as_ref().map(of_owner).unwrap_or_default();
         (!fails).then(|| observed.unwrap_or_else(|| timing::time_by_probes(new)))

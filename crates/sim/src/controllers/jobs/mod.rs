@@ -4,7 +4,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use itertools::Itertools;
 use whatif_model::{ControllerSpec, NodeId, Object, Phase, PodId, Warning};
 
 use crate::kernel::{Controller, TimerId, WatchEvent, World};
@@ -20,12 +19,9 @@ pub struct JobRuns {
 /// Lets the Jobs' pods on these nodes end when they would.
 pub fn run_out(world: &mut World, nodes: &[NodeId]) {
     world.with(|runs: &mut JobRuns, world| {
-        let (cluster, now) = (&world.cluster, world.now());
-        let ending = nodes.iter().flat_map(|node| {
-            let pods = cluster.pods.resolve(cluster.pods.on_node(*node));
-            pods.filter(|(_, pod)| job_end(&world.start, pod, now).is_some()).sorted_by_key(|(_, pod)| &pod.key)
-        });
-        ending.map(|(id, _)| id).collect_vec().into_iter().for_each(|id| runs.time(world, id));
+        for pod in nodes.iter().flat_map(|node| world.cluster.residents(*node)).collect::<Vec<_>>() {
+            runs.time(world, pod);
+        }
     });
 }
 
